@@ -1,0 +1,3 @@
+//! The `pairwise` command.
+
+fn main() {}

@@ -1,0 +1,141 @@
+//! What went wrong and where, as data for the macro and the CLI to present.
+
+use std::fmt;
+use std::ops::Range;
+
+/// The part of a model, or of a text, that a [`Diagnostic`] is about. Numbers are indices.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Place {
+    /// One of [`Model::parameters`](crate::Model::parameters).
+    Parameter(usize),
+    /// A parameter and one of its values.
+    Value(usize, usize),
+    /// One of [`Model::constraints`](crate::Model::constraints).
+    Constraint(usize),
+    /// One of [`Model::groups`](crate::Model::groups).
+    Group(usize),
+    /// One of [`Model::submodels`](crate::Model::submodels).
+    Submodel(usize),
+    /// One of [`Model::required`](crate::Model::required).
+    Required(usize),
+    /// One of [`Model::outcomes`](crate::Model::outcomes).
+    Outcome(usize),
+    /// A range of bytes in the text being read.
+    Text(Range<usize>),
+}
+
+/// The sort of a [`Diagnostic`], for callers that treat some sorts differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// The parameters, values, groups or options make no sense.
+    Model,
+    /// A constraint cannot be read, or names something that does not exist.
+    Constraint,
+    /// A file of rows cannot be read, or does not fit the model.
+    Rows,
+    /// No row satisfies the constraints. The places are a minimal set of those at fault.
+    Unsatisfiable,
+    /// The constraints leave a value in no row. The places are the value, then a minimal set of
+    /// the constraints at fault.
+    UnusedValue,
+    /// A constraint overflows or divides by zero in a row that is otherwise valid.
+    Arithmetic,
+    /// No valid row holds a required row. The places are the row, then a minimal set of the
+    /// constraints at fault.
+    RequiredRow,
+    /// An outcome rule applies to no valid row.
+    UnusedOutcome,
+    /// The suite needs more rows than [`Options::max_rows`](crate::Options::max_rows).
+    TooManyRows,
+    /// The model is past one of the [`limits`](crate::limits), or too hard for the solver.
+    Limit,
+    /// A suite failed its final check. This is a bug in the generator.
+    Internal,
+}
+
+/// One thing that is wrong, or worth telling the user.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    /// Its sort.
+    pub kind: Kind,
+    /// A lower-case sentence that names the cause.
+    pub message: String,
+    /// What it is about, most important first. Empty when it is about the whole model.
+    pub places: Vec<Place>,
+}
+
+impl Diagnostic {
+    /// A diagnostic about the whole model.
+    pub fn new(kind: Kind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), places: Vec::new() }
+    }
+
+    /// Adds a place that the diagnostic is about.
+    #[must_use]
+    pub fn at(mut self, place: Place) -> Self {
+        self.places.push(place);
+        self
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+/// Everything that stopped a model from being read or a suite from being made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Error {
+    /// The faults, of which there is at least one.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// Fails with `diagnostics`, unless there are none.
+    pub(crate) fn from_any(diagnostics: Vec<Diagnostic>) -> Result<(), Self> {
+        if diagnostics.is_empty() { Ok(()) } else { Err(Self { diagnostics }) }
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { diagnostics: vec![diagnostic] }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let messages: Vec<&str> = self.diagnostics.iter().map(|d| d.message.as_str()).collect();
+        f.write_str(&messages.join("\n"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The end of a message about the unknown name `wrong`: ``; did you mean `x`?`` when one of
+/// `known` is near it, and otherwise nothing.
+///
+/// ```
+/// let hint = pairwise_core::did_you_mean("Safary", ["Chrome", "Safari"]);
+/// assert_eq!(hint, "; did you mean `Safari`?");
+/// ```
+pub fn did_you_mean<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    // Edit distance is quadratic, and nobody misspells a name this long by one letter.
+    const LONGEST: usize = 100;
+    let wrong = wrong.to_lowercase();
+    let tolerance = wrong.chars().count().max(3) / 3;
+    known
+        .into_iter()
+        .filter(|name| name.len().max(wrong.len()) <= LONGEST)
+        .map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name))
+        .filter(|&(distance, _)| distance <= tolerance)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, name)| format!("; did you mean `{name}`?"))
+        .unwrap_or_default()
+}

@@ -1,0 +1,16 @@
+//! Generates small covering arrays: a few rows that together hold every feasible pair (or larger
+//! combination) of values.
+
+mod error;
+pub mod limits;
+mod model;
+mod options;
+mod suite;
+
+pub use error::{Diagnostic, Error, Kind, Place, did_you_mean};
+pub use model::{
+    Combination, Comparison, Condition, Fault, Group, Model, Operator, Outcome, OutcomeRule,
+    Parameter, RequiredRow, Row, Term, Value,
+};
+pub use options::{Effort, Options, Strategy, Strength};
+pub use suite::Suite;

@@ -1,0 +1,20 @@
+//! The sizes past which a model is refused, so that nothing hangs or exhausts memory.
+
+/// Parameters in a model.
+pub const PARAMETERS: usize = 5_000;
+/// Values of one parameter.
+pub const VALUES: usize = 10_000;
+/// Constraints in a model.
+pub const CONSTRAINTS: usize = 100_000;
+/// Levels of nesting in one constraint, as written.
+pub const NESTING: usize = 256;
+/// The highest strength short of [`Strength::All`](crate::Strength::All).
+pub const STRENGTH: usize = 6;
+/// Combinations to cover, counted before constraints.
+pub const COMBINATIONS: u64 = 500_000_000;
+/// Rows in a suite.
+pub const ROWS: usize = 2_000_000;
+/// Rows times parameters in a suite.
+pub const CELLS: usize = 30_000_000;
+/// Bytes in a model file or a rows file.
+pub const FILE_BYTES: u64 = 64 << 20;

@@ -1,0 +1,217 @@
+//! What is to be tested: parameters, their values, and the rules over them.
+
+mod condition;
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+pub use condition::{Comparison, Condition, Fault, Operator, Term};
+
+use crate::{Diagnostic, Error, Kind, Place, Strength, did_you_mean};
+
+/// One value index for each parameter, in the model's order.
+pub type Row = Vec<usize>;
+
+/// Pairs of a parameter index and a value index, each parameter at most once.
+pub type Combination = Vec<(usize, usize)>;
+
+/// Parameters and the rules over them. Every index in it is a position in one of its lists.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Model {
+    /// The columns of a suite.
+    pub parameters: Vec<Parameter>,
+    /// Conditions that hold in every row.
+    pub constraints: Vec<Condition>,
+    /// Parameters that are combined with each other at a higher strength.
+    pub groups: Vec<Group>,
+    /// Parameters that are costly to vary. Each gets a few configurations that cover it at its
+    /// own strength, and these are combined with the rest as if they were one parameter's values.
+    pub submodels: Vec<Group>,
+    /// Whole or partial rows that must appear.
+    pub required: Vec<RequiredRow>,
+    /// Rows that panic or do not run, and so hide their other values.
+    pub outcomes: Vec<OutcomeRule>,
+    /// For a model read from text, the bytes that each part came from.
+    pub origins: HashMap<Place, Range<usize>>,
+}
+
+/// One thing that varies between rows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parameter {
+    /// Its name, unique in the model.
+    pub name: String,
+    /// What it can be.
+    pub values: Vec<Value>,
+    /// Its own strength, in place of the suite's. The parameters whose strength is at least `t`
+    /// are combined `t` at a time.
+    pub strength: Option<Strength>,
+    /// Whether it is an expected result that follows from the others. A result's values each
+    /// appear once, and are not combined.
+    pub is_result: bool,
+}
+
+impl Parameter {
+    /// A parameter at the suite's strength.
+    pub fn new<V: Into<Value>>(
+        name: impl Into<String>,
+        values: impl IntoIterator<Item = V>,
+    ) -> Self {
+        let values = values.into_iter().map(Into::into).collect();
+        Self { name: name.into(), values, strength: None, is_result: false }
+    }
+}
+
+/// One thing that a parameter can be.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Value {
+    /// Its name in constraints, messages and output.
+    pub name: String,
+    /// Other names, which take turns with the first in the output.
+    pub aliases: Vec<String>,
+    /// How strongly it is preferred where coverage leaves a choice. The default is 1.
+    pub weight: u32,
+    /// Whether the code under test must reject it. No row holds two invalid values, and a row
+    /// with one earns credit only for the combinations that include it.
+    pub is_invalid: bool,
+    /// Whether it is in the base row of [`Strategy::BaseChoice`](crate::Strategy::BaseChoice).
+    pub is_base: bool,
+}
+
+impl From<String> for Value {
+    fn from(name: String) -> Self {
+        Self { name, aliases: Vec::new(), weight: 1, is_invalid: false, is_base: false }
+    }
+}
+
+impl From<&str> for Value {
+    fn from(name: &str) -> Self {
+        name.to_owned().into()
+    }
+}
+
+/// Some parameters, and the strength at which to combine them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Group {
+    /// Their indices.
+    pub parameters: Vec<usize>,
+    /// Their strength, or `None` for the suite's.
+    pub strength: Option<Strength>,
+}
+
+/// A whole or partial row that must appear in the suite.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RequiredRow {
+    /// The values that it fixes.
+    pub cells: Combination,
+    /// Whether to skip it with a notice, rather than fail, when no valid row holds it.
+    pub is_optional: bool,
+}
+
+/// What becomes of a row that is not ordinary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    /// It runs, and stops early.
+    Panics,
+    /// It does not run.
+    Ignored,
+}
+
+/// Gives an [`Outcome`] to the rows where a condition holds.
+///
+/// Such a row earns credit only for combinations that no row with a milder outcome can hold. Each
+/// rule gets at least one row.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OutcomeRule {
+    /// The rows that it applies to.
+    pub condition: Condition,
+    /// What becomes of them.
+    pub outcome: Outcome,
+}
+
+impl Model {
+    /// A model with no parameters yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a parameter, and returns its index.
+    pub fn add_parameter<V: Into<Value>>(
+        &mut self,
+        name: impl Into<String>,
+        values: impl IntoIterator<Item = V>,
+    ) -> usize {
+        self.parameters.push(Parameter::new(name, values));
+        self.parameters.len() - 1
+    }
+
+    /// Adds a condition that must hold in every row.
+    pub fn add_constraint(&mut self, condition: Condition) {
+        self.constraints.push(condition);
+    }
+
+    /// The indices of a parameter and of one of its values.
+    ///
+    /// # Errors
+    ///
+    /// When either name is unknown.
+    pub fn find(&self, parameter: &str, value: &str) -> Result<(usize, usize), Error> {
+        let unknown = |message| Diagnostic::new(Kind::Constraint, message);
+        let names = self.parameters.iter().map(|p| p.name.as_str());
+        let index = names.clone().position(|name| name == parameter).ok_or_else(|| {
+            unknown(format!(
+                "there is no parameter `{parameter}`{}",
+                did_you_mean(parameter, names)
+            ))
+        })?;
+        let names = self.parameters[index].values.iter().map(|v| v.name.as_str());
+        let value = names.clone().position(|name| name == value).ok_or_else(|| {
+            unknown(format!("`{parameter}` has no value `{value}`{}", did_you_mean(value, names)))
+        })?;
+        Ok((index, value))
+    }
+
+    /// The condition that a parameter has a value.
+    ///
+    /// # Errors
+    ///
+    /// When either name is unknown.
+    pub fn is(&self, parameter: &str, value: &str) -> Result<Condition, Error> {
+        let (parameter, value) = self.find(parameter, value)?;
+        Ok(Condition::is(parameter, value))
+    }
+
+    /// The condition that a row holds an invalid value.
+    pub fn is_invalid(&self) -> Condition {
+        Condition::any(self.invalid_values().map(|(p, v)| Condition::is(p, v)))
+    }
+
+    /// Every invalid value, as a parameter index and a value index.
+    pub fn invalid_values(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.parameters.iter().enumerate().flat_map(|(p, parameter)| {
+            let values = parameter.values.iter().enumerate();
+            values.filter(|(_, value)| value.is_invalid).map(move |(v, _)| (p, v))
+        })
+    }
+
+    /// A combination in words, such as `browser = Safari, os = MacOs`.
+    pub fn describe(&self, combination: &[(usize, usize)]) -> String {
+        let cells = combination.iter().map(|&(p, v)| {
+            let parameter = &self.parameters[p];
+            format!("{} = {}", parameter.name, parameter.values[v].name)
+        });
+        cells.collect::<Vec<_>>().join(", ")
+    }
+
+    /// The bytes of the model's text that a place refers to, if it was read from text.
+    pub fn origin(&self, place: &Place) -> Option<Range<usize>> {
+        match place {
+            Place::Text(range) => Some(range.clone()),
+            _ => self.origins.get(place).cloned(),
+        }
+    }
+
+    /// How many values each parameter has.
+    pub(crate) fn sizes(&self) -> Vec<usize> {
+        self.parameters.iter().map(|parameter| parameter.values.len()).collect()
+    }
+}

@@ -1,0 +1,92 @@
+//! How thorough a suite is, and how hard to work at making it small.
+
+use std::fmt;
+use std::str::FromStr;
+
+/// How many parameters each combination spans.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Strength {
+    /// This many, from 1 to [`limits::STRENGTH`](crate::limits::STRENGTH). A number that is not
+    /// below the number of parameters means all of them.
+    Of(usize),
+    /// All of them: every valid row.
+    All,
+}
+
+impl Strength {
+    /// The size of a combination among this many parameters.
+    pub fn among(self, parameters: usize) -> usize {
+        match self {
+            Self::Of(strength) => strength.min(parameters),
+            Self::All => parameters,
+        }
+    }
+}
+
+impl Default for Strength {
+    fn default() -> Self {
+        Self::Of(2)
+    }
+}
+
+impl FromStr for Strength {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.parse() {
+            Ok(strength @ 1..) => Ok(Self::Of(strength)),
+            _ if text.eq_ignore_ascii_case("all") => Ok(Self::All),
+            _ => Err(format!("`{text}` is not a strength; write 1 to 6, or `all`")),
+        }
+    }
+}
+
+impl fmt::Display for Strength {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Of(strength) => strength.fmt(f),
+            Self::All => f.write_str("all"),
+        }
+    }
+}
+
+/// How much work goes into removing rows. Every effort gives a complete suite.
+///
+/// An effort counts steps, never time, so it gives the same rows on every machine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effort {
+    /// Little more than building the first suite.
+    Fast,
+    /// At or near the smallest known size, quickly enough for a compile.
+    #[default]
+    Normal,
+    /// About twenty times the work of [`Normal`](Self::Normal).
+    High,
+}
+
+/// How rows are chosen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Strategy {
+    /// The fewest rows that hold every feasible combination.
+    #[default]
+    Covering,
+    /// A base row and each single change from it. It covers every value, not every pair.
+    BaseChoice,
+    /// An orthogonal array, which holds each combination equally often.
+    Orthogonal,
+}
+
+/// The settings of one generation.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// How many parameters each combination spans.
+    pub strength: Strength,
+    /// How much work goes into removing rows.
+    pub effort: Effort,
+    /// Each seed gives another, equally complete suite.
+    pub seed: u64,
+    /// How rows are chosen.
+    pub strategy: Strategy,
+    /// Refuse, as early as possible, a suite with more rows than this.
+    pub max_rows: Option<usize>,
+}

@@ -1,0 +1,90 @@
+//! The result of a generation.
+
+use crate::{Diagnostic, Model, Row};
+
+/// Rows that were checked to be valid and complete, and what is known about them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Suite {
+    /// The rows. Required rows come first, and rows that share a sub-model's configuration are
+    /// adjacent.
+    pub rows: Vec<Row>,
+    /// The number of parameters in each combination, outside any group.
+    pub strength: usize,
+    /// How many feasible combinations there are. The rows hold them all.
+    pub combinations: u64,
+    /// No complete suite has fewer rows.
+    pub lower_bound: usize,
+    /// What the user should be told: values that are in no row, and optional rows that were skipped.
+    pub notices: Vec<Diagnostic>,
+}
+
+impl Suite {
+    /// Whether no complete suite has fewer rows.
+    pub fn is_minimal(&self) -> bool {
+        self.rows.len() <= self.lower_bound
+    }
+
+    /// For each cell, whose turn it is among its value's names: 0 for the first name, and `n` for
+    /// the `n`th alias.
+    pub fn alias_turns(&self, model: &Model) -> Vec<Vec<usize>> {
+        let mut uses: Vec<Vec<usize>> =
+            model.sizes().into_iter().map(|size| vec![0; size]).collect();
+        let mut turn = |(p, &v): (usize, &usize)| {
+            uses[p][v] += 1;
+            (uses[p][v] - 1) % (model.parameters[p].values[v].aliases.len() + 1)
+        };
+        self.rows.iter().map(|row| row.iter().enumerate().map(&mut turn).collect()).collect()
+    }
+
+    /// The rows as names, with aliases taking turns.
+    pub fn names<'m>(&self, model: &'m Model) -> Vec<Vec<&'m str>> {
+        let name = |(p, (&v, turn)): (usize, (&usize, usize))| {
+            let value = &model.parameters[p].values[v];
+            turn.checked_sub(1).map_or(&value.name, |alias| &value.aliases[alias]).as_str()
+        };
+        let rows = self.rows.iter().zip(self.alias_turns(model));
+        rows.map(|(row, turns)| row.iter().zip(turns).enumerate().map(name).collect()).collect()
+    }
+
+    /// One line, such as `11 rows cover all 43 pairs (full product: 54; minimal)`.
+    pub fn summary(&self, model: &Model) -> String {
+        let rows = match self.rows.len() {
+            1 => "1 row covers".to_owned(),
+            rows => format!("{rows} rows cover"),
+        };
+        let combinations = match self.strength {
+            _ if !model.groups.is_empty() || !model.submodels.is_empty() => "combinations",
+            1 => "values",
+            2 => "pairs",
+            3 => "triples",
+            _ => "combinations",
+        };
+        let bound = if self.is_minimal() {
+            "minimal".to_owned()
+        } else {
+            format!("lower bound: {}", self.lower_bound)
+        };
+        let product = model.full_product();
+        format!(
+            "{rows} all {} {combinations} (full product: {product}; {bound})",
+            self.combinations
+        )
+    }
+}
+
+impl Model {
+    /// The number of rows before constraints, as text: exact, or such as `1.3e30` when it is huge.
+    pub fn full_product(&self) -> String {
+        let sizes = self.sizes();
+        match sizes.iter().try_fold(1u64, |product, &size| product.checked_mul(size as u64)) {
+            Some(product) if product < 1_000_000_000_000 => product.to_string(),
+            _ => {
+                let digits: f64 = sizes.iter().map(|&size| (size as f64).log10()).sum();
+                // Rounding up to 10.0 carries into the exponent.
+                let exponent = (digits + (10.0f64 / 9.95).log10()).floor();
+                format!("{:.1}e{exponent}", 10f64.powf(digits - exponent))
+            }
+        }
+    }
+}
