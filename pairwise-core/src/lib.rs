@@ -2,6 +2,7 @@
 //! combination) of values.
 
 mod error;
+pub mod format;
 pub mod limits;
 mod model;
 mod options;

@@ -1,0 +1,125 @@
+//! The text format of NIST's ACTS.
+
+use std::collections::HashMap;
+
+use super::number::Number;
+use super::reader::{Declaration, Reader, group, strength};
+use super::rules::{Dialect, Parser};
+use super::text::{Piece, fold, quote};
+use crate::{Diagnostic, Kind, Value, did_you_mean};
+
+const SECTIONS: [&str; 6] = ["System", "Parameter", "Relation", "Constraint", "Test Set", "Misc"];
+
+pub(super) fn is_acts(text: &str) -> bool {
+    Piece::whole(text).lines().any(|line| section(line) == Some("Parameter"))
+}
+
+fn section(line: Piece) -> Option<&'static str> {
+    let name = line.inside('[', ']')?.trim().text;
+    SECTIONS.into_iter().find(|section| section.eq_ignore_ascii_case(name))
+}
+
+pub(super) fn read(reader: &mut Reader) -> Result<(), Diagnostic> {
+    let sections = sections(reader.source)?;
+    let lines = |name| sections.get(name).map_or(&[][..], Vec::as_slice);
+    reader.options.case_sensitive |= needs_case(lines("Parameter"));
+    for &line in lines("Parameter") {
+        let outcome = read_parameter(reader, line);
+        reader.recover(outcome)?;
+    }
+    if reader.has_errors() {
+        return Ok(());
+    }
+    for &line in lines("Relation") {
+        let outcome = read_relation(reader, line);
+        reader.recover(outcome)?;
+    }
+    Parser::new(reader, Dialect::Acts).read_lines(lines("Constraint"))
+}
+
+/// The lines of each section. Any before the first section are a title.
+fn sections(source: Piece<'_>) -> Result<HashMap<&'static str, Vec<Piece<'_>>>, Diagnostic> {
+    let mut sections: HashMap<_, Vec<_>> = HashMap::new();
+    let mut current = "System";
+    for line in source.lines().filter(|line| !line.text.starts_with("--")) {
+        if let Some(name) = section(line) {
+            current = name;
+        } else if let Some(name) = line.inside('[', ']') {
+            let hint = did_you_mean(name.text, SECTIONS);
+            let message = format!("ACTS has no section {}{hint}", quote(name.text));
+            return Err(line.error(Kind::Model, message));
+        } else {
+            sections.entry(current).or_default().push(line);
+        }
+    }
+    Ok(sections)
+}
+
+/// Whether letter case alone tells two parameters apart, or two values of one, as it may in ACTS.
+fn needs_case(lines: &[Piece]) -> bool {
+    fn collide<'t>(names: impl Iterator<Item = Piece<'t>>) -> bool {
+        let mut names: Vec<_> = names.map(|name| (fold(name.text, false), name.text)).collect();
+        names.sort_unstable();
+        names.windows(2).any(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1)
+    }
+    let declarations = || lines.iter().filter_map(|line| line.split_once(':'));
+    collide(declarations().map(|(head, _)| name_and_type(head).0).take(crate::limits::PARAMETERS))
+        || declarations().any(|(_, values)| collide(values.split(',').take(crate::limits::VALUES)))
+}
+
+fn name_and_type(head: Piece) -> (Piece, Option<Piece>) {
+    match head.text.rfind('(').and_then(|open| Some((open, head.after(open).inside('(', ')')?))) {
+        Some((open, kind)) => (head.before(open).trim(), Some(kind.trim())),
+        None => (head, None),
+    }
+}
+
+/// Reads `Name (type) : a, [base], c ; invalid`.
+fn read_parameter(reader: &mut Reader, line: Piece) -> Result<(), Diagnostic> {
+    let (head, values) = line.split_once(':').ok_or_else(|| {
+        line.error(Kind::Model, "expected a parameter, such as `OS (enum) : Linux, macOS`")
+    })?;
+    let (name, kind) = name_and_type(head);
+    let mut declaration = Declaration::new(name.text.to_owned(), name);
+    let is_numeric = kind.map(is_numeric).transpose()?;
+    declaration.is_text = is_numeric == Some(false);
+    let (valid, invalid) = values.split_once(';').unwrap_or((values, values.before(0)));
+    for (list, is_invalid) in [(valid, false), (invalid, true)] {
+        for origin in list.split(',').filter(|value| !value.text.is_empty()) {
+            let base = origin.inside('[', ']').map(Piece::trim);
+            let text = base.unwrap_or(origin);
+            let text = text.inside('"', '"').unwrap_or(text).text;
+            if is_numeric == Some(true) && Number::parse(text).is_none() {
+                return Err(origin.error(Kind::Model, format!("{} is not a number", quote(text))));
+            }
+            let value = Value { is_invalid, is_base: base.is_some(), ..text.into() };
+            reader.add_value(&mut declaration, value, origin)?;
+        }
+    }
+    reader.add_parameter(declaration)
+}
+
+fn is_numeric(kind: Piece) -> Result<bool, Diagnostic> {
+    match kind.text.to_ascii_lowercase().as_str() {
+        "int" | "integer" | "number" | "range" => Ok(true),
+        "enum" | "bool" | "boolean" => Ok(false),
+        _ => {
+            let message =
+                format!("{} is not a type; write `enum`, `int` or `boolean`", quote(kind.text));
+            Err(kind.error(Kind::Model, message))
+        }
+    }
+}
+
+/// Reads `R1 : (A, B, C, 3)`.
+fn read_relation(reader: &mut Reader, line: Piece) -> Result<(), Diagnostic> {
+    let list = line.split_once(':').map_or(line, |(_, list)| list);
+    let (names, order) =
+        list.inside('(', ')').and_then(|list| list.rsplit_once(',')).ok_or_else(|| {
+            line.error(Kind::Model, "expected a relation, such as `R1 : (A, B, C, 3)`")
+        })?;
+    let parameters = names.split(',').map(|name| reader.parameter(name.text, name));
+    let parameters = parameters.collect::<Result<_, _>>()?;
+    reader.add_group(group(parameters, Some(strength(order)?)), line.range());
+    Ok(())
+}

@@ -1,0 +1,75 @@
+//! Models and rows as text: PICT and ACTS models, and tab- or comma-separated rows.
+//!
+//! Nothing here touches a file. Every error has a [`Place::Text`], a range of bytes in the text.
+
+mod acts;
+mod number;
+mod pict;
+mod reader;
+mod rules;
+mod text;
+
+use crate::{Diagnostic, Error, Kind, Model, Place, limits};
+use reader::Reader;
+
+/// How to read a model, and rows against it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ReadOptions {
+    /// Whether names that differ only in letter case are different names.
+    pub case_sensitive: bool,
+    /// Whether a constraint may name a value that does not exist, which then matches nothing.
+    pub allow_unknown_values: bool,
+    /// What separates the values in a PICT model. The default is `,`.
+    pub value_separator: char,
+    /// What separates a value's names in a PICT model. The default is `|`.
+    pub alias_separator: char,
+    /// What marks an invalid value in a PICT model or in rows. The default is `~`.
+    pub invalid_prefix: char,
+}
+
+impl Default for ReadOptions {
+    fn default() -> Self {
+        Self {
+            case_sensitive: false,
+            allow_unknown_values: false,
+            value_separator: ',',
+            alias_separator: '|',
+            invalid_prefix: '~',
+        }
+    }
+}
+
+/// Reads an ACTS model if the text has a `[Parameter]` section, and otherwise a PICT model.
+///
+/// ```
+/// use pairwise_core::format::{ReadOptions, read_model};
+///
+/// let text = r#"
+///     Browser: Chrome, Safari
+///     OS: Linux, macOS
+///     IF [Browser] = "Safari" THEN [OS] = "macOS";
+/// "#;
+/// let model = read_model(text, &ReadOptions::default())?;
+/// assert!(!model.constraints[0].holds(&[1, 0]));
+/// # Ok::<(), pairwise_core::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// When the text breaks the syntax, names something that does not exist, or is past one of the
+/// [`limits`].
+pub fn read_model(text: &str, options: &ReadOptions) -> Result<Model, Error> {
+    check_size(text)?;
+    let mut reader = Reader::new(text, options);
+    let outcome =
+        if acts::is_acts(text) { acts::read(&mut reader) } else { pict::read(&mut reader) };
+    reader.finish(outcome)
+}
+
+fn check_size(text: &str) -> Result<(), Diagnostic> {
+    if text.len() as u64 <= limits::FILE_BYTES {
+        return Ok(());
+    }
+    let message = format!("the text is over the limit of {} MiB", limits::FILE_BYTES >> 20);
+    Err(Diagnostic::new(Kind::Limit, message).at(Place::Text(0..0)))
+}

@@ -1,0 +1,92 @@
+//! The model language of Microsoft's PICT: parameters, then sub-models, then constraints.
+
+mod parameter;
+
+use super::reader::{Reader, group, strength};
+use super::rules::{Dialect, Parser, STATEMENTS};
+use super::text::Piece;
+use crate::{Diagnostic, Kind};
+
+/// The line that makes letter case matter, as PICT's `/c` does.
+const CASE_SENSITIVE: &str = "@case-sensitive";
+/// The line after which a name or a value may be a string in double quotes.
+const QUOTED: &str = "@quoted";
+
+pub(super) fn read(reader: &mut Reader) -> Result<(), Diagnostic> {
+    let source = reader.source;
+    let mut lines = source.lines().filter(|line| !line.text.starts_with('#')).peekable();
+    let mut has_quotes = false;
+    while let Some(line) = lines.next_if(|line| matches!(line.text, CASE_SENSITIVE | QUOTED)) {
+        has_quotes |= line.text == QUOTED;
+        reader.options.case_sensitive |= line.text == CASE_SENSITIVE;
+    }
+    while let Some(line) = lines.next_if(|&line| !is_submodel(line) && !starts_rules(line)) {
+        let outcome = parameter::read(reader, line, has_quotes);
+        reader.recover(outcome)?;
+    }
+    // A rule about a parameter that could not be read would only repeat its error.
+    if reader.has_errors() {
+        return Ok(());
+    }
+    while let Some(line) = lines.next_if(|&line| !starts_rules(line)) {
+        let outcome = read_submodel(reader, line);
+        reader.recover(outcome)?;
+    }
+    match lines.next() {
+        Some(first) => Parser::new(reader, Dialect::Pict)
+            .read_statements(source.after(first.start - source.start)),
+        None => Ok(()),
+    }
+}
+
+fn is_submodel(line: Piece) -> bool {
+    line.text.starts_with('{') && line.text.contains('}')
+}
+
+/// Whether the rules start on this line. `Iface: eth[0]` and `IsPositive: yes, no` are parameters.
+fn starts_rules(line: Piece) -> bool {
+    let head = line.text.split_once(':').map_or(line.text, |(head, _)| head);
+    let is_declaration = head.len() < line.text.len() && !head.contains(['"', '=', '<', '>', ';']);
+    let mut rest = line.text;
+    while let Some(after) = ["IF", "NOT", "("].iter().find_map(|word| strip_word(rest, word)) {
+        rest = after;
+    }
+    let is_function = |name| strip_word(rest, name).is_some_and(|after| after.starts_with('('));
+    let is_statement = |name| strip_word(line.text, name).is_some();
+    let name = head.split_once(',').map_or(head, |(name, _)| name);
+    rest.is_empty()
+        || rest.starts_with('[')
+        || !is_declaration
+            && (["IsNegative", "IsPositive"].into_iter().any(is_function)
+                || STATEMENTS.into_iter().any(is_statement)
+                || line.text.ends_with(';') && name.contains(['=', '<', '>', '{'])
+                || rest.len() < line.text.len() && name.contains(['=', '<', '>', '{']))
+}
+
+fn strip_word<'t>(text: &'t str, word: &str) -> Option<&'t str> {
+    let (start, rest) = text.split_at_checked(word.len())?;
+    start.eq_ignore_ascii_case(word).then(|| rest.trim_start())
+}
+
+/// Reads `{ A, B, C } @ 2`.
+fn read_submodel(reader: &mut Reader, line: Piece) -> Result<(), Diagnostic> {
+    let malformed = |message| line.error(Kind::Model, message);
+    let (names, order) =
+        line.strip_prefix('{').and_then(|rest| rest.split_once('}')).ok_or_else(|| {
+            malformed("expected a sub-model or a constraint; parameters go above the sub-models")
+        })?;
+    if names.text.is_empty() {
+        return Err(malformed("the sub-model names no parameter"));
+    }
+    let order = match order.strip_prefix('@') {
+        Some(order) => Some(strength(order.trim())?),
+        None if order.text.is_empty() => None,
+        None => return Err(order.error(Kind::Model, "expected `@` and a strength, or nothing")),
+    };
+    let find = |separator| -> Result<Vec<_>, _> {
+        names.split(separator).map(|name| reader.parameter(name.text, name)).collect()
+    };
+    let parameters = find(',').or_else(|_| find(reader.options.value_separator))?;
+    reader.add_submodel(group(parameters, order), line.range());
+    Ok(())
+}

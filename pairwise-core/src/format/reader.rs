@@ -1,0 +1,176 @@
+//! A model under construction, with what both syntaxes share: names, limits, origins and errors.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::ReadOptions;
+use super::text::{Piece, fold, quote};
+use crate::{
+    Diagnostic, Error, Group, Kind, Model, Parameter, Place, Strength, Value, did_you_mean, limits,
+};
+
+/// More errors than this are not read by anyone, and each suggestion costs a search.
+const MOST_ERRORS: usize = 20;
+
+/// The memory that a model may take. A short text can ask for much: `<Other>` copies every value
+/// of a parameter, and `[A] < 5000` lists 5,000.
+const MOST_BYTES: usize = 512 << 20;
+
+pub(super) struct Reader<'t> {
+    pub source: Piece<'t>,
+    pub options: ReadOptions,
+    pub model: Model,
+    /// For each parameter, whether its values are text even if they look like numbers.
+    pub is_text: Vec<bool>,
+    indices: HashMap<String, usize>,
+    errors: Vec<Diagnostic>,
+    bytes: usize,
+}
+
+/// A parameter as a file declares it.
+pub(super) struct Declaration<'t> {
+    pub parameter: Parameter,
+    pub name: Piece<'t>,
+    pub value_origins: Vec<Range<usize>>,
+    pub is_text: bool,
+}
+
+impl<'t> Declaration<'t> {
+    pub fn new(name: String, origin: Piece<'t>) -> Self {
+        let parameter = Parameter::new(name, Vec::<Value>::new());
+        Self { parameter, name: origin, value_origins: Vec::new(), is_text: false }
+    }
+}
+
+impl<'t> Reader<'t> {
+    pub fn new(text: &'t str, options: &ReadOptions) -> Self {
+        Self {
+            source: Piece::whole(text),
+            options: options.clone(),
+            model: Model::new(),
+            is_text: Vec::new(),
+            indices: HashMap::new(),
+            errors: Vec::new(),
+            bytes: 0,
+        }
+    }
+
+    pub fn finish(mut self, outcome: Result<(), Diagnostic>) -> Result<Model, Error> {
+        self.errors.extend(outcome.err());
+        if self.errors.is_empty() && self.model.parameters.is_empty() {
+            let message = "the model has no parameters; write a line such as `OS: Linux, macOS`";
+            self.errors.push(self.source.before(0).error(Kind::Model, message));
+        }
+        Error::from_any(self.errors)?;
+        Ok(self.model)
+    }
+
+    /// Keeps the error of one line or rule, and fails only when reading should stop.
+    pub fn recover(&mut self, outcome: Result<(), Diagnostic>) -> Result<(), Diagnostic> {
+        match outcome {
+            Err(error) if error.kind != Kind::Limit && self.errors.len() + 1 < MOST_ERRORS => {
+                self.errors.push(error);
+                Ok(())
+            }
+            _ => outcome,
+        }
+    }
+
+    pub fn has_errors(&self) -> bool {
+        !self.errors.is_empty()
+    }
+
+    /// Accounts for memory that the model is about to take.
+    pub fn spend(&mut self, bytes: usize, cause: Piece) -> Result<(), Diagnostic> {
+        self.bytes = self.bytes.saturating_add(bytes);
+        if self.bytes <= MOST_BYTES {
+            return Ok(());
+        }
+        let message = format!("the model expands to over the limit of {} MiB", MOST_BYTES >> 20);
+        Err(cause.error(Kind::Limit, message))
+    }
+
+    pub fn fold(&self, name: &str) -> String {
+        fold(name, self.options.case_sensitive)
+    }
+
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.indices.get(&self.fold(name)).copied()
+    }
+
+    pub fn parameter(&self, name: &str, origin: Piece) -> Result<usize, Diagnostic> {
+        self.find(name).ok_or_else(|| {
+            let hint = did_you_mean(name, self.model.parameters.iter().map(|p| p.name.as_str()));
+            origin.error(Kind::Constraint, format!("there is no parameter {}{hint}", quote(name)))
+        })
+    }
+
+    pub fn add_value(
+        &mut self,
+        declaration: &mut Declaration,
+        value: Value,
+        origin: Piece,
+    ) -> Result<(), Diagnostic> {
+        if declaration.value_origins.len() == limits::VALUES {
+            let name = quote(&declaration.parameter.name);
+            let message = format!("{name} has over the limit of {} values", limits::VALUES);
+            return Err(declaration.name.error(Kind::Limit, message));
+        }
+        // Each name is kept twice, and has a record and an origin.
+        let names = value.aliases.iter().chain([&value.name]);
+        self.spend(names.map(|name| 2 * name.len() + 256).sum(), origin)?;
+        declaration.parameter.values.push(value);
+        declaration.value_origins.push(origin.range());
+        Ok(())
+    }
+
+    pub fn add_parameter(&mut self, declaration: Declaration) -> Result<(), Diagnostic> {
+        let Declaration { parameter, name, value_origins, is_text } = declaration;
+        let index = self.model.parameters.len();
+        if index == limits::PARAMETERS {
+            let message = format!("the model has over the limit of {index} parameters");
+            return Err(name.error(Kind::Limit, message));
+        }
+        if let Some(first) = self.find(&parameter.name) {
+            let message = format!("the parameter {} is declared twice", quote(&parameter.name));
+            let first = self.model.origins[&Place::Parameter(first)].clone();
+            return Err(name.error(Kind::Model, message).at(Place::Text(first)));
+        }
+        if parameter.values.iter().all(|value| value.is_invalid) {
+            let message = format!("{} has no valid value", quote(&parameter.name));
+            return Err(name.error(Kind::Model, message));
+        }
+        self.indices.insert(self.fold(&parameter.name), index);
+        self.model.origins.insert(Place::Parameter(index), name.range());
+        for (value, origin) in value_origins.into_iter().enumerate() {
+            self.model.origins.insert(Place::Value(index, value), origin);
+        }
+        self.model.parameters.push(parameter);
+        self.is_text.push(is_text);
+        Ok(())
+    }
+
+    pub fn add_group(&mut self, group: Group, origin: Range<usize>) {
+        self.model.origins.insert(Place::Group(self.model.groups.len()), origin);
+        self.model.groups.push(group);
+    }
+
+    pub fn add_submodel(&mut self, submodel: Group, origin: Range<usize>) {
+        self.model.origins.insert(Place::Submodel(self.model.submodels.len()), origin);
+        self.model.submodels.push(submodel);
+    }
+}
+
+/// A group of the parameters, each once.
+pub(super) fn group(mut parameters: Vec<usize>, strength: Option<Strength>) -> Group {
+    let mut seen = std::collections::HashSet::new();
+    parameters.retain(|&parameter| seen.insert(parameter));
+    Group { parameters, strength }
+}
+
+pub(super) fn strength(text: Piece) -> Result<Strength, Diagnostic> {
+    text.text.parse().map_err(|_| {
+        let message = format!("{} is not a strength; write 1 to 6, or `all`", quote(text.text));
+        text.error(Kind::Model, message)
+    })
+}

@@ -1,0 +1,253 @@
+//! What the operands of a rule mean, and which of them may be compared.
+
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+
+use super::domain::{Key, is_like, one_of};
+use super::lexer::Symbol;
+use super::{Dialect, Parsed, Parser};
+use crate::format::number::Number;
+use crate::format::text::{Piece, quote};
+use crate::{Comparison, Condition, Diagnostic, Kind, Term, did_you_mean};
+
+/// A model file has no integer types, so its arithmetic is as wide as a [`Term`] allows.
+pub(in crate::format) const ANY_INTEGER: RangeInclusive<i128> = i128::MIN..=i128::MAX;
+
+pub(super) struct Operand<'t> {
+    pub meaning: Meaning<'t>,
+    pub origin: Piece<'t>,
+}
+
+/// Boxes keep it small, since each level of nesting holds several on the stack.
+pub(super) enum Meaning<'t> {
+    Condition(Condition),
+    Parameter(usize),
+    Literal(Box<Literal<'t>>),
+    Term(Box<Term>),
+}
+
+pub(super) struct Literal<'t> {
+    pub text: Cow<'t, str>,
+    /// Its value, if it is a number without quotes.
+    pub number: Option<Number>,
+    pub origin: Piece<'t>,
+}
+
+impl Literal<'_> {
+    pub fn integer(&self) -> Parsed<i128> {
+        let integer = self.number.and_then(|number| number.integer);
+        integer.ok_or_else(|| self.error(format!("{} is not an integer", quote(self.origin.text))))
+    }
+
+    fn error(&self, message: String) -> Diagnostic {
+        self.origin.error(Kind::Constraint, message)
+    }
+}
+
+impl<'t> Parser<'_, 't> {
+    /// The operand as a condition. ACTS lets a boolean stand alone.
+    pub(super) fn truth(&mut self, operand: Operand) -> Parsed<Condition> {
+        let is_acts = self.dialect == Dialect::Acts;
+        match operand.meaning {
+            Meaning::Condition(condition) => return Ok(condition),
+            Meaning::Parameter(parameter) if is_acts => {
+                let values = &self.reader.model.parameters[parameter].values;
+                let truths = values.iter().map(|value| boolean(&value.name));
+                if let Some(truths) = truths.collect::<Option<Vec<_>>>() {
+                    return Ok(Condition::matching(parameter, truths));
+                }
+            }
+            Meaning::Literal(literal) if is_acts => match boolean(&literal.text) {
+                Some(truth) => return Ok(Condition::constant(truth)),
+                None => self.check_not_a_name(&literal)?,
+            },
+            _ => {}
+        }
+        if matches!(self.next.symbol, Symbol::Other(_) | Symbol::Word | Symbol::Unclosed) {
+            return Err(self.unexpected("a comparison such as `=`"));
+        }
+        let message = format!("{} is not compared with anything", quote(operand.origin.text));
+        Err(operand.origin.error(Kind::Constraint, message))
+    }
+
+    /// A bare word of ACTS that cannot be a value was meant to be a parameter.
+    fn check_not_a_name(&self, literal: &Literal) -> Parsed<()> {
+        if literal.number.is_none() && !literal.origin.text.starts_with('"') {
+            self.reader.parameter(&literal.text, literal.origin)?;
+        }
+        Ok(())
+    }
+
+    /// The operand as an integer.
+    pub(super) fn term(&mut self, operand: Operand) -> Parsed<Term> {
+        let message = match operand.meaning {
+            Meaning::Term(term) => return Ok(*term),
+            Meaning::Literal(literal) => {
+                self.check_not_a_name(&literal)?;
+                return literal.integer().map(Term::Constant);
+            }
+            Meaning::Parameter(parameter) => match self.domain(parameter).integers() {
+                Some(numbers) => {
+                    self.reader.spend(size_of_val(&numbers[..]), operand.origin)?;
+                    return Ok(Term::Lookup { parameter, numbers });
+                }
+                None => format!("the values of {} are not all integers", self.name(parameter)),
+            },
+            Meaning::Condition(_) => "expected a value, found a condition".to_owned(),
+        };
+        Err(operand.origin.error(Kind::Constraint, message))
+    }
+
+    pub(super) fn compare(
+        &mut self,
+        left: Operand<'t>,
+        comparison: Comparison,
+        right: Operand<'t>,
+    ) -> Parsed<Condition> {
+        match (&left.meaning, &right.meaning) {
+            (&Meaning::Parameter(parameter), Meaning::Literal(literal)) => {
+                self.against_literal(parameter, comparison, literal)
+            }
+            (Meaning::Literal(literal), &Meaning::Parameter(parameter)) => {
+                self.against_literal(parameter, comparison.mirrored(), literal)
+            }
+            (&Meaning::Parameter(first), &Meaning::Parameter(second)) => {
+                self.against_parameter(first, comparison, second, self.since(left.origin.start))
+            }
+            _ => Ok(Condition::compare(self.term(left)?, comparison, self.term(right)?)),
+        }
+    }
+
+    fn against_literal(
+        &mut self,
+        parameter: usize,
+        comparison: Comparison,
+        literal: &Literal,
+    ) -> Parsed<Condition> {
+        let selected = one_of(parameter, self.select(parameter, comparison, literal)?);
+        Ok(if comparison == Comparison::NotEqual { !selected } else { selected })
+    }
+
+    fn against_parameter(
+        &mut self,
+        first: usize,
+        comparison: Comparison,
+        second: usize,
+        origin: Piece,
+    ) -> Parsed<Condition> {
+        let (left, right) = (self.domain(first), self.domain(second));
+        let message = if first == second && self.dialect == Dialect::Pict {
+            format!("{} is compared with itself", self.name(first))
+        } else if left.is_numeric() != right.is_numeric() {
+            let (numeric, text) = if left.is_numeric() { (first, second) } else { (second, first) };
+            format!("{} holds numbers, and {} holds text", self.name(numeric), self.name(text))
+        } else {
+            self.reader.spend((left.keys.len() + right.keys.len()) * size_of::<i128>(), origin)?;
+            let (left, right) = ((first, &left.keys[..]), (second, &right.keys[..]));
+            return Ok(Condition::compare_parameters(left, comparison, right, Key::compare));
+        };
+        Err(origin.error(Kind::Constraint, message))
+    }
+
+    /// The values that compare so with the literal. For `<>` they are the values that do not.
+    pub(super) fn select(
+        &mut self,
+        parameter: usize,
+        comparison: Comparison,
+        literal: &Literal,
+    ) -> Parsed<Vec<usize>> {
+        let domain = self.domain(parameter);
+        let values = domain.select(comparison, &self.key(parameter, domain.is_numeric(), literal)?);
+        let names_a_value = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+        let may_be_absent = domain.is_numeric() || self.reader.options.allow_unknown_values;
+        if values.is_empty() && names_a_value && !may_be_absent {
+            return Err(self.unknown_value(parameter, literal));
+        }
+        self.reader.spend(size_of_val(values), literal.origin)?;
+        Ok(values.to_vec())
+    }
+
+    /// PICT insists that a literal has its parameter's type. ACTS files put quotes where they like.
+    fn key(&self, parameter: usize, is_numeric: bool, literal: &Literal) -> Parsed<Key> {
+        let is_acts = self.dialect == Dialect::Acts;
+        let message = match (is_numeric, literal.number) {
+            (true, Some(number)) => return Ok(Key::Number(number)),
+            (false, number) if is_acts || number.is_none() => {
+                return Ok(Key::Text(self.reader.fold(&literal.text)));
+            }
+            (false, _) => format!("holds text; write {}", quote(&format!("\"{}\"", literal.text))),
+            (true, None) => match Number::parse(&literal.text) {
+                Some(number) if is_acts => return Ok(Key::Number(number)),
+                Some(_) => format!("holds numbers; write {} without quotes", quote(&literal.text)),
+                None => format!("holds numbers, and {} is not one", quote(&literal.text)),
+            },
+        };
+        Err(literal.error(format!("{} {message}", self.name(parameter))))
+    }
+
+    pub(super) fn unknown_value(&self, parameter: usize, literal: &Literal) -> Diagnostic {
+        let values = &self.reader.model.parameters[parameter].values;
+        let wanted = self.reader.fold(&literal.text);
+        let is_wanted = |alias: &String| self.reader.fold(alias) == wanted;
+        let hint = match values.iter().find(|value| value.aliases.iter().any(is_wanted)) {
+            Some(value) => format!("; a rule uses a value's first name, {}", quote(&value.name)),
+            None => did_you_mean(&literal.text, values.iter().map(|value| value.name.as_str())),
+        };
+        literal.error(format!(
+            "{} has no value {}{hint}",
+            self.name(parameter),
+            quote(&literal.text)
+        ))
+    }
+
+    pub(super) fn is_in(&mut self, parameter: usize, literals: &[Literal]) -> Parsed<Condition> {
+        let mut values = Vec::new();
+        for literal in literals {
+            values.extend(self.select(parameter, Comparison::Equal, literal)?);
+        }
+        Ok(one_of(parameter, values))
+    }
+
+    pub(super) fn like(&mut self, parameter: usize, literal: &Literal) -> Parsed<Condition> {
+        let domain = self.domain(parameter);
+        let name = self.name(parameter);
+        if domain.is_numeric() {
+            return Err(literal.error(format!("`LIKE` matches text, and {name} holds numbers")));
+        }
+        self.key(parameter, false, literal)?;
+        let pattern: Vec<char> = self.reader.fold(&literal.text).chars().collect();
+        let mut values = Vec::new();
+        for (value, key) in domain.keys.iter().enumerate() {
+            let Key::Text(text) = key else { continue };
+            // The steps that matching may take count against the same budget as memory.
+            self.reader.spend(text.len().saturating_mul(pattern.len()) + 8, literal.origin)?;
+            values.extend(is_like(text, &pattern).then_some(value));
+        }
+        if values.is_empty() && !self.reader.options.allow_unknown_values {
+            return Err(literal.error(format!("{name} has no value like {}", quote(&literal.text))));
+        }
+        Ok(one_of(parameter, values))
+    }
+
+    /// The parameter has an invalid value, or without one, some parameter that is no result has.
+    pub(super) fn has_invalid_value(
+        &mut self,
+        only: Option<usize>,
+        origin: Piece,
+    ) -> Parsed<Condition> {
+        let mut parts = Vec::new();
+        for index in only.map_or(0..self.domains.len(), |index| index..index + 1) {
+            self.reader.spend(self.reader.model.parameters[index].values.len() * 8, origin)?;
+            let parameter = &self.reader.model.parameters[index];
+            let invalid = || parameter.values.iter().map(|value| value.is_invalid);
+            if (only.is_some() || !parameter.is_result) && invalid().any(|is_invalid| is_invalid) {
+                parts.push(Condition::matching(index, invalid()));
+            }
+        }
+        Ok(Condition::Any(parts))
+    }
+}
+
+fn boolean(text: &str) -> Option<bool> {
+    text.to_ascii_lowercase().parse().ok()
+}

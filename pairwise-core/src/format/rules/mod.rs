@@ -1,0 +1,191 @@
+//! The rules of a model file. PICT and ACTS spell them differently, and share one grammar.
+
+mod domain;
+mod expression;
+mod lexer;
+mod meaning;
+mod statement;
+
+use std::rc::Rc;
+
+use super::reader::Reader;
+use super::text::{Piece, quote};
+use crate::{Condition, Diagnostic, Kind, Place, limits};
+pub(super) use domain::Domain;
+use lexer::{Symbol, Token, first_token};
+pub(super) use lexer::{string_length, unescape};
+pub(super) use statement::STATEMENTS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Dialect {
+    Pict,
+    Acts,
+}
+
+type Parsed<T> = Result<T, Diagnostic>;
+
+pub(super) struct Parser<'r, 't> {
+    reader: &'r mut Reader<'t>,
+    dialect: Dialect,
+    /// Built for a parameter when a rule first names it.
+    domains: Vec<Option<Rc<Domain>>>,
+    text: Piece<'t>,
+    next: Token<'t>,
+    previous_end: usize,
+    depth: usize,
+}
+
+impl<'r, 't> Parser<'r, 't> {
+    pub fn new(reader: &'r mut Reader<'t>, dialect: Dialect) -> Self {
+        let domains = vec![None; reader.model.parameters.len()];
+        let text = reader.source.before(0);
+        let next = first_token(text, dialect);
+        Self { reader, dialect, domains, text, next, previous_end: text.start, depth: 0 }
+    }
+
+    /// Reads PICT's rules, each of which ends in `;`.
+    pub fn read_statements(mut self, text: Piece<'t>) -> Parsed<()> {
+        self.start(text);
+        while self.next.symbol != Symbol::End {
+            let outcome = self.statement();
+            let has_failed = outcome.is_err();
+            self.reader.recover(outcome)?;
+            while has_failed && !matches!(self.take().symbol, Symbol::Other(b';') | Symbol::End) {}
+        }
+        Ok(())
+    }
+
+    /// Reads ACTS's constraints, one on each line.
+    pub fn read_lines(mut self, lines: &[Piece<'t>]) -> Parsed<()> {
+        for &line in lines {
+            self.start(line);
+            let outcome = self.condition().and_then(|condition| {
+                self.accept(Symbol::Other(b';'));
+                self.expect(Symbol::End, "an operator or the end of the line")?;
+                self.add_constraint(condition, line)
+            });
+            self.reader.recover(outcome)?;
+        }
+        Ok(())
+    }
+
+    fn add_constraint(&mut self, condition: Condition, origin: Piece) -> Parsed<()> {
+        let model = &mut self.reader.model;
+        let index = model.constraints.len();
+        if index == limits::CONSTRAINTS {
+            let message = format!("the model has over the limit of {index} constraints");
+            return Err(origin.error(Kind::Limit, message));
+        }
+        model.origins.insert(Place::Constraint(index), origin.range());
+        model.constraints.push(condition);
+        Ok(())
+    }
+
+    fn start(&mut self, text: Piece<'t>) {
+        self.text = text;
+        self.previous_end = text.start;
+        self.next = first_token(text, self.dialect);
+    }
+
+    fn take(&mut self) -> Token<'t> {
+        let taken = self.next;
+        self.previous_end = taken.piece.end();
+        self.next = first_token(self.rest(), self.dialect);
+        taken
+    }
+
+    /// The text after the last token taken.
+    fn rest(&self) -> Piece<'t> {
+        self.text.after(self.previous_end - self.text.start)
+    }
+
+    /// The text from an offset to the end of the last token taken.
+    fn since(&self, start: usize) -> Piece<'t> {
+        self.text.before(self.previous_end - self.text.start).after(start - self.text.start)
+    }
+
+    fn accept(&mut self, symbol: Symbol) -> bool {
+        let is_next = self.next.symbol == symbol;
+        if is_next {
+            self.take();
+        }
+        is_next
+    }
+
+    /// Whether one of PICT's keywords is next.
+    fn is_at(&self, keyword: &str) -> bool {
+        matches!((self.dialect, self.next.symbol), (Dialect::Pict, Symbol::Word))
+            && self.next.piece.text.eq_ignore_ascii_case(keyword)
+    }
+
+    fn accept_keyword(&mut self, keyword: &str) -> bool {
+        self.is_at(keyword) && self.accept(Symbol::Word)
+    }
+
+    fn expect(&mut self, symbol: Symbol, wanted: &str) -> Parsed<Piece<'t>> {
+        if self.next.symbol == symbol {
+            Ok(self.take().piece)
+        } else {
+            Err(self.unexpected(wanted))
+        }
+    }
+
+    fn unexpected(&self, wanted: &str) -> Diagnostic {
+        let Token { symbol, piece } = self.next;
+        let hint = match piece.text {
+            _ if symbol == Symbol::End => {
+                return self.rest().before(0).error(Kind::Constraint, format!("expected {wanted}"));
+            }
+            _ if symbol == Symbol::Unclosed => {
+                let message = format!("this `{}` is never closed", &piece.text[..1]);
+                return piece.error(Kind::Constraint, message);
+            }
+            text if text.starts_with(['\'', '“', '”', '‘', '„']) => {
+                "; text goes in straight double quotes"
+            }
+            _ if self.dialect == Dialect::Acts => "",
+            "==" => "; write `=`",
+            "!=" => "; write `<>`",
+            "&&" => "; write `AND`",
+            "||" => "; write `OR`",
+            "!" => "; write `NOT`",
+            "=>" => "; write `IF ... THEN ...`",
+            _ => "",
+        };
+        let message = format!("expected {wanted}, found {}{hint}", quote(piece.text));
+        piece.error(Kind::Constraint, message)
+    }
+
+    /// Reads `{ item, item }`.
+    fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        self.expect(Symbol::Other(b'{'), "`{`")?;
+        let mut items = vec![item(self)?];
+        while self.accept(Symbol::Other(b',')) {
+            items.push(item(self)?);
+        }
+        self.expect(Symbol::Other(b'}'), "`,` or `}`")?;
+        Ok(items)
+    }
+
+    /// Reads `[Name]`.
+    fn parameter(&mut self) -> Parsed<usize> {
+        let origin = self.expect(Symbol::Bracketed, "a parameter in square brackets")?;
+        let name = unescape(origin)?;
+        match self.reader.find(&name) {
+            Some(parameter) => Ok(parameter),
+            None => self.reader.parameter(name.trim(), origin),
+        }
+    }
+
+    fn domain(&mut self, parameter: usize) -> Rc<Domain> {
+        let Reader { model, is_text, options, .. } = &*self.reader;
+        let build = || {
+            Domain::new(&model.parameters[parameter], is_text[parameter], options.case_sensitive)
+        };
+        Rc::clone(self.domains[parameter].get_or_insert_with(|| Rc::new(build())))
+    }
+
+    fn name(&self, parameter: usize) -> String {
+        quote(&self.reader.model.parameters[parameter].name)
+    }
+}

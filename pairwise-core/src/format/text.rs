@@ -1,0 +1,102 @@
+//! Pieces of the text being read, which remember where they came from.
+
+use std::ops::Range;
+
+use crate::{Diagnostic, Kind, Place};
+
+/// A slice of the text, and the offset at which it starts.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Piece<'t> {
+    pub text: &'t str,
+    pub start: usize,
+}
+
+impl<'t> Piece<'t> {
+    /// All of a text but its byte-order mark.
+    pub fn whole(text: &'t str) -> Self {
+        let whole = Self { text, start: 0 };
+        whole.strip_prefix('\u{feff}').unwrap_or(whole)
+    }
+
+    pub fn end(self) -> usize {
+        self.start + self.text.len()
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start..self.end()
+    }
+
+    pub fn before(self, offset: usize) -> Self {
+        Self { text: &self.text[..offset], start: self.start }
+    }
+
+    pub fn after(self, offset: usize) -> Self {
+        Self { text: &self.text[offset..], start: self.start + offset }
+    }
+
+    pub fn trim(self) -> Self {
+        let rest = self.after(self.text.len() - self.text.trim_start().len());
+        rest.before(rest.text.trim_end().len())
+    }
+
+    pub fn strip_prefix(self, prefix: char) -> Option<Self> {
+        self.text.starts_with(prefix).then(|| self.after(prefix.len_utf8()))
+    }
+
+    /// What is between `open` at its start and `close` at its end.
+    pub fn inside(self, open: char, close: char) -> Option<Self> {
+        let rest = self.strip_prefix(open)?;
+        Some(rest.before(rest.text.strip_suffix(close)?.len()))
+    }
+
+    /// The trimmed pieces on each side of the character at `offset`.
+    pub fn around(self, offset: usize, separator: char) -> (Self, Self) {
+        (self.before(offset).trim(), self.after(offset + separator.len_utf8()).trim())
+    }
+
+    pub fn split_once(self, separator: char) -> Option<(Self, Self)> {
+        Some(self.around(self.text.find(separator)?, separator))
+    }
+
+    pub fn rsplit_once(self, separator: char) -> Option<(Self, Self)> {
+        Some(self.around(self.text.rfind(separator)?, separator))
+    }
+
+    /// The trimmed pieces between separators.
+    pub fn split(self, separator: char) -> impl Iterator<Item = Self> {
+        let mut start = self.start;
+        self.text.split(separator).map(move |text| {
+            let piece = Self { text, start };
+            start = piece.end() + separator.len_utf8();
+            piece.trim()
+        })
+    }
+
+    /// The trimmed lines that are not blank. A line ends in LF, CRLF or CR.
+    pub fn lines(self) -> impl Iterator<Item = Self> {
+        self.split('\n').flat_map(|line| line.split('\r')).filter(|line| !line.text.is_empty())
+    }
+
+    pub fn error(self, kind: Kind, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(kind, message).at(Place::Text(self.range()))
+    }
+}
+
+/// The form in which two names are compared. PICT orders text by its upper case.
+pub(super) fn fold(name: &str, case_sensitive: bool) -> String {
+    if case_sensitive { name.to_owned() } else { name.to_uppercase() }
+}
+
+/// A user's text in backticks, on one line and short enough for a message.
+pub(super) fn quote(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let mut shown = String::from("`");
+    for (index, character) in text.chars().enumerate() {
+        match character {
+            _ if index == LONGEST => return shown + "...`",
+            _ if character.is_control() => shown.extend(character.escape_default()),
+            _ => shown.push(character),
+        }
+    }
+    shown + "`"
+}
