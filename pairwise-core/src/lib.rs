@@ -1,6 +1,8 @@
 //! Generates small covering arrays: a few rows that together hold every feasible pair (or larger
 //! combination) of values.
 
+#[allow(dead_code, unused_imports)]
+mod algebra;
 mod error;
 pub mod format;
 pub mod limits;

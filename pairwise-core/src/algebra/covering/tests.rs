@@ -1,0 +1,101 @@
+use super::*;
+use crate::algebra::checks::{Random, assert_covers};
+
+fn rows(strength: usize, columns: usize, symbols: usize) -> usize {
+    plan_covering(&vec![symbols; columns], strength).unwrap().rows()
+}
+
+fn check(sizes: &[usize], strength: usize) {
+    let recipe = plan_covering(sizes, strength).unwrap();
+    let array = recipe.build();
+    assert_eq!(array.len(), recipe.rows(), "{recipe:?}");
+    assert_covers(&array, sizes, strength);
+}
+
+/// Checks the widest array of each row count, of which the narrower ones are parts.
+fn check_steps(strength: usize, symbols: usize, widest: usize) {
+    for columns in strength..=widest {
+        let (here, next) = (rows(strength, columns, symbols), rows(strength, columns + 1, symbols));
+        assert!(here <= next, "{symbols}^{columns} at strength {strength}");
+        if here < next || columns == widest {
+            check(&vec![symbols; columns], strength);
+        }
+    }
+}
+
+#[test]
+fn uniform_arrays_cover_pairs() {
+    for symbols in 2..=16 {
+        check_steps(2, symbols, if symbols <= 6 { 130 } else { 70 });
+    }
+    check(&[20; 5], 2);
+    check(&[21; 27], 2);
+}
+
+#[test]
+fn uniform_arrays_cover_triples() {
+    for (symbols, widest) in [(2, 70), (3, 40), (4, 30), (5, 32), (6, 18), (8, 12), (10, 8)] {
+        check_steps(3, symbols, widest);
+    }
+}
+
+#[test]
+fn uniform_arrays_cover_higher_strengths() {
+    for (strength, symbols, widest) in [(4, 2, 34), (4, 3, 8), (4, 5, 7), (5, 4, 7), (6, 3, 7)] {
+        check_steps(strength, symbols, widest);
+    }
+}
+
+#[test]
+fn mixed_arrays_cover() {
+    let mut random = Random(1);
+    for _ in 0..300 {
+        let strength = 1 + random.below(4);
+        let (widest, largest) = [(30, 20), (25, 12), (10, 7), (4, 4)][strength - 1];
+        let largest = 1 + random.below(largest);
+        let columns = strength + random.below(widest);
+        let mut sizes: Vec<usize> = (0..columns).map(|_| 2 + random.below(largest)).collect();
+        sizes.sort_by(|a, b| b.cmp(a));
+        check(&sizes, strength);
+    }
+}
+
+/// The symmetries of a residue matrix take any two columns to column 0 and one of 1 and a
+/// non-residue, which is below 8 for these primes.
+#[test]
+fn residue_matrices_have_strength_4() {
+    for order in binary::RESIDUE_ORDERS {
+        let matrix = hadamard::residues(order);
+        let column =
+            |c: usize| matrix.iter().fold(0u128, |bits, row| bits << 1 | u128::from(row[c]));
+        let sides: Vec<[u128; 2]> =
+            (0..order).map(column).map(|bits| [bits, !bits & ((1 << order) - 1)]).collect();
+        for (b, c) in (1..8).flat_map(|b| (b + 1..order).map(move |c| (b, c))) {
+            for d in c + 1..order {
+                let holds = |i: usize| {
+                    sides[0][i & 1] & sides[b][i >> 1 & 1] & sides[c][i >> 2 & 1] & sides[d][i >> 3]
+                };
+                assert!((0..16).all(|i| holds(i) != 0), "order {order}");
+            }
+        }
+    }
+}
+
+#[test]
+fn classic_shapes_reach_their_known_sizes() {
+    assert_eq!([rows(2, 4, 3), rows(2, 13, 3), rows(2, 100, 2)], [9, 15, 10]);
+    assert_eq!([rows(2, 5, 20), rows(3, 10, 8), rows(3, 31, 5)], [400, 512, 249]);
+    assert_eq!([rows(3, 34, 2), rows(3, 100, 2), rows(4, 34, 2)], [26, 33, 67]);
+    assert!(rows(2, 20, 10) <= 165);
+}
+
+#[test]
+fn the_largest_shapes_are_planned_without_overflow() {
+    for strength in 1..=limits::STRENGTH {
+        for symbols in [2, 3, 6, 14, 1000, limits::VALUES] {
+            let recipe = plan_covering(&vec![symbols; limits::PARAMETERS], strength);
+            assert!(recipe.is_none_or(|recipe| recipe.rows() >= symbols.pow(strength as u32)));
+        }
+    }
+    assert!(plan_covering(&[2; 100], 100).is_none());
+}

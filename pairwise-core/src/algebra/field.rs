@@ -1,0 +1,177 @@
+//! Finite fields, and the prime powers that are their orders.
+
+use std::iter::successors;
+
+/// GF(q). The element numbered `n` is the polynomial whose coefficients are the base-p digits of
+/// `n`, so 0 and 1 are themselves.
+pub(super) struct Field {
+    pub(super) order: usize,
+    /// `a + b` is at `a * order + b`.
+    sums: Vec<u16>,
+    /// The powers of a primitive element.
+    powers: Vec<u16>,
+    logarithms: Vec<usize>,
+}
+
+impl Field {
+    /// The field of an order that is a prime power.
+    pub(super) fn new(order: usize) -> Self {
+        let prime = least_factor(order);
+        let sums = sum_table(order, prime);
+        let powers = (1..order)
+            .find_map(|tail| powers_of_x(&sums, order, prime, tail))
+            .expect("every finite field has a primitive polynomial");
+        let mut logarithms = vec![0; order];
+        for (exponent, &power) in powers.iter().enumerate() {
+            logarithms[usize::from(power)] = exponent;
+        }
+        Self { order, sums, powers, logarithms }
+    }
+
+    pub(super) fn elements(&self) -> std::ops::Range<u16> {
+        0..self.order as u16
+    }
+
+    pub(super) fn add(&self, a: u16, b: u16) -> u16 {
+        self.sums[a as usize * self.order + b as usize]
+    }
+
+    pub(super) fn negative(&self, a: u16) -> u16 {
+        self.multiply(a, least_factor(self.order) as u16 - 1)
+    }
+
+    pub(super) fn multiply(&self, a: u16, b: u16) -> u16 {
+        if a == 0 || b == 0 {
+            return 0;
+        }
+        self.power(self.logarithms[a as usize] + self.logarithms[b as usize])
+    }
+
+    /// The inverse of an element that is not 0.
+    pub(super) fn inverse(&self, a: u16) -> u16 {
+        self.power(self.order - 1 - self.logarithms[a as usize])
+    }
+
+    /// A power of the primitive element.
+    pub(super) fn power(&self, exponent: usize) -> u16 {
+        self.powers[exponent % (self.order - 1)]
+    }
+
+    /// Whether an element of a field of odd order is a square other than 0.
+    pub(super) fn is_residue(&self, a: u16) -> bool {
+        a != 0 && self.logarithms[a as usize].is_multiple_of(2)
+    }
+
+    /// Adds two rows, cell by cell.
+    pub(super) fn add_rows(&self, left: &[u16], right: &[u16]) -> Vec<u16> {
+        // Every cell of a linear array passes through here, unoptimised: no iterators, no calls.
+        let mut row = left.to_vec();
+        let (cells, sums, width) = (&mut row[..], &self.sums[..], left.len());
+        let mut i = 0;
+        while i < width {
+            cells[i] = sums[cells[i] as usize * self.order + right[i] as usize];
+            i += 1;
+        }
+        row
+    }
+}
+
+/// Digit-wise sums, each found from the sum of the higher digits.
+fn sum_table(order: usize, prime: usize) -> Vec<u16> {
+    let mut table = vec![0; order * order];
+    let sums = &mut table[..];
+    for a in 0..order {
+        let mut b = 0;
+        while b < order {
+            let higher = sums[a / prime * order + b / prime] as usize;
+            sums[a * order + b] = (higher * prime + (a + b) % prime) as u16;
+            b += 1;
+        }
+    }
+    table
+}
+
+/// The powers of x where x^degree = `tail`, if they are all the elements but 0.
+fn powers_of_x(sums: &[u16], order: usize, prime: usize, tail: usize) -> Option<Vec<u16>> {
+    let add = |a: usize, b: usize| usize::from(sums[a * order + b]);
+    let carries: Vec<usize> =
+        successors(Some(0), |&sum| Some(add(sum, tail))).take(prime).collect();
+    let times_x = |a: usize| add(a * prime % order, carries[a * prime / order]);
+    let powers = successors(Some(1), |&a| Some(times_x(a)).filter(|&next| next != 1));
+    let powers: Vec<u16> = powers.take(order).map(|power| power as u16).collect();
+    (powers.len() == order - 1).then_some(powers)
+}
+
+/// The least prime that divides a number above 1.
+pub(super) fn least_factor(number: usize) -> usize {
+    let mut factor = 2;
+    while factor * factor <= number {
+        if number.is_multiple_of(factor) {
+            return factor;
+        }
+        factor += 1;
+    }
+    number
+}
+
+/// The greatest power of its least prime that divides a number above 1.
+fn primary_factor(number: usize) -> usize {
+    let prime = least_factor(number);
+    let mut power = prime;
+    while (number / power).is_multiple_of(prime) {
+        power *= prime;
+    }
+    power
+}
+
+/// The powers of distinct primes whose product is `number`.
+pub(super) fn primary_factors(mut number: usize) -> Vec<usize> {
+    let mut factors = Vec::new();
+    while number > 1 {
+        let factor = primary_factor(number);
+        factors.push(factor);
+        number /= factor;
+    }
+    factors
+}
+
+pub(super) fn is_prime_power(number: usize) -> bool {
+    number > 1 && primary_factor(number) == number
+}
+
+/// The least prime power that is not below `number`.
+pub(super) fn next_prime_power(mut number: usize) -> usize {
+    while !is_prime_power(number) {
+        number += 1;
+    }
+    number
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn small_fields_obey_the_axioms() {
+        for field in (2..=32).filter(|&order| is_prime_power(order)).map(Field::new) {
+            for a in field.elements() {
+                assert_eq!(field.add(a, field.negative(a)), 0);
+                assert_eq!(field.multiply(a, 1), a);
+                assert!(a == 0 || field.multiply(a, field.inverse(a)) == 1);
+                for (b, c) in field.elements().flat_map(|b| field.elements().map(move |c| (b, c))) {
+                    assert_eq!(field.add(field.add(a, b), c), field.add(a, field.add(b, c)));
+                    assert_eq!(
+                        field.multiply(a, field.add(b, c)),
+                        field.add(field.multiply(a, b), field.multiply(a, c))
+                    );
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn numbers_split_into_prime_powers() {
+        assert_eq!(primary_factors(360), [8, 9, 5]);
+        assert_eq!([0, 2, 6, 14, 24, 26].map(next_prime_power), [2, 2, 7, 16, 25, 27]);
+    }
+}
