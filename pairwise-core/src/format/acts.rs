@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use super::number::Number;
 use super::reader::{Declaration, Reader, group, strength};
+use super::rows::read_table;
 use super::rules::{Dialect, Parser};
-use super::text::{Piece, fold, quote};
-use crate::{Diagnostic, Kind, Value, did_you_mean};
+use super::text::{Piece, differ_only_in_case, quote};
+use crate::{Diagnostic, Kind, RequiredRow, Value, did_you_mean, limits};
 
 const SECTIONS: [&str; 6] = ["System", "Parameter", "Relation", "Constraint", "Test Set", "Misc"];
 
@@ -34,7 +35,8 @@ pub(super) fn read(reader: &mut Reader) -> Result<(), Diagnostic> {
         let outcome = read_relation(reader, line);
         reader.recover(outcome)?;
     }
-    Parser::new(reader, Dialect::Acts).read_lines(lines("Constraint"))
+    Parser::new(reader, Dialect::Acts).read_lines(lines("Constraint"))?;
+    read_test_set(reader, lines("Test Set"))
 }
 
 /// The lines of each section. Any before the first section are a title.
@@ -57,14 +59,13 @@ fn sections(source: Piece<'_>) -> Result<HashMap<&'static str, Vec<Piece<'_>>>, 
 
 /// Whether letter case alone tells two parameters apart, or two values of one, as it may in ACTS.
 fn needs_case(lines: &[Piece]) -> bool {
-    fn collide<'t>(names: impl Iterator<Item = Piece<'t>>) -> bool {
-        let mut names: Vec<_> = names.map(|name| (fold(name.text, false), name.text)).collect();
-        names.sort_unstable();
-        names.windows(2).any(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1)
-    }
-    let declarations = || lines.iter().filter_map(|line| line.split_once(':'));
-    collide(declarations().map(|(head, _)| name_and_type(head).0).take(crate::limits::PARAMETERS))
-        || declarations().any(|(_, values)| collide(values.split(',').take(crate::limits::VALUES)))
+    let declarations =
+        || lines.iter().filter_map(|line| line.split_once(':')).take(limits::PARAMETERS);
+    differ_only_in_case(declarations().map(|(head, _)| name_and_type(head).0.text))
+        || declarations().any(|(_, values)| {
+            let values = values.text.split([',', ';']).take(limits::VALUES);
+            differ_only_in_case(values.map(|value| value.trim().trim_matches(['[', ']', '"'])))
+        })
 }
 
 fn name_and_type(head: Piece) -> (Piece, Option<Piece>) {
@@ -121,5 +122,20 @@ fn read_relation(reader: &mut Reader, line: Piece) -> Result<(), Diagnostic> {
     let parameters = names.split(',').map(|name| reader.parameter(name.text, name));
     let parameters = parameters.collect::<Result<_, _>>()?;
     reader.add_group(group(parameters, Some(strength(order)?)), line.range());
+    Ok(())
+}
+
+/// Reads rows to keep. As in ACTS, one that breaks a constraint is dropped.
+fn read_test_set(reader: &mut Reader, lines: &[Piece]) -> Result<(), Diagnostic> {
+    let (Some(first), Some(last)) = (lines.first(), lines.last()) else { return Ok(()) };
+    let table =
+        read_table(reader.source.slice(first.start..last.end()), &reader.model, &reader.options)?;
+    for column in table.extra_columns {
+        reader.recover(Err(column.misfit))?;
+    }
+    for row in table.rows {
+        row.misfits.into_iter().try_for_each(|misfit| reader.recover(Err(misfit)))?;
+        reader.add_required(RequiredRow { cells: row.cells, is_optional: true }, row.origin);
+    }
     Ok(())
 }

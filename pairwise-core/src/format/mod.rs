@@ -3,14 +3,20 @@
 //! Nothing here touches a file. Every error has a [`Place::Text`], a range of bytes in the text.
 
 mod acts;
+mod export;
 mod number;
 mod pict;
 mod reader;
+mod rows;
 mod rules;
 mod text;
 
 use crate::{Diagnostic, Error, Kind, Model, Place, limits};
+pub use export::write_pict;
 use reader::Reader;
+pub use rows::{
+    ExtraColumn, Layout, Table, TableRow, read_rows, spell_rows, write_rows, write_table,
+};
 
 /// How to read a model, and rows against it.
 #[derive(Clone, Debug, PartialEq, Eq)]

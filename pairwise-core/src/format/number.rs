@@ -17,12 +17,18 @@ impl Number {
         }
         if let Some((sign @ ("" | "+" | "-"), digits)) =
             text.split_once("0x").or_else(|| text.split_once("0X"))
+            && !digits.starts_with(['+', '-'])
         {
             return i128::from_str_radix(&format!("{sign}{digits}"), 16).ok().map(Self::from);
         }
         let nearest = text.parse::<f64>().ok().filter(|number| !number.is_nan())?;
         let is_whole = nearest.fract() == 0.0 && nearest.abs() < 1e15;
         Some(Self { nearest, integer: is_whole.then_some(nearest as i128) })
+    }
+
+    /// A spelling that equal numbers share.
+    pub fn canonical(self) -> String {
+        self.integer.map_or_else(|| self.nearest.to_string(), |integer| integer.to_string())
     }
 
     /// A total order, since no number is NaN.

@@ -1,12 +1,13 @@
 //! A model under construction, with what both syntaxes share: names, limits, origins and errors.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::ReadOptions;
 use super::text::{Piece, fold, quote};
 use crate::{
-    Diagnostic, Error, Group, Kind, Model, Parameter, Place, Strength, Value, did_you_mean, limits,
+    Diagnostic, Error, Group, Kind, Model, Parameter, Place, RequiredRow, Strength, Value,
+    did_you_mean, limits,
 };
 
 /// More errors than this are not read by anyone, and each suggestion costs a search.
@@ -31,14 +32,22 @@ pub(super) struct Reader<'t> {
 pub(super) struct Declaration<'t> {
     pub parameter: Parameter,
     pub name: Piece<'t>,
-    pub value_origins: Vec<Range<usize>>,
     pub is_text: bool,
+    value_origins: Vec<Range<usize>>,
+    /// The first value of each name.
+    indices: HashMap<String, usize>,
 }
 
 impl<'t> Declaration<'t> {
     pub fn new(name: String, origin: Piece<'t>) -> Self {
         let parameter = Parameter::new(name, Vec::<Value>::new());
-        Self { parameter, name: origin, value_origins: Vec::new(), is_text: false }
+        Self {
+            parameter,
+            name: origin,
+            is_text: false,
+            value_origins: Vec::new(),
+            indices: HashMap::new(),
+        }
     }
 }
 
@@ -105,6 +114,7 @@ impl<'t> Reader<'t> {
         })
     }
 
+    /// A value that is listed twice is one value with both weights: no row could tell them apart.
     pub fn add_value(
         &mut self,
         declaration: &mut Declaration,
@@ -119,13 +129,22 @@ impl<'t> Reader<'t> {
         // Each name is kept twice, and has a record and an origin.
         let names = value.aliases.iter().chain([&value.name]);
         self.spend(names.map(|name| 2 * name.len() + 256).sum(), origin)?;
-        declaration.parameter.values.push(value);
+        let values = &mut declaration.parameter.values;
+        let first = *declaration.indices.entry(value.name.clone()).or_insert(values.len());
+        if let Some(same) = values.get_mut(first)
+            && (same.is_invalid, &same.aliases) == (value.is_invalid, &value.aliases)
+        {
+            same.weight = same.weight.saturating_add(value.weight);
+            same.is_base |= value.is_base;
+            return Ok(());
+        }
+        values.push(value);
         declaration.value_origins.push(origin.range());
         Ok(())
     }
 
     pub fn add_parameter(&mut self, declaration: Declaration) -> Result<(), Diagnostic> {
-        let Declaration { parameter, name, value_origins, is_text } = declaration;
+        let Declaration { parameter, name, value_origins, is_text, .. } = declaration;
         let index = self.model.parameters.len();
         if index == limits::PARAMETERS {
             let message = format!("the model has over the limit of {index} parameters");
@@ -155,6 +174,11 @@ impl<'t> Reader<'t> {
         self.model.groups.push(group);
     }
 
+    pub fn add_required(&mut self, row: RequiredRow, origin: Range<usize>) {
+        self.model.origins.insert(Place::Required(self.model.required.len()), origin);
+        self.model.required.push(row);
+    }
+
     pub fn add_submodel(&mut self, submodel: Group, origin: Range<usize>) {
         self.model.origins.insert(Place::Submodel(self.model.submodels.len()), origin);
         self.model.submodels.push(submodel);
@@ -163,7 +187,7 @@ impl<'t> Reader<'t> {
 
 /// A group of the parameters, each once.
 pub(super) fn group(mut parameters: Vec<usize>, strength: Option<Strength>) -> Group {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     parameters.retain(|&parameter| seen.insert(parameter));
     Group { parameters, strength }
 }

@@ -34,6 +34,11 @@ impl<'t> Piece<'t> {
         Self { text: &self.text[offset..], start: self.start + offset }
     }
 
+    /// The part at a range of the whole text.
+    pub fn slice(self, range: Range<usize>) -> Self {
+        self.before(range.end - self.start).after(range.start - self.start)
+    }
+
     pub fn trim(self) -> Self {
         let rest = self.after(self.text.len() - self.text.trim_start().len());
         rest.before(rest.text.trim_end().len())
@@ -85,6 +90,12 @@ impl<'t> Piece<'t> {
 /// The form in which two names are compared. PICT orders text by its upper case.
 pub(super) fn fold(name: &str, case_sensitive: bool) -> String {
     if case_sensitive { name.to_owned() } else { name.to_uppercase() }
+}
+
+pub(super) fn differ_only_in_case<'t>(names: impl Iterator<Item = &'t str>) -> bool {
+    let mut names: Vec<_> = names.map(|name| (fold(name, false), name)).collect();
+    names.sort_unstable();
+    names.windows(2).any(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1)
 }
 
 /// A user's text in backticks, on one line and short enough for a message.

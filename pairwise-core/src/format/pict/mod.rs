@@ -6,11 +6,12 @@ use super::reader::{Reader, group, strength};
 use super::rules::{Dialect, Parser, STATEMENTS};
 use super::text::Piece;
 use crate::{Diagnostic, Kind};
+pub(super) use parameter::without_weight;
 
 /// The line that makes letter case matter, as PICT's `/c` does.
-const CASE_SENSITIVE: &str = "@case-sensitive";
+pub(super) const CASE_SENSITIVE: &str = "@case-sensitive";
 /// The line after which a name or a value may be a string in double quotes.
-const QUOTED: &str = "@quoted";
+pub(super) const QUOTED: &str = "@quoted";
 
 pub(super) fn read(reader: &mut Reader) -> Result<(), Diagnostic> {
     let source = reader.source;
@@ -20,7 +21,10 @@ pub(super) fn read(reader: &mut Reader) -> Result<(), Diagnostic> {
         has_quotes |= line.text == QUOTED;
         reader.options.case_sensitive |= line.text == CASE_SENSITIVE;
     }
-    while let Some(line) = lines.next_if(|&line| !is_submodel(line) && !starts_rules(line)) {
+    let is_parameter = |&line: &Piece| {
+        has_quotes && line.text.starts_with('"') || !is_submodel(line) && !starts_rules(line)
+    };
+    while let Some(line) = lines.next_if(is_parameter) {
         let outcome = parameter::read(reader, line, has_quotes);
         reader.recover(outcome)?;
     }
@@ -45,22 +49,29 @@ fn is_submodel(line: Piece) -> bool {
 
 /// Whether the rules start on this line. `Iface: eth[0]` and `IsPositive: yes, no` are parameters.
 fn starts_rules(line: Piece) -> bool {
-    let head = line.text.split_once(':').map_or(line.text, |(head, _)| head);
-    let is_declaration = head.len() < line.text.len() && !head.contains(['"', '=', '<', '>', ';']);
+    const RULE_MARKS: [char; 4] = ['=', '<', '>', '{'];
     let mut rest = line.text;
     while let Some(after) = ["IF", "NOT", "("].iter().find_map(|word| strip_word(rest, word)) {
         rest = after;
     }
+    if rest.is_empty() || rest.starts_with('[') {
+        return true;
+    }
+    if let Some((head, _)) = line.text.split_once(':')
+        && !head.contains('"')
+        && head.rfind('[') <= head.rfind(']')
+    {
+        return false;
+    }
     let is_function = |name| strip_word(rest, name).is_some_and(|after| after.starts_with('('));
     let is_statement = |name| strip_word(line.text, name).is_some();
-    let name = head.split_once(',').map_or(head, |(name, _)| name);
-    rest.is_empty()
-        || rest.starts_with('[')
-        || !is_declaration
-            && (["IsNegative", "IsPositive"].into_iter().any(is_function)
-                || STATEMENTS.into_iter().any(is_statement)
-                || line.text.ends_with(';') && name.contains(['=', '<', '>', '{'])
-                || rest.len() < line.text.len() && name.contains(['=', '<', '>', '{']))
+    // What would be the name in `Name, a, b` gives away a rule whose brackets were forgotten.
+    let name = line.text.split([':', ',']).next().unwrap_or_default();
+    let (has_keyword, has_end) = (rest.len() < line.text.len(), line.text.ends_with(';'));
+    ["IsNegative", "IsPositive"].into_iter().any(is_function)
+        || STATEMENTS.into_iter().any(is_statement)
+        || (has_keyword || has_end) && name.contains(RULE_MARKS)
+        || has_end && name.contains('[')
 }
 
 fn strip_word<'t>(text: &'t str, word: &str) -> Option<&'t str> {

@@ -92,7 +92,7 @@ impl Syntax {
         };
         let mut declaration = Declaration::new(self.name(name)?, name);
         declaration.parameter.strength = order;
-        declaration.parameter.is_result = declaration.parameter.name.starts_with('$');
+        declaration.parameter.is_result = name.text.starts_with('$');
         Ok(declaration)
     }
 
@@ -115,7 +115,7 @@ impl Syntax {
 }
 
 /// Splits `name (5)`. Brackets that hold anything but a positive number are part of the name.
-fn without_weight(value: Piece) -> Option<(Piece, u32)> {
+pub(in crate::format) fn without_weight(value: Piece) -> Option<(Piece, u32)> {
     let (name, weight) = value.before(value.text.strip_suffix(')')?.len()).rsplit_once('(')?;
     let weight = weight.text.parse::<f64>().ok().filter(|n| n.is_finite() && *n >= 1.0)?;
     Some((name, weight as u32))

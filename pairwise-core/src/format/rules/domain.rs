@@ -48,6 +48,11 @@ impl Domain {
         matches!(self.keys.first(), Some(Key::Number(_)))
     }
 
+    /// Whether two values are equal to a rule.
+    pub fn has_ties(&self) -> bool {
+        self.sorted.windows(2).any(|pair| self.keys[pair[0]].compare(&self.keys[pair[1]]).is_eq())
+    }
+
     /// The values as integers, if they all are.
     pub fn integers(&self) -> Option<Vec<i128>> {
         let integer = |key: &Key| if let Key::Number(n) = key { n.integer } else { None };

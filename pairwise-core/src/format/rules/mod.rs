@@ -11,9 +11,10 @@ use std::rc::Rc;
 use super::reader::Reader;
 use super::text::{Piece, quote};
 use crate::{Condition, Diagnostic, Kind, Place, limits};
-pub(super) use domain::Domain;
+pub(super) use domain::{Domain, Key};
 use lexer::{Symbol, Token, first_token};
 pub(super) use lexer::{string_length, unescape};
+pub(super) use meaning::ANY_INTEGER;
 pub(super) use statement::STATEMENTS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,7 +102,7 @@ impl<'r, 't> Parser<'r, 't> {
 
     /// The text from an offset to the end of the last token taken.
     fn since(&self, start: usize) -> Piece<'t> {
-        self.text.before(self.previous_end - self.text.start).after(start - self.text.start)
+        self.text.slice(start..self.previous_end)
     }
 
     fn accept(&mut self, symbol: Symbol) -> bool {

@@ -89,10 +89,7 @@ impl Parser<'_, '_> {
 
     fn required_row(&mut self, start: usize, is_optional: bool) -> Parsed<()> {
         let row = RequiredRow { cells: self.cells()?, is_optional };
-        let origin = self.since(start).range();
-        let model = &mut self.reader.model;
-        model.origins.insert(Place::Required(model.required.len()), origin);
-        model.required.push(row);
+        self.reader.add_required(row, self.since(start).range());
         Ok(())
     }
 

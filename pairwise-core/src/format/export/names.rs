@@ -1,0 +1,123 @@
+//! How each parameter and value is spelled, so that it reads back as itself.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+
+use super::unwritable;
+use crate::format::pict::without_weight;
+use crate::format::rules::Domain;
+use crate::format::text::{Piece, differ_only_in_case, quote};
+use crate::{Diagnostic, Model, Parameter, Place};
+
+pub(super) struct Names<'m> {
+    pub model: &'m Model,
+    pub case_sensitive: bool,
+    pub has_quotes: bool,
+    /// Each parameter's values as the reader will see them.
+    pub domains: Vec<Domain>,
+    /// For each parameter, whether all its values go in quotes, which makes them text.
+    is_text: Vec<bool>,
+}
+
+impl<'m> Names<'m> {
+    pub fn new(model: &'m Model) -> Result<Self, Diagnostic> {
+        let parameters = &model.parameters;
+        parameters.iter().enumerate().try_for_each(check_values)?;
+        let case_sensitive = differ_only_in_case(parameters.iter().map(|p| p.name.as_str()))
+            || parameters.iter().any(|p| differ_only_in_case(p.values.iter().map(|v| &*v.name)));
+        // Rules could not tell the number `1` from `1.0`.
+        let is_text: Vec<bool> =
+            parameters.iter().map(|p| Domain::new(p, false, true).has_ties()).collect();
+        let domains = parameters.iter().zip(&is_text);
+        let domains =
+            domains.map(|(p, &is_text)| Domain::new(p, is_text, case_sensitive)).collect();
+        let needs_quotes = |p: &Parameter| {
+            let mut names = p.values.iter().flat_map(|v| v.aliases.iter().chain([&v.name]));
+            !is_plain_parameter(p) || !names.all(|name| is_plain_value(name))
+        };
+        let has_quotes = is_text.contains(&true) || parameters.iter().any(needs_quotes);
+        Ok(Self { model, case_sensitive, has_quotes, domains, is_text })
+    }
+
+    /// The parameter's line.
+    pub fn declaration(&self, index: usize) -> String {
+        let parameter = &self.model.parameters[index];
+        let spell =
+            |name: &str, is_plain| if is_plain { name.to_owned() } else { enclosed(name, '"') };
+        let values = parameter.values.iter().map(|value| {
+            let names = [&value.name].into_iter().chain(&value.aliases).map(|name| {
+                let looks_quoted = self.has_quotes && name.contains('"');
+                spell(name, is_plain_value(name) && !looks_quoted && !self.is_text[index])
+            });
+            let prefix = if value.is_invalid { "~" } else { "" };
+            let weight =
+                if value.weight == 1 { String::new() } else { format!(" ({})", value.weight) };
+            format!("{prefix}{}{weight}", names.collect::<Vec<_>>().join(" | "))
+        });
+        let name = spell(&parameter.name, is_plain_parameter(parameter));
+        let strength = parameter.strength.map(|s| format!(" @ {s}")).unwrap_or_default();
+        format!("{name}{strength}: {}", values.collect::<Vec<_>>().join(", "))
+    }
+
+    /// Whether the parameter's name alone makes it a result.
+    pub fn marks_result(&self, index: usize) -> bool {
+        let parameter = &self.model.parameters[index];
+        is_plain_parameter(parameter) && parameter.name.starts_with('$')
+    }
+
+    /// The parameter in a rule.
+    pub fn parameter(&self, index: usize) -> String {
+        enclosed(&self.model.parameters[index].name, ']')
+    }
+
+    /// The value in a rule.
+    pub fn value(&self, parameter: usize, value: usize) -> String {
+        let name = &self.model.parameters[parameter].values[value].name;
+        if self.domains[parameter].is_numeric() { name.clone() } else { enclosed(name, '"') }
+    }
+}
+
+fn check_values((p, parameter): (usize, &Parameter)) -> Result<(), Diagnostic> {
+    let mut seen = HashSet::new();
+    for (v, value) in parameter.values.iter().enumerate() {
+        let fault = match value.weight {
+            _ if !seen.insert(&value.name) => "two values named",
+            0 => "a weight of 0 on",
+            _ => continue,
+        };
+        let cause = format!("{} has {fault} {}", quote(&parameter.name), quote(&value.name));
+        return Err(unwritable(cause).at(Place::Value(p, v)));
+    }
+    Ok(())
+}
+
+fn is_plain_parameter(parameter: &Parameter) -> bool {
+    let name =
+        parameter.name.strip_prefix('$').filter(|_| parameter.is_result).unwrap_or(&parameter.name);
+    let is_plain = |c: char| c.is_alphanumeric() || matches!(c, ' ' | '_' | '-' | '.');
+    !name.is_empty() && name.trim() == name && name.chars().all(is_plain)
+}
+
+fn is_plain_value(name: &str) -> bool {
+    let piece = Piece { text: name, start: 0 };
+    !name.is_empty()
+        && name.trim() == name
+        && !name.contains(|c: char| c.is_control() || matches!(c, ',' | ';' | '|'))
+        && !name.starts_with('~')
+        && piece.inside('<', '>').is_none()
+        && without_weight(piece).is_none()
+}
+
+/// The text in quotes, or in square brackets.
+fn enclosed(text: &str, close: char) -> String {
+    let mut enclosed = String::from(if close == ']' { '[' } else { close });
+    for character in text.chars() {
+        match character {
+            _ if character == '\\' || character == close => enclosed.extend(['\\', character]),
+            _ if character.is_control() => _ = write!(enclosed, "{}", character.escape_unicode()),
+            _ => enclosed.push(character),
+        }
+    }
+    enclosed.push(close);
+    enclosed
+}

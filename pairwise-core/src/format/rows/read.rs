@@ -1,0 +1,229 @@
+//! Reads rows against a model.
+
+use super::lookup::{Lookup, Match};
+use super::records::{Cell, Record, Records};
+use super::{ExtraColumn, Table, TableRow};
+use crate::format::text::{Piece, quote};
+use crate::format::{ReadOptions, check_size};
+use crate::{Diagnostic, Error, Kind, Model, Place, did_you_mean, limits};
+
+/// How far down the header may be, below titles and comments. ACTS writes a comment for each
+/// parameter, so the search goes on for that many lines more.
+const TITLE_LINES: usize = 100;
+
+/// Past this many misfits, a row reports only its first, with no suggestion.
+const MOST_DETAILED: usize = 100;
+
+/// Reads rows whose cells are separated by tabs, commas or semicolons, below a header that names
+/// the model's parameters in any order.
+///
+/// Titles above the header, blank rows, stray spaces and a byte-order mark are ignored. A cell may
+/// be in quotes, be an alias, or differ in letter case. One that names no value is not an error
+/// here: it is among its row's [`misfits`](TableRow::misfits).
+///
+/// ```
+/// use pairwise_core::format::{ReadOptions, read_model, read_rows};
+///
+/// let options = ReadOptions::default();
+/// let model = read_model("OS: Linux, macOS\nBits: 32, 64", &options)?;
+/// let table = read_rows("bits,os,verdict\n64,linux,pass\n", &model, &options)?;
+/// assert_eq!(table.whole_rows(&model)?, [[0, 1]]);
+/// assert_eq!(table.rows[0].extras, ["pass"]);
+/// # Ok::<(), pairwise_core::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// When no line names a parameter, a parameter has two columns, or the text is past one of the
+/// [`limits`].
+pub fn read_rows(text: &str, model: &Model, options: &ReadOptions) -> Result<Table, Error> {
+    check_size(text)?;
+    Ok(read_table(Piece::whole(text), model, options)?)
+}
+
+pub(in crate::format) fn read_table(
+    text: Piece,
+    model: &Model,
+    options: &ReadOptions,
+) -> Result<Table, Diagnostic> {
+    let names = Lookup::of_parameters(model, options);
+    let (header, mut records) = find_header(text, model, &names)?;
+    let mut table = Table {
+        header: header.origin.range(),
+        extra_columns: Vec::new(),
+        missing_parameters: Vec::new(),
+        rows: Vec::new(),
+    };
+    let columns = read_header(&header, model, &names, options, &mut table)?;
+    let mut reader = RowReader { model, columns, misfits: 0 };
+    while let Some(record) = records.next(|column, text| reader.is_name(column, text))? {
+        if reader.is_filler(&record, &header) {
+            continue;
+        }
+        let count = table.rows.len() + 1;
+        if count > limits::ROWS || count * reader.columns.len() > limits::CELLS {
+            let (rows, cells) = (limits::ROWS, limits::CELLS);
+            let message = format!("the rows are over the limit of {rows} rows or {cells} cells");
+            return Err(record.origin.error(Kind::Limit, message));
+        }
+        table.rows.push(reader.row(&record));
+    }
+    Ok(table)
+}
+
+/// The first line that names the most parameters under any separator, and the records after it.
+fn find_header<'t>(
+    text: Piece<'t>,
+    model: &Model,
+    names: &Lookup,
+) -> Result<(Record<'t>, Records<'t>), Diagnostic> {
+    let (mut best, mut most) = (None, (0, 0));
+    for separator in *b"\t,;" {
+        let mut records = Records::new(text, separator);
+        for _ in 0..TITLE_LINES + model.parameters.len() {
+            let Some(record) = records.next(|_, text| names.is_exact(text))? else { break };
+            let named = record.cells.iter().filter_map(|cell| match names.find(&cell.text) {
+                Match::One(parameter) => Some(parameter),
+                _ => None,
+            });
+            let count = named.collect::<std::collections::BTreeSet<_>>().len();
+            let score = (count, usize::MAX - record.line);
+            if count > 0 && score > most {
+                (best, most) = (Some((record, records.clone())), score);
+            }
+            if count == model.parameters.len() {
+                break;
+            }
+        }
+    }
+    best.ok_or_else(|| {
+        let example = model.parameters.first().map_or("", |parameter| &parameter.name);
+        let message = format!(
+            "the rows need a header that names parameters, such as {}, between tabs, commas or \
+             semicolons",
+            quote(example)
+        );
+        text.lines().next().unwrap_or(text.before(0)).error(Kind::Rows, message)
+    })
+}
+
+enum Column {
+    Parameter(usize, Box<Lookup>),
+    Extra,
+    /// It has no heading. A spreadsheet saves such columns when they were once used.
+    Unnamed,
+}
+
+fn read_header(
+    header: &Record,
+    model: &Model,
+    names: &Lookup,
+    options: &ReadOptions,
+    table: &mut Table,
+) -> Result<Vec<Column>, Diagnostic> {
+    let mut headings: Vec<Option<Piece>> = vec![None; model.parameters.len()];
+    let mut columns = Vec::new();
+    for Cell { text, origin } in &header.cells {
+        columns.push(match names.find(text) {
+            Match::One(parameter) => match headings[parameter].replace(*origin) {
+                None => {
+                    let values = Lookup::of_values(&model.parameters[parameter], options);
+                    Column::Parameter(parameter, Box::new(values))
+                }
+                Some(_) if text.trim().is_empty() => Column::Unnamed,
+                Some(first) => {
+                    let message = format!("{} has two columns", quote(text));
+                    return Err(origin.error(Kind::Rows, message).at(Place::Text(first.range())));
+                }
+            },
+            _ if text.trim().is_empty() => Column::Unnamed,
+            _ => Column::Extra,
+        });
+    }
+    table.missing_parameters = (0..headings.len()).filter(|&p| headings[p].is_none()).collect();
+    let extras = header.cells.iter().zip(&columns).filter(|(_, c)| matches!(c, Column::Extra));
+    for (index, (cell, _)) in extras.enumerate() {
+        let name = cell.text.trim().to_owned();
+        let missing = table.missing_parameters.iter().map(|&p| model.parameters[p].name.as_str());
+        let hint = did_you_mean(&name, missing.take_while(|_| index < MOST_DETAILED));
+        let message = format!("there is no parameter {}{hint}", quote(&name));
+        table
+            .extra_columns
+            .push(ExtraColumn { name, misfit: cell.origin.error(Kind::Rows, message) });
+    }
+    Ok(columns)
+}
+
+struct RowReader<'m> {
+    model: &'m Model,
+    columns: Vec<Column>,
+    misfits: usize,
+}
+
+impl RowReader<'_> {
+    fn is_name(&self, column: usize, text: &str) -> bool {
+        matches!(self.columns.get(column), Some(Column::Parameter(_, values)) if values.is_exact(text))
+    }
+
+    /// Whether the record is blank, a comment or the header again, and is not a row of the model.
+    fn is_filler(&self, record: &Record, header: &Record) -> bool {
+        let is_blank = |cells: &[Cell]| cells.iter().all(|cell| cell.text.trim().is_empty());
+        let first = record.cells[0].text.trim_start();
+        let is_comment = first.starts_with("# ") || first.starts_with("-- ") || first == "#";
+        let fits = |(index, column): (usize, &Column)| {
+            !matches!(column, Column::Parameter(..))
+                || record.cells.get(index).is_some_and(|cell| self.is_name(index, &cell.text))
+        };
+        (is_blank(&record.cells)
+            || is_comment && !self.is_name(0, first)
+            || record.origin.text == header.origin.text)
+            && !self.columns.iter().enumerate().all(fits)
+    }
+
+    fn row(&mut self, record: &Record) -> TableRow {
+        let (mut cells, mut extras, mut misfits) = (Vec::new(), Vec::new(), Vec::new());
+        for index in 0..self.columns.len().max(record.cells.len()) {
+            let cell = record.cells.get(index);
+            let text = cell.map_or("", |cell| cell.text.trim());
+            let (parameter, found) = match (self.columns.get(index), cell) {
+                (Some(Column::Extra), _) => {
+                    extras.push(text.to_owned());
+                    continue;
+                }
+                (Some(Column::Parameter(p, values)), Some(cell)) => {
+                    (Some(*p), values.find(&cell.text))
+                }
+                (None, _) => (None, Match::None),
+                _ => continue,
+            };
+            match (parameter, found, cell) {
+                (Some(parameter), Match::One(value), _) => cells.push((parameter, value)),
+                _ if matches!(text, "" | "*" | "?") => {}
+                (.., Some(cell)) if misfits.is_empty() || self.misfits < MOST_DETAILED => {
+                    self.misfits += 1;
+                    let message = self.misfit(parameter, found, text);
+                    misfits.push(cell.origin.trim().error(Kind::Rows, message));
+                }
+                _ => {}
+            }
+        }
+        cells.sort_unstable();
+        TableRow { line: record.line, origin: record.origin.range(), cells, extras, misfits }
+    }
+
+    fn misfit(&self, parameter: Option<usize>, found: Match, text: &str) -> String {
+        let Some(parameter) = parameter.map(|index| &self.model.parameters[index]) else {
+            return format!("{} is past the last column", quote(text));
+        };
+        if found == Match::Several {
+            return format!(
+                "{} could be several values of {}",
+                quote(text),
+                quote(&parameter.name)
+            );
+        }
+        let names = parameter.values.iter().map(|value| value.name.as_str());
+        let hint = did_you_mean(text, names.take_while(|_| self.misfits < MOST_DETAILED));
+        format!("{} has no value {}{hint}", quote(&parameter.name), quote(text))
+    }
+}

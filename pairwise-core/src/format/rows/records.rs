@@ -1,0 +1,101 @@
+//! Splits text into records of cells.
+//!
+//! A CSV library will not do: PICT writes a value's own quotes as they are, a spreadsheet doubles
+//! them, and only the model can tell which was meant.
+
+use std::borrow::Cow;
+
+use crate::format::text::Piece;
+use crate::{Diagnostic, Kind, limits};
+
+/// Room for as many extra columns as parameters, and for the blank ones that a spreadsheet adds.
+const MOST_COLUMNS: usize = 4 * limits::PARAMETERS;
+
+pub(super) struct Cell<'t> {
+    pub text: Cow<'t, str>,
+    pub origin: Piece<'t>,
+}
+
+pub(super) struct Record<'t> {
+    pub cells: Vec<Cell<'t>>,
+    pub line: usize,
+    pub origin: Piece<'t>,
+}
+
+#[derive(Clone)]
+pub(super) struct Records<'t> {
+    rest: Piece<'t>,
+    separator: u8,
+    line: usize,
+}
+
+impl<'t> Records<'t> {
+    pub fn new(text: Piece<'t>, separator: u8) -> Self {
+        Self { rest: text, separator, line: 1 }
+    }
+
+    /// The next record. `is_name` says whether a text is a name in a column, quotes and all.
+    pub fn next(
+        &mut self,
+        is_name: impl Fn(usize, &str) -> bool,
+    ) -> Result<Option<Record<'t>>, Diagnostic> {
+        let (whole, line) = (self.rest, self.line);
+        if whole.text.is_empty() {
+            return Ok(None);
+        }
+        let mut cells = vec![self.cell(|text| is_name(0, text))];
+        while self.rest.text.as_bytes().first() == Some(&self.separator) {
+            if cells.len() == MOST_COLUMNS {
+                let message = format!("the line has over the limit of {MOST_COLUMNS} cells");
+                return Err(cells[0].origin.error(Kind::Limit, message));
+            }
+            self.rest = self.rest.after(1);
+            cells.push(self.cell(|text| is_name(cells.len(), text)));
+        }
+        let origin = whole.before(self.rest.start - whole.start);
+        let ending = if self.rest.text.starts_with("\r\n") { 2 } else { 1 };
+        self.rest = self.rest.after(ending.min(self.rest.text.len()));
+        self.line += 1;
+        Ok(Some(Record { cells, line, origin }))
+    }
+
+    fn cell(&mut self, is_name: impl Fn(&str) -> bool) -> Cell<'t> {
+        let bare = &self.rest.text[..self.bare_length(self.rest.text)];
+        let is_quoted =
+            bare.trim_start().starts_with('"') && !(self.separator == b'\t' && is_name(bare));
+        let (text, length) = match is_quoted.then(|| self.quoted()).flatten() {
+            Some((text, length)) => {
+                self.line += text.replace("\r\n", "\n").matches(['\n', '\r']).count();
+                (text.into(), length)
+            }
+            None => (bare.into(), bare.len()),
+        };
+        let origin = self.rest.before(length);
+        self.rest = self.rest.after(length);
+        Cell { text, origin }
+    }
+
+    fn bare_length(&self, text: &str) -> usize {
+        let (bytes, mut length) = (text.as_bytes(), 0);
+        while length < bytes.len()
+            && bytes[length] != self.separator
+            && !matches!(bytes[length], b'\n' | b'\r')
+        {
+            length += 1;
+        }
+        length
+    }
+
+    /// The text and the length of the next cell, if quotes enclose all of it.
+    fn quoted(&self) -> Option<(String, usize)> {
+        let text = self.rest.text;
+        let start = text.find('"')? + 1;
+        let mut end = start + text[start..].find('"')?;
+        while text[end + 1..].starts_with('"') {
+            end += 2 + text[end + 2..].find('"')?;
+        }
+        let length = end + 1 + self.bare_length(&text[end + 1..]);
+        let is_whole = text[end + 1..length].trim().is_empty();
+        is_whole.then(|| (text[start..end].replace("\"\"", "\""), length))
+    }
+}
