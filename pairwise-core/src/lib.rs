@@ -3,14 +3,26 @@
 
 #[allow(dead_code, unused_imports)]
 mod algebra;
+mod cover;
+mod coverage;
+mod engine;
 mod error;
+mod explain;
 pub mod format;
+mod generate;
+mod layer;
 pub mod limits;
 mod model;
 mod options;
+mod random;
+mod space;
+mod stage;
 mod suite;
+mod validate;
 
+pub use coverage::{Coverage, Violation, measure};
 pub use error::{Diagnostic, Error, Kind, Place, did_you_mean};
+pub use generate::{generate, generate_while};
 pub use model::{
     Combination, Comparison, Condition, Fault, Group, Model, Operator, Outcome, OutcomeRule,
     Parameter, RequiredRow, Row, Term, Value,

@@ -6,8 +6,8 @@ use crate::{Diagnostic, Model, Row};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Suite {
-    /// The rows. Required rows come first, and rows that share a sub-model's configuration are
-    /// adjacent.
+    /// The rows. Those that share a sub-model's configuration are adjacent, and otherwise required
+    /// rows come first.
     pub rows: Vec<Row>,
     /// The number of parameters in each combination, outside any group.
     pub strength: usize,

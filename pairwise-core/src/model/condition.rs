@@ -249,6 +249,16 @@ impl Condition {
         found
     }
 
+    /// Whether it holds an operation, and so may have no result.
+    pub(crate) fn has_arithmetic(&self) -> bool {
+        match self {
+            Self::Compare(left, _, right) => {
+                matches!(**left, Term::Chain { .. }) || matches!(**right, Term::Chain { .. })
+            }
+            _ => self.parts().iter().any(Self::has_arithmetic),
+        }
+    }
+
     /// The conditions directly inside this one.
     pub(crate) fn parts(&self) -> &[Self] {
         match self {

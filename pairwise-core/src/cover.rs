@@ -1,0 +1,234 @@
+//! Covers a whole model, as a series of problems for the engine.
+
+use std::collections::BTreeSet;
+
+use crate::engine::{self, KeepGoing, Problem, Solution};
+use crate::layer::{self, Layer};
+use crate::random::Random;
+use crate::space::Space;
+use crate::stage::Family;
+use crate::{Combination, Condition, Error, Model, Options, Row};
+
+/// Rows that cover a model.
+pub(crate) struct Cover {
+    pub(crate) rows: Vec<Row>,
+    pub(crate) lower_bound: usize,
+    /// The indices of the required rows that no valid row holds.
+    pub(crate) impossible: Vec<usize>,
+}
+
+/// One problem's solution.
+struct Part {
+    family: usize,
+    stage: usize,
+    /// With sub-models: the stage's rows that keep to the chosen configurations, which have a
+    /// column each after the parameters.
+    configured: Option<Space>,
+    solution: Solution,
+}
+
+struct Coverer<'c> {
+    model: &'c Model,
+    options: &'c Options,
+    families: &'c mut [Family],
+    random: &'c mut Random,
+    keep_going: KeepGoing<'c>,
+    /// The required rows that no part has taken yet.
+    pending: Vec<usize>,
+    parts: Vec<Part>,
+}
+
+/// With `persist`, it goes on past the effort's budget until `keep_going` says to stop.
+pub(crate) fn cover(
+    model: &Model,
+    options: &Options,
+    families: &mut [Family],
+    layers: &[Layer],
+    random: &mut Random,
+    keep_going: KeepGoing<'_>,
+    persist: bool,
+) -> Result<Cover, Error> {
+    let pending = (0..model.required.len()).collect();
+    let mut coverer =
+        Coverer { model, options, families, random, keep_going, pending, parts: Vec::new() };
+    let configurations = coverer.choose_configurations()?;
+    for family in 0..coverer.families.len() {
+        for stage in 0..coverer.families[family].stages.len() {
+            if let Some(configurations) = &configurations {
+                coverer.cross(family, stage, configurations)?;
+            }
+            coverer.add_part(family, stage, None, layers)?;
+        }
+    }
+    if persist {
+        coverer.persist()?;
+    }
+    Ok(coverer.finish(layers))
+}
+
+/// The extra columns of a model with sub-models, and the rules that tie them to their members.
+struct Configurations {
+    sizes: Vec<usize>,
+    links: Vec<Condition>,
+    layers: Vec<Layer>,
+}
+
+impl Coverer<'_> {
+    /// Covers each sub-model on its own, with the mildest rows that there are.
+    fn choose_configurations(&mut self) -> Result<Option<Configurations>, Error> {
+        let (model, strength) = (self.model, self.options.strength);
+        if model.submodels.is_empty() {
+            return Ok(None);
+        }
+        let space = &mut self.families[0].stages[0].space;
+        let (mut sizes, mut links) = (model.sizes(), Vec::new());
+        for submodel in layer::of_submodels(model, strength) {
+            let members = submodel.columns.clone();
+            let mut required = BTreeSet::new();
+            for row in &model.required {
+                let own: Combination =
+                    row.cells.iter().copied().filter(|cell| members.contains(&cell.0)).collect();
+                if !own.is_empty() && space.allows(&row.cells)? {
+                    required.insert(own);
+                }
+            }
+            let problem = problem(
+                model,
+                self.options,
+                space,
+                vec![submodel],
+                Vec::new(),
+                Vec::from_iter(required),
+            );
+            let mut solution =
+                engine::solve(space, problem, self.options.effort, self.random, &mut |_| true)?;
+            solution.finish(space);
+            let configuration = |row: Row| members.iter().map(|&member| row[member]).collect();
+            let chosen: BTreeSet<Vec<usize>> =
+                solution.rows().into_iter().map(configuration).collect();
+            for (at, &member) in members.iter().enumerate() {
+                for &value in space.live(member) {
+                    let holders = Condition::matching(
+                        sizes.len(),
+                        chosen.iter().map(|values| values[at] == value),
+                    );
+                    links.push(holders.implies(Condition::is(member, value)));
+                }
+            }
+            sizes.push(chosen.len());
+        }
+        let layers = layer::of_configurations(model, strength);
+        crate::validate::size(&sizes, &layers)?;
+        Ok(Some(Configurations { sizes, links, layers }))
+    }
+
+    /// Combines the configurations with the other parameters. Constraints can keep them from some
+    /// feasible combination, which is then left to the stage's plain part.
+    fn cross(
+        &mut self,
+        family: usize,
+        stage: usize,
+        configurations: &Configurations,
+    ) -> Result<(), Error> {
+        let own = &self.families[family].stages[stage].conditions;
+        let conditions = self.model.constraints.iter().chain(own).chain(&configurations.links);
+        match Space::new(&configurations.sizes, conditions, self.random)? {
+            Some(space) => self.add_part(family, stage, Some(space), &configurations.layers),
+            None => Ok(()),
+        }
+    }
+
+    fn add_part(
+        &mut self,
+        family: usize,
+        stage: usize,
+        mut configured: Option<Space>,
+        layers: &[Layer],
+    ) -> Result<(), Error> {
+        let layers = self.families[family].share_of(layers);
+        let is_crossing = configured.is_some();
+        let space = configured.as_mut().unwrap_or(&mut self.families[family].stages[stage].space);
+        let mut required = Vec::new();
+        for index in std::mem::take(&mut self.pending) {
+            let cells = &self.model.required[index].cells;
+            if space.allows(cells)? {
+                required.push(cells.clone())
+            } else {
+                self.pending.push(index)
+            }
+        }
+        let earlier = self
+            .parts
+            .iter()
+            .filter(|part| part.family == family && (!is_crossing || part.configured.is_some()));
+        let mut given: Vec<Row> = earlier.flat_map(|part| part.solution.rows()).collect();
+        given.iter_mut().for_each(|row| row.truncate(space.sizes().len()));
+        let problem = problem(self.model, self.options, space, layers, given, required);
+        let others: usize = self.parts.iter().map(|part| part.solution.len()).sum();
+        let keep_going = &mut |rows| (self.keep_going)(others + rows);
+        let solution = engine::solve(space, problem, self.options.effort, self.random, keep_going)?;
+        engine::refuse_past_limit(others + solution.len(), space.sizes().len())?;
+        self.parts.push(Part { family, stage, configured, solution });
+        Ok(())
+    }
+
+    /// Shrinks the parts in turn. Later parts stay complete, as a part always covers just the
+    /// combinations that its rules allow.
+    fn persist(&mut self) -> Result<(), Error> {
+        let mut is_improvable = true;
+        while is_improvable
+            && (self.keep_going)(self.parts.iter().map(|part| part.solution.len()).sum())
+        {
+            is_improvable = false;
+            for Part { family, stage, configured, solution } in &mut self.parts {
+                let space =
+                    configured.as_mut().unwrap_or(&mut self.families[*family].stages[*stage].space);
+                is_improvable |= solution.improve(space)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(mut self, layers: &[Layer]) -> Cover {
+        let (mut rows, mut lower_bound) = (Vec::new(), 0);
+        for Part { family, stage, configured, solution } in &mut self.parts {
+            solution.finish(
+                configured.as_mut().unwrap_or(&mut self.families[*family].stages[*stage].space),
+            );
+            rows.extend(solution.rows());
+            lower_bound += solution.lower_bound();
+        }
+        rows.iter_mut().for_each(|row| row.truncate(self.model.parameters.len()));
+        if !self.model.submodels.is_empty() {
+            // Other configurations might need fewer rows, so only the plain layers bound them.
+            let (family, stage) = (&self.families[0], &self.families[0].stages[0]);
+            let own: Vec<Row> = rows.iter().filter(|row| stage.includes(row)).cloned().collect();
+            let problem = problem(
+                self.model,
+                self.options,
+                &stage.space,
+                family.share_of(layers),
+                Vec::new(),
+                Vec::new(),
+            );
+            lower_bound = engine::lower_bound(&stage.space, &problem, &own);
+        }
+        Cover { rows, lower_bound, impossible: self.pending }
+    }
+}
+
+fn problem(
+    model: &Model,
+    options: &Options,
+    space: &Space,
+    layers: Vec<Layer>,
+    given: Vec<Row>,
+    required: Vec<Combination>,
+) -> Problem {
+    let weights = |(column, &size): (usize, &usize)| match model.parameters.get(column) {
+        Some(parameter) => parameter.values.iter().map(|value| value.weight).collect(),
+        None => vec![1; size],
+    };
+    let weights = space.sizes().iter().enumerate().map(weights).collect();
+    Problem { layers, given, required, weights, max_rows: options.max_rows }
+}

@@ -1,0 +1,144 @@
+//! Which combinations a suite must hold, in terms of columns alone.
+
+use crate::{Model, Strength};
+
+/// Every combination of `strength` of these columns.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Layer {
+    pub(crate) columns: Vec<usize>,
+    pub(crate) strength: usize,
+    /// Sub-models, each with the most of its columns that a combination need span.
+    pub(crate) caps: Vec<(Vec<usize>, usize)>,
+}
+
+impl Layer {
+    pub(crate) fn new(columns: Vec<usize>, strength: Strength) -> Self {
+        Self { strength: strength.among(columns.len()), columns, caps: Vec::new() }
+    }
+
+    /// Whether the caps let a combination span these columns.
+    pub(crate) fn admits(&self, columns: impl Iterator<Item = usize> + Clone) -> bool {
+        self.caps.iter().all(|(members, most)| {
+            columns.clone().filter(|column| members.contains(column)).count() <= *most
+        })
+    }
+
+    /// What is left of the combinations that include `column`, once it is taken out of them.
+    pub(crate) fn beside(&self, column: usize) -> Option<Self> {
+        let mut rest = self.clone();
+        rest.columns.remove(self.columns.iter().position(|&own| own == column)?);
+        rest.strength -= 1;
+        for (members, most) in &mut rest.caps {
+            *most -= usize::from(members.contains(&column));
+        }
+        Some(rest)
+    }
+
+    /// The most combinations at any strength up to its own, which bounds what walking them costs.
+    pub(crate) fn size(&self, sizes: impl Fn(usize) -> usize) -> u64 {
+        let mut counts = vec![0u64; self.strength + 1];
+        counts[0] = 1;
+        for &column in &self.columns {
+            let size = sizes(column) as u64;
+            for strength in (1..=self.strength).rev() {
+                counts[strength] =
+                    counts[strength].saturating_add(counts[strength - 1].saturating_mul(size));
+            }
+        }
+        counts.into_iter().max().unwrap_or(1)
+    }
+
+    fn implies(&self, other: &Self) -> bool {
+        self.caps.is_empty()
+            && self.strength >= other.strength
+            && other.columns.iter().all(|column| self.columns.binary_search(column).is_ok())
+    }
+}
+
+/// What makes a suite of this model complete. Columns are in ascending order.
+pub(crate) fn of_model(model: &Model, strength: Strength) -> Vec<Layer> {
+    let submodels = of_submodels(model, strength);
+    let mut layers = by_own_strength(own_strengths(model, strength).collect());
+    if !submodels.is_empty() {
+        // A cap can exclude every combination that a smaller one is part of.
+        let weaker = |layer: &Layer| {
+            let layer = layer.clone();
+            (1..=layer.strength).rev().map(move |strength| Layer { strength, ..layer.clone() })
+        };
+        layers = layers.iter().flat_map(weaker).collect();
+        for layer in &mut layers {
+            let is_weaker = |s: &&Layer| s.strength < layer.strength.min(s.columns.len());
+            layer.caps = submodels
+                .iter()
+                .filter(is_weaker)
+                .map(|s| (s.columns.clone(), s.strength))
+                .collect();
+        }
+    }
+    layers.extend(submodels);
+    layers.extend(of_groups(model, strength));
+    without_repeats(layers)
+}
+
+/// The same, where the `n`th column after the parameters holds the `n`th sub-model's
+/// configuration, and stands for its members.
+pub(crate) fn of_configurations(model: &Model, strength: Strength) -> Vec<Layer> {
+    let is_member = |column| model.submodels.iter().any(|s| s.parameters.contains(&column));
+    let others = own_strengths(model, strength).filter(|&(column, _)| !is_member(column));
+    let stand_ins = (0..model.submodels.len()).map(|n| (model.parameters.len() + n, strength));
+    let mut layers = by_own_strength(others.chain(stand_ins).collect());
+    layers.extend(of_groups(model, strength));
+    without_repeats(layers)
+}
+
+pub(crate) fn of_submodels(model: &Model, strength: Strength) -> Vec<Layer> {
+    model.submodels.iter().map(|submodel| of_group(submodel, strength)).collect()
+}
+
+fn of_groups(model: &Model, strength: Strength) -> impl Iterator<Item = Layer> {
+    model.groups.iter().map(move |group| of_group(group, strength))
+}
+
+fn of_group(group: &crate::Group, strength: Strength) -> Layer {
+    let mut columns = group.parameters.clone();
+    columns.sort_unstable();
+    Layer::new(columns, group.strength.unwrap_or(strength))
+}
+
+fn own_strengths(model: &Model, strength: Strength) -> impl Iterator<Item = (usize, Strength)> {
+    let own = move |parameter: &crate::Parameter| match parameter.strength {
+        _ if parameter.is_result => Strength::Of(1),
+        own => own.unwrap_or(strength),
+    };
+    model.parameters.iter().map(own).enumerate()
+}
+
+/// For each strength, the columns of at least that strength.
+fn by_own_strength(columns: Vec<(usize, Strength)>) -> Vec<Layer> {
+    let mut strengths: Vec<Strength> = columns.iter().map(|&(_, strength)| strength).collect();
+    strengths.sort_unstable();
+    strengths.dedup();
+    let layer = |&strength: &Strength| {
+        let strong = columns.iter().filter(|&&(_, own)| own >= strength);
+        Layer::new(strong.map(|&(column, _)| column).collect(), strength)
+    };
+    strengths.iter().rev().map(layer).collect()
+}
+
+/// Drops the layers that others imply, and puts the strongest first.
+fn without_repeats(mut layers: Vec<Layer>) -> Vec<Layer> {
+    layers.sort_by_key(|layer| std::cmp::Reverse((layer.strength, layer.columns.len())));
+    let mut kept: Vec<Layer> = Vec::new();
+    for mut layer in layers {
+        if layer.strength == 1 {
+            let whole = || kept.iter().filter(|other| other.caps.is_empty());
+            layer
+                .columns
+                .retain(|column| !whole().any(|other| other.columns.binary_search(column).is_ok()));
+        }
+        if !layer.columns.is_empty() && !kept.iter().any(|other| other.implies(&layer)) {
+            kept.push(layer);
+        }
+    }
+    kept
+}

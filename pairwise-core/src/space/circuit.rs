@@ -1,0 +1,208 @@
+//! Arithmetic as gates on bits, so that its clauses grow with the digits of a range and not with
+//! the product of several.
+
+use super::interval::Interval;
+use super::rules::Rules;
+use super::solver::{Lit, Solver};
+use crate::{Comparison, Condition, Operator, Term};
+
+/// An integer in two's complement, lowest bit first.
+type Bits = Vec<Lit>;
+
+pub(super) struct Circuit<'a> {
+    solver: &'a mut Solver,
+    rules: &'a Rules,
+    truth: Lit,
+    /// True when some operation so far has no result.
+    fault: Lit,
+}
+
+impl<'a> Circuit<'a> {
+    pub(super) fn new(solver: &'a mut Solver, rules: &'a Rules) -> Self {
+        let truth = solver.truth;
+        Self { solver, rules, truth, fault: !truth }
+    }
+
+    /// Literals for a comparison being true, false and without a result. Exactly one is true.
+    pub(super) fn cases(mut self, comparison: &Condition) -> [Lit; 3] {
+        let Condition::Compare(left, comparison, right) = comparison else {
+            unreachable!("only comparisons are calculated");
+        };
+        let (left, right) = (self.term(left).0, self.term(right).0);
+        let holds = match comparison {
+            Comparison::Equal => self.equal(&left, &right),
+            Comparison::NotEqual => !self.equal(&left, &right),
+            Comparison::Less => self.less(&left, &right),
+            Comparison::GreaterOrEqual => !self.less(&left, &right),
+            Comparison::Greater => self.less(&right, &left),
+            Comparison::LessOrEqual => !self.less(&right, &left),
+        };
+        [self.and(holds, !self.fault), self.and(!holds, !self.fault), self.fault]
+    }
+
+    fn term(&mut self, term: &Term) -> (Bits, Interval) {
+        match term {
+            Term::Constant(number) => (self.constant(*number), Interval::spanning(&[*number])),
+            Term::Lookup { parameter, numbers } => {
+                let bounds = Interval::spanning(numbers);
+                (
+                    (0..bounds.width()).map(|bit| self.lookup(*parameter, numbers, bit)).collect(),
+                    bounds,
+                )
+            }
+            Term::Chain { first, rest, range } => {
+                let (mut bits, mut bounds) = self.term(first);
+                for (operator, operand) in rest {
+                    let (right, right_bounds) = self.term(operand);
+                    let exact = self.apply(&bits, *operator, &right);
+                    let may_overflow;
+                    (bounds, may_overflow) = bounds.apply(*operator, right_bounds, range);
+                    if may_overflow {
+                        let under = self.less(&exact, &self.constant(*range.start()));
+                        let over = self.less(&self.constant(*range.end()), &exact);
+                        self.fault = self.any(&[self.fault, under, over]);
+                    }
+                    bits = resized(&exact, bounds.width());
+                }
+                (bits, bounds)
+            }
+        }
+    }
+
+    fn constant(&self, number: i128) -> Bits {
+        let width = Interval::spanning(&[number]).width();
+        (0..width).map(|bit| self.truth ^ (number >> bit & 1 == 0)).collect()
+    }
+
+    /// One bit of the number that stands for a column's value.
+    fn lookup(&mut self, column: usize, numbers: &[i128], bit: usize) -> Lit {
+        let is_clear = |number: &i128| number >> bit & 1 == 0;
+        if numbers.iter().all(|number| is_clear(number) == is_clear(&numbers[0])) {
+            return self.truth ^ is_clear(&numbers[0]);
+        }
+        let output = self.solver.fresh();
+        let values = self.solver.values(self.rules, column).to_vec();
+        for (value, number) in values.into_iter().zip(numbers) {
+            self.solver.add(vec![!value, output ^ is_clear(number)]);
+        }
+        output
+    }
+
+    /// The exact result, as wide as it needs to be.
+    fn apply(&mut self, left: &[Lit], operator: Operator, right: &[Lit]) -> Bits {
+        match operator {
+            Operator::Add => self.add(left, right, !self.truth),
+            Operator::Subtract => self.add(left, right, self.truth),
+            Operator::Multiply => self.multiply(left, right),
+            Operator::Divide | Operator::Remainder => {
+                let is_zero = !self.any(right);
+                self.fault = self.any(&[self.fault, is_zero]);
+                let (left_sign, right_sign) = (sign(left), sign(right));
+                let dividend = self.negate_if(left, left_sign);
+                let divisor = self.negate_if(right, right_sign);
+                let (quotient, remainder) = self.divide(&dividend, &divisor);
+                if operator == Operator::Remainder {
+                    return self.negate_if(&remainder, left_sign);
+                }
+                let signs_differ = self.xor(left_sign, right_sign);
+                self.negate_if(&quotient, signs_differ)
+            }
+        }
+    }
+
+    /// The sum, or the difference where `subtract` is true.
+    fn add(&mut self, left: &[Lit], right: &[Lit], subtract: Lit) -> Bits {
+        let width = left.len().max(right.len()) + 1;
+        let mut carry = subtract;
+        let digit = |(left, right)| {
+            let right = self.xor(right, subtract);
+            let differ = self.xor(left, right);
+            let sum = self.xor(differ, carry);
+            carry = self.choose(differ, carry, left);
+            sum
+        };
+        resized(left, width).into_iter().zip(resized(right, width)).map(digit).collect()
+    }
+
+    fn negate_if(&mut self, number: &[Lit], condition: Lit) -> Bits {
+        self.add(&[!self.truth], number, condition)
+    }
+
+    fn multiply(&mut self, left: &[Lit], right: &[Lit]) -> Bits {
+        let mut product = vec![!self.truth];
+        for (shift, &digit) in right.iter().enumerate() {
+            let mut partial = vec![!self.truth; shift];
+            partial.extend(left.iter().map(|&bit| self.and(bit, digit)));
+            // The top bit of a two's complement number counts negatively.
+            product = self.add(&product, &partial, self.truth ^ (shift + 1 < right.len()));
+        }
+        product
+    }
+
+    /// Long division of numbers that are not negative.
+    fn divide(&mut self, dividend: &[Lit], divisor: &[Lit]) -> (Bits, Bits) {
+        let mut quotient = vec![!self.truth];
+        let mut remainder = vec![!self.truth; divisor.len()];
+        for &digit in dividend.iter().rev() {
+            remainder.insert(0, digit);
+            let reduced = self.add(&remainder, divisor, self.truth);
+            let fits = !sign(&reduced);
+            let kept = (0..divisor.len()).map(|at| self.choose(fits, reduced[at], remainder[at]));
+            remainder = kept.collect();
+            quotient.insert(0, fits);
+        }
+        (quotient, remainder)
+    }
+
+    fn less(&mut self, left: &[Lit], right: &[Lit]) -> Lit {
+        sign(&self.add(left, right, self.truth))
+    }
+
+    fn equal(&mut self, left: &[Lit], right: &[Lit]) -> Lit {
+        let width = left.len().max(right.len());
+        let pairs = resized(left, width).into_iter().zip(resized(right, width));
+        let differences: Bits = pairs.map(|(left, right)| self.xor(left, right)).collect();
+        !self.any(&differences)
+    }
+
+    fn any(&mut self, inputs: &[Lit]) -> Lit {
+        inputs.iter().fold(!self.truth, |any, &input| self.choose(input, self.truth, any))
+    }
+
+    fn and(&mut self, left: Lit, right: Lit) -> Lit {
+        self.choose(left, right, !self.truth)
+    }
+
+    fn xor(&mut self, left: Lit, right: Lit) -> Lit {
+        self.choose(left, !right, right)
+    }
+
+    /// The only gate: `then` where `condition` is true, and `otherwise` elsewhere.
+    fn choose(&mut self, condition: Lit, then: Lit, otherwise: Lit) -> Lit {
+        if condition == self.truth || then == otherwise {
+            return then;
+        }
+        if condition == !self.truth {
+            return otherwise;
+        }
+        if then.var() == self.truth.var() && otherwise == !then {
+            return condition ^ (then != self.truth);
+        }
+        let output = self.solver.fresh();
+        for negate in [false, true] {
+            self.solver.add(vec![!condition, !then ^ negate, output ^ negate]);
+            self.solver.add(vec![condition, !otherwise ^ negate, output ^ negate]);
+            // Redundant, but it propagates when both inputs agree.
+            self.solver.add(vec![!then ^ negate, !otherwise ^ negate, output ^ negate]);
+        }
+        output
+    }
+}
+
+fn sign(number: &[Lit]) -> Lit {
+    number[number.len() - 1]
+}
+
+fn resized(number: &[Lit], width: usize) -> Bits {
+    (0..width).map(|bit| number.get(bit).copied().unwrap_or(sign(number))).collect()
+}

@@ -1,0 +1,246 @@
+//! Conditions compiled to a branching program, which is quick to run and shows why a row fails.
+//!
+//! A node tests one column and has an edge for each value. The program is linear in the size of
+//! the condition, and the columns on a failing path are a complete reason for the failure.
+
+use std::collections::HashMap;
+
+use super::interval;
+use crate::{Condition, Diagnostic, Kind};
+
+/// An offset into [`Program::code`], or one of the two ends.
+pub(super) type Node = usize;
+pub(super) const FAIL: Node = 0;
+pub(super) const PASS: Node = 1;
+
+/// Stands in place of a column at the head of a [`Calculation`]'s node.
+pub(super) const CALCULATED: u32 = u32::MAX;
+/// A comparison with at most this many cases becomes a table of nodes.
+const MOST_TABULATED_CASES: usize = 1 << 13;
+const MOST_CODE: usize = 1 << 26;
+
+/// Where to go once a condition's result is known.
+#[derive(Clone, Copy)]
+pub(super) struct Exits {
+    pub(super) on_true: Node,
+    pub(super) on_false: Node,
+    pub(super) on_fault: Node,
+}
+
+impl Exits {
+    pub(super) const HOLDS: Self = Self { on_true: PASS, on_false: FAIL, on_fault: FAIL };
+    pub(super) const HOLDS_OR_FAULTS: Self = Self { on_fault: PASS, ..Self::HOLDS };
+    pub(super) const FAULTS: Self = Self { on_true: FAIL, on_false: FAIL, on_fault: PASS };
+
+    pub(super) fn negated(self) -> Self {
+        Self { on_true: self.on_false, on_false: self.on_true, ..self }
+    }
+
+    fn taken(self, comparison: &Condition, row: &[usize]) -> Node {
+        match comparison.evaluate(row) {
+            Ok(true) => self.on_true,
+            Ok(false) => self.on_false,
+            Err(_) => self.on_fault,
+        }
+    }
+}
+
+/// A comparison with too many cases to tabulate.
+pub(super) struct Calculation {
+    pub(super) comparison: Condition,
+    pub(super) columns: Vec<usize>,
+    pub(super) exits: Exits,
+}
+
+/// What a node does.
+pub(super) enum Step<'p> {
+    Test { column: usize, edges: &'p [u32] },
+    Calculate(&'p Calculation),
+}
+
+pub(super) struct Program {
+    pub(super) sizes: Box<[usize]>,
+    /// Each node is a column followed by its edges, or [`CALCULATED`] and a calculation's index.
+    pub(super) code: Box<[u32]>,
+    calculations: Vec<Calculation>,
+}
+
+impl Program {
+    /// Compiles each condition, and returns the node at which each starts.
+    pub(super) fn compile<'c>(
+        sizes: &[usize],
+        conditions: impl IntoIterator<Item = (&'c Condition, Exits)>,
+    ) -> Result<(Self, Vec<Node>), Diagnostic> {
+        let mut compiler = Compiler { sizes, code: vec![0; 2], calculations: Vec::new() };
+        let roots = conditions.into_iter().map(|(c, exits)| compiler.compile(c, exits)).collect();
+        if compiler.code.len() > MOST_CODE {
+            let message = format!(
+                "the constraints are too large: their comparisons span more than {MOST_CODE} \
+                 values in all; use fewer constraints, or parameters with fewer values"
+            );
+            return Err(Diagnostic::new(Kind::Limit, message));
+        }
+        let Compiler { code, calculations, .. } = compiler;
+        Ok((Self { sizes: sizes.into(), code: code.into(), calculations }, roots))
+    }
+
+    #[inline(always)]
+    pub(super) fn follow(&self, node: Node, row: &[usize]) -> Node {
+        let column = self.code[node];
+        if column == CALCULATED {
+            let calculation = &self.calculations[self.code[node + 1] as usize];
+            calculation.exits.taken(&calculation.comparison, row)
+        } else {
+            self.code[node + 1 + row[column as usize]] as Node
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn passes(&self, mut node: Node, row: &[usize]) -> bool {
+        while node > PASS {
+            node = self.follow(node, row);
+        }
+        node == PASS
+    }
+
+    pub(super) fn step(&self, node: Node) -> Step<'_> {
+        match self.code[node] {
+            CALCULATED => Step::Calculate(&self.calculations[self.code[node + 1] as usize]),
+            column => {
+                let column = column as usize;
+                Step::Test { column, edges: &self.code[node + 1..][..self.sizes[column]] }
+            }
+        }
+    }
+
+    /// The nodes that `root` leads to, itself included, each once and latest first.
+    pub(super) fn reachable(&self, root: Node) -> Vec<Node> {
+        // An edge always leads to an earlier node, so a sorted frontier meets duplicates together.
+        let (mut found, mut frontier) = (Vec::new(), vec![root]);
+        while let Some(node @ 2..) = frontier.pop() {
+            found.push(node);
+            self.for_each_child(node, &mut |child| {
+                if let Err(at) = frontier.binary_search(&child) {
+                    frontier.insert(at, child);
+                }
+            });
+        }
+        found
+    }
+
+    /// Visits the nodes that a node's edges lead to, less the two ends, some more than once.
+    pub(super) fn for_each_child(&self, node: Node, visit: &mut dyn FnMut(Node)) {
+        match self.step(node) {
+            Step::Test { edges, .. } => {
+                let mut last = FAIL;
+                for &edge in edges {
+                    if edge as Node > PASS && edge as Node != last {
+                        last = edge as Node;
+                        visit(last);
+                    }
+                }
+            }
+            Step::Calculate(Calculation { exits, .. }) => {
+                let children = [exits.on_true, exits.on_false, exits.on_fault];
+                children.into_iter().filter(|&child| child > PASS).for_each(visit);
+            }
+        }
+    }
+}
+
+struct Compiler<'s> {
+    sizes: &'s [usize],
+    code: Vec<u32>,
+    calculations: Vec<Calculation>,
+}
+
+impl Compiler<'_> {
+    fn compile(&mut self, condition: &Condition, exits: Exits) -> Node {
+        if self.code.len() > MOST_CODE {
+            return FAIL;
+        }
+        match condition {
+            Condition::In { parameter, values } => {
+                let mut edges = vec![exits.on_false as u32; self.sizes[*parameter]];
+                for &value in values {
+                    edges[value] = exits.on_true as u32;
+                }
+                self.test(*parameter, &mut edges)
+            }
+            Condition::Not(inner) => self.compile(inner, exits.negated()),
+            Condition::All(parts) => parts.iter().rfold(exits.on_true, |on_true, part| {
+                self.compile(part, Exits { on_true, ..exits })
+            }),
+            Condition::Any(parts) => parts.iter().rfold(exits.on_false, |on_false, part| {
+                self.compile(part, Exits { on_false, ..exits })
+            }),
+            Condition::If(parts) => {
+                let on_true = self.compile(&parts[1], exits);
+                let on_false = self.compile(&parts[2], exits);
+                self.compile(&parts[0], Exits { on_true, on_false, ..exits })
+            }
+            Condition::Compare(left, _, right) => {
+                let may_fault = interval::may_fault(left) || interval::may_fault(right);
+                let on_fault = if may_fault { exits.on_fault } else { exits.on_false };
+                self.compare(condition, Exits { on_fault, ..exits })
+            }
+        }
+    }
+
+    fn test(&mut self, column: usize, edges: &mut [u32]) -> Node {
+        let code = self.code.as_slice();
+        let (mut value, mut is_constant) = (0, true);
+        while value < edges.len() {
+            // A second test of the same column is already decided.
+            let next = edges[value] as Node;
+            if next > PASS && code[next] == column as u32 {
+                edges[value] = code[next + 1 + value];
+            }
+            is_constant &= edges[value] == edges[0];
+            value += 1;
+        }
+        if is_constant {
+            return edges[0] as Node;
+        }
+        let node = code.len();
+        self.code.push(column as u32);
+        self.code.extend_from_slice(edges);
+        node
+    }
+
+    fn compare(&mut self, comparison: &Condition, exits: Exits) -> Node {
+        if exits.on_true == exits.on_false && exits.on_false == exits.on_fault {
+            return exits.on_true;
+        }
+        let columns = comparison.parameters();
+        let cases = columns.iter().fold(1usize, |n, &c| n.saturating_mul(self.sizes[c]));
+        if cases <= MOST_TABULATED_CASES || columns.len() == 1 {
+            let mut row = vec![0; columns.last().map_or(0, |last| last + 1)];
+            // A column with one value needs no test, and must not add to the depth of recursion.
+            let columns: Vec<usize> = columns.into_iter().filter(|&c| self.sizes[c] > 1).collect();
+            return self.tabulate(comparison, exits, &columns, &mut row, &mut HashMap::new());
+        }
+        self.code.extend([CALCULATED, self.calculations.len() as u32]);
+        self.calculations.push(Calculation { comparison: comparison.clone(), columns, exits });
+        self.code.len() - 2
+    }
+
+    fn tabulate(
+        &mut self,
+        comparison: &Condition,
+        exits: Exits,
+        columns: &[usize],
+        row: &mut [usize],
+        shared: &mut HashMap<(usize, Vec<u32>), Node>,
+    ) -> Node {
+        let Some((&column, later)) = columns.split_first() else {
+            return exits.taken(comparison, row);
+        };
+        let mut edges = vec![0; self.sizes[column]];
+        for (value, edge) in edges.iter_mut().enumerate() {
+            row[column] = value;
+            *edge = self.tabulate(comparison, exits, later, row, shared) as u32;
+        }
+        *shared.entry((column, edges.clone())).or_insert_with(|| self.test(column, &mut edges))
+    }
+}

@@ -1,0 +1,291 @@
+//! Makes a row valid again by changing a few more of its cells.
+//!
+//! It is a complete backtracking search that branches only on the cells along a broken rule's
+//! path. It settles nearly every question in a few steps, and gives up on the rest.
+
+use super::program::{CALCULATED, FAIL, Node, PASS, Step};
+use super::rules::Rules;
+use crate::random::Random;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Verdict {
+    Repaired,
+    Impossible,
+    Unknown,
+}
+
+/// What a repair may change, and what it would rather.
+#[derive(Clone, Copy)]
+pub(crate) struct Leeway<'a> {
+    /// For each column, whether its cell must stay.
+    pub(crate) locked: &'a [bool],
+    /// For each column, what changing its cell loses. Empty when all are alike.
+    pub(crate) costs: &'a [u64],
+    /// A valid row that supplies every new value. Empty when any value will do.
+    pub(crate) guide: &'a [usize],
+    /// How many changes to try before giving up.
+    pub(crate) attempts: usize,
+    /// How many cells the repair may change of its own accord.
+    pub(crate) changes: usize,
+}
+
+impl<'a> Leeway<'a> {
+    #[inline(always)]
+    pub(crate) fn new(locked: &'a [bool], attempts: usize) -> Self {
+        Self { locked, costs: &[], guide: &[], attempts, changes: usize::MAX }
+    }
+}
+
+/// The next rule to check: an entry of the trail, and a place among that cell's watchers.
+#[derive(Clone, Copy)]
+struct Cursor {
+    entry: usize,
+    watcher: usize,
+}
+
+pub(super) struct Repairer {
+    /// Each column that was set, with its value before.
+    trail: Box<[(usize, usize)]>,
+    trail_len: usize,
+    /// For each column, whether the search has decided it.
+    held: Box<[bool]>,
+    /// For each class, whether it is known to lead nowhere from the current decisions.
+    pub(super) banned: Box<[bool]>,
+    bans: Vec<usize>,
+    /// The changeable cells on the path of each broken rule in hand: a column and its node.
+    paths: Vec<(usize, Node)>,
+    attempts_left: usize,
+    random: Random,
+    /// How many rules were run, for those who budget work.
+    pub(super) work: u64,
+}
+
+// The loops here index slices by hand: they are the inner loops of a constrained search, and
+// iterators cost several calls an item at opt-level 0.
+impl Repairer {
+    pub(super) fn new(rules: &Rules, random: Random) -> Self {
+        let columns = rules.program.sizes.len();
+        Self {
+            trail: vec![(0, 0); 2 * columns].into(),
+            trail_len: 0,
+            held: vec![false; columns].into(),
+            banned: vec![false; rules.class.len()].into(),
+            bans: Vec::new(),
+            paths: Vec::new(),
+            attempts_left: 0,
+            random,
+            work: 0,
+        }
+    }
+
+    /// Sets `cells`, and repairs the rules that this breaks or that test a `suspect` column. The
+    /// row is unchanged unless the verdict is `Repaired`.
+    pub(super) fn force(
+        &mut self,
+        rules: &Rules,
+        row: &mut [usize],
+        cells: &[(usize, usize)],
+        suspects: &[usize],
+        leeway: &Leeway<'_>,
+    ) -> Verdict {
+        self.trail_len = 0;
+        let mut verdict = Verdict::Repaired;
+        let mut at = 0;
+        while at < cells.len() {
+            let (column, value) = cells[at];
+            if row[column] != value {
+                if leeway.locked[column] {
+                    verdict = Verdict::Impossible;
+                }
+                self.record(column, row[column]);
+                row[column] = value;
+            }
+            self.held[column] = true;
+            at += 1;
+        }
+        at = 0;
+        while at < suspects.len() {
+            self.record(suspects[at], row[suspects[at]]);
+            at += 1;
+        }
+        if let Verdict::Repaired = verdict {
+            self.attempts_left = leeway.attempts;
+            verdict = self.search(rules, row, Cursor { entry: 0, watcher: 0 }, leeway, 0);
+        }
+        at = 0;
+        while at < cells.len() {
+            self.held[cells[at].0] = false;
+            at += 1;
+        }
+        if !matches!(verdict, Verdict::Repaired) {
+            self.undo(row);
+        }
+        verdict
+    }
+
+    /// The columns that the last repair set, each with its value before.
+    pub(super) fn changes(&self) -> &[(usize, usize)] {
+        &self.trail[..self.trail_len]
+    }
+
+    pub(super) fn undo(&mut self, row: &mut [usize]) {
+        while self.trail_len > 0 {
+            self.trail_len -= 1;
+            let (column, before) = self.trail[self.trail_len];
+            row[column] = before;
+        }
+    }
+
+    #[inline(always)]
+    fn record(&mut self, column: usize, before: usize) {
+        self.trail[self.trail_len] = (column, before);
+        self.trail_len += 1;
+    }
+
+    fn search(
+        &mut self,
+        rules: &Rules,
+        row: &mut [usize],
+        mut cursor: Cursor,
+        leeway: &Leeway<'_>,
+        depth: usize,
+    ) -> Verdict {
+        let Some(broken) = self.next_broken(rules, row, &mut cursor) else {
+            return Verdict::Repaired;
+        };
+        if depth == leeway.changes {
+            return Verdict::Impossible;
+        }
+        let (path_start, bans_start) = (self.paths.len(), self.bans.len());
+        self.push_path(rules, row, broken, leeway);
+        let path_end = self.paths.len();
+        let mut verdict = Verdict::Impossible;
+        // Changes that mend the rule outright come first, then those that only lead it elsewhere.
+        'tries: for outright in [true, false] {
+            let mut at = path_start;
+            while at < path_end {
+                let (column, node) = self.paths[at];
+                let (before, size) = (row[column], rules.program.sizes[column]);
+                let is_guided = !leeway.guide.is_empty();
+                let mut value =
+                    if is_guided { leeway.guide[column] } else { self.random.below(size) };
+                let mut left = if is_guided { 1 } else { size };
+                while left > 0 {
+                    let class = rules.class_of(column, value);
+                    if !self.banned[class] && leaves_path(rules, node, before, value) {
+                        row[column] = value;
+                        self.work += 1;
+                        if !outright || rules.program.passes(broken, row) {
+                            verdict =
+                                self.descend(rules, row, cursor, leeway, depth, column, before);
+                            if !matches!(verdict, Verdict::Impossible) {
+                                break 'tries;
+                            }
+                            self.banned[class] = true;
+                            self.bans.push(class);
+                        }
+                        row[column] = before;
+                    }
+                    value = if value + 1 == size { 0 } else { value + 1 };
+                    left -= 1;
+                }
+                at += 1;
+            }
+        }
+        self.paths.truncate(path_start);
+        while self.bans.len() > bans_start {
+            self.banned[self.bans.pop().unwrap_or_default()] = false;
+        }
+        verdict
+    }
+
+    /// Searches on from a change just made to `column`, which stays on the trail unless it leads
+    /// nowhere.
+    #[expect(clippy::too_many_arguments, reason = "a struct would be copied at each level")]
+    fn descend(
+        &mut self,
+        rules: &Rules,
+        row: &mut [usize],
+        cursor: Cursor,
+        leeway: &Leeway<'_>,
+        depth: usize,
+        column: usize,
+        before: usize,
+    ) -> Verdict {
+        self.record(column, before);
+        if self.attempts_left == 0 {
+            return Verdict::Unknown;
+        }
+        self.attempts_left -= 1;
+        self.work += 8;
+        // The watchers of a suspect column change with its value, so start its list again.
+        let is_same_cell = self.trail[cursor.entry].0 == column;
+        let cursor = if is_same_cell { Cursor { watcher: 0, ..cursor } } else { cursor };
+        self.held[column] = true;
+        let verdict = self.search(rules, row, cursor, leeway, depth + 1);
+        self.held[column] = false;
+        if let Verdict::Impossible = verdict {
+            self.trail_len -= 1;
+        }
+        verdict
+    }
+
+    /// Rules before the cursor need no second look: a later change that breaks one also watches it.
+    fn next_broken(&mut self, rules: &Rules, row: &[usize], cursor: &mut Cursor) -> Option<Node> {
+        while cursor.entry < self.trail_len {
+            let column = self.trail[cursor.entry].0;
+            let watchers = &*rules.watchers[rules.first_literal[column] + row[column]];
+            while cursor.watcher < watchers.len() {
+                self.work += 1;
+                if !rules.program.passes(watchers[cursor.watcher], row) {
+                    return Some(watchers[cursor.watcher]);
+                }
+                cursor.watcher += 1;
+            }
+            *cursor = Cursor { entry: cursor.entry + 1, watcher: 0 };
+        }
+        None
+    }
+
+    /// Pushes the changeable cells on a rule's path, cheapest first and otherwise at random.
+    fn push_path(&mut self, rules: &Rules, row: &[usize], mut node: Node, leeway: &Leeway<'_>) {
+        let start = self.paths.len();
+        while node > PASS {
+            let column = rules.program.code[node];
+            if column != CALCULATED {
+                self.push_cell(start, column as usize, node, leeway);
+            } else if let Step::Calculate(calculation) = rules.program.step(node) {
+                for &column in &calculation.columns {
+                    self.push_cell(start, column, node, leeway);
+                }
+            }
+            node = rules.program.follow(node, row);
+        }
+        if !leeway.costs.is_empty() && self.paths.len() > start + 1 {
+            self.paths[start..].sort_by_key(|&(column, _)| leeway.costs[column]);
+        }
+    }
+
+    #[inline(always)]
+    fn push_cell(&mut self, start: usize, column: usize, node: Node, leeway: &Leeway<'_>) {
+        if !self.held[column] && !leeway.locked[column] {
+            let last = self.paths.len();
+            self.paths.push((column, node));
+            if last > start {
+                let other = start + self.random.below(last + 1 - start);
+                self.paths.swap(last, other);
+            }
+        }
+    }
+}
+
+/// Whether changing a cell to `value` can send a row another way at `node`, short of failing.
+#[inline(always)]
+fn leaves_path(rules: &Rules, node: Node, before: usize, value: usize) -> bool {
+    let code = &*rules.program.code;
+    if code[node] == CALCULATED {
+        return value != before;
+    }
+    let edge = code[node + 1 + value];
+    edge != code[node + 1 + before] && edge as Node != FAIL
+}
