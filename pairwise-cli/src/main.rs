@@ -1,3 +1,51 @@
-//! The `pairwise` command.
+//! The `pairwise` command. Each subcommand has a module, and the rest are what they share.
 
-fn main() {}
+mod completions;
+mod formats;
+mod generate;
+mod input;
+mod message;
+mod output;
+mod pict;
+mod search;
+mod source;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// The exit code when the command ran, and found something wrong with the rows.
+const FAULTY_ROWS: u8 = 1;
+/// The exit code when the command could not run. It is also clap's.
+const BAD_INPUT: u8 = 2;
+
+/// Small test suites that hold every pair of values, from PICT and ACTS models
+#[derive(Parser)]
+#[command(name = "pairwise", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write the few rows that hold every feasible combination of a model's values
+    Generate(generate::Arguments),
+    /// Generate with the flags, output and exit codes of Microsoft's PICT
+    #[command(after_help = pict::FLAGS, disable_help_flag = true)]
+    Pict(pict::Arguments),
+    /// Print a script that completes this command in a shell
+    Completions(completions::Arguments),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Generate(arguments) => generate::run(&arguments),
+        Command::Pict(arguments) => Ok(pict::run(&arguments)),
+        Command::Completions(arguments) => completions::run(&arguments),
+    };
+    outcome.unwrap_or_else(|failure| {
+        failure.show();
+        ExitCode::from(BAD_INPUT)
+    })
+}

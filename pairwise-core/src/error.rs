@@ -32,6 +32,8 @@ pub enum Kind {
     Model,
     /// A constraint cannot be read, or names something that does not exist.
     Constraint,
+    /// A constraint in a model file names a value that does not exist.
+    UnknownValue,
     /// A file of rows cannot be read, or does not fit the model.
     Rows,
     /// No row satisfies the constraints. The places are a minimal set of those at fault.

@@ -239,7 +239,7 @@ impl<'t> Parser<'_, 't> {
             Symbol::Bracketed => Some(self.parameter()?),
             _ => {
                 let rest = self.rest();
-                let name = rest.before(rest.text.find([')', ';', '\n']).unwrap_or(0));
+                let name = rest.before(rest.text.find([')', ';']).unwrap_or(0));
                 self.previous_end = name.end();
                 self.next = first_token(self.rest(), self.dialect);
                 Some(self.reader.parameter(name.trim().text, name.trim())?)

@@ -193,11 +193,9 @@ impl<'t> Parser<'_, 't> {
             Some(value) => format!("; a rule uses a value's first name, {}", quote(&value.name)),
             None => did_you_mean(&literal.text, values.iter().map(|value| value.name.as_str())),
         };
-        literal.error(format!(
-            "{} has no value {}{hint}",
-            self.name(parameter),
-            quote(&literal.text)
-        ))
+        let message =
+            format!("{} has no value {}{hint}", self.name(parameter), quote(&literal.text));
+        literal.origin.error(Kind::UnknownValue, message)
     }
 
     pub(super) fn is_in(&mut self, parameter: usize, literals: &[Literal]) -> Parsed<Condition> {
@@ -223,8 +221,9 @@ impl<'t> Parser<'_, 't> {
             self.reader.spend(text.len().saturating_mul(pattern.len()) + 8, literal.origin)?;
             values.extend(is_like(text, &pattern).then_some(value));
         }
-        if values.is_empty() && !self.reader.options.allow_unknown_values {
-            return Err(literal.error(format!("{name} has no value like {}", quote(&literal.text))));
+        let names_a_value = !literal.text.contains(['*', '?']);
+        if values.is_empty() && names_a_value && !self.reader.options.allow_unknown_values {
+            return Err(self.unknown_value(parameter, literal));
         }
         Ok(one_of(parameter, values))
     }

@@ -1,0 +1,169 @@
+//! `pairwise generate`.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use pairwise_core::{Effort, Kind, Options, Strategy, Strength, Suite};
+
+use crate::formats::Format;
+use crate::input::{ModelArguments, ModelFile, RowsFile};
+use crate::message::{self, Failure, Message};
+use crate::source::is_stdio;
+use crate::{FAULTY_ROWS, output, search};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// How many parameters each combination spans: 1 to 6, or `all` [default: 2]
+    #[arg(short = 't', long, value_name = "N")]
+    strength: Option<Strength>,
+    /// Each seed gives another, equally complete suite
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// How much work goes into removing rows [default: normal]
+    #[arg(long)]
+    effort: Option<EffortName>,
+    /// Keep removing rows on all cores for this long; Ctrl-C writes the best suite so far
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// How rows are chosen
+    #[arg(long, default_value = "covering")]
+    strategy: StrategyName,
+    /// Keep the whole or partial rows of a TSV or CSV file, and add only what is missing
+    #[arg(long, value_name = "ROWS")]
+    include: Option<PathBuf>,
+    /// Succeed even if included rows or cells no longer fit the model
+    #[arg(long)]
+    drop_misfits: bool,
+    /// The form of the rows [default: as the output's extension, or else plain]
+    #[arg(short, long)]
+    format: Option<Format>,
+    /// Write the rows to a file, all or nothing, in place of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    model: ModelArguments,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum EffortName {
+    Fast,
+    Normal,
+    High,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum StrategyName {
+    /// The fewest rows that hold every feasible combination
+    Covering,
+    /// A base row and each single change from it
+    #[value(alias = "base_choice")]
+    BaseChoice,
+    /// An orthogonal array, which holds each combination equally often
+    Orthogonal,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("write a number of seconds above 0")
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
+    let options = arguments.options()?;
+    let format = arguments.format()?;
+    if let Some(path) = arguments.output() {
+        output::check_writable(path, &[&arguments.model.path])?;
+    }
+    let mut file = arguments.model.read()?;
+    let rows = arguments.include.as_ref().map(|path| file.read_rows(path)).transpose()?;
+    rows.iter().for_each(|rows| file.include(rows));
+
+    let suite = match arguments.time_limit {
+        Some(limit) => search::generate_for(&file.model, &options, limit),
+        None => pairwise_core::generate(&file.model, &options),
+    };
+    message::warn(&file.idle_comparisons());
+    let suite = suite.map_err(|error| file.failure(&error))?;
+    let has_misfits = arguments.report_misfits(&file, rows.as_ref(), &suite)?;
+
+    let bytes = format.render(&file, &suite)?;
+    match arguments.output() {
+        Some(path) => output::write_file(path, &bytes)?,
+        None => output::print(&bytes)?,
+    }
+    message::say(&suite.summary(&file.model));
+    if has_misfits {
+        let message = Message::new("the suite is complete, but lacks what did not fit the model");
+        Failure::from(message.help(DROP_MISFITS)).show();
+        return Ok(ExitCode::from(FAULTY_ROWS));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+const DROP_MISFITS: &str = "mend the rows, or accept the loss with `--drop-misfits`";
+
+impl Arguments {
+    fn options(&self) -> Result<Options, Failure> {
+        let effort = match self.effort {
+            Some(EffortName::Fast) => Effort::Fast,
+            Some(EffortName::Normal) | None => Effort::Normal,
+            Some(EffortName::High) => Effort::High,
+        };
+        let (strategy, name) = match self.strategy {
+            StrategyName::Covering => (Strategy::Covering, "covering"),
+            StrategyName::BaseChoice => (Strategy::BaseChoice, "base-choice"),
+            StrategyName::Orthogonal => (Strategy::Orthogonal, "orthogonal"),
+        };
+        let idle = [
+            ("--time-limit", self.time_limit.is_some() && strategy != Strategy::Covering),
+            ("--effort", self.effort.is_some() && strategy == Strategy::BaseChoice),
+            ("--strength", self.strength.is_some() && strategy == Strategy::BaseChoice),
+        ];
+        if let Some((flag, _)) = idle.into_iter().find(|&(_, is_idle)| is_idle) {
+            return Err(format!("`{flag}` does nothing with `--strategy {name}`").into());
+        }
+        let strength = self.strength.unwrap_or_default();
+        Ok(Options { strength, effort, seed: self.seed, strategy, ..Options::default() })
+    }
+
+    fn output(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| !is_stdio(path))
+    }
+
+    fn format(&self) -> Result<Format, Failure> {
+        let format = self.format.or_else(|| Format::of_extension(self.output()?));
+        if format == Some(Format::Xlsx) && self.output().is_none() && io::stdout().is_terminal() {
+            return Err(Message::new("a workbook is not text; name a file with `-o`").into());
+        }
+        Ok(format.unwrap_or(Format::Plain))
+    }
+
+    /// Shows the warnings, and says whether any of the user's rows were lost without their leave.
+    /// It fails if writing the suite would overwrite the only copy of what was lost.
+    fn report_misfits(
+        &self,
+        file: &ModelFile,
+        rows: Option<&RowsFile>,
+        suite: &Suite,
+    ) -> Result<bool, Failure> {
+        let mut warnings = rows.map(RowsFile::extra_columns).unwrap_or_default();
+        let misfits = rows.map(RowsFile::misfits).unwrap_or_default();
+        let loses_columns = !warnings.is_empty();
+        let loses_rows =
+            !misfits.is_empty() || suite.notices.iter().any(|n| n.kind == Kind::RequiredRow);
+        warnings.extend(misfits);
+        warnings.extend(suite.notices.iter().map(|notice| file.message(notice)));
+        message::warn(&warnings);
+        if let (Some(include), Some(path)) = (&self.include, self.output())
+            && (loses_rows || loses_columns)
+            && !self.drop_misfits
+            && output::is_same_file(include, path)
+        {
+            let message = format!("overwriting `{}` would lose what does not fit", path.display());
+            return Err(Message::new(message).help(DROP_MISFITS).into());
+        }
+        Ok(loses_rows && !self.drop_misfits)
+    }
+}

@@ -1,0 +1,203 @@
+//! Models and rows read from files, and messages that point into them.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use clap::Args;
+use encoding_rs::Encoding;
+use pairwise_core::format::{self, ReadOptions, Table};
+use pairwise_core::{Condition, Diagnostic, Error, Model, Place, RequiredRow};
+
+use crate::message::{Failure, Message};
+use crate::source::{Mark, Source, is_stdio};
+
+/// The arguments of every subcommand that reads a model.
+#[derive(Args)]
+pub struct ModelArguments {
+    /// A PICT or ACTS model, or `-` for standard input
+    #[arg(value_name = "MODEL")]
+    pub path: PathBuf,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+/// How to read a model, and rows against it.
+#[derive(Args)]
+pub struct Reading {
+    /// The encoding of files with no byte-order mark, such as shift_jis [default: utf-8]
+    #[arg(long, value_name = "NAME", value_parser = encoding, help_heading = READING)]
+    pub encoding: Option<&'static Encoding>,
+    /// The encoding of a file of rows, where it differs from the model's
+    #[arg(long, value_name = "NAME", value_parser = encoding, help_heading = READING)]
+    pub rows_encoding: Option<&'static Encoding>,
+    /// Tell names apart by letter case
+    #[arg(long, help_heading = READING)]
+    pub case_sensitive: bool,
+    /// Let a constraint name a value that does not exist, which then matches nothing
+    #[arg(long, help_heading = READING)]
+    pub allow_unknown_values: bool,
+    /// What separates values in a PICT model: a character, `space` or `tab`
+    #[arg(long, value_name = "C", value_parser = character, default_value = ",", help_heading = READING)]
+    pub separator: char,
+    /// What separates a value's aliases in a PICT model
+    #[arg(long, value_name = "C", value_parser = character, default_value = "|", help_heading = READING)]
+    pub alias_separator: char,
+    /// What marks an invalid value
+    #[arg(long, value_name = "C", default_value = "~", help_heading = READING)]
+    pub invalid_prefix: char,
+}
+
+const READING: &str = "Reading files";
+
+fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or("not an encoding; try utf-8, utf-16le, shift_jis, euc-kr, gbk or windows-1252")
+}
+
+pub fn character(text: &str) -> Result<char, &'static str> {
+    match text {
+        "space" => Ok(' '),
+        "tab" => Ok('\t'),
+        _ => text.parse().map_err(|_| "write one character, `space` or `tab`"),
+    }
+}
+
+pub struct ModelFile {
+    pub source: Rc<Source>,
+    pub model: Model,
+    pub options: ReadOptions,
+    rows_encoding: Option<&'static Encoding>,
+    is_stdin: bool,
+    /// Where the last of the model's required rows are, which came from a file of rows.
+    included: Vec<Mark>,
+}
+
+pub struct RowsFile {
+    pub source: Rc<Source>,
+    pub table: Table,
+}
+
+impl ModelArguments {
+    pub fn read(&self) -> Result<ModelFile, Failure> {
+        let source = Source::read(&self.path, self.reading.encoding)?;
+        self.parse(&source).map_err(|error| failure_in(&source, &error))
+    }
+
+    pub fn parse(&self, source: &Rc<Source>) -> Result<ModelFile, Error> {
+        let reading = &self.reading;
+        let options = ReadOptions {
+            case_sensitive: reading.case_sensitive,
+            allow_unknown_values: reading.allow_unknown_values,
+            value_separator: reading.separator,
+            alias_separator: reading.alias_separator,
+            invalid_prefix: reading.invalid_prefix,
+        };
+        Ok(ModelFile {
+            source: Rc::clone(source),
+            model: format::read_model(&source.text, &options)?,
+            options,
+            rows_encoding: reading.rows_encoding.or(reading.encoding),
+            is_stdin: is_stdio(&self.path),
+            included: Vec::new(),
+        })
+    }
+}
+
+impl ModelFile {
+    pub fn read_rows(&self, path: &Path) -> Result<RowsFile, Failure> {
+        self.parse_rows(self.rows_source(path)?)
+    }
+
+    pub fn rows_source(&self, path: &Path) -> Result<Rc<Source>, Failure> {
+        if self.is_stdin && is_stdio(path) {
+            return Err(Message::new("the model and the rows cannot both be standard input").into());
+        }
+        Source::read(path, self.rows_encoding)
+    }
+
+    pub fn parse_rows(&self, source: Rc<Source>) -> Result<RowsFile, Failure> {
+        let table = format::read_rows(&source.text, &self.model, &self.options);
+        Ok(RowsFile { table: table.map_err(|error| failure_in(&source, &error))?, source })
+    }
+
+    /// Asks for what fits of each row. An expected result is left for the constraints to settle.
+    pub fn include(&mut self, rows: &RowsFile) {
+        for row in &rows.table.rows {
+            let mut cells = row.cells.clone();
+            cells.retain(|&(parameter, _)| !self.model.parameters[parameter].is_result);
+            if !cells.is_empty() {
+                self.model.required.push(RequiredRow { cells, is_optional: true });
+                self.included.push(rows.source.mark(row.origin.clone()));
+            }
+        }
+    }
+
+    /// A diagnostic of the engine, placed in the files that its parts came from.
+    pub fn message(&self, diagnostic: &Diagnostic) -> Message {
+        Message::new(&diagnostic.message).at(diagnostic.places.iter().filter_map(|p| self.mark(p)))
+    }
+
+    pub fn failure(&self, error: &Error) -> Failure {
+        Failure(error.diagnostics().iter().map(|diagnostic| self.message(diagnostic)).collect())
+    }
+
+    pub fn mark(&self, place: &Place) -> Option<Mark> {
+        let first_included = self.model.required.len() - self.included.len();
+        match *place {
+            Place::Required(row) if row >= first_included => {
+                self.included.get(row - first_included).cloned()
+            }
+            _ => self.model.origin(place).map(|range| self.source.mark(range)),
+        }
+    }
+
+    /// Warnings of comparisons that no value satisfies, such as `[Size] = 7` without a size 7.
+    pub fn idle_comparisons(&self) -> Vec<Message> {
+        let constraints = self.model.constraints.iter().enumerate();
+        let warning = |(index, constraint)| {
+            let name = &self.model.parameters[idle_parameter(constraint)?].name;
+            let message = Message::new(format!("a comparison here matches no value of `{name}`"));
+            Some(message.at(self.mark(&Place::Constraint(index))))
+        };
+        constraints.filter(|_| !self.options.allow_unknown_values).filter_map(warning).collect()
+    }
+}
+
+fn idle_parameter(condition: &Condition) -> Option<usize> {
+    match condition {
+        Condition::In { parameter, values } => values.is_empty().then_some(*parameter),
+        Condition::Not(inner) => idle_parameter(inner),
+        Condition::All(parts) | Condition::Any(parts) => parts.iter().find_map(idle_parameter),
+        Condition::If(parts) => parts.iter().find_map(idle_parameter),
+        Condition::Compare(..) => None,
+    }
+}
+
+impl RowsFile {
+    /// A message for each column that names no parameter.
+    pub fn extra_columns(&self) -> Vec<Message> {
+        let columns = self.table.extra_columns.iter();
+        columns.map(|column| message_in(&self.source, &column.misfit)).collect()
+    }
+
+    /// A message for each cell that names no value.
+    pub fn misfits(&self) -> Vec<Message> {
+        let misfits = self.table.rows.iter().flat_map(|row| &row.misfits);
+        misfits.map(|misfit| message_in(&self.source, misfit)).collect()
+    }
+}
+
+/// The errors of reading a source.
+pub fn failure_in(source: &Rc<Source>, error: &Error) -> Failure {
+    Failure(error.diagnostics().iter().map(|diagnostic| message_in(source, diagnostic)).collect())
+}
+
+fn message_in(source: &Rc<Source>, diagnostic: &Diagnostic) -> Message {
+    let marks = diagnostic.places.iter().filter_map(|place| match place {
+        Place::Text(range) => Some(source.mark(range.clone())),
+        _ => None,
+    });
+    let help = (diagnostic.kind == pairwise_core::Kind::UnknownValue)
+        .then_some("`--allow-unknown-values` reads it as matching nothing");
+    Message::new(&diagnostic.message).at(marks).help(help)
+}

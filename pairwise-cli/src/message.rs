@@ -1,0 +1,100 @@
+//! Errors and warnings, shown on standard error as annotated snippets.
+
+use std::io::Write;
+
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::source::Mark;
+
+/// Messages past this many take one line each, and so do places past this many in one message.
+const MOST_SNIPPETS: usize = 20;
+/// The renderer's work grows with the text that it is given.
+const LONGEST_SNIPPET: usize = 20_000;
+
+pub struct Message {
+    text: String,
+    /// What it is about, most important first.
+    marks: Vec<Mark>,
+    help: Option<&'static str>,
+}
+
+/// The errors that stopped a command.
+pub struct Failure(pub Vec<Message>);
+
+impl Message {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), marks: Vec::new(), help: None }
+    }
+
+    pub fn at(mut self, marks: impl IntoIterator<Item = Mark>) -> Self {
+        self.marks.extend(marks);
+        self
+    }
+
+    pub fn help(mut self, help: impl Into<Option<&'static str>>) -> Self {
+        self.help = help.into();
+        self
+    }
+
+    fn render(&self, level: &Level, has_snippets: bool) -> String {
+        let mut group = Group::with_title(level.clone().primary_title(&self.text));
+        let mut places = Vec::new();
+        for (index, mark) in self.marks.iter().enumerate() {
+            let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
+            match (has_snippets && index < MOST_SNIPPETS).then(|| snippet(mark, kind)).flatten() {
+                Some(snippet) => group = group.element(snippet),
+                None => places.push(format!(
+                    "{}:{}",
+                    mark.source.name,
+                    mark.source.line_of(mark.range.start)
+                )),
+            }
+        }
+        if !places.is_empty() {
+            group = group.element(Level::NOTE.message(format!("at {}", places.join(", "))));
+        }
+        let group = group.elements(self.help.map(|help| Level::HELP.message(help)));
+        Renderer::styled().render(&[group])
+    }
+}
+
+fn snippet(mark: &Mark, kind: AnnotationKind) -> Option<Snippet<'_, Annotation<'_>>> {
+    let Mark { source, range } = mark;
+    let lines = Some(source.lines_around(range)).filter(|lines| lines.len() <= LONGEST_SNIPPET)?;
+    let span = range.start - lines.start..range.end - lines.start;
+    let snippet = Snippet::source(&source.text[lines]).line_start(source.line_of(range.start));
+    Some(snippet.path(&source.name).annotation(kind.span(span)))
+}
+
+impl Failure {
+    pub fn show(&self) {
+        show(&Level::ERROR, &self.0);
+    }
+}
+
+impl From<Message> for Failure {
+    fn from(message: Message) -> Self {
+        Self(vec![message])
+    }
+}
+
+impl From<String> for Failure {
+    fn from(text: String) -> Self {
+        Message::new(text).into()
+    }
+}
+
+pub fn warn(messages: &[Message]) {
+    show(&Level::WARNING, messages);
+}
+
+fn show(level: &Level, messages: &[Message]) {
+    for (index, message) in messages.iter().enumerate() {
+        say(&message.render(level, index < MOST_SNIPPETS));
+    }
+}
+
+/// Writes a line to standard error, whose closing is no reason to stop.
+pub fn say(line: &str) {
+    let _ = writeln!(anstream::stderr().lock(), "{line}");
+}

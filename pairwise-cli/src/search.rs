@@ -1,0 +1,96 @@
+//! Keeps shrinking a suite on every core until the time is up.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use pairwise_core::{Error, Model, Options, Suite, generate_while};
+
+/// Set by the first Ctrl-C, and by a search that leaves the others nothing to find.
+static IS_OVER: AtomicBool = AtomicBool::new(false);
+
+const TICK: Duration = Duration::from_millis(100);
+/// As much as the main thread usually has, so that a model that works there works here.
+const STACK_BYTES: usize = 8 << 20;
+
+/// The best of one search per core, each from another seed.
+pub fn generate_for(model: &Model, options: &Options, limit: Duration) -> Result<Suite, Error> {
+    stop_on_interrupt();
+    let (start, fewest) = (Instant::now(), AtomicUsize::new(usize::MAX));
+    let search = |core: usize| {
+        // The first core has the user's seed, so a time limit starts where a plain run does.
+        let options =
+            Options { seed: options.seed.wrapping_add((core as u64) << 32), ..options.clone() };
+        let outcome = generate_while(model, &options, &mut |rows| {
+            fewest.fetch_min(rows, Relaxed);
+            !IS_OVER.load(Relaxed) && start.elapsed() < limit
+        });
+        IS_OVER.fetch_or(outcome.as_ref().map_or(true, Suite::is_minimal), Relaxed);
+        outcome
+    };
+    let outcomes = thread::scope(|scope| {
+        // Nothing is sent: the channel closes when the last search ends.
+        let (running, ended) = mpsc::channel::<()>();
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let spawn = |core| {
+            let (running, search) = (running.clone(), &search);
+            let builder = thread::Builder::new().stack_size(STACK_BYTES);
+            builder.spawn_scoped(scope, move || (search(core), drop(running)).0).ok()
+        };
+        let threads: Vec<_> = (0..cores).filter_map(spawn).collect();
+        drop(running);
+        let bar = progress_bar(limit);
+        while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+            show_progress(&bar, start.elapsed(), fewest.load(Relaxed));
+        }
+        bar.finish_and_clear();
+        let joined = threads.into_iter().map(thread::ScopedJoinHandle::join);
+        joined.map(|outcome| outcome.unwrap_or_else(|p| std::panic::resume_unwind(p))).collect()
+    });
+    best(outcomes).unwrap_or_else(|| search(0))
+}
+
+/// The smallest suite, with the highest bound that any search proved.
+fn best(outcomes: Vec<Result<Suite, Error>>) -> Option<Result<Suite, Error>> {
+    let bound = outcomes.iter().flatten().map(|suite| suite.lower_bound).max().unwrap_or(0);
+    let rows =
+        |outcome: &Result<Suite, Error>| outcome.as_ref().map_or(usize::MAX, |s| s.rows.len());
+    Some(outcomes.into_iter().min_by_key(rows)?.map(|mut suite| {
+        suite.lower_bound = bound;
+        suite
+    }))
+}
+
+/// The first Ctrl-C ends the search, and a second one the process.
+fn stop_on_interrupt() {
+    const INTERRUPTED: i32 = 130;
+    let mut is_first = true;
+    // Without a handler, Ctrl-C only does what it usually does.
+    let _ = ctrlc::set_handler(move || {
+        IS_OVER.store(true, Relaxed);
+        if !std::mem::take(&mut is_first) {
+            std::process::exit(INTERRUPTED);
+        }
+    });
+}
+
+/// It draws only on a terminal.
+fn progress_bar(limit: Duration) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:30} {elapsed} {wide_msg}");
+    ProgressBar::new(ticks(limit)).with_style(style.expect("the template is valid"))
+}
+
+fn show_progress(bar: &ProgressBar, elapsed: Duration, rows: usize) {
+    bar.set_position(ticks(elapsed));
+    bar.set_message(match rows {
+        usize::MAX => "building the first suite".to_owned(),
+        _ => format!("{rows} rows; Ctrl-C writes them now"),
+    });
+}
+
+fn ticks(duration: Duration) -> u64 {
+    duration.div_duration_f64(TICK) as u64
+}

@@ -1,0 +1,90 @@
+//! The text of a file or of standard input, and places in it.
+
+use std::cell::OnceCell;
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::Path;
+use std::rc::Rc;
+
+use encoding_rs::{Encoding, UTF_8};
+use pairwise_core::limits::FILE_BYTES;
+
+use crate::message::{Failure, Message};
+
+pub struct Source {
+    /// Its path, as messages show it.
+    pub name: String,
+    pub text: String,
+    line_starts: OnceCell<Vec<usize>>,
+}
+
+/// Some bytes of a source.
+#[derive(Clone)]
+pub struct Mark {
+    pub source: Rc<Source>,
+    pub range: Range<usize>,
+}
+
+impl Source {
+    /// Reads a file, or standard input for `-`. A byte-order mark overrides `encoding`.
+    pub fn read(path: &Path, encoding: Option<&'static Encoding>) -> Result<Rc<Self>, Failure> {
+        let name = if is_stdio(path) { "<stdin>".to_owned() } else { path.display().to_string() };
+        let bytes = read_bytes(path).map_err(|error| format!("cannot read `{name}`: {error}"))?;
+        let (text, encoding, is_malformed) = encoding.unwrap_or(UTF_8).decode(&bytes);
+        let source = Rc::new(Self { name, text: text.into_owned(), line_starts: OnceCell::new() });
+        let fault = source.text.find(if is_malformed { '\u{fffd}' } else { '\0' });
+        let Some(offset) = fault else { return Ok(source) };
+        let (name, line) = (&source.name, source.line_of(offset));
+        let message = format!("line {line} of `{name}` is not {} text", encoding.name());
+        let help = "name the encoding, as in `--encoding shift_jis`, `windows-1252` or `utf-16le`; \
+                    save a workbook as CSV";
+        Err(Message::new(message).help(help).into())
+    }
+
+    pub fn mark(self: &Rc<Self>, range: Range<usize>) -> Mark {
+        Mark { source: Rc::clone(self), range }
+    }
+
+    /// The line that holds a byte, counted from 1.
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|&start| start <= offset)
+    }
+
+    /// The bytes of the whole lines that a range touches.
+    pub fn lines_around(&self, range: &Range<usize>) -> Range<usize> {
+        let rest = &self.text[range.end..];
+        let end = range.end + rest.find(['\n', '\r']).unwrap_or(rest.len());
+        self.line_starts()[self.line_of(range.start) - 1]..end
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let ends = self.text.match_indices(['\n', '\r']).map(|(offset, _)| offset);
+            let ends = ends.filter(|&offset| !self.text[offset..].starts_with("\r\n"));
+            [0].into_iter().chain(ends.map(|offset| offset + 1)).collect()
+        })
+    }
+}
+
+/// Whether the path is `-`, which stands for standard input or output.
+pub fn is_stdio(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let too_large =
+        || io::Error::other(format!("it is over the limit of {} MiB", FILE_BYTES >> 20));
+    let reader: Box<dyn Read> = if is_stdio(path) {
+        Box::new(io::stdin().lock())
+    } else {
+        let file = File::open(path)?;
+        if file.metadata()?.len() > FILE_BYTES {
+            return Err(too_large());
+        }
+        Box::new(file)
+    };
+    let mut bytes = Vec::new();
+    reader.take(FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
