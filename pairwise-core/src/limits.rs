@@ -14,6 +14,8 @@ pub const STRENGTH: usize = 6;
 pub const COMBINATIONS: u64 = 500_000_000;
 /// Rows in a suite.
 pub const ROWS: usize = 2_000_000;
+/// Rows in an orthogonal array.
+pub const ORTHOGONAL_ROWS: usize = 20_000;
 /// Rows times parameters in a suite.
 pub const CELLS: usize = 30_000_000;
 /// Bytes in a model file or a rows file.

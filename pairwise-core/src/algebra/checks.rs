@@ -17,6 +17,13 @@ pub(super) fn assert_covers(array: &Array, sizes: &[usize], strength: usize) {
     assert_counts(array, sizes, strength, |counts| !counts.contains(&0));
 }
 
+/// Asserts that each set of `strength` columns holds its combinations equally often.
+pub(super) fn assert_balanced(array: &Array, sizes: &[usize], strength: usize) {
+    assert_counts(array, sizes, strength, |counts| {
+        counts[0] > 0 && counts.iter().all(|&n| n == counts[0])
+    });
+}
+
 fn assert_counts(array: &Array, sizes: &[usize], strength: usize, accept: fn(&[u32]) -> bool) {
     for row in array {
         assert_eq!(row.len(), sizes.len());
@@ -24,8 +31,7 @@ fn assert_counts(array: &Array, sizes: &[usize], strength: usize, accept: fn(&[u
             row.iter().zip(sizes).all(|(&cell, &size)| cell == FREE || usize::from(cell) < size)
         );
     }
-    let columns: Array =
-        (0..sizes.len()).map(|c| array.iter().map(|row| row[c]).collect()).collect();
+    let columns = super::transpose(array);
     let is_accepted = all_counts(&columns, sizes, strength, &vec![0; array.len()], 1, accept);
     assert!(is_accepted, "{sizes:?} at strength {strength} in {} rows", array.len());
 }

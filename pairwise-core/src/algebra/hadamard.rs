@@ -24,6 +24,29 @@ pub(super) fn paley(order: usize) -> Array {
     rows
 }
 
+/// Whether [`paley_conference`] has a matrix of this order.
+pub(super) fn has_paley_conference(order: usize) -> bool {
+    order % 8 == 4 && is_prime_power(order / 2 - 1)
+}
+
+/// Paley's second Hadamard matrix: a 2 by 2 block for each entry of a conference matrix.
+pub(super) fn paley_conference(order: usize) -> Array {
+    const PLUS: [[u16; 2]; 2] = [[0, 0], [0, 1]];
+    const MINUS: [[u16; 2]; 2] = [[1, 1], [1, 0]];
+    const ZERO: [[u16; 2]; 2] = [[0, 1], [1, 1]];
+    let field = Field::new(order / 2 - 1);
+    // `None` is the point at infinity.
+    let points = || field.elements().map(Some).chain([None]);
+    let block = |a, b| match (a, b) {
+        (None, None) => ZERO,
+        (Some(a), Some(b)) if field.add(a, b) == 0 => ZERO,
+        (Some(a), Some(b)) if !field.is_residue(field.add(a, b)) => MINUS,
+        _ => PLUS,
+    };
+    let row = |a, half: usize| points().flat_map(|b| block(a, b)[half]).collect();
+    points().flat_map(|a| [row(a, 0), row(a, 1)]).collect()
+}
+
 /// A binary array followed by its complement.
 pub(super) fn fold_over(mut rows: Array) -> Array {
     let complement: Array = rows.iter().map(|row| row.iter().map(|x| 1 - x).collect()).collect();

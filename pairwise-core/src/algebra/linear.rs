@@ -88,3 +88,57 @@ pub(super) fn singer_cycle(field: &Field) -> Vec<Vector> {
     let invertible = (0..order.pow(3)).filter(|taps| taps % order != 0);
     invertible.into_iter().find_map(cycle).expect("every finite field has a primitive cubic")
 }
+
+/// The full product of columns of these sizes, then a column for their sum. Where `modulus` is at
+/// most each size, any one column takes the sum to every symbol; where it divides each, evenly.
+pub(super) fn zero_sum(sizes: &[usize], modulus: usize) -> Array {
+    let row = |mut index: usize| {
+        let mut row = Vec::with_capacity(sizes.len() + 1);
+        let mut sum = 0;
+        for size in sizes {
+            row.push((index % size) as u16);
+            sum += index % size;
+            index /= size;
+        }
+        row.push((sum % modulus) as u16);
+        row
+    };
+    (0..sizes.iter().product()).map(row).collect()
+}
+
+/// How many vectors [`cap`] gives.
+pub(super) fn cap_columns(order: usize, dimension: usize) -> usize {
+    match dimension {
+        3 => bush_columns(3, order),
+        4 => order * order + 1,
+        _ if dimension % 3 == 2 => 2 * cap_columns(order, dimension - 1),
+        _ => order * order * cap_columns(order, dimension - 3),
+    }
+}
+
+/// Vectors of which any three are independent: a conic, an elliptic quadric, or Mukhopadhyay's
+/// product of a smaller cap with affine points of which no three are in line.
+pub(super) fn cap(field: &Field, dimension: usize) -> Vec<Vector> {
+    let product = |cap: &[Vector], affine: &[Vector]| -> Vec<Vector> {
+        cap.iter().flat_map(|a| affine.iter().map(move |b| [&a[..], b].concat())).collect()
+    };
+    match dimension {
+        3 => arc(field, 3),
+        4 => [product(&[vec![1]], &paraboloid(field)), vec![vec![0, 0, 0, 1]]].concat(),
+        _ if dimension % 3 == 2 => product(&cap(field, dimension - 1), &[vec![0], vec![1]]),
+        _ => product(&cap(field, dimension - 3), &paraboloid(field)),
+    }
+}
+
+/// The points (x, y, x² + xy + cy²), for a form that is 0 only at the origin.
+fn paraboloid(field: &Field) -> Vec<Vector> {
+    let form = |x, y, c| {
+        field.add(field.multiply(x, field.add(x, y)), field.multiply(c, field.multiply(y, y)))
+    };
+    let c = field.elements().find(|&c| field.elements().all(|x| form(x, 1, c) != 0));
+    let c = c.expect("x² + x repeats a value, so it misses one");
+    field
+        .elements()
+        .flat_map(|x| field.elements().map(move |y| vec![x, y, form(x, y, c)]))
+        .collect()
+}

@@ -39,7 +39,7 @@ pub(super) fn hashed(base: &Plan, columns: usize) -> Array {
     let blocks = hash_blocks(base.shape.strength);
     let hashes = linear::bush(2, blocks, base.shape.columns);
     let block = |block: usize| {
-        let copied: Vec<usize> = hashes[..columns].iter().map(|hash| hash[block].into()).collect();
+        let copied: Vec<u16> = hashes[..columns].iter().map(|hash| hash[block]).collect();
         compose::select(&compose::without_constant_row(base, block as u16 % 2), &copied)
     };
     (0..blocks).flat_map(block).collect()

@@ -1,22 +1,11 @@
 //! Covering arrays made from other covering arrays.
 
 use super::Plan;
-use crate::algebra::{Array, FREE, linear};
+use crate::algebra::{Array, FREE, gather, linear};
 
 /// The rows with the given columns, which may repeat.
-pub(super) fn select(rows: &[Vec<u16>], columns: &[usize]) -> Array {
-    // Every cell of a product passes through here, unoptimised: no iterators.
-    let select = |source: &Vec<u16>| {
-        let mut row = vec![0; columns.len()];
-        let (source, cells, width) = (&source[..], &mut row[..], columns.len());
-        let mut i = 0;
-        while i < width {
-            cells[i] = source[columns[i]];
-            i += 1;
-        }
-        row
-    };
-    rows.iter().map(select).collect()
+pub(super) fn select(rows: &[Vec<u16>], columns: &[u16]) -> Array {
+    rows.iter().map(|row| gather(row, columns)).collect()
 }
 
 /// Renames each column's symbols by that column's list. Free cells stay free.
@@ -76,8 +65,9 @@ pub(super) fn bose_product(left: &Plan, order: usize) -> Array {
 
 fn cross(left: &Array, right: &Array) -> Array {
     let width = right[0].len();
-    let (high, low): (Vec<usize>, Vec<usize>) =
-        (0..left[0].len() * width).map(|column| (column / width, column % width)).unzip();
+    let (high, low): (Vec<u16>, Vec<u16>) = (0..left[0].len() * width)
+        .map(|column| ((column / width) as u16, (column % width) as u16))
+        .unzip();
     let mut rows = select(left, &high);
     rows.extend(select(right, &low));
     rows

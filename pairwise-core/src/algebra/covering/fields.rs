@@ -17,22 +17,22 @@ pub(super) fn bose_power_columns(order: usize, blocks: u32) -> u64 {
 pub(super) fn bose_power(order: usize, blocks: u32, columns: usize) -> Array {
     let per_place = order.pow(blocks - 1);
     let picks = |column: usize| {
-        let digits = |number: usize, count| (0..count).map(move |i| number / order.pow(i) % order);
+        let digits =
+            |number: usize, count| (0..count).map(move |i| (number / order.pow(i) % order) as u16);
         let Some(extra) = column.checked_sub(per_place * order) else {
             return digits(column, blocks).collect();
         };
-        let mut picks: Vec<usize> = digits(extra, blocks - 1).collect();
-        picks.insert(extra / per_place, order);
+        let mut picks: Vec<u16> = digits(extra, blocks - 1).collect();
+        picks.insert(extra / per_place, order as u16);
         picks
     };
-    let picks: Vec<Vec<usize>> = (0..columns).map(picks).collect();
+    let picks: Array = (0..columns).map(picks).collect();
     let bose = linear::bush(2, order + 1, order);
     let (constant, varying) = bose.split_at(order);
-    let greatest: Vec<usize> =
-        picks.iter().filter_map(|picks| picks.iter().copied().max()).collect();
+    let greatest: Vec<u16> = picks.iter().filter_map(|picks| picks.iter().copied().max()).collect();
     let mut rows = super::compose::select(constant, &greatest);
     for block in 0..blocks as usize {
-        let picked: Vec<usize> = picks.iter().map(|picks| picks[block]).collect();
+        let picked: Vec<u16> = picks.iter().map(|picks| picks[block]).collect();
         rows.extend(super::compose::select(varying, &picked));
     }
     rows

@@ -24,7 +24,7 @@ pub(crate) struct Recipe {
 
 #[derive(Clone, Debug)]
 enum Form {
-    /// The full product of the first columns, and at most one more for their sum.
+    /// The full product of the first columns, with their sum in the rest.
     ZeroSum,
     /// Every column is built with as many symbols as the first.
     Uniform(Plan),
@@ -106,10 +106,19 @@ impl Recipe {
     /// The array. A cell is below its column's size, or [`FREE`].
     pub(crate) fn build(&self) -> Array {
         match &self.form {
-            Form::ZeroSum => (0..self.rows).map(|index| self.zero_sum_row(index)).collect(),
-            Form::Uniform(plan) => self.without_surplus(plan),
+            Form::ZeroSum => {
+                let (counted, modulus) =
+                    (&self.sizes[..self.strength], self.sizes[self.strength - 1]);
+                let sum = |row: Vec<u16>| {
+                    (0..self.sizes.len()).map(|column| row[column.min(self.strength)]).collect()
+                };
+                self.without_surplus(
+                    linear::zero_sum(counted, modulus).into_iter().map(sum).collect(),
+                )
+            }
+            Form::Uniform(plan) => self.without_surplus(plan.build()),
             Form::Widened(plan, rest) => {
-                let mut rows = self.without_surplus(plan);
+                let mut rows = self.without_surplus(plan.build());
                 let rest = rest.build();
                 for symbol in self.sizes[1]..self.sizes[0] {
                     rows.extend(rest.iter().map(|row| [&[symbol as u16], &row[..]].concat()));
@@ -119,24 +128,8 @@ impl Recipe {
         }
     }
 
-    fn zero_sum_row(&self, mut index: usize) -> Vec<u16> {
-        let (counted, summed) = self.sizes.split_at(self.strength);
-        let mut row = Vec::with_capacity(self.sizes.len());
-        let mut sum = 0;
-        for size in counted {
-            row.push((index % size) as u16);
-            sum += index % size;
-            index /= size;
-        }
-        // Modulo the last counted size, any one counted column still takes the sum to every symbol.
-        let sum = sum % counted[self.strength - 1];
-        row.extend(summed.iter().map(|&size| if sum < size { sum as u16 } else { FREE }));
-        row
-    }
-
-    fn without_surplus(&self, plan: &Plan) -> Array {
-        let mut rows = plan.build();
-        let full = self.sizes.partition_point(|&size| size >= plan.shape.symbols);
+    fn without_surplus(&self, mut rows: Array) -> Array {
+        let full = self.sizes.partition_point(|&size| size == self.sizes[0]);
         for row in &mut rows {
             for (cell, &size) in row[full..].iter_mut().zip(&self.sizes[full..]) {
                 if usize::from(*cell) >= size {
