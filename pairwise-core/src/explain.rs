@@ -117,7 +117,7 @@ impl<'m> Explainer<'m> {
     }
 }
 
-fn at_most_one_invalid(model: &Model) -> Condition {
+pub(crate) fn at_most_one_invalid(model: &Model) -> Condition {
     let mut count = Term::Constant(0);
     for (parameter, own) in model.parameters.iter().enumerate() {
         let numbers: Vec<i128> = own.values.iter().map(|value| value.is_invalid.into()).collect();

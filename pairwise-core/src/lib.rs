@@ -12,6 +12,7 @@ pub mod format;
 mod generate;
 mod layer;
 pub mod limits;
+mod locate;
 mod model;
 mod options;
 mod random;
@@ -20,9 +21,13 @@ mod stage;
 mod suite;
 mod validate;
 
-pub use coverage::{Coverage, Violation, measure};
+pub use coverage::{
+    Analysis, Coverage, Exclusion, Exclusions, Profile, Share, Violation, analyze, exclusions,
+    measure,
+};
 pub use error::{Diagnostic, Error, Kind, Place, did_you_mean};
 pub use generate::{generate, generate_while};
+pub use locate::{Cause, Diagnosis, Suspect, Verdict, locate};
 pub use model::{
     Combination, Comparison, Condition, Fault, Group, Model, Operator, Outcome, OutcomeRule,
     Parameter, RequiredRow, Row, Term, Value,

@@ -1,5 +1,6 @@
 //! The engine, through the public API.
 
+mod analysis;
 mod brute_force;
 mod errors;
 mod examples;
