@@ -86,6 +86,16 @@ impl<'m> Explainer<'m> {
         self.blame(Kind::RequiredRow, Some(place), cells, &message)
     }
 
+    /// Explains why no row without an invalid value holds the values marked as the base.
+    pub(crate) fn impossible_base(mut self, cells: &[(usize, usize)]) -> Result<Diagnostic, Error> {
+        let model = self.model;
+        self.blame = Some(Blame::new(&model.sizes(), &!model.is_invalid(), &model.constraints)?);
+        let words = model.describe(cells);
+        let message =
+            |rules: &str| format!("no valid row holds the base `{words}`, because of {rules}");
+        self.blame(Kind::Model, cells.first().map(|&(p, v)| Place::Value(p, v)), cells, &message)
+    }
+
     fn blame(
         &mut self,
         kind: Kind,

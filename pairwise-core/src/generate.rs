@@ -8,7 +8,10 @@ use crate::explain::Explainer;
 use crate::random::Random;
 use crate::space::Space;
 use crate::stage::{self, Family};
-use crate::{Diagnostic, Error, Kind, Model, Options, Place, Row, Suite, coverage};
+use crate::strategy::{self, base_choice, orthogonal};
+use crate::{
+    Balance, Diagnostic, Error, Kind, Model, Options, Place, Row, Strategy, Suite, coverage,
+};
 
 /// Makes a small suite that holds every feasible combination and breaks no constraint.
 ///
@@ -45,9 +48,28 @@ fn run(
     persist: bool,
 ) -> Result<Suite, Error> {
     let random = &mut Random::new(options.seed);
-    let (layers, mut families) = stage::prepare(model, options.strength, random)?;
-    let Cover { mut rows, lower_bound, impossible } =
-        cover::cover(model, options, &mut families, &layers, random, keep_going, persist)?;
+    let (strategy, strength) = (options.strategy, strategy::promised_strength(model, options)?);
+    let (layers, mut families) = stage::prepare(model, strength, random)?;
+    let mut array = None;
+    let Cover { mut rows, lower_bound, impossible } = match strategy {
+        Strategy::Covering => {
+            cover::cover(model, options, &mut families, &layers, random, keep_going, persist)?
+        }
+        Strategy::BaseChoice => base_choice::cover(model, options, &mut families, &layers)?,
+        Strategy::Orthogonal => {
+            let (cover, start) = orthogonal::cover(
+                model,
+                options,
+                &mut families,
+                &layers,
+                random,
+                keep_going,
+                persist,
+            )?;
+            array = Some(start);
+            cover
+        }
+    };
     let mut faults = reach_outcomes(model, &families, &mut rows, random)?;
     let mut notices = Vec::new();
     let mut explainer = Explainer::new(model);
@@ -62,14 +84,23 @@ fn run(
     if let Some(most) = options.max_rows.filter(|&most| rows.len() > most) {
         return Err(engine::too_many_rows("", rows.len(), most));
     }
-    let rows = arranged(model, rows);
+    let rows = if strategy == Strategy::BaseChoice { rows } else { arranged(model, rows) };
     let coverage = coverage::count(model, &mut families, &layers, &rows)?;
     if !coverage.is_complete() {
         let message = "the generated suite failed its own check; please report this model as a bug";
         return Err(Diagnostic::new(Kind::Internal, message).into());
     }
-    let strength = options.strength.among(model.parameters.len());
-    Ok(Suite { rows, strength, combinations: coverage.feasible, lower_bound, notices })
+    let strength = strength.among(model.parameters.len());
+    let balance = array.map(|array| Balance::measure(model, &array, &rows));
+    Ok(Suite {
+        rows,
+        strength,
+        combinations: coverage.feasible,
+        lower_bound,
+        notices,
+        strategy,
+        balance,
+    })
 }
 
 /// Adds a row for each outcome rule that no combination called for, and reports those that no

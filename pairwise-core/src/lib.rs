@@ -18,6 +18,7 @@ mod options;
 mod random;
 mod space;
 mod stage;
+mod strategy;
 mod suite;
 mod validate;
 
@@ -33,4 +34,5 @@ pub use model::{
     Parameter, RequiredRow, Row, Term, Value,
 };
 pub use options::{Effort, Options, Strategy, Strength};
+pub use strategy::balance::Balance;
 pub use suite::Suite;

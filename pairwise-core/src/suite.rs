@@ -1,6 +1,6 @@
 //! The result of a generation.
 
-use crate::{Diagnostic, Model, Row};
+use crate::{Balance, Diagnostic, Model, Row, Strategy};
 
 /// Rows that were checked to be valid and complete, and what is known about them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,6 +17,10 @@ pub struct Suite {
     pub lower_bound: usize,
     /// What the user should be told: values that are in no row, and optional rows that were skipped.
     pub notices: Vec<Diagnostic>,
+    /// How the rows were chosen.
+    pub strategy: Strategy,
+    /// With [`Strategy::Orthogonal`], the array and how much of its balance the rows keep.
+    pub balance: Option<Balance>,
 }
 
 impl Suite {
@@ -60,7 +64,11 @@ impl Suite {
             3 => "triples",
             _ => "combinations",
         };
-        let bound = if self.is_minimal() {
+        let bound = if let Some(balance) = &self.balance {
+            balance.describe(model)
+        } else if self.strategy == Strategy::BaseChoice {
+            "base choice".to_owned()
+        } else if self.is_minimal() {
             "minimal".to_owned()
         } else {
             format!("lower bound: {}", self.lower_bound)

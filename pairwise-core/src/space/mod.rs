@@ -164,7 +164,6 @@ impl Space {
 
     /// The valid row that holds `cells` and differs from `target` in the fewest other cells, or
     /// `None` if no valid row holds them. Where that search is too long, a row that is merely near.
-    #[expect(dead_code, reason = "for the strategies")]
     pub(crate) fn nearest(
         &mut self,
         target: &[usize],

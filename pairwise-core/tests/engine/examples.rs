@@ -10,7 +10,7 @@ use pretty_assertions::assert_eq;
 
 use crate::random_model::with_sizes;
 
-fn unconstrained_checkout() -> Model {
+pub fn unconstrained_checkout() -> Model {
     let mut model = Model::new();
     model.add_parameter("browser", ["Chrome", "Firefox", "Safari"]);
     model.add_parameter("os", ["Windows", "MacOs", "Linux"]);
@@ -52,7 +52,7 @@ fn checkout_needs_eleven_rows_with_any_seed() {
 }
 
 #[test]
-fn unconstrained_checkout_is_minimal_at_each_strength() {
+pub fn unconstrained_checkout_is_minimal_at_each_strength() {
     let sizes = [1, 2, 3, 4, 9]
         .map(|strength| at(&unconstrained_checkout(), Strength::Of(strength)).rows.len());
     assert_eq!(sizes, [3, 9, 27, 54, 54]);

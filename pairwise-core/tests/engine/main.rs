@@ -6,3 +6,4 @@ mod errors;
 mod examples;
 mod properties;
 mod random_model;
+mod strategies;

@@ -12,12 +12,12 @@ use crate::brute_force::{all_rows, credits, holds, is_valid, valid_rows};
 use crate::random_model::{self, Dice};
 
 /// `PAIRWISE_TEST_SCALE=100` tries a hundred times as many models.
-fn seeds(count: u64) -> std::ops::Range<u64> {
+pub fn seeds(count: u64) -> std::ops::Range<u64> {
     0..count * std::env::var("PAIRWISE_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap())
 }
 
 /// Checks everything that `generate` promises, and returns the suite if there is one.
-fn check(model: &Model, options: &Options) -> Option<Suite> {
+pub fn check(model: &Model, options: &Options) -> Option<Suite> {
     let valid = valid_rows(model);
     let is_met = |condition: &Condition, rows: &[Row]| rows.iter().any(|row| condition.holds(row));
     let suite = match generate(model, options) {

@@ -1,0 +1,150 @@
+//! Base choice: a base row, and each single change from it.
+
+use std::collections::HashSet;
+
+use super::{by_weight, holds, nearest};
+use crate::cover::Cover;
+use crate::explain::Explainer;
+use crate::layer::Layer;
+use crate::stage::{Family, Stage};
+use crate::{Combination, Diagnostic, Error, Kind, Model, Options, Place, Row, engine};
+
+/// The required rows, then each base row followed by its changes.
+pub(crate) fn cover(
+    model: &Model,
+    options: &Options,
+    families: &mut [Family],
+    layers: &[Layer],
+) -> Result<Cover, Error> {
+    let family = super::valid_family(families)?;
+    let lower_bound = super::lower_bound(family, layers);
+    let bases = base_rows(model, family)?;
+    let mut chooser = Chooser { model, options, families, rows: Vec::new(), seen: HashSet::new() };
+    let mut impossible = Vec::new();
+    for (index, required) in model.required.iter().enumerate() {
+        if !chooser.add_nearest(&bases[0], &required.cells)? {
+            impossible.push(index);
+        }
+    }
+    for base in &bases {
+        chooser.add(base.clone())?;
+        for (p, parameter) in model.parameters.iter().enumerate().filter(|(_, p)| !p.is_result) {
+            for value in (0..parameter.values.len()).filter(|&v| !parameter.values[v].is_base) {
+                chooser.add_change(base, (p, value))?;
+            }
+        }
+    }
+    chooser.add_hidden_values(&bases[0])?;
+    Ok(Cover { rows: chooser.rows, lower_bound, impossible })
+}
+
+/// One row for each base value of the parameter that has most. The others' marks take turns.
+fn base_rows(model: &Model, family: &mut Family) -> Result<Vec<Row>, Error> {
+    let marked = |p: usize| {
+        let values = &model.parameters[p].values;
+        (0..values.len()).filter(|&v| values[v].is_base).map(|v| (p, v)).collect()
+    };
+    let marks: Vec<Combination> = (0..model.parameters.len())
+        .map(marked)
+        .filter(|marks: &Combination| !marks.is_empty())
+        .collect();
+    let invalid =
+        marks.iter().flatten().filter(|&&(p, v)| model.parameters[p].values[v].is_invalid);
+    let fault = |&(p, v): &(usize, usize)| {
+        let message =
+            format!("`{}` is invalid, so it cannot be a base value", model.describe(&[(p, v)]));
+        Diagnostic::new(Kind::Model, message).at(Place::Value(p, v))
+    };
+    Error::from_any(invalid.map(fault).collect())?;
+
+    let space = &family.stages[0].space;
+    let preferred = |(p, parameter)| by_weight(parameter, space.live(p))[0];
+    let preferred: Row = model.parameters.iter().enumerate().map(preferred).collect();
+    let base_row = |turn: usize| {
+        let cells: Combination = marks.iter().map(|marks| marks[turn % marks.len()]).collect();
+        match mildest(&mut family.stages, &cells)? {
+            Some(stage) => nearest(model, &mut stage.space, &preferred, &cells),
+            None => Ok(None),
+        }?
+        .map_or_else(|| Err(Explainer::new(model).impossible_base(&cells)?.into()), Ok)
+    };
+    (0..marks.iter().map(Vec::len).max().unwrap_or(1)).map(base_row).collect()
+}
+
+/// The first stage with a row that holds the cells.
+fn mildest<'s>(
+    stages: impl IntoIterator<Item = &'s mut Stage>,
+    cells: &[(usize, usize)],
+) -> Result<Option<&'s mut Stage>, Error> {
+    for stage in stages {
+        if stage.space.allows(cells)? {
+            return Ok(Some(stage));
+        }
+    }
+    Ok(None)
+}
+
+fn all_stages(families: &mut [Family]) -> impl Iterator<Item = &mut Stage> {
+    families.iter_mut().flat_map(|family| &mut family.stages)
+}
+
+struct Chooser<'c> {
+    model: &'c Model,
+    options: &'c Options,
+    families: &'c mut [Family],
+    rows: Vec<Row>,
+    seen: HashSet<Row>,
+}
+
+impl Chooser<'_> {
+    fn add(&mut self, row: Row) -> Result<(), Error> {
+        if self.seen.insert(row.clone()) {
+            self.rows.push(row);
+        }
+        match self.options.max_rows {
+            Some(most) if self.rows.len() > most => {
+                Err(engine::too_many_rows("at least ", self.rows.len(), most))
+            }
+            _ => engine::refuse_past_limit(self.rows.len(), self.model.parameters.len()),
+        }
+    }
+
+    /// Adds the single change if it is valid, whatever its outcome, and else the nearest valid row.
+    fn add_change(
+        &mut self,
+        base: &[usize],
+        (parameter, value): (usize, usize),
+    ) -> Result<(), Error> {
+        let mut row = base.to_vec();
+        row[parameter] = value;
+        if self.model.constraints.iter().all(|constraint| constraint.holds(&row)) {
+            return self.add(row);
+        }
+        self.add_nearest(base, &[(parameter, value)]).map(drop)
+    }
+
+    /// Returns whether any valid row holds the cells.
+    fn add_nearest(&mut self, base: &[usize], cells: &[(usize, usize)]) -> Result<bool, Error> {
+        let Some(stage) = mildest(all_stages(self.families), cells)? else { return Ok(false) };
+        let row = nearest(self.model, &mut stage.space, base, cells)?;
+        row.map_or(Ok(false), |row| self.add(row).map(|()| true))
+    }
+
+    /// Adds a row for each result that no change led to, and for each value that so far is only in
+    /// rows that hide it, by panicking or being ignored.
+    fn add_hidden_values(&mut self, base: &[usize]) -> Result<(), Error> {
+        for (parameter, size) in self.model.sizes().into_iter().enumerate() {
+            if self.model.outcomes.is_empty() && !self.model.parameters[parameter].is_result {
+                continue;
+            }
+            for cell in (0..size).map(|value| [(parameter, value)]) {
+                if let Some(stage) = mildest(all_stages(self.families), &cell)?
+                    && !self.rows.iter().any(|row| holds(row, &cell) && stage.includes(row))
+                {
+                    self.add_nearest(base, &cell)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,137 @@
+//! An orthogonal array, mended where it breaks a constraint and then made complete.
+
+use std::collections::BTreeMap;
+
+use super::labelling::{self, Labelled};
+use super::{by_weight, holds, nearest};
+use crate::algebra::{Column, orthogonal_array};
+use crate::cover::{self, Cover};
+use crate::engine::KeepGoing;
+use crate::layer::Layer;
+use crate::random::Random;
+use crate::space::Space;
+use crate::stage::Family;
+use crate::{Diagnostic, Error, Kind, Model, Options, RequiredRow, Row, coverage, limits};
+
+/// The array that a suite starts from.
+pub(crate) struct Array {
+    pub(super) name: String,
+    pub(super) strength: usize,
+    /// For each parameter, the values that the array spreads evenly. None for a result.
+    pub(super) values: Vec<Vec<usize>>,
+    /// Valid rows, which may repeat.
+    pub(super) rows: Vec<Row>,
+    /// For each parameter, how many of its cells a constraint changed.
+    pub(super) mended: Vec<usize>,
+}
+
+pub(crate) fn cover(
+    model: &Model,
+    options: &Options,
+    families: &mut [Family],
+    layers: &[Layer],
+    random: &mut Random,
+    keep_going: KeepGoing<'_>,
+    persist: bool,
+) -> Result<(Cover, Array), Error> {
+    let family = super::valid_family(families)?;
+    let lower_bound = super::lower_bound(family, layers);
+    // The last stage has every valid row: one that panics or is ignored keeps its place.
+    let last = family.stages.len() - 1;
+    let array = Array::new(model, options, &mut family.stages[last].space, random)?;
+    let is_held = |required: &RequiredRow| array.rows.iter().any(|row| holds(row, &required.cells));
+    if model.required.iter().all(is_held)
+        && coverage::count(model, families, layers, &array.rows)?.is_complete()
+    {
+        return Ok((
+            Cover { rows: array.rows.clone(), lower_bound, impossible: Vec::new() },
+            array,
+        ));
+    }
+    let mut pinned = model.clone();
+    let whole = |row: &Row| RequiredRow {
+        cells: row.iter().copied().enumerate().collect(),
+        is_optional: false,
+    };
+    pinned.required.extend(array.rows.iter().map(whole));
+    let cover = cover::cover(&pinned, options, families, layers, random, keep_going, persist)?;
+    Ok((Cover { lower_bound, ..cover }, array))
+}
+
+impl Array {
+    fn new(
+        model: &Model,
+        options: &Options,
+        space: &mut Space,
+        random: &mut Random,
+    ) -> Result<Self, Error> {
+        let is_result = |p: usize| model.parameters[p].is_result;
+        let mut values: Vec<Vec<usize>> = (0..model.parameters.len())
+            .map(|p| {
+                let mut values = by_weight(&model.parameters[p], space.live(p));
+                values.truncate(if is_result(p) { 1 } else { usize::MAX });
+                values
+            })
+            .collect();
+        let sizes: Vec<usize> = values.iter().map(Vec::len).collect();
+        let strength = options.strength.among(sizes.len());
+        let columns =
+            orthogonal_array(&sizes, strength).ok_or_else(|| none_found(options, sizes.len()))?;
+
+        let mut required = Vec::new();
+        for row in &model.required {
+            if space.allows(&row.cells)? {
+                required.push(&row.cells);
+            }
+        }
+        let labelled =
+            labelling::best(model, &columns, &values, &required, options.seed != 0, random);
+        (0..values.len()).filter(|&p| is_result(p)).for_each(|p| values[p].clear());
+        let mended = vec![0; sizes.len()];
+        let mut array = Self { name: name(&columns), strength, values, rows: Vec::new(), mended };
+        for row in labelled {
+            array.add_mended(model, space, row)?;
+        }
+        Ok(array)
+    }
+
+    fn add_mended(
+        &mut self,
+        model: &Model,
+        space: &mut Space,
+        Labelled { row, kept }: Labelled,
+    ) -> Result<(), Error> {
+        if model.constraints.iter().all(|constraint| constraint.holds(&row)) {
+            self.rows.push(row);
+            return Ok(());
+        }
+        let valid = nearest(model, space, &row, &kept)?.expect("the kept cells are feasible");
+        for (p, parameter) in model.parameters.iter().enumerate() {
+            self.mended[p] += usize::from(valid[p] != row[p] && !parameter.is_result);
+        }
+        self.rows.push(valid);
+        Ok(())
+    }
+}
+
+/// Such as `L18(2^1 3^7)`: the rows, then how many of the columns in use have each number of levels.
+fn name(columns: &[Column]) -> String {
+    let mut counts = BTreeMap::new();
+    for column in columns.iter().filter(|column| column.levels > 1) {
+        *counts.entry(column.levels).or_insert(0) += 1;
+    }
+    let powers: Vec<String> =
+        counts.iter().map(|(levels, count)| format!("{levels}^{count}")).collect();
+    let levels = if powers.is_empty() { String::new() } else { format!("({})", powers.join(" ")) };
+    format!("L{}{levels}", columns[0].cells.len())
+}
+
+fn none_found(options: &Options, parameters: usize) -> Diagnostic {
+    let message = format!(
+        "found no orthogonal array of strength {} for these parameters within the limit of {} \
+         rows; use the covering strategy, which needs no balance and so fewer rows",
+        options.strength,
+        limits::ORTHOGONAL_ROWS.min(limits::CELLS / parameters)
+    );
+    Diagnostic::new(Kind::Limit, message)
+}
