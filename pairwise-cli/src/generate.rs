@@ -12,7 +12,7 @@ use crate::formats::Format;
 use crate::input::{ModelArguments, ModelFile, RowsFile};
 use crate::message::{self, Failure, Message};
 use crate::source::is_stdio;
-use crate::{FAULTY_ROWS, output, search};
+use crate::{FAULTY_ROWS, output, search, suspects};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -77,6 +77,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         output::check_writable(path, &[&arguments.model.path])?;
     }
     let mut file = arguments.model.read()?;
+    suspects::warn(&file);
     let rows = arguments.include.as_ref().map(|path| file.read_rows(path)).transpose()?;
     rows.iter().for_each(|rows| file.include(rows));
 
@@ -84,7 +85,6 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         Some(limit) => search::generate_for(&file.model, &options, limit),
         None => pairwise_core::generate(&file.model, &options),
     };
-    message::warn(&file.idle_comparisons());
     let suite = suite.map_err(|error| file.failure(&error))?;
     let has_misfits = arguments.report_misfits(&file, rows.as_ref(), &suite)?;
 

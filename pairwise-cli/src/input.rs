@@ -6,7 +6,7 @@ use std::rc::Rc;
 use clap::Args;
 use encoding_rs::Encoding;
 use pairwise_core::format::{self, ReadOptions, Table};
-use pairwise_core::{Condition, Diagnostic, Error, Model, Place, RequiredRow};
+use pairwise_core::{Diagnostic, Error, Kind, Model, Place, RequiredRow};
 
 use crate::message::{Failure, Message};
 use crate::source::{Mark, Source, is_stdio};
@@ -150,27 +150,6 @@ impl ModelFile {
             _ => self.model.origin(place).map(|range| self.source.mark(range)),
         }
     }
-
-    /// Warnings of comparisons that no value satisfies, such as `[Size] = 7` without a size 7.
-    pub fn idle_comparisons(&self) -> Vec<Message> {
-        let constraints = self.model.constraints.iter().enumerate();
-        let warning = |(index, constraint)| {
-            let name = &self.model.parameters[idle_parameter(constraint)?].name;
-            let message = Message::new(format!("a comparison here matches no value of `{name}`"));
-            Some(message.at(self.mark(&Place::Constraint(index))))
-        };
-        constraints.filter(|_| !self.options.allow_unknown_values).filter_map(warning).collect()
-    }
-}
-
-fn idle_parameter(condition: &Condition) -> Option<usize> {
-    match condition {
-        Condition::In { parameter, values } => values.is_empty().then_some(*parameter),
-        Condition::Not(inner) => idle_parameter(inner),
-        Condition::All(parts) | Condition::Any(parts) => parts.iter().find_map(idle_parameter),
-        Condition::If(parts) => parts.iter().find_map(idle_parameter),
-        Condition::Compare(..) => None,
-    }
 }
 
 impl RowsFile {
@@ -197,7 +176,10 @@ fn message_in(source: &Rc<Source>, diagnostic: &Diagnostic) -> Message {
         Place::Text(range) => Some(source.mark(range.clone())),
         _ => None,
     });
-    let help = (diagnostic.kind == pairwise_core::Kind::UnknownValue)
-        .then_some("`--allow-unknown-values` reads it as matching nothing");
+    let help = match diagnostic.kind {
+        Kind::UnknownValue => Some("`--allow-unknown-values` reads it as matching nothing"),
+        Kind::Separator => Some("name the separator, as in `--separator ';'` or `--separator tab`"),
+        _ => None,
+    };
     Message::new(&diagnostic.message).at(marks).help(help)
 }

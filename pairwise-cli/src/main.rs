@@ -9,6 +9,7 @@ mod output;
 mod pict;
 mod search;
 mod source;
+mod suspects;
 
 use std::process::ExitCode;
 

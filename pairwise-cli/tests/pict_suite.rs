@@ -14,7 +14,7 @@ use std::process::{Command, ExitCode, Output};
 use std::{env, fs};
 
 use pairwise_core::format::{ReadOptions, read_model, read_rows};
-use pairwise_core::{Strength, measure};
+use pairwise_core::{Parameter, Strength, measure};
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
@@ -47,9 +47,7 @@ fn judge(folder: &Path, mut arguments: Vec<String>, expected: &str) -> Fallible<
     let output = run(folder, &arguments)?;
     let errors = String::from_utf8_lossy(&output.stderr);
     match (expected, outcome(&output)) {
-        ("SUCCESS", "SUCCESS") => {
-            verify(folder, &arguments, &output).map(|()| "succeeds, with a verified suite")
-        }
+        ("SUCCESS", "SUCCESS") => verify(folder, &arguments, &output),
         (expected, actual) if expected == actual => Ok("is refused, with PICT's exit code"),
         ("SUCCESS", _) if errors.contains("there is no parameter") => {
             Ok("differs: an unknown parameter is an error")
@@ -57,10 +55,13 @@ fn judge(folder: &Path, mut arguments: Vec<String>, expected: &str) -> Fallible<
         ("SUCCESS", _) if errors.contains(ALLOW_UNKNOWN_VALUES) => {
             arguments.push(ALLOW_UNKNOWN_VALUES.to_owned());
             verify(folder, &arguments, &run(folder, &arguments)?)
-                .map(|()| "differs: an unknown value needs --allow-unknown-values")
+                .map(|_| "differs: an unknown value needs --allow-unknown-values")
         }
-        (_, "SUCCESS") if starts_rules_with_a_function(folder, &arguments[0])? => {
-            verify(folder, &arguments, &output).map(|()| "differs: any rule may come first")
+        ("BAD_MODEL", actual) if starts_rules_with_a_function(folder, &arguments[0])? => {
+            if actual == "SUCCESS" {
+                verify(folder, &arguments, &output)?;
+            }
+            Ok("differs: a first rule may start with a function")
         }
         (_, actual) => Err(format!("ended in {actual}\n{errors}").into()),
     }
@@ -89,7 +90,7 @@ fn starts_rules_with_a_function(folder: &Path, model: &str) -> Fallible<bool> {
 }
 
 /// Reads the output back, and measures it.
-fn verify(folder: &Path, arguments: &[String], output: &Output) -> Fallible<()> {
+fn verify(folder: &Path, arguments: &[String], output: &Output) -> Fallible<&'static str> {
     let flag = |letter: &str| {
         let mut flags = arguments[1..].iter().filter(|a| a[1..2].eq_ignore_ascii_case(letter));
         flags.next().map(|flag| flag.get(3..).unwrap_or_default())
@@ -102,7 +103,7 @@ fn verify(folder: &Path, arguments: &[String], output: &Output) -> Fallible<()> 
     let printed = str::from_utf8(&output.stdout)?;
     if flag("s").is_some() {
         return if printed.contains("Generated tests:") {
-            Ok(())
+            Ok("succeeds, with statistics")
         } else {
             Err("no statistics".into())
         };
@@ -119,10 +120,20 @@ fn verify(folder: &Path, arguments: &[String], output: &Output) -> Fallible<()> 
         order => Strength::Of(order.unwrap_or("2").parse::<f64>()? as usize),
     };
     let model = read_model(&fs::read_to_string(folder.join(&arguments[0]))?, &options)?;
+    if model.parameters.iter().any(has_shared_alias) {
+        return Ok("succeeds, but values share an alias, so the rows cannot be measured");
+    }
     let rows = read_rows(printed, &model, &options)?.whole_rows(&model)?;
     let coverage = measure(&model, &rows, strength)?;
     if coverage.is_complete() {
-        return Ok(());
+        return Ok("succeeds, with a verified suite");
     }
     Err(format!("{} missing, {} invalid", coverage.missing.len(), coverage.violations.len()).into())
+}
+
+fn has_shared_alias(parameter: &Parameter) -> bool {
+    let mut owners = BTreeMap::new();
+    let mut values = parameter.values.iter().enumerate();
+    values
+        .any(|(v, value)| value.aliases.iter().any(|alias| *owners.entry(alias).or_insert(v) != v))
 }

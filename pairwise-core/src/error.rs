@@ -30,6 +30,8 @@ pub enum Place {
 pub enum Kind {
     /// The parameters, values, groups or options make no sense.
     Model,
+    /// A model file separates its values with another character than the one it is read with.
+    Separator,
     /// A constraint cannot be read, or names something that does not exist.
     Constraint,
     /// A constraint in a model file names a value that does not exist.
@@ -136,7 +138,8 @@ pub fn did_you_mean<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -
         .into_iter()
         .filter(|name| name.len().max(wrong.len()) <= LONGEST)
         .map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name))
-        .filter(|&(distance, _)| distance <= tolerance)
+        // Any one letter is a single edit from any other.
+        .filter(|&(distance, _)| distance <= tolerance && distance < wrong.chars().count())
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, name)| format!("; did you mean `{name}`?"))
         .unwrap_or_default()

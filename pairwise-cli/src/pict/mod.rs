@@ -12,8 +12,8 @@ use pairwise_core::{Error, Kind, Model, Options, Place, Strength, Suite};
 use crate::formats::{Format, json_string};
 use crate::input::{ModelFile, failure_in};
 use crate::message::{self, Failure, Message};
-use crate::output;
 use crate::source::Source;
+use crate::{output, suspects};
 use flags::Flags;
 
 pub const FLAGS: &str = "\
@@ -84,7 +84,7 @@ fn generate(flags: &Flags) -> Outcome<()> {
     include_seed_rows(flags, &mut file).map_err(|failure| (Code::BadSeedRows, failure))?;
     let strength = strength(flags, &file).map_err(|message| (Code::BadModel, message.into()))?;
     let options = Options { strength, seed: flags.seed.unwrap_or(0), ..Options::default() };
-    message::warn(&file.idle_comparisons());
+    suspects::warn(&file);
     let suite = pairwise_core::generate(&file.model, &options)
         .map_err(|error| (code(&error), file.failure(&error)))?;
     message::warn(&suite.notices.iter().map(|notice| file.message(notice)).collect::<Vec<_>>());
@@ -108,7 +108,7 @@ fn read_model(flags: &Flags) -> Outcome<ModelFile> {
 
 fn code(error: &Error) -> Code {
     match error.diagnostics()[0].kind {
-        Kind::Model | Kind::Rows => Code::BadModel,
+        Kind::Model | Kind::Separator | Kind::Rows => Code::BadModel,
         Kind::Constraint | Kind::UnknownValue | Kind::Unsatisfiable | Kind::Arithmetic => {
             Code::BadConstraints
         }

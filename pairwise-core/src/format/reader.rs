@@ -77,7 +77,10 @@ impl<'t> Reader<'t> {
     /// Keeps the error of one line or rule, and fails only when reading should stop.
     pub fn recover(&mut self, outcome: Result<(), Diagnostic>) -> Result<(), Diagnostic> {
         match outcome {
-            Err(error) if error.kind != Kind::Limit && self.errors.len() + 1 < MOST_ERRORS => {
+            Err(error)
+                if !matches!(error.kind, Kind::Limit | Kind::Separator)
+                    && self.errors.len() + 1 < MOST_ERRORS =>
+            {
                 self.errors.push(error);
                 Ok(())
             }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::unwritable;
-use crate::format::pict::without_weight;
+use crate::format::pict::{OTHER_SEPARATORS, without_weight};
 use crate::format::rules::Domain;
 use crate::format::text::{Piece, differ_only_in_case, quote};
 use crate::{Diagnostic, Model, Parameter, Place};
@@ -102,7 +102,8 @@ fn is_plain_value(name: &str) -> bool {
     let piece = Piece { text: name, start: 0 };
     !name.is_empty()
         && name.trim() == name
-        && !name.contains(|c: char| c.is_control() || matches!(c, ',' | ';' | '|'))
+        && !name.contains(|c: char| c.is_control() || matches!(c, ',' | '|'))
+        && !name.contains(OTHER_SEPARATORS)
         && !name.starts_with('~')
         && piece.inside('<', '>').is_none()
         && without_weight(piece).is_none()

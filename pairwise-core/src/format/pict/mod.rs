@@ -1,17 +1,22 @@
 //! The model language of Microsoft's PICT: parameters, then sub-models, then constraints.
 
 mod parameter;
+mod spreadsheet;
 
 use super::reader::{Reader, group, strength};
 use super::rules::{Dialect, Parser, STATEMENTS};
 use super::text::Piece;
 use crate::{Diagnostic, Kind};
 pub(super) use parameter::without_weight;
+pub(super) use spreadsheet::OTHER_SEPARATORS;
 
 /// The line that makes letter case matter, as PICT's `/c` does.
 pub(super) const CASE_SENSITIVE: &str = "@case-sensitive";
 /// The line after which a name or a value may be a string in double quotes.
 pub(super) const QUOTED: &str = "@quoted";
+
+/// Room for every row of a spreadsheet, blank or not. The limit on parameters is met long before.
+const MOST_DECLARATIONS: usize = 1 << 21;
 
 pub(super) fn read(reader: &mut Reader) -> Result<(), Diagnostic> {
     let source = reader.source;
@@ -24,9 +29,12 @@ pub(super) fn read(reader: &mut Reader) -> Result<(), Diagnostic> {
     let is_parameter = |&line: &Piece| {
         has_quotes && line.text.starts_with('"') || !is_submodel(line) && !starts_rules(line)
     };
-    while let Some(line) = lines.next_if(is_parameter) {
-        let outcome = parameter::read(reader, line, has_quotes);
-        reader.recover(outcome)?;
+    let declarations = std::iter::from_fn(|| lines.next_if(is_parameter));
+    read_parameters(reader, declarations.take(MOST_DECLARATIONS).collect(), has_quotes)?;
+    if let Some(line) =
+        lines.peek().filter(|_| reader.model.parameters.is_empty() && !reader.has_errors())
+    {
+        return Err(line.error(Kind::Model, "parameters go above the sub-models and constraints"));
     }
     // A rule about a parameter that could not be read would only repeat its error.
     if reader.has_errors() {
@@ -40,6 +48,23 @@ pub(super) fn read(reader: &mut Reader) -> Result<(), Diagnostic> {
         Some(first) => Parser::new(reader, Dialect::Pict)
             .read_statements(source.after(first.start - source.start)),
         None => Ok(()),
+    }
+}
+
+fn read_parameters(
+    reader: &mut Reader,
+    lines: Vec<Piece>,
+    has_quotes: bool,
+) -> Result<(), Diagnostic> {
+    let lines = spreadsheet::unpadded(lines, reader.options.value_separator);
+    for &line in &lines {
+        let outcome = parameter::read(reader, line, has_quotes);
+        reader.recover(outcome)?;
+    }
+    if has_quotes || reader.has_errors() {
+        Ok(())
+    } else {
+        spreadsheet::check_separator(reader, &lines)
     }
 }
 

@@ -1,5 +1,6 @@
 //! One line of a PICT model's first section: `Name @ 3: a | alias, ~invalid, heavy (5), <Other>`.
 
+use super::spreadsheet::{check_row, not_a_parameter};
 use crate::format::number::Number;
 use crate::format::reader::{Declaration, Reader, strength};
 use crate::format::rules::{string_length, unescape};
@@ -9,16 +10,15 @@ use crate::{Diagnostic, Kind, Value};
 pub(super) fn read(reader: &mut Reader, line: Piece, has_quotes: bool) -> Result<(), Diagnostic> {
     let separator = reader.options.value_separator;
     let syntax = Syntax { has_quotes };
-    let (head, values) = syntax
-        .split_once(line, ':')
-        .or_else(|| syntax.split_once(line, separator))
-        .ok_or_else(|| {
-            let message = format!(
-                "expected a parameter, such as `OS: Linux{separator} macOS`; \
-                     a comment or a title starts with `#`"
-            );
-            line.error(Kind::Model, message)
-        })?;
+    let (head, values) = match syntax.split_once(line, ':') {
+        Some(parts) => parts,
+        None => {
+            let parts = syntax.split_once(line, separator);
+            let (head, values) = parts.ok_or_else(|| not_a_parameter(line, separator))?;
+            check_row(head, values, separator, has_quotes)?;
+            (head, values)
+        }
+    };
     let mut declaration = syntax.declaration(head)?;
     for origin in syntax.split(values, separator) {
         if let Some(other) = origin.inside('<', '>').and_then(|name| reader.find(name.text)) {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::format::ReadOptions;
 use crate::format::number::Number;
 use crate::format::text::fold;
-use crate::{Model, Parameter};
+use crate::{Model, Parameter, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Match {
@@ -15,7 +15,7 @@ pub(super) enum Match {
 }
 
 pub(super) struct Lookup {
-    exact: HashMap<String, usize>,
+    exact: HashMap<String, Match>,
     /// Tried in turn, and each trusted only where it leaves one candidate.
     loose: [HashMap<String, Match>; 2],
     loosest: fn(&str) -> Option<String>,
@@ -26,29 +26,30 @@ impl Lookup {
     /// Headings may also differ in spacing: `file_system` finds `File system`.
     pub fn of_parameters(model: &Model, options: &ReadOptions) -> Self {
         let mut lookup = Self::new(options, |name| Some(name.replace([' ', '_', '-'], "")));
-        for (index, parameter) in model.parameters.iter().enumerate() {
-            lookup.add(parameter.name.clone(), index);
-        }
+        lookup.add(model.parameters.iter().map(|parameter| parameter.name.clone()).zip(0..));
         lookup
     }
 
-    /// Numbers may also be written another way: `1` finds `1.0`.
+    /// Numbers may also be written another way: `1` finds `1.0`, and `1,5` finds `1.5`.
     pub fn of_values(parameter: &Parameter, options: &ReadOptions) -> Self {
-        let mut lookup = Self::new(options, |name| Number::parse(name).map(Number::canonical));
+        let mut lookup = Self::new(options, canonical_number);
         let values = || parameter.values.iter().enumerate();
-        let firsts = values().map(|(index, value)| (index, value.is_invalid, &value.name));
-        let aliases = values().flat_map(|(index, value)| {
-            value.aliases.iter().map(move |alias| (index, value.is_invalid, alias))
-        });
-        let names: Vec<_> = firsts.chain(aliases).collect();
-        for &(index, is_invalid, name) in &names {
-            let prefix = is_invalid.then_some(options.invalid_prefix);
-            lookup.add(prefix.into_iter().chain(name.chars()).collect(), index);
-        }
+        let marked = |value: &Value, name: &str| {
+            value
+                .is_invalid
+                .then_some(options.invalid_prefix)
+                .into_iter()
+                .chain(name.chars())
+                .collect()
+        };
+        lookup.add(values().map(|(v, value)| (marked(value, &value.name), v)));
+        lookup.add(values().flat_map(|(v, value)| {
+            value.aliases.iter().map(move |alias| (marked(value, alias), v))
+        }));
         // The mark may be left out, unless that names a valid value.
-        for (index, _, name) in names.into_iter().filter(|&(_, is_invalid, _)| is_invalid) {
-            lookup.add(name.clone(), index);
-        }
+        lookup.add(values().filter(|(_, value)| value.is_invalid).flat_map(|(v, value)| {
+            value.aliases.iter().chain([&value.name]).map(move |name| (name.clone(), v))
+        }));
         lookup
     }
 
@@ -57,18 +58,15 @@ impl Lookup {
         Self { exact: HashMap::new(), loose: Default::default(), loosest, case_sensitive }
     }
 
-    fn add(&mut self, name: String, index: usize) {
-        if self.exact.contains_key(&name) {
-            return;
-        }
-        for (key, map) in self.loose_keys(&name).into_iter().zip(&mut self.loose) {
-            let Some(key) = key else { continue };
-            let found = map.entry(key).or_insert(Match::One(index));
-            if *found != Match::One(index) {
-                *found = Match::Several;
+    /// Adds names that yield to those added before.
+    fn add(&mut self, names: impl Iterator<Item = (String, usize)>) {
+        let names: Vec<_> = names.filter(|(name, _)| !self.is_exact(name)).collect();
+        for (name, index) in names {
+            for (key, map) in self.loose_keys(&name).into_iter().zip(&mut self.loose) {
+                key.into_iter().for_each(|key| insert(map, key, index));
             }
+            insert(&mut self.exact, name, index);
         }
-        self.exact.insert(name, index);
     }
 
     fn loose_keys(&self, name: &str) -> [Option<String>; 2] {
@@ -84,8 +82,8 @@ impl Lookup {
     pub fn find(&self, text: &str) -> Match {
         // Apostrophes keep a spreadsheet from reading a cell as a formula.
         let spellings = [text, text.trim(), text.trim().trim_start_matches('\'')];
-        if let Some(&index) = spellings.iter().find_map(|&spelling| self.exact.get(spelling)) {
-            return Match::One(index);
+        if let Some(&found) = spellings.iter().find_map(|&spelling| self.exact.get(spelling)) {
+            return found;
         }
         let loosely = |spelling: &&str| {
             let mut keys = self.loose_keys(spelling).into_iter().zip(&self.loose);
@@ -93,4 +91,21 @@ impl Lookup {
         };
         spellings[1..].iter().find_map(loosely).unwrap_or(Match::None)
     }
+}
+
+fn insert(map: &mut HashMap<String, Match>, name: String, index: usize) {
+    let found = map.entry(name).or_insert(Match::One(index));
+    if *found != Match::One(index) {
+        *found = Match::Several;
+    }
+}
+
+/// A spelling that equal numbers share. `1.000` and `1,000` have none: each may be one or a thousand.
+fn canonical_number(text: &str) -> Option<String> {
+    let may_be_thousands =
+        |(whole, part): (&str, &str)| part.len() == 3 && !matches!(whole, "" | "0");
+    if text.split_once(['.', ',']).is_some_and(may_be_thousands) {
+        return None;
+    }
+    Number::parse(&text.replace(',', ".")).map(Number::canonical)
 }

@@ -1,25 +1,14 @@
-//! The grammar of a condition. A chain of operators is a loop, so only brackets use the stack.
+//! The grammar of a rule, and of each operand in it.
 
 use std::borrow::Cow;
 
 use super::lexer::{Symbol, first_token, unescape};
 use super::meaning::{ANY_INTEGER, Literal, Meaning, Operand};
+use super::operators::Level;
 use super::{Dialect, Parsed, Parser};
 use crate::format::number::Number;
 use crate::format::text::quote;
 use crate::{Condition, Kind, Operator, Term, limits};
-
-/// How tightly an operator binds, loosest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
-    Implication,
-    Or,
-    And,
-    Comparison,
-    Sum,
-    Product,
-    Operand,
-}
 
 impl<'t> Parser<'_, 't> {
     /// Reads `IF a THEN b`, with or without `ELSE c`, or a plain condition.
@@ -47,79 +36,8 @@ impl<'t> Parser<'_, 't> {
         self.truth(operand)
     }
 
-    fn expression(&mut self, loosest: Level) -> Parsed<Operand<'t>> {
-        let start = self.next.piece.start;
-        let mut meaning = self.operand()?;
-        loop {
-            let left = Operand { meaning, origin: self.since(start) };
-            meaning = match self.level() {
-                Some(level) if level >= loosest => self.operation(left, level)?,
-                _ => return Ok(left),
-            };
-        }
-    }
-
-    /// The level of the next token, if it is an operator between two operands.
-    fn level(&self) -> Option<Level> {
-        Some(match self.next.symbol {
-            Symbol::Implies => Level::Implication,
-            Symbol::Or => Level::Or,
-            Symbol::And => Level::And,
-            Symbol::Compare(_) => Level::Comparison,
-            Symbol::Not if self.dialect == Dialect::Pict => Level::Comparison,
-            Symbol::Word if self.is_at("IN") || self.is_at("LIKE") => Level::Comparison,
-            Symbol::Arithmetic(Operator::Add | Operator::Subtract) => Level::Sum,
-            Symbol::Arithmetic(_) => Level::Product,
-            _ => return None,
-        })
-    }
-
-    fn operation(&mut self, left: Operand<'t>, level: Level) -> Parsed<Meaning<'t>> {
-        match self.next.symbol {
-            Symbol::Implies | Symbol::Or | Symbol::And => self.logic(left).map(Meaning::Condition),
-            Symbol::Arithmetic(operator) => self.arithmetic(left, operator, level),
-            Symbol::Compare(comparison) => {
-                self.take();
-                let right = self.expression(Level::Sum)?;
-                self.compare(left, comparison, right).map(Meaning::Condition)
-            }
-            _ => self.membership(&left).map(Meaning::Condition),
-        }
-    }
-
-    fn logic(&mut self, left: Operand<'t>) -> Parsed<Condition> {
-        let symbol = self.next.symbol;
-        let tighter = match symbol {
-            Symbol::Implies => Level::Or,
-            Symbol::Or => Level::And,
-            _ => Level::Comparison,
-        };
-        let mut parts = Vec::new();
-        let mut last = self.truth(left)?;
-        while self.accept(symbol) {
-            // `a => b => c` is `a => (b => c)`, which is `!a || !b || c`.
-            parts.push(if symbol == Symbol::Implies { !last } else { last });
-            last = self.condition_from(tighter)?;
-        }
-        parts.push(last);
-        Ok(if symbol == Symbol::And { Condition::All(parts) } else { Condition::Any(parts) })
-    }
-
-    fn arithmetic(
-        &mut self,
-        left: Operand<'t>,
-        operator: Operator,
-        level: Level,
-    ) -> Parsed<Meaning<'t>> {
-        self.take();
-        let left = self.term(left)?;
-        let right =
-            self.expression(if level == Level::Sum { Level::Product } else { Level::Operand })?;
-        Ok(Meaning::Term(Box::new(left.apply(operator, self.term(right)?, ANY_INTEGER))))
-    }
-
     /// Reads what follows the parameter in `[A] NOT IN {1, 2}` or `[A] LIKE "x*"`.
-    fn membership(&mut self, left: &Operand) -> Parsed<Condition> {
+    pub(super) fn membership(&mut self, left: &Operand) -> Parsed<Condition> {
         let Meaning::Parameter(parameter) = left.meaning else {
             return Err(self.unexpected("`AND`, `OR` or a comparison"));
         };
@@ -136,7 +54,7 @@ impl<'t> Parser<'_, 't> {
         Ok(if is_negated { !condition } else { condition })
     }
 
-    fn operand(&mut self) -> Parsed<Meaning<'t>> {
+    pub(super) fn operand(&mut self) -> Parsed<Meaning<'t>> {
         self.reader.spend(size_of::<Condition>() * 2, self.next.piece)?;
         match self.next.symbol {
             Symbol::Other(b'(') => self.nested(Self::parenthesised),

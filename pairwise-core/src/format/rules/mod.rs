@@ -4,6 +4,7 @@ mod domain;
 mod expression;
 mod lexer;
 mod meaning;
+mod operators;
 mod statement;
 
 use std::rc::Rc;

@@ -1,0 +1,80 @@
+use std::fs::{self, File};
+use std::process::Stdio;
+
+use pretty_assertions::assert_eq;
+
+use crate::{CHECKOUT, Folder, Run, row_count};
+
+#[test]
+fn encodings() {
+    let text = "色: 赤\r\n";
+    let utf16: Vec<u8> = "\u{feff}色: 赤\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(Folder::with_model(utf16).output("generate model"), "色\n赤\n");
+    let folder = Folder::with_model(encoding_rs::SHIFT_JIS.encode(text).0);
+    folder.assert_fails("generate model", 2, "line 1 of `model` is not UTF-8 text");
+    folder.output("generate model --encoding shift_jis -o rows.tsv");
+    let again = "generate model --encoding shift_jis --include rows.tsv --rows-encoding utf-8";
+    assert_eq!(folder.output(again), "色\n赤\n");
+}
+
+#[test]
+fn a_dash_is_standard_input() {
+    let folder = Folder::with_model(CHECKOUT);
+    let model = File::open(folder.0.path().join("model")).unwrap();
+    assert_eq!(row_count(&Run::of(folder.command("generate -").stdin(model)).stdout), 11);
+}
+
+#[test]
+fn a_huge_file_is_refused() {
+    let folder = Folder::with_model("");
+    let path = folder.0.path().join("model");
+    File::create(&path).unwrap().set_len(1 << 30).unwrap();
+    folder.assert_fails("generate model", 2, "over the limit of 64 MiB");
+    let run = Run::of(folder.command("generate -").stdin(File::open(path).unwrap()));
+    assert!(run.stderr.contains("over the limit of 64 MiB"), "{}", run.stderr);
+}
+
+#[test]
+fn the_extension_chooses_the_format() {
+    let folder = Folder::with_model("A: x\nB: y");
+    assert_eq!(folder.output("generate model -o rows.CSV"), "");
+    assert_eq!(folder.read("rows.CSV"), "A,B\nx,y\n");
+    folder.output("generate model -o rows.xlsx");
+    assert!(fs::read(folder.0.path().join("rows.xlsx")).unwrap().starts_with(b"PK"));
+}
+
+#[test]
+fn a_failure_leaves_files_as_they_were() {
+    let folder = Folder::with_model("A: 1\n[A] = 2;");
+    folder.write("rows", "old");
+    folder.assert_fails("generate model -o rows", 2, "error");
+    folder.assert_fails("generate model -o ./model", 2, "it is also an input");
+    folder.assert_fails("generate model -o nowhere/rows", 2, "cannot write `nowhere/rows`");
+    assert_eq!(folder.read("rows"), "old");
+    assert_eq!(fs::read_dir(folder.0.path()).unwrap().count(), 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replaced_file_keeps_its_links_and_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = Folder::with_model("A: x");
+    let path = folder.0.path().join("rows");
+    folder.write("rows", "old");
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
+    symlink("rows", folder.0.path().join("link")).unwrap();
+    folder.output("generate model -o link");
+    assert_eq!(folder.read("rows"), "A\nx\n");
+    assert_eq!(fs::metadata(path).unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn a_closed_pipe_is_a_quiet_end() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let folder = Folder::with_model(CHECKOUT);
+    let run = Run::of(folder.command("generate model").stdout(Stdio::from(writer)));
+    assert_eq!(run.code, 0);
+    assert!(!run.stderr.contains("error"), "{}", run.stderr);
+}

@@ -1,0 +1,123 @@
+use pretty_assertions::assert_eq;
+
+use crate::{CHECKOUT, Folder, row_count, sorted_lines};
+
+#[test]
+fn rows_go_to_stdout_and_a_summary_to_stderr() {
+    let run = Folder::with_model(CHECKOUT).run("generate model");
+    assert_eq!(run.stderr, "11 rows cover all 43 pairs (full product: 54; minimal)\n");
+    assert!(run.stdout.starts_with("Browser\tOS\tPayment\tLanguage\n"));
+    assert_eq!((run.code, row_count(&run.stdout)), (0, 11));
+}
+
+#[test]
+fn strengths_and_seeds() {
+    let folder = Folder::with_model(CHECKOUT);
+    assert_eq!(row_count(&folder.output("generate model --strength 1")), 3);
+    assert_eq!(row_count(&folder.output("generate model -t all")), 42);
+    let seeded = folder.output("generate model --seed 7");
+    assert_eq!(seeded, folder.output("generate model --seed 7"));
+    assert_ne!(seeded, folder.output("generate model"));
+}
+
+#[test]
+fn a_time_limit_ends_once_the_suite_is_minimal() {
+    let rows = Folder::with_model(CHECKOUT).output("generate model --time-limit 100000");
+    assert_eq!(row_count(&rows), 11);
+}
+
+#[test]
+fn base_choice_starts_from_the_marked_values() {
+    let folder = Folder::with_model("A: x, y\nB: 1, 2\n@base [B] = 2;");
+    let rows = folder.output("generate model --strategy base-choice");
+    assert!(rows.starts_with("A\tB\nx\t2\n"), "{rows}");
+    assert_eq!(sorted_lines(&rows), ["A\tB", "x\t1", "x\t2", "y\t2"]);
+}
+
+#[test]
+fn an_option_that_would_do_nothing_is_an_error() {
+    let folder = Folder::with_model(CHECKOUT);
+    folder.assert_fails(
+        "generate model --strategy base-choice -t 3",
+        2,
+        "`--strength` does nothing",
+    );
+    folder.assert_fails("generate model --time-limit 0", 2, "above 0");
+}
+
+#[test]
+fn errors_are_annotated_snippets() {
+    let folder = Folder::with_model("Browser: Chrome, Safari\n[Browser] <> \"Safary\";\n");
+    let expected = "\
+error: `Browser` has no value `Safary`; did you mean `Safari`?
+ --> model:2:14
+  |
+2 | [Browser] <> \"Safary\";
+  |              ^^^^^^^^
+  |
+  = help: `--allow-unknown-values` reads it as matching nothing
+";
+    assert_eq!(folder.run("generate model").stderr, expected);
+    assert_eq!(row_count(&folder.output("generate model --allow-unknown-values")), 2);
+}
+
+#[test]
+fn rules_that_nothing_satisfies_are_shown() {
+    let folder = Folder::with_model("A: 1, 2\n[A] = 1;\n[A] = 2;");
+    folder.assert_fails("generate model", 2, "3 | [A] = 2;");
+}
+
+#[test]
+fn what_is_seldom_meant_is_a_warning() {
+    let run = Folder::with_model("A: 1, 2\nB: x, y,\nC: z # note\n[A] = 1 OR [A] = 3;")
+        .run("generate model");
+    assert_eq!((run.code, run.stderr.matches("warning:").count()), (0, 4), "{}", run.stderr);
+}
+
+#[test]
+fn included_rows_come_first_and_a_whole_suite_reproduces_itself() {
+    let folder = Folder::with_model(CHECKOUT);
+    folder.write("rows.csv", "payment;browser\nInvoice;Safari\n");
+    let rows = folder.output("generate model --include rows.csv");
+    assert!(rows.lines().nth(1).unwrap().starts_with("Safari\tmacOS\tInvoice\t"), "{rows}");
+    folder.write("rows.tsv", &rows);
+    assert_eq!(folder.output("generate model --include rows.tsv --seed 5"), rows);
+}
+
+#[test]
+fn rows_that_do_not_fit_are_reported_by_line_and_fail_unless_dropped() {
+    let folder = Folder::with_model(CHECKOUT);
+    for row in ["Safari,Linux", "Opera,Linux"] {
+        let rows = format!("Browser,OS\nChrome,Linux\n{row}\n");
+        folder.write("rows.csv", &rows);
+        let run = folder.run("generate model --include rows.csv");
+        assert_eq!((run.code, row_count(&run.stdout)), (1, 11));
+        assert!(run.stderr.contains("rows.csv:3:1"), "{}", run.stderr);
+        folder.assert_fails("generate model --include rows.csv -o rows.csv", 2, "would lose");
+        assert_eq!(folder.read("rows.csv"), rows);
+        folder.output("generate model --include rows.csv -o rows.csv --drop-misfits");
+        assert_eq!(row_count(&folder.read("rows.csv")), 11);
+    }
+}
+
+#[test]
+fn values_stay_text_in_each_format() {
+    let folder = Folder::with_model("A: =1+1\nB: a|b\nC: 3.10\nD: \"<i>\"");
+    let output = |format| folder.output(&format!("generate model --alias-separator / -f {format}"));
+    assert_eq!(output("plain"), "A\tB\tC\tD\n=1+1\ta|b\t3.10\t\"<i>\"\n");
+    assert_eq!(output("tsv"), "A\tB\tC\tD\n'=1+1\ta|b\t3.10\t\"\"\"<i>\"\"\"\n");
+    assert_eq!(output("csv"), "A,B,C,D\n'=1+1,a|b,3.10,\"\"\"<i>\"\"\"\n");
+    assert_eq!(
+        output("markdown"),
+        "| A | B | C | D |\n| --- | --- | --- | --- |\n| =1+1 | a\\|b | 3.10 | \"\\<i\\>\" |\n"
+    );
+    assert_eq!(
+        serde_json::from_str::<serde_json::Value>(&output("json")).unwrap(),
+        serde_json::json!([{"A": "=1+1", "B": "a|b", "C": "3.10", "D": "\"<i>\""}])
+    );
+}
+
+#[test]
+fn completions_name_the_options() {
+    assert!(Folder::with_model("").output("completions bash").contains("--time-limit"));
+}

@@ -1,0 +1,58 @@
+use pretty_assertions::assert_eq;
+
+use crate::{CHECKOUT, Folder, row_count, sorted_lines};
+
+#[test]
+fn flags_take_either_prefix_and_case() {
+    let folder = Folder::with_model(CHECKOUT);
+    assert_eq!(row_count(&folder.output("pict model")), 11);
+    assert_eq!(row_count(&folder.output("pict model -O:1")), 3);
+    assert_eq!(row_count(&folder.output("pict model /o:max")), 42);
+    let folder = Folder::with_model("A: x/y;!z\na: =1+1");
+    assert_eq!(
+        sorted_lines(&folder.output("pict model '/d:;' /a:/ /n:! /c")),
+        ["!z\t=1+1", "A\ta", "x\t=1+1"]
+    );
+}
+
+#[test]
+fn a_random_seed_is_shown_and_replays() {
+    let folder = Folder::with_model(CHECKOUT);
+    let run = folder.run("pict model /r");
+    let seed = run.stderr.trim().strip_prefix("Used seed: ").unwrap();
+    assert_eq!(folder.output(&format!("pict model /r:{seed}")), run.stdout);
+}
+
+#[test]
+fn statistics_and_json() {
+    let statistics = Folder::with_model(CHECKOUT).output("pict model /s");
+    assert!(statistics.starts_with("Combinations:   43\nGenerated tests:11\nGeneration time:0:"));
+    let json = Folder::with_model("A: \"x\"").output("pict model /f:json");
+    assert_eq!(
+        serde_json::from_str::<serde_json::Value>(&json).unwrap(),
+        serde_json::json!([[{"key": "A", "value": "\"x\""}]])
+    );
+}
+
+#[test]
+fn seed_rows_that_do_not_fit_are_only_warned_of() {
+    let folder = Folder::with_model(CHECKOUT);
+    folder.write("seed", "Browser\tOS\tGone\nSafari\tLinux\tx\nFirefox\tLinux\tx\n");
+    let run = folder.run("pict model /e:seed");
+    assert_eq!((run.code, run.stderr.matches("warning:").count()), (0, 2));
+    assert!(run.stdout.lines().nth(1).unwrap().starts_with("Firefox\tLinux\t"));
+}
+
+#[test]
+fn exit_codes() {
+    let folder = Folder::with_model(CHECKOUT);
+    folder.assert_fails("pict model /o:0", 3, "`/o:0` is not a flag");
+    folder.assert_fails("pict model /c -C", 3, "given twice");
+    folder.assert_fails("pict model --o:1", 3, "unexpected argument");
+    folder.assert_fails("pict nothing", 4, "cannot read `nothing`");
+    folder.assert_fails("pict model /o:5", 4, "above the number of parameters");
+    folder.assert_fails("pict model /e:nothing", 6, "cannot read `nothing`");
+    let folder = Folder::with_model("A: x\n[A] <> \"y\";");
+    folder.assert_fails("pict model", 5, "`A` has no value `y`");
+    assert_eq!(folder.output("pict model --allow-unknown-values"), "A\nx\n");
+}
