@@ -6,7 +6,8 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use pairwise_core::{Effort, Kind, Options, Strategy, Strength, Suite};
+use pairwise_core::format::Table;
+use pairwise_core::{Effort, Kind, Model, Options, Strategy, Strength, Suite, did_you_mean};
 
 use crate::formats::Format;
 use crate::input::{ModelArguments, ModelFile, RowsFile};
@@ -151,8 +152,9 @@ impl Arguments {
         let mut warnings = rows.map(RowsFile::extra_columns).unwrap_or_default();
         let misfits = rows.map(RowsFile::misfits).unwrap_or_default();
         let loses_columns = !warnings.is_empty();
-        let loses_rows =
-            !misfits.is_empty() || suite.notices.iter().any(|n| n.kind == Kind::RequiredRow);
+        let loses_rows = !misfits.is_empty()
+            || rows.is_some_and(|rows| has_misspelt_column(&file.model, &rows.table))
+            || suite.notices.iter().any(|notice| notice.kind == Kind::RequiredRow);
         warnings.extend(misfits);
         warnings.extend(suite.notices.iter().map(|notice| file.message(notice)));
         message::warn(&warnings);
@@ -166,4 +168,10 @@ impl Arguments {
         }
         Ok(loses_rows && !self.drop_misfits)
     }
+}
+
+/// Whether a column that names no parameter is more likely a typo than notes.
+fn has_misspelt_column(model: &Model, table: &Table) -> bool {
+    let missing = || table.missing_parameters.iter().map(|&p| model.parameters[p].name.as_str());
+    table.extra_columns.iter().any(|column| !did_you_mean(&column.name, missing()).is_empty())
 }

@@ -101,6 +101,15 @@ fn rows_that_do_not_fit_are_reported_by_line_and_fail_unless_dropped() {
 }
 
 #[test]
+fn a_misspelt_column_fails_and_a_column_of_notes_does_not() {
+    let folder = Folder::with_model(CHECKOUT);
+    for (heading, code) in [("Browsr", 1), ("Notes", 0)] {
+        folder.write("rows.csv", format!("{heading},OS\nChrome,Linux\n"));
+        assert_eq!(folder.run("generate model --include rows.csv").code, code);
+    }
+}
+
+#[test]
 fn values_stay_text_in_each_format() {
     let folder = Folder::with_model("A: =1+1\nB: a|b\nC: 3.10\nD: \"<i>\"");
     let output = |format| folder.output(&format!("generate model --alias-separator / -f {format}"));
