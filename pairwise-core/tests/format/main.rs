@@ -9,6 +9,17 @@ mod rows;
 use pairwise_core::format::{ReadOptions, read_model};
 use pairwise_core::{Error, Model, Place, Row};
 
+#[test]
+fn the_manuals_models_generate() {
+    let manual = std::fs::read_to_string("../docs/model-files.md").unwrap();
+    let examples: Vec<&str> = manual.split("```").filter_map(|s| s.strip_prefix("text")).collect();
+    assert_eq!(examples.len(), 2);
+    for example in examples {
+        let suite = pairwise_core::generate(&model(example), &Default::default()).unwrap();
+        assert_eq!(suite.notices, []);
+    }
+}
+
 fn model(text: &str) -> Model {
     read_model(text, &ReadOptions::default()).unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
