@@ -90,7 +90,7 @@ fn monic(field: &Field, vector: &[u16]) -> Vector {
 
 /// One linear array above another. Where the blocks agree in their first `shared` coordinates, the
 /// rows that use only those are needed once.
-fn stack(field: &Field, blocks: &[Vec<Vector>], shared: usize) -> Array {
+pub(super) fn stack(field: &Field, blocks: &[Vec<Vector>], shared: usize) -> Array {
     let mut rows = linear::span(field, &blocks[0]);
     for block in &blocks[1..] {
         rows.extend(linear::span(field, block).into_iter().skip(field.order.pow(shared as u32)));

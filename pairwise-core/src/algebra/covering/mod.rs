@@ -4,6 +4,7 @@
 mod binary;
 mod compose;
 mod fields;
+mod hash_families;
 mod plan;
 mod starters;
 #[cfg(test)]
@@ -11,6 +12,7 @@ mod tests;
 
 use super::{Array, FREE, hadamard, linear};
 use crate::limits;
+use hash_families::HashFamily;
 use starters::Starter;
 
 /// How to build one covering array.
@@ -56,6 +58,7 @@ enum Method {
     BosePower { blocks: u32 },
     Projection { order: usize },
     ShiftRegister,
+    HashFamily(&'static HashFamily),
     KleitmanSpencer,
     Hadamard,
     FoldedHadamard { order: usize },
@@ -149,11 +152,12 @@ impl Plan {
             Method::BosePower { blocks } => fields::bose_power(symbols, *blocks, columns),
             Method::Projection { order } => fields::projection(*order, symbols),
             Method::ShiftRegister => fields::shift_register(symbols, columns),
+            Method::HashFamily(family) => family.develop(columns),
             Method::KleitmanSpencer => binary::kleitman_spencer(columns),
             Method::Hadamard => binary::hadamard_12(),
             Method::FoldedHadamard { order } => hadamard::fold_over(hadamard::paley(*order)),
             Method::Residues { order } => hadamard::residues(*order),
-            Method::Starter { starter, fixed } => starter.develop(fixed.as_deref(), columns),
+            Method::Starter { starter, fixed } => starter.develop(fixed.as_deref()),
             Method::Fusion(wider) => compose::fusion(wider, symbols),
             Method::Product(factors) => compose::product(&factors[0], &factors[1]),
             Method::BoseProduct { left, order } => compose::bose_product(left, *order),

@@ -1,42 +1,30 @@
 //! Which constructions fit a uniform shape, and how many rows each takes.
 
+use super::hash_families::HashFamily;
 use super::starters::Starter;
 use super::{Method, Plan, Shape, binary, fields, times};
-use crate::algebra::field::{is_prime_power, next_prime_power};
+use crate::algebra::field::next_prime_power;
 use crate::algebra::{hadamard, linear};
 
 /// The plan with the fewest rows, for a strength of at least 2. Of equals, the first wins.
 pub(super) fn best(shape: Shape) -> Plan {
-    let mut plans = vec![bush(shape)];
-    if matches!(plans[0].method, Method::Bush) {
+    let bush = bush(shape);
+    let rivals: &[Construction] = match (shape.strength, shape.symbols) {
         // Nothing beats holding each combination once.
-        return plans.swap_remove(0);
-    }
-    match (shape.strength, shape.symbols) {
-        (2, 2) => return kleitman_spencer(shape),
-        (2, _) => plans.extend(for_pairs(shape).into_iter().flatten()),
-        (3, 2) => {
-            plans.extend([hadamard_12(shape), roux(shape), hashed(shape)].into_iter().flatten())
-        }
-        (3, _) => plans.extend([Some(shift_register(shape)), roux(shape)].into_iter().flatten()),
-        (4, 2) => {
-            plans.extend([folded(shape), residues(shape), hashed(shape)].into_iter().flatten())
-        }
-        _ => {}
-    }
-    plans.into_iter().min_by_key(|plan| plan.rows).expect("a Bush array always fits")
+        _ if matches!(bush.method, Method::Bush) => &[],
+        (2, 2) => &[kleitman_spencer],
+        (2, _) => &[bose_power, projection, starter, fused_starter, bose_product, starter_product],
+        (3, 2) => &[hadamard_12, roux, starter, hashed],
+        (3, _) => &[shift_register, roux, starter, fused_starter, hash_family],
+        (4, 2) => &[folded, residues, hashed],
+        _ => &[hash_family],
+    };
+    let rivals = rivals.iter().filter_map(|construction| construction(shape));
+    rivals.fold(bush, |best, rival| if rival.rows < best.rows { rival } else { best })
 }
 
-fn for_pairs(shape: Shape) -> [Option<Plan>; 6] {
-    [
-        Some(bose_power(shape)),
-        projection(shape),
-        starter(shape),
-        starter(shape.with_symbols(shape.symbols + 1)).map(|plan| fused(plan, shape)),
-        bose_product(shape),
-        starter_product(shape),
-    ]
-}
+/// Gives a plan for a shape, if it has one.
+type Construction = fn(Shape) -> Option<Plan>;
 
 impl Shape {
     fn with_columns(self, columns: usize) -> Self {
@@ -74,7 +62,7 @@ fn bush(shape: Shape) -> Plan {
 }
 
 /// The better of the two least orders: the larger may need a block fewer.
-fn bose_power(shape: Shape) -> Plan {
+fn bose_power(shape: Shape) -> Option<Plan> {
     let with_order = |order: usize| {
         let fits =
             |&blocks: &u32| fields::bose_power_columns(order, blocks) >= shape.columns as u64;
@@ -83,8 +71,7 @@ fn bose_power(shape: Shape) -> Plan {
         fused(shape.with_symbols(order).plan(rows, Method::BosePower { blocks }), shape)
     };
     let order = next_prime_power(shape.symbols);
-    let (least, next) = (with_order(order), with_order(next_prime_power(order + 1)));
-    if next.rows < least.rows { next } else { least }
+    [order, next_prime_power(order + 1)].into_iter().map(with_order).min_by_key(|plan| plan.rows)
 }
 
 fn projection(shape: Shape) -> Option<Plan> {
@@ -95,10 +82,15 @@ fn projection(shape: Shape) -> Option<Plan> {
 }
 
 fn starter(shape: Shape) -> Option<Plan> {
-    let starter = Starter::narrowest(shape.symbols, shape.columns)?;
+    let starter = Starter::like(shape).iter().find(|starter| starter.columns() >= shape.columns)?;
     let fixed = (starter.fixed > 1).then(|| Box::new(best(shape.with_symbols(starter.fixed))));
-    let rows = starter.moving_rows() as u64 + fixed.as_ref().map_or(1, |plan| plan.rows);
+    let rows =
+        starter.images as u64 + fixed.as_ref().map_or(starter.fixed as u64, |plan| plan.rows);
     Some(shape.plan(rows, Method::Starter { starter, fixed }))
+}
+
+fn fused_starter(shape: Shape) -> Option<Plan> {
+    starter(shape.with_symbols(shape.symbols + 1)).map(|plan| fused(plan, shape))
 }
 
 fn bose_product(shape: Shape) -> Option<Plan> {
@@ -114,10 +106,9 @@ fn bose_product(shape: Shape) -> Option<Plan> {
 
 /// Where there is no field, a narrow starter array may take fewer rows than the next field's.
 fn starter_product(shape: Shape) -> Option<Plan> {
-    if is_prime_power(shape.symbols) {
-        return None;
-    }
-    let width = Starter::narrowest(shape.symbols, 2)?.columns();
+    let bose_rows = next_prime_power(shape.symbols).pow(2);
+    let narrow = |starter: &&Starter| starter.images + starter.fixed.pow(2) < bose_rows;
+    let width = Starter::like(shape).iter().take_while(narrow).last()?.columns();
     if shape.columns <= width * 2 {
         return None;
     }
@@ -126,14 +117,26 @@ fn starter_product(shape: Shape) -> Option<Plan> {
     Some(shape.plan(left.rows + right.rows - 2, Method::Product(Box::new([left, right]))))
 }
 
-fn shift_register(shape: Shape) -> Plan {
+fn shift_register(shape: Shape) -> Option<Plan> {
     let mut order = next_prime_power(shape.symbols);
     while order * order + order + 1 < shape.columns {
         order = next_prime_power(order + 1);
     }
     let shared = power(order, fields::shift_register_shared(order, shape.columns));
     let rows = times(power(order, 3), 2) - shared;
-    fused(shape.with_symbols(order).plan(rows, Method::ShiftRegister), shape)
+    Some(fused(shape.with_symbols(order).plan(rows, Method::ShiftRegister), shape))
+}
+
+fn hash_family(shape: Shape) -> Option<Plan> {
+    let fits = |family: &&HashFamily| {
+        family.strength == shape.strength
+            && family.order >= shape.symbols
+            && family.columns() >= shape.columns
+    };
+    let family = HashFamily::all().filter(fits).min_by_key(|family| family.rows())?;
+    let plan =
+        shape.with_symbols(family.order).plan(family.rows() as u64, Method::HashFamily(family));
+    Some(fused(plan, shape))
 }
 
 fn roux(shape: Shape) -> Option<Plan> {
@@ -145,8 +148,8 @@ fn roux(shape: Shape) -> Option<Plan> {
     })
 }
 
-fn kleitman_spencer(shape: Shape) -> Plan {
-    shape.plan(binary::kleitman_spencer_rows(shape.columns).into(), Method::KleitmanSpencer)
+fn kleitman_spencer(shape: Shape) -> Option<Plan> {
+    Some(shape.plan(binary::kleitman_spencer_rows(shape.columns).into(), Method::KleitmanSpencer))
 }
 
 fn hadamard_12(shape: Shape) -> Option<Plan> {

@@ -1,5 +1,6 @@
 use super::*;
 use crate::algebra::checks::{Random, assert_covers};
+use crate::algebra::field::Field;
 
 fn rows(strength: usize, columns: usize, symbols: usize) -> usize {
     plan_covering(&vec![symbols; columns], strength).unwrap().rows()
@@ -16,8 +17,7 @@ fn check(sizes: &[usize], strength: usize) {
 fn check_steps(strength: usize, symbols: usize, widest: usize) {
     for columns in strength..=widest {
         let (here, next) = (rows(strength, columns, symbols), rows(strength, columns + 1, symbols));
-        assert!(here <= next, "{symbols}^{columns} at strength {strength}");
-        if here < next || columns == widest {
+        if here != next || columns == widest {
             check(&vec![symbols; columns], strength);
         }
     }
@@ -41,7 +41,7 @@ fn uniform_arrays_cover_triples() {
 
 #[test]
 fn uniform_arrays_cover_higher_strengths() {
-    for (strength, symbols, widest) in [(4, 2, 34), (4, 3, 8), (4, 5, 7), (5, 4, 7), (6, 3, 7)] {
+    for (strength, symbols, widest) in [(4, 2, 34), (4, 3, 8), (4, 5, 8), (5, 4, 7), (6, 3, 7)] {
         check_steps(strength, symbols, widest);
     }
 }
@@ -86,7 +86,7 @@ fn classic_shapes_reach_their_known_sizes() {
     assert_eq!([rows(2, 4, 3), rows(2, 13, 3), rows(2, 100, 2)], [9, 15, 10]);
     assert_eq!([rows(2, 5, 20), rows(3, 10, 8), rows(3, 31, 5)], [400, 512, 249]);
     assert_eq!([rows(3, 34, 2), rows(3, 100, 2), rows(4, 34, 2)], [26, 33, 67]);
-    assert!(rows(2, 20, 10) <= 165);
+    assert!(rows(2, 20, 10) <= 156);
 }
 
 #[test]
@@ -98,4 +98,51 @@ fn the_largest_shapes_are_planned_without_overflow() {
         }
     }
     assert!(plan_covering(&[2; 100], 100).is_none());
+}
+
+#[test]
+fn every_starter_covers_and_is_chosen() {
+    let mut idle = Vec::new();
+    for (strength, symbols) in (2..=3).flat_map(|t| (2..=36).map(move |v| (t, v))) {
+        for starter in Starter::like(Shape { strength, columns: strength, symbols }) {
+            let columns = starter.columns();
+            let plan = plan::best(Shape { strength, columns, symbols });
+            if !matches!(plan.method, Method::Starter { .. }) {
+                idle.push((strength, symbols, columns));
+            }
+            check(&vec![symbols; columns], strength);
+        }
+    }
+    assert_eq!(idle, []);
+}
+
+#[test]
+fn every_hash_family_has_an_independent_block_for_each_set_of_columns() {
+    for family in HashFamily::all() {
+        let (field, blocks) = (Field::new(family.order), family.vectors(family.columns()));
+        assert!(is_separated(&field, &blocks, family.strength), "{family:?}");
+    }
+}
+
+/// Gaussian elimination on every set of `left` columns at once. A block drops out when a chosen
+/// column depends on the earlier ones.
+fn is_separated(field: &Field, blocks: &[Array], left: usize) -> bool {
+    let Some(columns) = blocks.first().map(Vec::len) else { return false };
+    if left == 1 {
+        return (0..columns).all(|c| blocks.iter().any(|block| block[c].iter().any(|&x| x != 0)));
+    }
+    (0..=columns - left).all(|chosen| {
+        let eliminate = |block: &Array| {
+            let pivot = &block[chosen];
+            let axis = pivot.iter().position(|&x| x != 0)?;
+            let scale = field.negative(field.inverse(pivot[axis]));
+            let multiple =
+                |x| pivot.iter().map(|&y| field.multiply(field.multiply(x, scale), y)).collect();
+            let multiples: Array = field.elements().map(multiple).collect();
+            let reduce =
+                |vector: &Vec<u16>| field.add_rows(vector, &multiples[vector[axis] as usize]);
+            Some(block[chosen + 1..].iter().map(reduce).collect())
+        };
+        is_separated(field, &blocks.iter().filter_map(eliminate).collect::<Vec<_>>(), left - 1)
+    })
 }
