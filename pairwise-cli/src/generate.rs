@@ -13,7 +13,7 @@ use crate::formats::Format;
 use crate::input::{ModelArguments, ModelFile, RowsFile};
 use crate::message::{self, Failure, Message};
 use crate::source::is_stdio;
-use crate::{FAULTY_ROWS, output, search, suspects};
+use crate::{FAULTY_ROWS, output, report, search, suspects};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -44,6 +44,8 @@ pub struct Arguments {
     /// Write the rows to a file, all or nothing, in place of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    report: report::Arguments,
     #[command(flatten)]
     model: ModelArguments,
 }
@@ -77,6 +79,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     if let Some(path) = arguments.output() {
         output::check_writable(path, &[&arguments.model.path])?;
     }
+    let others = [Some(&*arguments.model.path), arguments.include.as_deref(), arguments.output()];
+    arguments.report.check_writable(&Vec::from_iter(others.into_iter().flatten()))?;
     let mut file = arguments.model.read()?;
     suspects::warn(&file);
     let rows = arguments.include.as_ref().map(|path| file.read_rows(path)).transpose()?;
@@ -94,6 +98,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         Some(path) => output::write_file(path, &bytes)?,
         None => output::print(&bytes)?,
     }
+    arguments.report.write_generated(&file, &suite)?;
     message::say(&suite.summary(&file.model));
     if has_misfits {
         let message = Message::new("the suite is complete, but lacks what did not fit the model");

@@ -1,15 +1,19 @@
 //! The `pairwise` command. Each subcommand has a module, and the rest are what they share.
 
+mod check;
 mod completions;
+mod findings;
 mod formats;
 mod generate;
 mod input;
 mod message;
 mod output;
 mod pict;
+mod report;
 mod search;
 mod source;
 mod suspects;
+mod wording;
 
 use std::process::ExitCode;
 
@@ -32,6 +36,8 @@ struct Cli {
 enum Command {
     /// Write the few rows that hold every feasible combination of a model's values
     Generate(generate::Arguments),
+    /// Measure what any rows cover, miss and break; exit with 1 unless valid and complete
+    Check(check::Arguments),
     /// Generate with the flags, output and exit codes of Microsoft's PICT
     #[command(after_help = pict::FLAGS, disable_help_flag = true)]
     Pict(pict::Arguments),
@@ -42,6 +48,7 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Generate(arguments) => generate::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
         Command::Pict(arguments) => Ok(pict::run(&arguments)),
         Command::Completions(arguments) => completions::run(&arguments),
     };

@@ -10,9 +10,14 @@ use crate::message::Failure;
 
 /// Writes to standard output. A reader that has left, as `head` does, ends the process quietly.
 pub fn print(bytes: &[u8]) -> Result<(), Failure> {
+    print_or_exit(bytes, 0)
+}
+
+/// Like [`print`], for a command whose exit code must outlive a reader that has left.
+pub fn print_or_exit(bytes: &[u8], code: u8) -> Result<(), Failure> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(code.into()),
         outcome => Ok(outcome.map_err(|error| format!("cannot write the output: {error}"))?),
     }
 }

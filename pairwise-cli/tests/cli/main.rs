@@ -1,8 +1,10 @@
 //! The command, run as a user runs it.
 
+mod check;
 mod files;
 mod generate;
 mod pict;
+mod report;
 
 use std::fs;
 use std::process::Command;
