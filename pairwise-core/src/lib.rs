@@ -1,7 +1,6 @@
 //! Generates small covering arrays: a few rows that together hold every feasible pair (or larger
 //! combination) of values.
 
-#[allow(dead_code, unused_imports)]
 mod algebra;
 mod cover;
 mod coverage;

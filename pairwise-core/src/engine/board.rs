@@ -2,6 +2,7 @@
 
 use super::tally::Tally;
 use super::{Draft, Problem};
+use crate::space::Space;
 use crate::{Combination, Row};
 
 /// The given rows come first, then the pinned ones. Neither sort is ever dropped.
@@ -22,7 +23,8 @@ pub(super) struct Board {
 
 impl Board {
     /// `rows` begin with the `pinned` ones.
-    pub(super) fn new(sizes: &[usize], problem: &Problem, pinned: &[Draft], rows: &[Row]) -> Self {
+    pub(super) fn new(space: &Space, problem: &Problem, pinned: &[Draft], rows: &[Row]) -> Self {
+        let sizes = space.sizes();
         let (width, given) = (sizes.len(), problem.given.len());
         let cells: Box<[usize]> = [problem.given.concat(), rows.concat()].concat().into();
         let mut fixed = vec![true; given * width];
@@ -39,7 +41,7 @@ impl Board {
             first_holder: first_holder.collect(),
             holders: vec![0; total].into(),
             words,
-            tally: Tally::new(&problem.layers, sizes, &cells),
+            tally: Tally::new(&problem.layers, space, &cells),
             alive: (given..given + rows.len()).collect(),
             fixed: fixed.into(),
             cells,
@@ -68,14 +70,19 @@ impl Board {
         self.toggle_holders(row);
     }
 
-    /// For each living row, the combinations that it alone holds.
-    pub(super) fn sole_combinations(&mut self) -> Vec<Vec<Combination>> {
+    /// For each living row, the combinations that it alone holds, unless they are more than `most`.
+    pub(super) fn sole_combinations(&mut self, most: u64) -> Option<Vec<Vec<Combination>>> {
+        let mut count = 0;
+        self.tally.for_each_sole(&mut |_, _| count += 1);
+        if count > most {
+            return None;
+        }
         let mut found = vec![Vec::new(); self.cells.len() / self.width];
         self.tally.for_each_sole(&mut |row, columns| {
             found[row]
                 .push(columns.iter().map(|&c| (c, self.cells[row * self.width + c])).collect());
         });
-        self.alive.iter().map(|&row| std::mem::take(&mut found[row])).collect()
+        Some(self.alive.iter().map(|&row| std::mem::take(&mut found[row])).collect())
     }
 
     fn toggle_holders(&mut self, row: usize) {

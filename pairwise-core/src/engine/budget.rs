@@ -12,20 +12,29 @@ pub(super) struct Budget {
     pub(super) affords_spreading: bool,
 }
 
+/// Normal effort's total where only pairs are covered, which takes under 0.1 s when optimised.
+const TOTAL_FOR_PAIRS: u64 = 40_000_000;
+/// The same at higher strengths, where each step costs far more.
+const TOTAL_BEYOND_PAIRS: u64 = 500_000_000;
+/// Normal effort's patience, in passes. It keeps a small model within milliseconds.
+const PATIENCE: u64 = 350;
+/// Past this size of pass, fast effort keeps the first suite.
+const LARGEST_FAST_PASS: u64 = 20_000_000;
+
 impl Budget {
     pub(super) fn new(effort: Effort, layers: &[Layer], rows: usize) -> Self {
-        // The unit of a problem's size: counting everything that its rows hold, once.
+        // A problem's size is one pass: counting everything that its rows hold.
         let pass = layers.iter().map(|layer| layer.size(|_| 1)).sum::<u64>() * rows as u64;
         let is_pairwise = layers.iter().all(|layer| layer.strength <= 2);
-        let ceiling = if is_pairwise { 25 } else { 500 } * 1_000_000;
-        let (total, patience) = (ceiling.max(4 * pass), 200 * (pass + 500));
+        let total = if is_pairwise { TOTAL_FOR_PAIRS } else { TOTAL_BEYOND_PAIRS }.max(4 * pass);
+        let patience = PATIENCE * (pass + 300);
         let (total, patience) = match effort {
-            Effort::Fast if pass > 20_000_000 => (0, 0),
-            Effort::Fast => (pass * 2 + 100_000, patience),
+            Effort::Fast if pass > LARGEST_FAST_PASS => (0, 0),
+            Effort::Fast => (2 * pass + 100_000, patience),
             Effort::Normal => (total, patience),
             Effort::High => (20 * total, 20 * patience),
         };
-        let before_proof = (patience.min(total) / 8).max(2 * pass);
+        let before_proof = (patience.min(total) / 12).max(2 * pass);
         Self { total, patience, before_proof, affords_spreading: effort > Effort::Fast }
     }
 }

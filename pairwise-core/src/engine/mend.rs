@@ -1,7 +1,7 @@
 //! Covers a board's holes by weighted local search, one hole at a time.
 //!
 //! A step picks a hole and makes the best one-cell change that covers it. Whenever that gains
-//! nothing, every hole's weight rises, so the stubborn ones are covered at the expense of easy ones.
+//! nothing, the hole's weight rises, so the stubborn ones are covered at the expense of easy ones.
 //! Changes of one cell alone stall under constraints, so a step sometimes forces the hole into a
 //! row and repairs the rules that this breaks.
 //!
@@ -9,14 +9,14 @@
 
 use super::board::Board;
 
-use super::tally::{CELLS, END, WEIGHT};
+use super::ledger::{CELLS, END, WEIGHT};
 use crate::random::Random;
 use crate::space::{Leeway, Space, TooHard, Verdict};
 
-/// For how many steps a changed cell is left alone.
-const TABU: u64 = 2;
+/// A changed cell is left alone for up to this many steps.
+const LONGEST_TABU: usize = 2;
 /// One in this many steps that gain nothing forces the hole into a row, whatever it costs.
-const FORCING_ODDS: usize = 50;
+const FORCING_ODDS: usize = 100;
 /// How many rows a forcing chooses from.
 const FORCING_SAMPLES: usize = 5;
 /// How many changes a forcing's repair may try.
@@ -27,6 +27,8 @@ pub(super) struct Mender {
     /// For each cell, the step at which it last changed.
     changed_at: Box<[u64]>,
     steps: u64,
+    /// A cell that changed at this step or later is left alone.
+    tabu_from: u64,
     /// The cells of the hole in hand.
     hole: Box<[(usize, usize)]>,
     hole_len: usize,
@@ -55,8 +57,9 @@ impl Mender {
         Self {
             random,
             changed_at: vec![0; board.cells.len()].into(),
-            steps: TABU,
-            hole: vec![(0, 0); board.tally.books.stride].into(),
+            steps: LONGEST_TABU as u64,
+            tabu_from: 0,
+            hole: vec![(0, 0); board.tally.ledger.stride].into(),
             hole_len: 0,
             kin: Box::default(),
             kin_len: 0,
@@ -67,8 +70,9 @@ impl Mender {
 
     /// The board must have a hole.
     pub(super) fn step(&mut self, board: &mut Board, space: &mut Space) -> Result<(), TooHard> {
+        self.tabu_from = self.steps - self.random.below(LONGEST_TABU) as u64;
         self.steps += 1;
-        self.pick_hole(board);
+        let hole = self.pick_hole(board);
         let mut best = Move { row: 0, column: 0, value: 0, score: NO_SCORE, changed_at: 0 };
         self.blocked.clear();
         let mut at = 0;
@@ -77,7 +81,9 @@ impl Mender {
             at += 1;
         }
         if best.score <= 0 {
-            board.tally.books.raise_weights();
+            // The more the best move would lose, the more the hole is worth from now on.
+            let shortfall = if best.score == NO_SCORE { 0 } else { -best.score };
+            board.tally.ledger.raise_weight(hole, 1 + shortfall / 8);
             if best.score == NO_SCORE || self.random.below(FORCING_ODDS) == 0 {
                 return self.force(board, space);
             }
@@ -98,21 +104,23 @@ impl Mender {
         self.changed_at[row * board.width + column] = self.steps;
     }
 
-    fn pick_hole(&mut self, board: &mut Board) {
-        let books = &mut board.tally.books;
-        let count = books.holes_end / books.stride;
+    /// Takes a hole in hand, and returns where it is among the holes.
+    fn pick_hole(&mut self, board: &mut Board) -> usize {
+        let ledger = &mut board.tally.ledger;
+        let count = ledger.holes_end / ledger.stride;
         if count > self.kin.len() {
             self.kin = vec![0; 2 * count].into();
         }
-        let hole = self.random.below(count) * books.stride;
-        self.hole_len = (books.holes[hole + END] as usize - CELLS) / 2;
+        let hole = self.random.below(count) * ledger.stride;
+        self.hole_len = (ledger.holes[hole + END] as usize - CELLS) / 2;
         let mut at = 0;
         while at < self.hole_len {
             let cell = hole + CELLS + 2 * at;
-            self.hole[at] = (books.holes[cell] as usize, books.holes[cell + 1] as usize);
+            self.hole[at] = (ledger.holes[cell] as usize, ledger.holes[cell + 1] as usize);
             at += 1;
         }
-        books.work += (40 + self.hole_len * self.hole_len * (count + board.words)) as u64;
+        ledger.work += (40 + self.hole_len * self.hole_len * (count + board.words)) as u64;
+        hole
     }
 
     /// Improves on `best` with the rows that hold all of the hole but its cell at `missing`.
@@ -127,10 +135,10 @@ impl Mender {
                 rows &= rows - 1;
                 let cell = row * board.width + column;
                 let changed_at = self.changed_at[cell];
-                if board.fixed[cell] || changed_at + TABU >= self.steps {
+                if board.fixed[cell] || changed_at >= self.tabu_from {
                     continue;
                 }
-                let score = self.gain(board, row, column) - board.tally.books.loss[cell] as i64;
+                let score = self.gain(board, row, column) - board.tally.ledger.loss[cell];
                 if score > best.score || score == best.score && changed_at < best.changed_at {
                     if space.accepts(board.row(row), column, value) {
                         *best = Move { row, column, value, score, changed_at };
@@ -166,11 +174,11 @@ impl Mender {
     }
 
     fn find_kin(&mut self, board: &Board, column: usize, value: usize) {
-        let books = &board.tally.books;
-        let (holes, column, value) = (&*books.holes, column as u32, value as u32);
+        let ledger = &board.tally.ledger;
+        let (holes, column, value) = (&*ledger.holes, column as u32, value as u32);
         self.kin_len = 0;
         let mut hole = 0;
-        while hole < books.holes_end {
+        while hole < ledger.holes_end {
             let (mut cell, end) = (hole + CELLS, hole + holes[hole + END] as usize);
             while cell < end {
                 if holes[cell] == column && holes[cell + 1] == value {
@@ -179,15 +187,15 @@ impl Mender {
                 }
                 cell += 2;
             }
-            hole += books.stride;
+            hole += ledger.stride;
         }
     }
 
     /// The weight of the kin that a row would cover if its cell in `column` changed.
     #[inline(always)]
     fn gain(&self, board: &mut Board, row: usize, column: usize) -> i64 {
-        board.tally.books.work += 2 + 2 * self.kin_len as u64;
-        let (holes, first) = (&*board.tally.books.holes, row * board.width);
+        board.tally.ledger.work += 2 + 2 * self.kin_len as u64;
+        let (holes, first) = (&*board.tally.ledger.holes, row * board.width);
         let (mut gain, mut at) = (0, 0);
         while at < self.kin_len {
             let hole = self.kin[at];
@@ -234,16 +242,16 @@ impl Mender {
     /// The row, of a few picked at random, whose cells in the way of the hole lose least.
     fn cheap_row(&mut self, board: &mut Board) -> usize {
         let alive = board.alive.as_slice();
-        let (mut best, mut least, mut left) = (0, u64::MAX, 1 + alive.len() / 8);
-        board.tally.books.work += (left * (2 + self.hole_len)) as u64;
+        let (mut best, mut least, mut left) = (0, i64::MAX, 1 + alive.len() / 8);
+        board.tally.ledger.work += (left * (2 + self.hole_len)) as u64;
         while left > 0 {
             let row = alive[self.random.below(alive.len())];
             let (mut loss, mut at) = (0, 0);
             while at < self.hole_len {
                 let cell = row * board.width + self.hole[at].0;
                 if board.cells[cell] != self.hole[at].1 {
-                    let is_barred = board.fixed[cell] || self.changed_at[cell] + TABU >= self.steps;
-                    loss += if is_barred { 1 << 50 } else { board.tally.books.loss[cell] };
+                    let is_barred = board.fixed[cell] || self.changed_at[cell] >= self.tabu_from;
+                    loss += if is_barred { 1 << 50 } else { board.tally.ledger.loss[cell] };
                 }
                 at += 1;
             }
@@ -265,30 +273,31 @@ impl Mender {
         best: &mut i64,
     ) -> bool {
         let cells = row * board.width..(row + 1) * board.width;
-        let books = &mut board.tally.books;
-        books.work += 60;
+        let ledger = &mut board.tally.ledger;
+        ledger.work += 60;
         let attempts = if guide.is_empty() { ATTEMPTS } else { board.width.min(500) };
-        let costs = &books.loss[cells.clone()];
+        let costs = &ledger.loss[cells.clone()];
         let leeway = Leeway { costs, guide, ..Leeway::new(&board.fixed[cells.clone()], attempts) };
         let cells = &mut board.cells[cells];
         if space.force(cells, &self.hole[..self.hole_len], &leeway) != Verdict::Repaired {
             return false;
         }
         let (mut score, mut hole) = (0, 0);
-        while hole < books.holes_end {
-            let (mut cell, end) = (hole + CELLS, hole + books.holes[hole + END] as usize);
-            while cell < end && cells[books.holes[cell] as usize] == books.holes[cell + 1] as usize
+        while hole < ledger.holes_end {
+            let (mut cell, end) = (hole + CELLS, hole + ledger.holes[hole + END] as usize);
+            while cell < end
+                && cells[ledger.holes[cell] as usize] == ledger.holes[cell + 1] as usize
             {
                 cell += 2;
             }
             if cell == end {
-                score += books.holes[hole + WEIGHT] as i64;
+                score += ledger.holes[hole + WEIGHT] as i64;
             }
-            hole += books.stride;
+            hole += ledger.stride;
         }
-        books.work += (books.holes_end / books.stride) as u64;
+        ledger.work += (ledger.holes_end / ledger.stride) as u64;
         for &(column, _) in space.changes() {
-            score -= costs[column] as i64;
+            score -= costs[column];
         }
         let is_better = score > *best;
         if is_better {

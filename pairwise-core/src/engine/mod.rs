@@ -6,6 +6,7 @@ mod budget;
 mod build;
 mod clique;
 mod exhaust;
+mod ledger;
 mod mend;
 mod quota;
 mod search;
@@ -69,9 +70,10 @@ pub(crate) fn solve(
         let rows = exhaust::all_rows(space, &problem)?;
         return Ok(Solution { lower_bound: rows.len(), rows, search: None });
     }
-    problem.refuse_above(bound::before_building(space, &problem), space.sizes().len())?;
+    let least = bound::before_building(space, &problem);
+    problem.refuse_above(least, space.sizes().len())?;
     let pinned = start::required_drafts(space, &problem.required)?;
-    let rows = start::first_suite(space, &problem, &order, &pinned, effort, random)?;
+    let rows = start::first_suite(space, &problem, &order, &pinned, least, random)?;
     let lower_bound = bound::from_rows(space, &problem, &rows);
     let search = Search::new(space, problem, &pinned, &rows, lower_bound, effort, random.fork());
     let mut solution = Solution { rows, lower_bound, search };

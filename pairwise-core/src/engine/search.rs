@@ -2,9 +2,9 @@
 
 use super::board::Board;
 use super::budget::Budget;
+use super::ledger::MOST_ROWS;
 use super::mend::Mender;
 use super::quota::Quota;
-use super::tally::MOST_ROWS;
 use super::{Draft, KeepGoing, Problem, clique};
 use crate::random::Random;
 use crate::space::{Space, TooHard};
@@ -113,14 +113,14 @@ impl Search {
             self.best.chunks(self.width).for_each(|row| space.remember(row));
         }
         let start =
-            space.work() + self.state.as_ref().map_or(0, |(board, _)| board.tally.books.work);
+            space.work() + self.state.as_ref().map_or(0, |(board, _)| board.tally.ledger.work);
         let (mut board, mut mender) = self.state.take().unwrap_or_else(|| {
             let board = self.fresh_board(space);
             let mender = Mender::new(&board, self.random.fork());
             (board, mender)
         });
-        while board.tally.books.work + space.work() < start + work {
-            if board.tally.books.holes_end > 0 {
+        while board.tally.ledger.work + space.work() < start + work {
+            if board.tally.ledger.holes_end > 0 {
                 mender.step(&mut board, space)?;
                 continue;
             }
@@ -128,11 +128,11 @@ impl Search {
             if self.is_done() {
                 break;
             }
-            let loss = |&place: &usize| board.tally.books.row_loss[board.alive[place]];
+            let loss = |&place: &usize| board.tally.ledger.row_loss[board.alive[place]];
             let cheapest = (self.pinned.len()..board.alive.len()).min_by_key(loss);
             board.drop_row(cheapest.unwrap_or_default());
         }
-        let spent = board.tally.books.work + space.work() - start;
+        let spent = board.tally.ledger.work + space.work() - start;
         self.state = Some((board, mender));
         Ok(spent)
     }
@@ -142,11 +142,11 @@ impl Search {
         for &row in &board.alive {
             self.best.extend_from_slice(&board.cells[row * self.width..][..self.width]);
         }
-        board.tally.books.work += (8 * board.alive.len() + self.best.len() / 8) as u64;
+        board.tally.ledger.work += (8 * board.alive.len() + self.best.len() / 8) as u64;
     }
 
     fn fresh_board(&self, space: &Space) -> Board {
-        Board::new(space.sizes(), &self.problem, &self.pinned, &self.best_rows())
+        Board::new(space, &self.problem, &self.pinned, &self.best_rows())
     }
 
     /// Tries to prove the best suite minimal, and returns the work it took.
@@ -157,14 +157,12 @@ impl Search {
         }
         let mut board = self.fresh_board(space);
         let mut work_left = self.budget.before_proof;
-        // Listing the candidates is the least that a proof costs.
-        if 20 * board.tally.books.row_loss.iter().sum::<u64>() > work_left {
-            return Ok(board.tally.books.work);
-        }
-        if clique::spans_rows(space, board.sole_combinations(), &mut work_left)? {
+        if let Some(candidates) = board.sole_combinations(work_left / 20)
+            && clique::spans_rows(space, candidates, &mut work_left)?
+        {
             self.lower_bound = self.best_len();
         }
-        Ok(board.tally.books.work + self.budget.before_proof - work_left)
+        Ok(board.tally.ledger.work + self.budget.before_proof - work_left)
     }
 
     /// The best rows, with each cell that coverage leaves free given to the value most owed it.
@@ -174,7 +172,7 @@ impl Search {
         if !is_weighted && !self.budget.affords_spreading {
             return self.best_rows();
         }
-        let complete = self.state.take().filter(|(board, _)| board.tally.books.holes_end == 0);
+        let complete = self.state.take().filter(|(board, _)| board.tally.ledger.holes_end == 0);
         let mut board = complete.map_or_else(|| self.fresh_board(space), |(board, _)| board);
         let alive = board.alive.clone();
         for (column, weights) in self.problem.weights.iter().enumerate() {
@@ -184,7 +182,7 @@ impl Search {
             }
             for &row in &alive {
                 let cell = row * self.width + column;
-                if board.tally.books.loss[cell] == 0 && !board.fixed[cell] {
+                if board.tally.ledger.loss[cell] == 0 && !board.fixed[cell] {
                     let current = board.cells[cell];
                     quota.uses[current] -= 1;
                     let value = quota

@@ -114,11 +114,13 @@ impl Space {
         row[column] = value;
         // Indexed by hand, as the search calls this at every step.
         let mut passed = 0;
-        while passed < watchers.len() && self.rules.program.passes(watchers[passed], row) {
+        while passed < watchers.len()
+            && self.rules.program.passes(watchers[passed], row, &mut self.repairer.work)
+        {
             passed += 1;
         }
         row[column] = before;
-        self.repairer.work += passed as u64;
+
         passed == watchers.len()
     }
 

@@ -84,21 +84,24 @@ impl Program {
         Ok((Self { sizes: sizes.into(), code: code.into(), calculations }, roots))
     }
 
+    /// Where a row goes from a node. Adds the cost to `work`.
     #[inline(always)]
-    pub(super) fn follow(&self, node: Node, row: &[usize]) -> Node {
+    pub(super) fn follow(&self, node: Node, row: &[usize], work: &mut u64) -> Node {
         let column = self.code[node];
         if column == CALCULATED {
             let calculation = &self.calculations[self.code[node + 1] as usize];
+            *work += 8 * calculation.columns.len() as u64;
             calculation.exits.taken(&calculation.comparison, row)
         } else {
+            *work += 1;
             self.code[node + 1 + row[column as usize]] as Node
         }
     }
 
     #[inline(always)]
-    pub(super) fn passes(&self, mut node: Node, row: &[usize]) -> bool {
+    pub(super) fn passes(&self, mut node: Node, row: &[usize], work: &mut u64) -> bool {
         while node > PASS {
-            node = self.follow(node, row);
+            node = self.follow(node, row, work);
         }
         node == PASS
     }

@@ -20,7 +20,7 @@ pub(crate) struct Leeway<'a> {
     /// For each column, whether its cell must stay.
     pub(crate) locked: &'a [bool],
     /// For each column, what changing its cell loses. Empty when all are alike.
-    pub(crate) costs: &'a [u64],
+    pub(crate) costs: &'a [i64],
     /// A valid row that supplies every new value. Empty when any value will do.
     pub(crate) guide: &'a [usize],
     /// How many changes to try before giving up.
@@ -56,7 +56,7 @@ pub(super) struct Repairer {
     paths: Vec<(usize, Node)>,
     attempts_left: usize,
     random: Random,
-    /// How many rules were run, for those who budget work.
+    /// How many steps were taken, for those who budget work.
     pub(super) work: u64,
 }
 
@@ -170,12 +170,12 @@ impl Repairer {
                 let mut value =
                     if is_guided { leeway.guide[column] } else { self.random.below(size) };
                 let mut left = if is_guided { 1 } else { size };
+                self.work += left as u64;
                 while left > 0 {
                     let class = rules.class_of(column, value);
                     if !self.banned[class] && leaves_path(rules, node, before, value) {
                         row[column] = value;
-                        self.work += 1;
-                        if !outright || rules.program.passes(broken, row) {
+                        if !outright || rules.program.passes(broken, row, &mut self.work) {
                             verdict =
                                 self.descend(rules, row, cursor, leeway, depth, column, before);
                             if !matches!(verdict, Verdict::Impossible) {
@@ -236,8 +236,7 @@ impl Repairer {
             let column = self.trail[cursor.entry].0;
             let watchers = &*rules.watchers[rules.first_literal[column] + row[column]];
             while cursor.watcher < watchers.len() {
-                self.work += 1;
-                if !rules.program.passes(watchers[cursor.watcher], row) {
+                if !rules.program.passes(watchers[cursor.watcher], row, &mut self.work) {
                     return Some(watchers[cursor.watcher]);
                 }
                 cursor.watcher += 1;
@@ -259,7 +258,7 @@ impl Repairer {
                     self.push_cell(start, column, node, leeway);
                 }
             }
-            node = rules.program.follow(node, row);
+            node = rules.program.follow(node, row, &mut self.work);
         }
         if !leeway.costs.is_empty() && self.paths.len() > start + 1 {
             self.paths[start..].sort_by_key(|&(column, _)| leeway.costs[column]);
