@@ -17,7 +17,7 @@ const MOST_NAMED: usize = 8;
 pub struct Balance {
     /// The array's name, such as `L18(2^1 3^7)`: 18 rows, with one column of 2 levels and seven of 3.
     pub array: String,
-    /// How many cells were changed to satisfy the constraints.
+    /// How many cells were changed to satisfy the constraints, or to tell two rows apart.
     pub mended_cells: usize,
     /// How many of the array's rows were left out as repeats of another.
     pub dropped_rows: usize,

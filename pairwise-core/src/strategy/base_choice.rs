@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{by_weight, holds, nearest};
+use super::{by_weight, holds, nearest, satisfies};
 use crate::cover::Cover;
 use crate::explain::Explainer;
 use crate::layer::Layer;
@@ -40,35 +40,38 @@ pub(crate) fn cover(
 
 /// One row for each base value of the parameter that has most. The others' marks take turns.
 fn base_rows(model: &Model, family: &mut Family) -> Result<Vec<Row>, Error> {
-    let marked = |p: usize| {
-        let values = &model.parameters[p].values;
-        (0..values.len()).filter(|&v| values[v].is_base).map(|v| (p, v)).collect()
-    };
-    let marks: Vec<Combination> = (0..model.parameters.len())
-        .map(marked)
-        .filter(|marks: &Combination| !marks.is_empty())
-        .collect();
-    let invalid =
-        marks.iter().flatten().filter(|&&(p, v)| model.parameters[p].values[v].is_invalid);
-    let fault = |&(p, v): &(usize, usize)| {
+    let marks = marks(model)?;
+    let space = &family.stages[0].space;
+    let preferred = |(p, parameter)| by_weight(parameter, space.live(p))[0];
+    let preferred: Row = model.parameters.iter().enumerate().map(preferred).collect();
+    let mut rows = Vec::new();
+    for turn in 0..marks.iter().map(Vec::len).max().unwrap_or(1) {
+        let cells: Combination = marks.iter().map(|marks| marks[turn % marks.len()]).collect();
+        let Some(stage) = mildest(&mut family.stages, &cells)? else {
+            return Err(Explainer::new(model).impossible_base(&cells)?.into());
+        };
+        rows.extend(nearest(model, &mut stage.space, &preferred, &cells)?);
+    }
+    Ok(rows)
+}
+
+/// The values marked as a base, in a list for each parameter that has any.
+fn marks(model: &Model) -> Result<Vec<Vec<(usize, usize)>>, Error> {
+    let is_base = |&(p, v): &(usize, usize)| model.parameters[p].values[v].is_base;
+    let fault = |(p, v)| {
         let message =
             format!("`{}` is invalid, so it cannot be a base value", model.describe(&[(p, v)]));
         Diagnostic::new(Kind::Model, message).at(Place::Value(p, v))
     };
-    Error::from_any(invalid.map(fault).collect())?;
-
-    let space = &family.stages[0].space;
-    let preferred = |(p, parameter)| by_weight(parameter, space.live(p))[0];
-    let preferred: Row = model.parameters.iter().enumerate().map(preferred).collect();
-    let base_row = |turn: usize| {
-        let cells: Combination = marks.iter().map(|marks| marks[turn % marks.len()]).collect();
-        match mildest(&mut family.stages, &cells)? {
-            Some(stage) => nearest(model, &mut stage.space, &preferred, &cells),
-            None => Ok(None),
-        }?
-        .map_or_else(|| Err(Explainer::new(model).impossible_base(&cells)?.into()), Ok)
-    };
-    (0..marks.iter().map(Vec::len).max().unwrap_or(1)).map(base_row).collect()
+    Error::from_any(model.invalid_values().filter(is_base).map(fault).collect())?;
+    let marked = |(p, size)| (0..size).map(|v| (p, v)).filter(is_base).collect::<Vec<_>>();
+    Ok(model
+        .sizes()
+        .into_iter()
+        .enumerate()
+        .map(marked)
+        .filter(|marks| !marks.is_empty())
+        .collect())
 }
 
 /// The first stage with a row that holds the cells.
@@ -117,7 +120,7 @@ impl Chooser<'_> {
     ) -> Result<(), Error> {
         let mut row = base.to_vec();
         row[parameter] = value;
-        if self.model.constraints.iter().all(|constraint| constraint.holds(&row)) {
+        if satisfies(self.model, &row) {
             return self.add(row);
         }
         self.add_nearest(base, &[(parameter, value)]).map(drop)

@@ -1,5 +1,7 @@
 //! Which value each level of an orthogonal array stands for. Any choice keeps the balance, so it is
-//! spent on holding the required rows and breaking few constraints.
+//! spent on holding the required rows, breaking few constraints and repeating no row.
+
+use std::collections::HashSet;
 
 use crate::algebra::Column;
 use crate::random::Random;
@@ -11,7 +13,6 @@ const ATTEMPTS: usize = 32;
 const BUDGET: usize = 50_000;
 
 /// An array's row, with the required cells that it must keep.
-#[derive(Clone)]
 pub(super) struct Labelled {
     pub(super) row: Row,
     pub(super) kept: Combination,
@@ -29,21 +30,28 @@ pub(super) fn best(
     random: &mut Random,
 ) -> Vec<Labelled> {
     let work = columns[0].cells.len() * (columns.len() + model.constraints.len() + required.len());
-    let attempts =
-        if model.constraints.is_empty() && required.is_empty() { 1 } else { BUDGET / work };
-    let attempt = |attempt: usize| {
+    let mut best = (usize::MAX, Vec::new());
+    for attempt in 0..(BUDGET / work).clamp(1, ATTEMPTS) {
         let mut labelling = Labelling::new(columns, values);
         if shuffle || attempt > 0 {
             labelling.labels.iter_mut().for_each(|labels| random.shuffle(labels));
         }
         let homeless = required.iter().filter(|cells| !labelling.embed(cells)).count();
         let rows = labelling.rows();
-        let is_broken =
-            |labelled: &&Labelled| !model.constraints.iter().all(|c| c.holds(&labelled.row));
-        (homeless + rows.iter().filter(is_broken).count(), rows)
-    };
-    let best = (0..attempts.clamp(1, ATTEMPTS)).map(attempt).min_by_key(|&(faults, _)| faults);
-    best.expect("there is an attempt").1
+        let sound: HashSet<&Row> = rows
+            .iter()
+            .map(|labelled| &labelled.row)
+            .filter(|row| super::satisfies(model, row))
+            .collect();
+        let faults = homeless + rows.len() - sound.len();
+        if faults < best.0 {
+            best = (faults, rows);
+        }
+        if faults == 0 {
+            break;
+        }
+    }
+    best.1
 }
 
 struct Labelling<'l> {

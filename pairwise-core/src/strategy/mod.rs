@@ -92,3 +92,7 @@ fn nearest(
 fn holds(row: &[usize], cells: &[(usize, usize)]) -> bool {
     cells.iter().all(|&(parameter, value)| row[parameter] == value)
 }
+
+fn satisfies(model: &Model, row: &[usize]) -> bool {
+    model.constraints.iter().all(|constraint| constraint.holds(row))
+}

@@ -1,9 +1,9 @@
 //! An orthogonal array, mended where it breaks a constraint and then made complete.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::labelling::{self, Labelled};
-use super::{by_weight, holds, nearest};
+use super::{by_weight, holds, nearest, satisfies};
 use crate::algebra::{Column, orthogonal_array};
 use crate::cover::{self, Cover};
 use crate::engine::KeepGoing;
@@ -21,7 +21,7 @@ pub(crate) struct Array {
     pub(super) values: Vec<Vec<usize>>,
     /// Valid rows, which may repeat.
     pub(super) rows: Vec<Row>,
-    /// For each parameter, how many of its cells a constraint changed.
+    /// For each parameter, how many of its cells were changed.
     pub(super) mended: Vec<usize>,
 }
 
@@ -92,6 +92,7 @@ impl Array {
         for row in labelled {
             array.add_mended(model, space, row)?;
         }
+        array.separate_repeats(model, &columns);
         Ok(array)
     }
 
@@ -101,7 +102,7 @@ impl Array {
         space: &mut Space,
         Labelled { row, kept }: Labelled,
     ) -> Result<(), Error> {
-        if model.constraints.iter().all(|constraint| constraint.holds(&row)) {
+        if satisfies(model, &row) {
             self.rows.push(row);
             return Ok(());
         }
@@ -111,6 +112,31 @@ impl Array {
         }
         self.rows.push(valid);
         Ok(())
+    }
+
+    /// No suite holds a row twice, and dropping a repeat would unbalance every parameter. So where
+    /// it can, a repeat takes another value in a parameter that has lost its balance already.
+    fn separate_repeats(&mut self, model: &Model, columns: &[Column]) {
+        let mut seen = HashSet::new();
+        let repeats: Vec<usize> =
+            (0..self.rows.len()).filter(|&i| !seen.insert(self.rows[i].clone())).collect();
+        let is_spoilt = |&p: &usize| columns[p].levels > self.values[p].len() || self.mended[p] > 0;
+        let spoilt: Vec<usize> = (0..columns.len()).filter(is_spoilt).collect();
+        for index in repeats {
+            // The last values are the ones that no spare level stands for.
+            let mut cells =
+                spoilt.iter().flat_map(|&p| self.values[p].iter().rev().map(move |&v| (p, v)));
+            let fresh = |(p, value)| {
+                let mut row = self.rows[index].clone();
+                row[p] = value;
+                (!seen.contains(&row) && satisfies(model, &row)).then_some((p, row))
+            };
+            if let Some((p, row)) = cells.find_map(fresh) {
+                seen.insert(row.clone());
+                self.rows[index] = row;
+                self.mended[p] += 1;
+            }
+        }
     }
 }
 

@@ -116,6 +116,15 @@ fn strength_3_balances_triples() {
 }
 
 #[test]
+fn repeated_values_leave_the_other_parameters_balanced() {
+    // In L27(3^4), folding two columns to two values makes some rows equal.
+    let options = Options { strength: Strength::Of(3), ..options(Strategy::Orthogonal) };
+    let suite = generate(&with_sizes(&[3, 2, 2, 3]), &options).unwrap();
+    assert_eq!((suite.rows.len(), suite.balance.unwrap().uneven), (27, vec![1, 2]));
+    assert!(is_balanced(&suite.rows, &[0, 3], 9));
+}
+
+#[test]
 fn the_heaviest_value_is_the_one_repeated() {
     let mut model = unconstrained_checkout();
     model.parameters[3].values[1].weight = 5;
