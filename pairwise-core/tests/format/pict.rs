@@ -127,6 +127,7 @@ fn origins() {
 fn a_model_saved_by_a_spreadsheet() {
     for text in [
         "Title,,,\n,,,\nA,x,y,z\nB,1,2,\n,,,\n",
+        "sep=;\nTitle;;;\nA;x;y;z\nB;1;2;",
         "sep=,\rA,x,y,z,\rB,1,2,\r",
         "@quoted\n\"A\",\"x\",\"y\",\"z\"\n\"B\",1,2",
     ] {
@@ -145,6 +146,7 @@ fn mistakes_in_parameters() {
         ("A @ 0: x", "0", "not a strength"),
         ("A: x; y\nB: 1; 2", ";", "this line has `;`"),
         ("A\tx\ty\nB\t1\t2", "\t", "this line has `\\t`"),
+        ("Size;1,5;2", ";", "this line has `;`"),
         ("色：赤, 青", "色：赤", "full-width"),
         ("\"A\",\"x\"", "\"A\"", "`@quoted`"),
         ("Size: 1\n{ Sise }", "Sise", "did you mean `Size`?"),

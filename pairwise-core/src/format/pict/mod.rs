@@ -21,6 +21,7 @@ const MOST_DECLARATIONS: usize = 1 << 21;
 pub(super) fn read(reader: &mut Reader) -> Result<(), Diagnostic> {
     let source = reader.source;
     let mut lines = source.lines().filter(|line| !line.text.starts_with('#')).peekable();
+    lines.next_if(spreadsheet::is_separator_hint);
     let mut has_quotes = false;
     while let Some(line) = lines.next_if(|line| matches!(line.text, CASE_SENSITIVE | QUOTED)) {
         has_quotes |= line.text == QUOTED;
@@ -56,6 +57,9 @@ fn read_parameters(
     lines: Vec<Piece>,
     has_quotes: bool,
 ) -> Result<(), Diagnostic> {
+    if reader.options.value_separator == ',' && spreadsheet::has_only_semicolons(&lines) {
+        reader.options.value_separator = ';';
+    }
     let lines = spreadsheet::unpadded(lines, reader.options.value_separator);
     for &line in &lines {
         let outcome = parameter::read(reader, line, has_quotes);

@@ -8,15 +8,24 @@ use crate::{Diagnostic, Kind};
 /// What people put between values in place of a comma.
 pub(in crate::format) const OTHER_SEPARATORS: [char; 4] = [';', '\t', '，', '、'];
 
+/// Whether it is Excel's `sep=;`.
+pub(super) fn is_separator_hint(line: &Piece) -> bool {
+    line.text.strip_prefix("sep=").is_some_and(|rest| rest.len() <= 1)
+}
+
+/// Whether every line is like `Name;a;b`, which has neither `:` nor `,` and so no other reading.
+pub(super) fn has_only_semicolons(lines: &[Piece]) -> bool {
+    lines.iter().all(|line| line.text.contains(';') && !line.text.contains([':', ',']))
+}
+
 /// Takes a spreadsheet's padding, blank rows and titles off lines of the form `Name,a,b,,`.
 ///
 /// To PICT a last comma adds an empty value, so it is padding only where no one would mean that:
 /// when some line ends in two, or every line in one.
-pub(super) fn unpadded<'t>(mut lines: Vec<Piece<'t>>, separator: char) -> Vec<Piece<'t>> {
+pub(super) fn unpadded<'t>(lines: Vec<Piece<'t>>, separator: char) -> Vec<Piece<'t>> {
     let is_padding = |character: char| character == separator || character.is_whitespace();
     let bare = |line: Piece<'t>| line.before(line.text.trim_end_matches(is_padding).len());
     let padding = |&line: &Piece<'t>| line.text[bare(line).text.len()..].matches(separator).count();
-    lines.retain(|line| line.text.strip_prefix("sep=").is_none_or(|rest| rest.len() > 1));
     let is_row = |line: &Piece| !line.text.contains(':');
     let is_padded = lines.iter().any(|line| is_row(line) && padding(line) > 1)
         || lines.len() > 1 && lines.iter().all(|line| is_row(line) && padding(line) > 0);
@@ -48,6 +57,11 @@ pub(super) fn check_row(
 ) -> Result<(), Diagnostic> {
     if name.text.contains('：') {
         return Err(name.error(Kind::Model, "a name ends in `:`, and this is a full-width `：`"));
+    }
+    if let Some(error) =
+        other_separator(name, separator).filter(|_| name.text.contains(';') && !has_quotes)
+    {
+        return Err(error);
     }
     let is_half_quoted = |cell: &Piece| {
         cell.text.len() > 1 && cell.text.starts_with('"') && !cell.text.ends_with('"')
