@@ -1,1 +1,67 @@
 //! Turns one test function into the few tests that hold every pair of its values.
+//!
+//! ```test_harness
+//! use pairwise::pairwise;
+//!
+//! #[derive(Debug, PartialEq)]
+//! enum Browser { Chrome, Firefox, Safari }
+//! #[derive(Debug, PartialEq)]
+//! enum Os { Windows, MacOs, Linux }
+//!
+//! #[pairwise(
+//!     browser = [Browser::Chrome, Browser::Firefox, Browser::Safari],
+//!     os = [Os::Windows, Os::MacOs, Os::Linux],
+//!     language = ["en", "de"],
+//!     constraint = browser == Safari => os == MacOs,
+//! )]
+//! fn home_page(browser: Browser, os: Os, language: &str, is_signed_in: bool) {
+//!     assert!(browser != Browser::Safari || os == Os::MacOs);
+//! }
+//! ```
+//!
+//! [`macro@pairwise`] is the attribute, [`model!`] shares parameters between functions, and [`Row`]
+//! tells a test which row it is.
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+mod row;
+
+/// Makes one `#[test]` for each row of a small suite that covers the function's parameters.
+///
+/// ```test_harness
+/// #[pairwise::pairwise(width = [0, 1, 80], fill = [' ', '0'], constraint = fill == '0' => width > 0)]
+/// fn pads(width: usize, fill: char, is_left: bool) {
+///     let padding = fill.to_string().repeat(width);
+///     let line = if is_left { format!("{padding}x") } else { format!("x{padding}") };
+///     assert_eq!(line.len(), width + 1);
+/// }
+/// ```
+///
+pub use pairwise_macros::pairwise;
+
+/// Defines parameters and rules once, for many functions to use with `model = name`.
+///
+/// ```test_harness
+/// use pairwise::pairwise;
+///
+/// pairwise::model! {
+///     pub(crate) buffers {
+///         capacity = [0, 1, 4096],
+///         length = [0, 1, 100],
+///         constraint = length <= capacity,
+///     }
+/// }
+///
+/// #[pairwise(model = buffers, byte = [0x00, 0xff])]
+/// fn fills_in_place(capacity: usize, length: usize, byte: u8) {
+///     let mut buffer = Vec::with_capacity(capacity);
+///     let before = buffer.capacity();
+///     buffer.resize(length, byte);
+///     assert_eq!(buffer.capacity(), before);
+/// }
+/// ```
+///
+/// A model is imported like any other item. The names in its values are looked up where it is used.
+pub use pairwise_macros::model;
+pub use row::Row;

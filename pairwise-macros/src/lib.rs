@@ -1,1 +1,40 @@
 //! The procedural macros of the `pairwise` crate. Depend on that crate, not on this one.
+
+mod attribute;
+mod environment;
+mod error;
+mod expand;
+mod files;
+mod function;
+mod lower;
+mod names;
+mod rows;
+mod shared;
+mod spec;
+mod stages;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod trees;
+
+use proc_macro::TokenStream;
+
+use environment::Environment;
+
+#[expect(missing_docs, reason = "the `pairwise` crate documents it")]
+#[proc_macro_attribute]
+pub fn pairwise(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    stages::first(arguments.into(), item.into()).into()
+}
+
+#[expect(missing_docs, reason = "the `pairwise` crate documents it")]
+#[proc_macro]
+pub fn model(input: TokenStream) -> TokenStream {
+    shared::define(input.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn tests(input: TokenStream) -> TokenStream {
+    stages::second(input.into(), &Environment::of_process()).into()
+}

@@ -1,0 +1,247 @@
+//! The arguments of `#[pairwise(..)]`, as written.
+
+mod parameter;
+mod rules;
+mod settings;
+mod value;
+
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use quote::quote;
+use syn::{LitStr, Meta};
+
+pub use parameter::{Key, Origin, Parameter};
+pub use rules::{GroupRule, Include, OutcomeRule};
+pub use settings::Settings;
+pub use value::{Cell, Form, Value};
+
+use crate::error::{Errors, Site};
+use crate::function::{Function, argument_name};
+use crate::shared::Entry;
+use crate::syntax::Phrase;
+use crate::trees;
+use settings::SettingList;
+use value::Marker;
+
+/// The options written as `name = value`, besides the [`Settings`].
+const ASSIGNED: [&str; 2] = ["constraint", "model"];
+
+/// The options written as `name(..)`, each with an example of its contents.
+const CALLED: [(&str, &str); 6] = [
+    ("group", "a, b, c, strength = 3"),
+    ("ignore", "when = condition"),
+    ("include", "parameter = value"),
+    ("should_panic", "when = condition"),
+    ("submodel", "a, b, c"),
+    ("test_attr", "tokio::test"),
+];
+
+#[derive(Default)]
+pub struct Attribute {
+    pub parameters: Vec<Parameter>,
+    pub rules: Rules,
+    pub settings: Settings,
+    pub model_file: Option<LitStr>,
+    pub test_attr: Option<Meta>,
+}
+
+/// Everything that names parameters.
+#[derive(Default)]
+pub struct Rules {
+    pub constraints: Vec<Phrase>,
+    pub includes: Vec<Include>,
+    pub groups: Vec<GroupRule>,
+    pub submodels: Vec<GroupRule>,
+    pub outcomes: Vec<OutcomeRule>,
+}
+
+/// The path of the `pairwise` crate, from `crate = path`.
+pub fn facade(arguments: TokenStream) -> TokenStream {
+    let tokens: Vec<TokenTree> = arguments.into_iter().collect();
+    let path = trees::split_entries(&tokens).into_iter().find_map(|entry| {
+        let (TokenTree::Ident(key), value) = trees::assignment(entry)? else { return None };
+        if key == "crate" { settings::crate_path(value) } else { None }
+    });
+    path.unwrap_or_else(|| quote!(::pairwise))
+}
+
+impl Attribute {
+    pub fn read(entries: &[Entry], function: &Function, errors: &mut Errors) -> Self {
+        let settings = SettingList::default();
+        let mut reader = Reader { attribute: Self::default(), settings, function, errors };
+        for entry in entries {
+            let mut rest = &*entry.tokens;
+            while !rest.is_empty() {
+                rest = reader.entry(rest, entry.is_shared);
+            }
+        }
+        Self { settings: reader.settings.finish(reader.errors), ..reader.attribute }
+    }
+}
+
+struct Reader<'a> {
+    attribute: Attribute,
+    settings: SettingList,
+    function: &'a Function,
+    errors: &'a mut Errors,
+}
+
+impl Reader<'_> {
+    /// Reads one entry. Returns what follows it when a comma is missing.
+    fn entry<'t>(&mut self, tokens: &'t [TokenTree], is_shared: bool) -> &'t [TokenTree] {
+        let (markers, tokens) = Marker::take(tokens);
+        let mut rest = &tokens[tokens.len()..];
+        match (trees::assignment(tokens), tokens) {
+            (Some((key, value)), _) if self.is_parameter(key, value) => {
+                let (value, after) = split_after_list(value);
+                let parameter = Parameter::read(key, value, &markers, self.function, self.errors);
+                self.attribute.parameters.extend(parameter);
+                return self.expect_end(after);
+            }
+            (Some((TokenTree::Ident(key), value)), _) => self.assigned(key, value, is_shared),
+            (_, [TokenTree::Ident(key), TokenTree::Group(group), after @ ..])
+                if group.delimiter() == Delimiter::Parenthesis =>
+            {
+                self.called(key, group, is_shared);
+                rest = after;
+            }
+            (_, [TokenTree::Ident(key)]) => self.misused(key),
+            (_, [TokenTree::Ident(key), colon, _, ..]) if trees::is_punct(colon, ':') => {
+                self.errors.add(colon.span(), format!("write `=` after `{key}`"));
+                self.attribute.parameters.push(Parameter::broken(key));
+            }
+            _ => {
+                let message =
+                    "expected `parameter = [values]`, `constraint = condition` or an option";
+                self.errors.add(Site::of(tokens), message);
+            }
+        }
+        for marker in markers {
+            self.errors.add(marker.site, format!("an option cannot have `#[{}]`", marker.name));
+        }
+        self.expect_end(rest)
+    }
+
+    fn expect_end<'t>(&mut self, rest: &'t [TokenTree]) -> &'t [TokenTree] {
+        let Some(next) = rest.first() else { return rest };
+        self.errors.add(next.span(), "expected `,` before this");
+        let entry = Marker::take(rest).1;
+        let is_entry = trees::assignment(entry).is_some()
+            || matches!(entry, [TokenTree::Ident(_), TokenTree::Group(_), ..]);
+        if is_entry && !self.errors.is_full() { rest } else { &[] }
+    }
+
+    /// An option is never a list or a range, so an argument may have an option's name.
+    fn is_parameter(&self, key: &TokenTree, value: &[TokenTree]) -> bool {
+        let TokenTree::Ident(key) = key else { return true };
+        let value = trees::unwrapped(value);
+        if trees::delimited(&value, Delimiter::Bracket).is_some() {
+            return true;
+        }
+        if is_option(&trees::name(key)) {
+            let is_dot = |token| trees::is_punct(token, '.');
+            let is_range = value.windows(2).any(|pair| pair.iter().all(is_dot));
+            return is_range && self.is_argument(key);
+        }
+        self.is_argument(key) || !split_after_list(&value).1.is_empty()
+    }
+
+    fn is_argument(&self, key: &Ident) -> bool {
+        let name = trees::name(key);
+        let is_named = |other: String| other == name || other.strip_prefix('_') == Some(&name);
+        self.function.arguments().map(argument_name).any(is_named)
+            || self.function.generics().any(|(generic, _)| generic == key)
+    }
+
+    fn assigned(&mut self, key: &Ident, value: &[TokenTree], is_shared: bool) {
+        match trees::name(key).as_str() {
+            "constraint" if value.is_empty() => self.misused(key),
+            "constraint" => {
+                let constraint = self.errors.keep(Phrase::condition(value));
+                self.attribute.rules.constraints.extend(constraint);
+            }
+            "model" => match settings::string(value) {
+                Some(_) if self.attribute.model_file.is_some() => {
+                    self.errors.add(key.span(), "a function can use only one model file");
+                }
+                Some(path) => self.attribute.model_file = Some(path),
+                None => self.misused(key),
+            },
+            name if settings::NAMES.contains(&name) => {
+                self.settings.add(key, value, is_shared, self.errors);
+            }
+            _ => self.misused(key),
+        }
+    }
+
+    fn called(&mut self, key: &Ident, group: &Group, is_shared: bool) {
+        let tokens = trees::inside(group);
+        let (entries, site) = (trees::split_entries(&tokens), Site(key.span(), group.span()));
+        let (rules, errors) = (&mut self.attribute.rules, &mut *self.errors);
+        match trees::name(key).as_str() {
+            _ if entries.is_empty() => self.misused(key),
+            "include" => rules.includes.extend(errors.keep(Include::read(&entries, site))),
+            "group" => rules.groups.extend(errors.keep(GroupRule::read(&entries, site, is_shared))),
+            "submodel" => {
+                rules.submodels.extend(errors.keep(GroupRule::read(&entries, site, is_shared)));
+            }
+            "should_panic" | "ignore" => {
+                rules.outcomes.extend(errors.keep(OutcomeRule::read(key, &entries)));
+            }
+            "test_attr" if self.attribute.test_attr.is_some() => {
+                errors.add(key.span(), "`test_attr` is repeated; write the others as attributes");
+            }
+            "test_attr" => match settings::meta(&tokens) {
+                Some(meta) => self.attribute.test_attr = Some(meta),
+                None => self.misused(key),
+            },
+            _ => self.misused(key),
+        }
+    }
+
+    /// Reports a key that is unknown, or that is not followed by what it needs.
+    fn misused(&mut self, key: &Ident) {
+        let name = trees::name(key);
+        let message = match CALLED.iter().find(|(called, _)| *called == name) {
+            Some((_, contents)) => format!("write this option as `{name}({contents})`"),
+            None if name == "constraint" => "write this option as `constraint = condition`".into(),
+            None if name == "model" => {
+                "write this option as `model = \"file\"` or `model = shared_model`".into()
+            }
+            None if is_option(&name) => format!("write this option as `{name} = value`"),
+            None if self.is_argument(key) => {
+                self.attribute.parameters.push(Parameter::broken(key));
+                format!("`{name}` needs values; write `{name} = [..]`")
+            }
+            None => {
+                let arguments: Vec<String> = self.function.arguments().map(argument_name).collect();
+                let mut known: Vec<&str> = options().collect();
+                known.extend(arguments.iter().map(String::as_str));
+                let near = pairwise_core::did_you_mean(&name, known);
+                // It may have been meant for an argument, which then needs no error of its own.
+                self.attribute.parameters.push(Parameter::broken(key));
+                format!("there is no option or argument `{name}`{near}")
+            }
+        };
+        self.errors.add(key.span(), message);
+    }
+}
+
+fn options() -> impl Iterator<Item = &'static str> {
+    ASSIGNED.into_iter().chain(settings::NAMES).chain(CALLED.map(|(name, _)| name))
+}
+
+fn is_option(name: &str) -> bool {
+    options().any(|option| option == name)
+}
+
+/// Splits `[..] more` after the list, unless `more` calls a method on it.
+fn split_after_list(tokens: &[TokenTree]) -> (&[TokenTree], &[TokenTree]) {
+    match tokens {
+        [TokenTree::Group(list), next, ..]
+            if list.delimiter() == Delimiter::Bracket && !trees::is_punct(next, '.') =>
+        {
+            tokens.split_at(1)
+        }
+        _ => (tokens, &[]),
+    }
+}

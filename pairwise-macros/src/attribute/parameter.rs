@@ -1,0 +1,189 @@
+//! A key and its list or range of values.
+
+use std::collections::HashSet;
+
+use pairwise_core::{Comparison, limits};
+use proc_macro2::{Delimiter, Ident, Span, TokenTree};
+
+use super::value::{Form, Marker, Value};
+use crate::error::{Errors, Site, abridged};
+use crate::function::Function;
+use crate::syntax::{Literal, Node, Phrase};
+use crate::trees::{self, Grammar};
+
+pub struct Parameter {
+    /// One, or several for linked columns.
+    pub keys: Vec<Key>,
+    pub values: Vec<Value>,
+    pub origin: Origin,
+    pub site: Site,
+    /// Where `#[exhaustive]` is.
+    pub exhaustive: Option<Site>,
+    /// Whether an error was reported in it, so that nothing more should be said of it.
+    pub is_broken: bool,
+}
+
+/// The name of an argument or a generic parameter.
+pub struct Key {
+    pub name: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Attribute,
+    /// `#[values(..)]` on an argument, or a `bool` without a list.
+    Argument,
+    File,
+}
+
+impl From<&Ident> for Key {
+    fn from(ident: &Ident) -> Self {
+        Self { name: trees::name(ident), span: ident.span() }
+    }
+}
+
+impl Parameter {
+    pub fn new(key: Key, values: Vec<Value>, origin: Origin) -> Self {
+        let site = key.span.into();
+        Self { keys: vec![key], values, origin, site, exhaustive: None, is_broken: false }
+    }
+
+    pub fn broken(key: &Ident) -> Self {
+        Self { is_broken: true, ..Self::new(key.into(), Vec::new(), Origin::Attribute) }
+    }
+
+    /// Reads `key = value`, where the key is a name or a tuple of names.
+    pub(super) fn read(
+        key: &TokenTree,
+        value: &[TokenTree],
+        markers: &[Marker],
+        function: &Function,
+        errors: &mut Errors,
+    ) -> Option<Self> {
+        let keys = errors.keep(read_keys(key))?;
+        let (site, origin) = (key.span().into(), Origin::Attribute);
+        let mut parameter =
+            Self { keys, values: Vec::new(), origin, site, exhaustive: None, is_broken: false };
+        for marker in markers {
+            if marker.name == "exhaustive" && marker.arguments.is_none() {
+                parameter.exhaustive = Some(marker.site);
+            } else {
+                let message =
+                    "a parameter can have only `#[exhaustive]`; other markers go on values";
+                errors.add(marker.site, message);
+            }
+        }
+        let value = trees::unwrapped(value);
+        match trees::delimited(&value, Delimiter::Bracket) {
+            Some(list) => parameter.fill(&trees::inside(list), list.span(), function, errors),
+            None => {
+                let values = errors.keep(parameter.read_range(&value));
+                parameter.is_broken = values.is_none();
+                parameter.values = values.unwrap_or_default();
+            }
+        }
+        Some(parameter)
+    }
+
+    /// Reads the contents of a list.
+    pub fn fill(
+        &mut self,
+        tokens: &[TokenTree],
+        list: Span,
+        function: &Function,
+        errors: &mut Errors,
+    ) {
+        let grammar = |key: &Key| {
+            if function.is_type_parameter(&key.name) { Grammar::Type } else { Grammar::Expression }
+        };
+        let grammars: Vec<Grammar> = self.keys.iter().map(grammar).collect();
+        let before = errors.count();
+        let mut rest = tokens;
+        while !rest.is_empty() && self.values.len() <= limits::VALUES && !errors.is_full() {
+            let (value, after) = Value::read(rest, &grammars, errors);
+            self.values.extend(value);
+            rest = after;
+        }
+        if tokens.is_empty() {
+            errors
+                .add(list, format!("`{}` has no values, so there would be no tests", self.name()));
+        } else if self.values.len() > limits::VALUES {
+            let (name, most) = (self.name(), limits::VALUES);
+            errors.add(list, format!("`{name}` has more than {most} values, which is the limit"));
+        }
+        self.is_broken = errors.count() > before || errors.is_full();
+        self.check_repeats(errors);
+    }
+
+    fn read_range(&self, tokens: &[TokenTree]) -> syn::Result<Vec<Value>> {
+        let (name, phrase) = (self.name(), Phrase::value(tokens));
+        let site = if tokens.is_empty() { self.site } else { Site::of(tokens) };
+        let (Node::Range(start, end_rule, end), [_]) = (&phrase.expr.node, &*self.keys) else {
+            let found = abridged(&phrase.spelling(), 40);
+            let list = if matches!(phrase.expr.node, Node::Literal(_)) { &found } else { ".." };
+            return Err(site.error(format!("values go in a list; write `{name} = [{list}]`")));
+        };
+        let (Some(Literal::Integer(start, start_type)), Some(Literal::Integer(end, end_type))) =
+            (start.as_ref().and_then(|e| e.literal()), end.as_ref().and_then(|e| e.literal()))
+        else {
+            return Err(site.error("a range needs an integer literal at each end; or write a list"));
+        };
+        let count =
+            end.saturating_sub(start).saturating_add((*end_rule != Comparison::Less).into());
+        if count <= 0 {
+            return Err(site.error(format!("`{name}` has no values, so there would be no tests")));
+        }
+        if count > limits::VALUES as i128 {
+            let most = limits::VALUES;
+            return Err(site.error(format!(
+                "`{name}` has {count} values, and the limit is {most}; list the ones that matter"
+            )));
+        }
+        let form = |offset| Form::integer(start + offset, start_type.or(end_type), site.0);
+        Ok((0..count).map(form).map(Value::new).collect())
+    }
+
+    fn check_repeats(&mut self, errors: &mut Errors) {
+        let (name, mut seen) = (self.name(), HashSet::new());
+        for value in &self.values {
+            let label = value.label.iter().map(|label| (label.name.clone(), label.span.into()));
+            // Two labels tell apart two calls, which may give different results.
+            let is_compared = |form: &&Form| value.label.is_none() || form.is_plain();
+            let forms = value.forms.iter().filter(is_compared).map(|f| (f.identity(), f.site));
+            let names: Vec<(String, Site)> = label.chain(forms).collect();
+            for (index, (identity, site)) in names.iter().enumerate() {
+                let is_own_label = index == 1 && value.label.is_some() && names[0].0 == *identity;
+                if !is_own_label && !seen.insert(identity.clone()) {
+                    let identity = abridged(identity, 100);
+                    errors.add(*site, format!("`{name}` already has the value `{identity}`"));
+                    self.is_broken = true;
+                }
+            }
+        }
+    }
+
+    /// Its key as written.
+    pub fn name(&self) -> String {
+        tuple(self.keys.iter().map(|key| key.name.clone()).collect())
+    }
+}
+
+/// One item as it is, and several in parentheses.
+pub(super) fn tuple(mut items: Vec<String>) -> String {
+    if items.len() == 1 { items.remove(0) } else { format!("({})", items.join(", ")) }
+}
+
+fn read_keys(key: &TokenTree) -> syn::Result<Vec<Key>> {
+    let tokens = match key {
+        TokenTree::Group(group) if group.delimiter() != Delimiter::Bracket => trees::inside(group),
+        _ => vec![key.clone()],
+    };
+    let name = |tokens: &[TokenTree]| match &*trees::unwrapped(tokens) {
+        [TokenTree::Ident(name)] => Some(Key::from(name)),
+        _ => None,
+    };
+    let keys: Option<Vec<Key>> = trees::split_entries(&tokens).into_iter().map(name).collect();
+    let message = "expected the name of an argument, or several such as `(input, want)`";
+    keys.filter(|keys| !keys.is_empty()).ok_or_else(|| syn::Error::new(key.span(), message))
+}

@@ -1,0 +1,119 @@
+//! Where an error points, and the list that lets all of them be shown together.
+
+use std::fmt::Display;
+use std::ops::Range;
+
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use syn::Error;
+
+/// The first and last token of a piece of source. Stable Rust cannot join them into one span.
+#[derive(Clone, Copy)]
+pub struct Site(pub Span, pub Span);
+
+impl Site {
+    pub fn of(tokens: &[TokenTree]) -> Self {
+        match (tokens.first(), tokens.last()) {
+            (Some(first), Some(last)) => Self(first.span(), last.span()),
+            _ => Span::call_site().into(),
+        }
+    }
+
+    pub fn error(self, message: impl Display) -> Error {
+        let ends = [self.0, self.1].map(|span| TokenTree::from(Ident::new("_", span)));
+        Error::new_spanned(TokenStream::from_iter(ends), message)
+    }
+}
+
+impl From<Span> for Site {
+    fn from(span: Span) -> Self {
+        Self(span, span)
+    }
+}
+
+/// A failure whose cause is already in [`Errors`].
+pub struct Reported;
+
+#[derive(Default)]
+pub struct Errors(Vec<Error>);
+
+impl Errors {
+    /// Nobody reads more than this, and each costs a search for a near name.
+    pub const MOST: usize = 100;
+
+    pub fn push(&mut self, error: Error) -> Reported {
+        if !self.is_full() {
+            self.0.push(error);
+        }
+        Reported
+    }
+
+    pub fn add(&mut self, site: impl Into<Site>, message: impl Display) -> Reported {
+        self.push(site.into().error(message))
+    }
+
+    pub fn keep<T>(&mut self, result: syn::Result<T>) -> Option<T> {
+        result.map_err(|error| self.push(error)).ok()
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.0.len() >= Self::MOST
+    }
+
+    pub fn check(&self) -> Result<(), Reported> {
+        if self.0.is_empty() { Ok(()) } else { Err(Reported) }
+    }
+
+    pub fn into_compile_errors(self) -> TokenStream {
+        self.0.into_iter().map(Error::into_compile_error).collect()
+    }
+}
+
+/// The line of `text` where `bytes` start, above a line of carets. A span cannot point inside a
+/// string literal or another file, so the message has to.
+pub fn caret_lines(text: &str, bytes: Range<usize>) -> String {
+    const CONTEXT: usize = 60;
+    let (before, rest) = text.split_at(text.floor_char_boundary(bytes.start));
+    let before = before.rsplit('\n').next().unwrap_or_default().trim_start();
+    let rest = rest.lines().next().unwrap_or_default();
+    let (marked, after) = rest.split_at(rest.floor_char_boundary(bytes.len().min(2 * CONTEXT)));
+
+    let cut = before.ceil_char_boundary(before.len().saturating_sub(CONTEXT));
+    let before = format!("{}{}", if cut > 0 { "..." } else { "" }, &before[cut..]);
+    let line = format!("{before}{marked}{}", abridged(after, CONTEXT)).replace('\t', " ");
+    let carets = "^".repeat(width(marked).max(1));
+    format!("\n  {}\n  {}{carets}", line.trim_end(), " ".repeat(width(&before)))
+}
+
+/// At most `bytes` of `text`, with `...` in place of the rest.
+pub fn abridged(text: &str, bytes: usize) -> String {
+    let kept = &text[..text.floor_char_boundary(bytes)];
+    format!("{kept}{}", if kept.len() < text.len() { "..." } else { "" })
+}
+
+/// Terminal columns, near enough for a caret: East Asian scripts and emoji take two.
+pub fn width(text: &str) -> usize {
+    let is_wide =
+        |c| matches!(c, '\u{2e80}'..='\u{d7a3}' | '\u{ff01}'..='\u{ff60}' | '\u{1f300}'..);
+    text.chars().map(|c| 1 + usize::from(is_wide(c))).sum()
+}
+
+/// A suggestion for the unknown name `wrong`, or else the first few of the `known` names.
+pub fn suggest<'a>(wrong: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
+    const SHOWN: usize = 8;
+    let near = pairwise_core::did_you_mean(wrong, known.clone());
+    if !near.is_empty() {
+        return near;
+    }
+    let quote = |name| format!("`{}`", abridged(name, 40));
+    let mut names: Vec<String> = known.take(SHOWN + 1).map(quote).collect();
+    match names.pop() {
+        None => String::new(),
+        Some(only) if names.is_empty() => format!("; expected {only}"),
+        Some(_) if names.len() == SHOWN => format!("; expected {}, ...", names.join(", ")),
+        Some(last) => format!("; expected {} or {last}", names.join(", ")),
+    }
+}

@@ -1,0 +1,104 @@
+//! `#[exhaustive]`: a `match` on the listed values, so that rustc names any variant that is left out.
+
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+use quote::{format_ident, quote, quote_spanned};
+
+use crate::attribute::Parameter;
+use crate::error::{Errors, Site};
+use crate::function::referent;
+use crate::spec::{Column, Spec};
+use crate::trees;
+
+pub fn checks(spec: &Spec, errors: &mut Errors) -> TokenStream {
+    let types = spec.types();
+    let mut checks = TokenStream::new();
+    for (index, parameter) in spec.parameters.iter().enumerate() {
+        let Some(site) = parameter.exhaustive else { continue };
+        let ty = types.get(&Column { parameter: index, key: 0 }).map(|ty| referent(ty));
+        let ty = ty.filter(|ty| parameter.keys.len() == 1 && !spec.function.is_generic(ty));
+        let message = "`#[exhaustive]` needs one argument whose type is an enum and is not generic";
+        let check = ty.ok_or_else(|| site.error(message)).and_then(|ty| check(parameter, ty));
+        checks.extend(errors.keep(check));
+    }
+    checks
+}
+
+fn check(parameter: &Parameter, ty: &syn::Type) -> syn::Result<TokenStream> {
+    let (mut arms, mut fallbacks, mut globs) = (Vec::new(), TokenStream::new(), TokenStream::new());
+    let forms =
+        parameter.values.iter().flat_map(|value| value.forms.iter().map(move |form| (value, form)));
+    let forms: Vec<(bool, Vec<TokenTree>)> = forms
+        .map(|(value, form)| (value.is_enabled, form.cells[0].code.clone().into_iter().collect()))
+        .collect();
+    let present = forms
+        .iter()
+        .find(|(is_enabled, _)| *is_enabled)
+        .and_then(|(_, tokens)| Variant::of(tokens));
+    for (is_enabled, tokens) in &forms {
+        let message = "`#[exhaustive]` needs each value to be written as a variant";
+        let pattern = pattern(tokens).ok_or_else(|| Site::of(tokens).error(message))?;
+        match (&Variant::of(tokens), &present) {
+            // The variant itself may be under the same `#[cfg]`. If it exists the glob finds it,
+            // and if not, its name stands for one that does.
+            (Some(Variant { path, .. }), Some(present))
+                if !is_enabled && let [owner @ .., _, _, name] = &**path =>
+            {
+                let (owner, present) = (trees::stream(owner), trees::stream(&present.path));
+                if !trees::mentions(fallbacks.clone(), &name.to_string()) {
+                    fallbacks.extend(quote!(use #present as #name;));
+                }
+                globs.extend(quote!(use #owner::*;));
+                arms.push(quote!(#name { .. }));
+            }
+            _ => arms.push(pattern),
+        }
+    }
+    // rustc reports on the subject of the `match`, so that is put at the parameter's name.
+    let span = Span::call_site().located_at(parameter.site.0);
+    let value = format_ident!("__value", span = span);
+    Ok(quote_spanned! {span=>
+        #[allow(unreachable_patterns, unused_imports)]
+        let _ = |#value: #ty| { #fallbacks { #globs match #value { #(#arms => {})* } } };
+    })
+}
+
+/// A path that ends in a capitalised name, and the fields after it.
+struct Variant {
+    path: Vec<TokenTree>,
+    fields: Option<proc_macro2::Group>,
+}
+
+impl Variant {
+    fn of(tokens: &[TokenTree]) -> Option<Self> {
+        let mut path = trees::unwrapped(tokens);
+        path.retain(|token| !trees::is_punct(token, '&'));
+        let fields = match path.pop_if(|last| matches!(last, TokenTree::Group(_))) {
+            Some(TokenTree::Group(group)) => Some(group),
+            _ => None,
+        };
+        let is_capitalised = path.last()?.to_string().starts_with(char::is_uppercase);
+        let is_path =
+            path.iter().all(|token| !trees::is_punct(token, '.') && !trees::is_punct(token, '!'));
+        (is_capitalised && is_path).then_some(Self { path, fields })
+    }
+}
+
+/// The pattern for a value's variant. It looks inside `Some`, `Ok` and `Err`, and no other fields.
+fn pattern(tokens: &[TokenTree]) -> Option<TokenStream> {
+    if let [TokenTree::Ident(word)] = tokens
+        && (word == "true" || word == "false")
+    {
+        return Some(quote!(#word));
+    }
+    let Variant { path, fields } = Variant::of(tokens)?;
+    let is_wrapper = matches!(&*path.last()?.to_string(), "Some" | "Ok" | "Err");
+    let path = trees::stream(&path);
+    Some(match fields {
+        Some(fields) if is_wrapper && fields.delimiter() == Delimiter::Parenthesis => {
+            let inner = pattern(&trees::inside(&fields)).unwrap_or_else(|| quote!(_));
+            quote!(#path(#inner))
+        }
+        Some(_) => quote!(#path { .. }),
+        None => path,
+    })
+}

@@ -1,0 +1,182 @@
+//! From rows to items.
+//!
+//! Values are evaluated in *runners* beside the user's function, where a path such as `super::K`
+//! means what it appears to. Each test, in the module, only calls a runner with a row's number.
+
+mod call;
+mod exhaustive;
+mod tasks;
+
+use pairwise_core::Outcome;
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{format_ident, quote};
+
+use crate::environment::{self, Requests};
+use crate::error::{Errors, Reported};
+use crate::function::is_lint_level;
+use crate::names::{self, ByForm};
+use crate::rows::{Plan, Rows, Test};
+use crate::spec::Spec;
+use crate::trees;
+use call::Caller;
+
+/// Rows share a runner because each function costs compile time. An unoptimised function keeps the
+/// temporaries of all its arms on the stack at once, so only rows that have none may share.
+const ROWS_PER_RUNNER: usize = 64;
+
+pub fn expand(
+    spec: &Spec,
+    rows: &Rows,
+    requests: &Requests,
+    errors: &mut Errors,
+) -> Result<TokenStream, Reported> {
+    let module = spec.module();
+    let support = format_ident!("__pairwise_{}", module, span = Span::call_site());
+    let caller = Caller::new(spec, &support);
+    let segments: Vec<ByForm> = spec.parameters.iter().map(names::segments).collect();
+    let names: Vec<String> = rows.tests.iter().map(|test| test_name(test, &segments)).collect();
+    let mut items = Items::new(spec, &caller, &support);
+    let size = if caller.may_share_runners() { ROWS_PER_RUNNER } else { 1 };
+    for (index, (tests, names)) in rows.tests.chunks(size).zip(names.chunks(size)).enumerate() {
+        items.add(&format_ident!("{support}_{index}"), tests, names);
+    }
+
+    let Items { runners, tests, .. } = items;
+    let tasks = tasks::tasks(rows, requests, &support, errors);
+    let checks = exhaustive::checks(spec, errors);
+    let tracking = tracking(spec, rows);
+    let (test_import, imports) = imports(spec, &support);
+    let lints = spec.function.attributes.iter().filter(|attribute| is_lint_level(attribute));
+    let facade = &spec.facade;
+    errors.check()?;
+    Ok(quote! {
+        use #facade::__private as #support;
+        #test_import
+        #runners
+        const _: () = { #tracking #checks };
+        #(#lints)*
+        mod #module { #imports #tests #tasks }
+    })
+}
+
+fn test_name(test: &Test, segments: &[ByForm]) -> String {
+    let cells = test.cells.iter().zip(segments);
+    names::test_name(&cells.map(|(&(value, form), own)| &*own[value][form]).collect::<Vec<_>>())
+}
+
+struct Items<'a> {
+    spec: &'a Spec,
+    caller: &'a Caller<'a>,
+    support: &'a Ident,
+    /// The attributes that every test has.
+    attributes: TokenStream,
+    /// The attributes that every runner has.
+    lints: TokenStream,
+    runners: TokenStream,
+    tests: TokenStream,
+}
+
+impl<'a> Items<'a> {
+    fn new(spec: &'a Spec, caller: &'a Caller<'a>, support: &'a Ident) -> Self {
+        let lints = spec.function.attributes.iter().filter(|attribute| is_lint_level(attribute));
+        let may_be_unused = cfg!(feature = "outside-tests").then(|| quote!(#[allow(dead_code)]));
+        let (attributes, lints) =
+            (one_level_down(spec.runner.tokens()), quote!(#may_be_unused #(#lints)*));
+        let (runners, tests) = Default::default();
+        Self { spec, caller, support, attributes, lints, runners, tests }
+    }
+
+    /// Adds one runner and its tests.
+    fn add(&mut self, runner: &Ident, tests: &[Test], names: &[String]) {
+        let Self { caller, support, lints, .. } = &*self;
+        let asyncness = self.spec.function.signature.asyncness.map(|_| quote!(async));
+        let passed = caller.passed(&tests[0]);
+        let call::Passed { generics, where_clause, for_runner, .. } = &passed;
+        let output = caller.is_fallible().then(|| quote!(-> #support::Verdict));
+        let row = Ident::new("__row", Span::mixed_site());
+        let texts = tests.iter().zip(names).map(|(test, name)| caller.announcement(test, name));
+        let arms = tests.iter().zip(names).enumerate().map(|(index, (test, name))| {
+            let call = caller.call(test, name);
+            let index = Literal::usize_unsuffixed(index);
+            quote!(#index => #call,)
+        });
+        let definition = quote! {
+            #lints
+            #asyncness fn #runner #generics(#row: usize, #for_runner) #output #where_clause {
+                #support::announce(&[#(#texts),*], #row);
+                match #row { #(#arms)* _ => #support::no_such_row() }
+            }
+        };
+        self.runners.extend(definition);
+        for (index, (test, name)) in tests.iter().zip(names).enumerate() {
+            let definition = self.test(runner, index, test, name, &passed);
+            self.tests.extend(definition);
+        }
+    }
+
+    fn test(
+        &self,
+        runner: &Ident,
+        index: usize,
+        test: &Test,
+        name: &str,
+        passed: &call::Passed,
+    ) -> TokenStream {
+        let Self { spec, support, attributes, .. } = self;
+        let call::Passed { generics, where_clause, for_test, names, .. } = passed;
+        let rules = test.outcomes.iter().map(|&index| &spec.rules.outcomes[index]);
+        let [panics, ignored] = [Outcome::Panics, Outcome::Ignored].map(|outcome| {
+            rules.clone().find(|rule| rule.outcome == outcome).map(|rule| &rule.attribute)
+        });
+        let (name, index) = (Ident::new(name, Span::call_site()), Literal::usize_unsuffixed(index));
+        let asyncness = spec.function.signature.asyncness.map(|_| quote!(async));
+        let wait = asyncness.as_ref().map(|_| quote!(.await));
+        // A test that should panic must return `()`. If it returns at all, it has failed.
+        let (output, discard) = match self.caller.is_fallible() {
+            true if panics.is_some() || spec.runner.has("should_panic") => {
+                (None, Some(quote!(_ =)))
+            }
+            true => (Some(quote!(-> super::#support::Verdict)), None),
+            false => (None, None),
+        };
+        quote! {
+            #attributes #panics #ignored
+            #asyncness fn #name #generics(#for_test) #output #where_clause {
+                #discard super::#runner(#index #names) #wait
+            }
+        }
+    }
+}
+
+/// What goes beside the module, and what goes in it, so that the tests' attributes resolve.
+fn imports(spec: &Spec, support: &Ident) -> (TokenStream, TokenStream) {
+    let all = spec.runner.needs_imports.then(|| {
+        quote!(
+            use super::*;
+        )
+    });
+    if !spec.runner.has("test") {
+        return (TokenStream::new(), quote!(#all));
+    }
+    // After `use test_log::test`, a glob would make `test` ambiguous with the prelude's.
+    let alias = format_ident!("{support}_test");
+    (quote!(use test as #alias;), quote!(#all use super::#alias as test;))
+}
+
+fn tracking(spec: &Spec, rows: &Rows) -> TokenStream {
+    let plan = rows.plan.as_ref().and_then(|plan| match plan {
+        Plan::Current(file) => Some(file),
+        Plan::Updated { old, .. } => old.as_ref(),
+    });
+    let files = spec.model_file.iter().map(|source| &source.file).chain(plan);
+    files.map(|file| file.tracking()).chain([environment::tracking()]).collect()
+}
+
+/// Tokens that mean in the module of tests what they meant beside the function.
+fn one_level_down(tokens: TokenStream) -> TokenStream {
+    trees::replace_roots(tokens, &mut |root| match root.to_string().as_str() {
+        "super" => Some(quote!(#root::#root)),
+        "self" => Some(quote::quote_spanned!(root.span()=> super)),
+        _ => None,
+    })
+}

@@ -1,0 +1,76 @@
+//! The extra tests that a variable asks for. A macro must not write files, but a test may.
+
+use std::fmt::Write;
+
+use pairwise_core::format::{Layout, spell_rows, write_pict, write_rows};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
+
+use crate::environment::Requests;
+use crate::error::{Errors, width};
+use crate::rows::{Plan, Rows};
+
+/// Their names begin with `_`, which no row's does.
+pub fn tasks(
+    rows: &Rows,
+    requests: &Requests,
+    support: &Ident,
+    errors: &mut Errors,
+) -> TokenStream {
+    let mut tasks = TokenStream::new();
+    let mut add = |name: &str, call: TokenStream| {
+        let name = Ident::new(name, Span::call_site());
+        tasks.extend(quote!(#[::core::prelude::v1::test] fn #name() { super::#support::#call; }));
+    };
+    if requests.shows {
+        let text = table(rows);
+        add("_show", quote!(show(::core::module_path!(), #text)));
+    }
+    if let Some(folder) = &requests.export_folder {
+        match write_pict(&rows.model) {
+            Ok(model) => {
+                let rows = write_rows(&rows.model, &rows.suite, Layout::Tsv);
+                add("_export", quote!(export(#folder, ::core::module_path!(), #model, #rows)));
+            }
+            Err(error) => {
+                _ = errors.add(Span::call_site(), format!("cannot export this model: {error}"))
+            }
+        }
+    }
+    if let Some(Plan::Updated { path, text, .. }) = &rows.plan {
+        let path = path.to_string_lossy();
+        let text = text.as_ref().map_or(
+            quote!(::core::option::Option::None),
+            |text| quote!(::core::option::Option::Some(#text)),
+        );
+        add("_update_plan", quote!(update_plan(#path, #text)));
+    }
+    tasks
+}
+
+/// The summary, the rows in aligned columns, and the engine's notices.
+fn table(rows: &Rows) -> String {
+    let Rows { model, suite, .. } = rows;
+    let cells = spell_rows(model, suite, Some('~'));
+    let widest = |column: usize| cells.iter().map(|row| width(&row[column])).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..model.parameters.len()).map(widest).collect();
+    let mut text = format!("{}\n", suite.summary(model));
+    for (index, row) in cells.iter().enumerate() {
+        let mut line = String::new();
+        for (cell, room) in row.iter().zip(&widths) {
+            _ = write!(line, "  {cell}{}", " ".repeat(room - width(cell)));
+        }
+        let rules = model
+            .outcomes
+            .iter()
+            .filter(|rule| index > 0 && rule.condition.holds(&suite.rows[index - 1]));
+        match rules.map(|rule| rule.outcome).max() {
+            Some(pairwise_core::Outcome::Panics) => line.push_str("  (should panic)"),
+            Some(pairwise_core::Outcome::Ignored) => line.push_str("  (ignored)"),
+            None => {}
+        }
+        _ = writeln!(text, "{}", line.trim_end());
+    }
+    suite.notices.iter().for_each(|notice| _ = writeln!(text, "note: {notice}"));
+    text
+}

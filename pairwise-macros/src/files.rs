@@ -1,0 +1,125 @@
+//! The files that an attribute names: models and plans.
+
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::PathBuf;
+
+use pairwise_core::format::{ReadOptions, read_model};
+use pairwise_core::{Diagnostic, Model, limits};
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::LitStr;
+
+use crate::environment::Environment;
+use crate::error::{Errors, Reported, caret_lines};
+
+/// A text file, and the literal that names it.
+pub struct File {
+    pub literal: LitStr,
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl File {
+    pub fn read(literal: &LitStr, environment: &Environment) -> io::Result<Self> {
+        let path = environment.resolve(&literal.value());
+        let metadata = path.metadata()?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a file"));
+        }
+        if metadata.len() > limits::FILE_BYTES {
+            let (size, most) = (metadata.len().div_ceil(1 << 20), limits::FILE_BYTES >> 20);
+            return Err(io::Error::other(format!(
+                "it has {size} MiB, and the limit is {most} MiB"
+            )));
+        }
+        let mut bytes = Vec::new();
+        std::fs::File::open(&path)?.take(limits::FILE_BYTES).read_to_end(&mut bytes)?;
+        let text =
+            decode(bytes).ok_or_else(|| io::Error::other("it is not UTF-8; save it as UTF-8"))?;
+        Ok(Self { literal: literal.clone(), path, text })
+    }
+
+    /// The error for a file that [`read`](Self::read) failed on.
+    pub fn unreadable(literal: &LitStr, error: &io::Error) -> syn::Error {
+        let reason = match error.kind() {
+            io::ErrorKind::NotFound => {
+                "there is no such file; the path starts at `Cargo.toml`".into()
+            }
+            _ => error.to_string(),
+        };
+        syn::Error::new(literal.span(), format!("cannot read `{}`: {reason}", literal.value()))
+    }
+
+    /// The file's name, a line and a column.
+    pub fn position(&self, offset: usize) -> String {
+        let before =
+            self.text[..self.text.floor_char_boundary(offset)].trim_start_matches('\u{feff}');
+        let line = before.matches('\n').count() + 1;
+        let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
+        format!("{}:{line}:{column}", self.literal.value())
+    }
+
+    pub fn error(&self, bytes: Option<Range<usize>>, message: &str) -> syn::Error {
+        let message = match bytes {
+            Some(bytes) => {
+                format!(
+                    "{}: {message}{}",
+                    self.position(bytes.start),
+                    caret_lines(&self.text, bytes)
+                )
+            }
+            None => format!("{}: {message}", self.literal.value()),
+        };
+        syn::Error::new(self.literal.span(), message)
+    }
+
+    /// A diagnostic from reading this file.
+    pub fn fault(&self, diagnostic: &Diagnostic) -> syn::Error {
+        let bytes = diagnostic.places.iter().find_map(|place| Model::new().origin(place));
+        self.error(bytes, &diagnostic.message)
+    }
+
+    /// Makes cargo rebuild when the file changes.
+    pub fn tracking(&self) -> TokenStream {
+        let path = self.path.to_string_lossy();
+        quote!(::core::include_bytes!(#path);)
+    }
+}
+
+/// UTF-8, or UTF-16 after the byte-order mark that Windows writes. A library for this would cost
+/// every user more build time than the rest of the macro.
+fn decode(bytes: Vec<u8>) -> Option<String> {
+    let unit = match bytes.first_chunk() {
+        Some([0xff, 0xfe]) => u16::from_le_bytes,
+        Some([0xfe, 0xff]) => u16::from_be_bytes,
+        _ => return String::from_utf8(bytes).ok(),
+    };
+    let (pairs, []) = bytes.as_chunks() else { return None };
+    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
+}
+
+/// A PICT or ACTS file, and the model in it.
+pub struct ModelFile {
+    pub file: File,
+    pub model: Model,
+}
+
+impl ModelFile {
+    pub fn read(
+        literal: &LitStr,
+        environment: &Environment,
+        errors: &mut Errors,
+    ) -> Result<Self, Reported> {
+        let file = File::read(literal, environment)
+            .map_err(|error| errors.push(File::unreadable(literal, &error)))?;
+        match read_model(&file.text, &ReadOptions::default()) {
+            Ok(model) => Ok(Self { file, model }),
+            Err(error) => {
+                let faults = error.diagnostics().iter().take(Errors::MOST);
+                faults.for_each(|diagnostic| _ = errors.push(file.fault(diagnostic)));
+                Err(Reported)
+            }
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! The user's function, without its body.
+
+mod attributes;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::parse::{ParseStream, Parser};
+use syn::spanned::Spanned;
+use syn::{Attribute, Error, FnArg, GenericParam, Pat, PatType, ReturnType, Signature, Type};
+
+pub use attributes::{Runner, is_lint_level, is_named};
+
+use crate::error::Errors;
+use crate::trees;
+
+pub struct Function {
+    pub attributes: Vec<Attribute>,
+    visibility: syn::Visibility,
+    pub signature: Signature,
+}
+
+impl Function {
+    pub fn parse(header: TokenStream) -> syn::Result<Self> {
+        let parser = |input: ParseStream| {
+            let attributes = input.call(Attribute::parse_outer)?;
+            Ok(Self { attributes, visibility: input.parse()?, signature: input.parse()? })
+        };
+        let message = "`#[pairwise]` goes on a function";
+        parser.parse2(header).map_err(|_| Error::new(Span::call_site(), message))
+    }
+
+    pub fn arguments(&self) -> impl Iterator<Item = &PatType> + Clone {
+        self.signature.inputs.iter().filter_map(|input| match input {
+            FnArg::Typed(argument) => Some(argument),
+            FnArg::Receiver(_) => None,
+        })
+    }
+
+    /// The type and const parameters.
+    pub fn generics(&self) -> impl Iterator<Item = (&Ident, &GenericParam)> + Clone {
+        self.signature.generics.params.iter().filter_map(|generic| match generic {
+            GenericParam::Type(ty) => Some((&ty.ident, generic)),
+            GenericParam::Const(constant) => Some((&constant.ident, generic)),
+            GenericParam::Lifetime(_) => None,
+        })
+    }
+
+    pub fn is_type_parameter(&self, name: &str) -> bool {
+        self.signature.generics.type_params().any(|ty| ty.ident == name)
+    }
+
+    /// Whether a type is, or holds, `impl Trait` or one of the function's generic parameters.
+    pub fn is_generic(&self, ty: &Type) -> bool {
+        let tokens = ty.to_token_stream();
+        let mut words = self.generics().map(|(name, _)| name.to_string()).chain(["impl".into()]);
+        words.any(|word| trees::mentions(tokens.clone(), &word))
+    }
+
+    pub fn returns_unit(&self) -> bool {
+        match &self.signature.output {
+            ReturnType::Default => true,
+            ReturnType::Type(_, ty) => matches!(bare(ty), Type::Tuple(t) if t.elems.is_empty()),
+        }
+    }
+
+    /// The error for a function that an attribute above ours has already made into a test.
+    pub fn misplaced(&self, body: TokenStream) -> Option<Error> {
+        if !self.signature.inputs.is_empty() || self.generics().next().is_some() {
+            return None;
+        }
+        let inner_copy = format!("fn {}(", self.signature.ident);
+        let culprit = if trees::mentions(body.clone(), "serial_test") {
+            "`#[serial]` and `#[parallel]`, which remove"
+        } else if body.to_string().replace(" (", "(").contains(&inner_copy) {
+            "`#[rstest]`, which removes"
+        } else {
+            return None;
+        };
+        let message = format!("write `#[pairwise]` above {culprit} the function's arguments");
+        Some(Error::new(Span::call_site(), message))
+    }
+
+    /// Reports what cannot be a test.
+    pub fn check(&self, errors: &mut Errors) {
+        if let Some(receiver) = self.signature.receiver() {
+            errors.add(receiver.span(), "a test cannot take `self`; make this a free function");
+        }
+        if let syn::Safety::Unsafe(keyword) = &self.signature.safety {
+            errors
+                .add(keyword.span(), "a test cannot be `unsafe`; use an `unsafe` block inside it");
+        }
+        for attribute in self.attributes.iter().filter(|a| is_named(a, "pairwise")) {
+            let message = "a function takes one `#[pairwise]`; move these arguments into the first";
+            errors.push(Error::new_spanned(attribute, message));
+        }
+        for attribute in self.arguments().flat_map(|argument| &argument.attrs) {
+            if attribute.path().is_ident("cfg") {
+                let message = "an argument cannot have `#[cfg]`; put it on the argument's values";
+                errors.push(Error::new_spanned(attribute, message));
+            }
+        }
+    }
+
+    /// The header as it is compiled: without the attributes that are for us or for each test.
+    pub fn definition(&self) -> TokenStream {
+        let mut signature = self.signature.clone();
+        for input in &mut signature.inputs {
+            if let FnArg::Typed(argument) = input {
+                *argument.ty = self.received_type(argument);
+                argument.attrs.retain(|a| is_lint_level(a) || a.path().is_ident("expect"));
+            }
+        }
+        let attributes = self.attributes.iter().filter(|a| attributes::is_for_body(a));
+        let visibility = &self.visibility;
+        // A test has as many arguments as parameters, owns its values, and may return `Ok(())`.
+        quote! {
+            #[allow(
+                clippy::too_many_arguments,
+                clippy::fn_params_excessive_bools,
+                clippy::needless_pass_by_value,
+                clippy::unnecessary_wraps
+            )]
+            #(#attributes)* #visibility #signature
+        }
+    }
+
+    /// The type of what an argument is given, which rstest's `#[future]` changes.
+    pub fn received_type(&self, argument: &PatType) -> Type {
+        let is_future =
+            |a: &Attribute| matches!(&a.meta, syn::Meta::Path(p) if p.is_ident("future"));
+        let ty = &*argument.ty;
+        if argument.attrs.iter().any(is_future)
+            && !self.attributes.iter().any(|a| is_named(a, "awt"))
+        {
+            Type::Verbatim(quote!(impl ::core::future::Future<Output = #ty>))
+        } else {
+            ty.clone()
+        }
+    }
+}
+
+/// The name that an argument is known by: that of its pattern, or its identifiers joined by `_`.
+pub fn argument_name(argument: &PatType) -> String {
+    match &*argument.pat {
+        Pat::Ident(pattern) => trees::name(&pattern.ident),
+        Pat::Wild(_) => "_".to_owned(),
+        pattern => crate::names::snake_case(&pattern.to_token_stream().to_string()),
+    }
+}
+
+/// A type without its parentheses, or the invisible group of a `macro_rules!` fragment.
+pub fn bare(ty: &Type) -> &Type {
+    match ty {
+        Type::Group(group) => bare(&group.elem),
+        Type::Paren(parenthesized) => bare(&parenthesized.elem),
+        _ => ty,
+    }
+}
+
+/// The type behind any references.
+pub fn referent(ty: &Type) -> &Type {
+    match bare(ty) {
+        Type::Reference(reference) => referent(&reference.elem),
+        ty => ty,
+    }
+}
+
+/// The last segment of a type's path, such as `u8`.
+pub fn type_name(ty: &Type) -> Option<String> {
+    let Type::Path(ty) = bare(ty) else { return None };
+    Some(ty.path.segments.last()?.ident.to_string())
+}

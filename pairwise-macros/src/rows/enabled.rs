@@ -1,0 +1,105 @@
+//! The part of a model that `#[cfg]` leaves in this build.
+
+use pairwise_core::{Combination, Condition, Model, Row, Term};
+
+use crate::error::Errors;
+use crate::spec::Spec;
+
+/// For each parameter, the indices of the values that remain.
+pub struct Enabled {
+    values: Vec<Vec<usize>>,
+    is_all: bool,
+}
+
+impl Enabled {
+    pub fn of(spec: &Spec, errors: &mut Errors) -> Self {
+        let mut values = Vec::new();
+        let mut is_all = true;
+        for parameter in &spec.parameters {
+            let indices = 0..parameter.values.len();
+            let kept: Vec<usize> =
+                indices.filter(|&value| parameter.values[value].is_enabled).collect();
+            if kept.is_empty() {
+                let name = parameter.name();
+                let message = format!(
+                    "`#[cfg]` leaves `{name}` no values in this build; put it on the function instead"
+                );
+                errors.add(parameter.site, message);
+            }
+            is_all &= kept.len() == parameter.values.len();
+            values.push(kept);
+        }
+        Self { values, is_all }
+    }
+
+    pub fn is_all(&self) -> bool {
+        self.is_all
+    }
+
+    /// The model without the other values, and without the required rows that hold them.
+    pub fn model(&self, whole: &Model) -> Model {
+        let mut model = whole.clone();
+        if self.is_all {
+            return model;
+        }
+        for (index, parameter) in model.parameters.iter_mut().enumerate() {
+            parameter.values = self.pick(index, &parameter.values);
+        }
+        let outcomes = model.outcomes.iter_mut().map(|rule| &mut rule.condition);
+        model.constraints.iter_mut().chain(outcomes).for_each(|condition| self.renumber(condition));
+        model.required.retain_mut(|row| {
+            let count = row.cells.len();
+            row.cells = row.cells.iter().filter_map(|&cell| self.cell(cell)).collect();
+            row.is_optional = true;
+            row.cells.len() == count
+        });
+        model
+    }
+
+    /// The cells that remain of a row of the whole model.
+    pub fn cells(&self, row: &Row) -> Combination {
+        row.iter().copied().enumerate().filter_map(|cell| self.cell(cell)).collect()
+    }
+
+    /// A row of the smaller model, as a row of the whole one.
+    pub fn original(&self, row: &Row) -> Row {
+        row.iter().zip(&self.values).map(|(&value, kept)| kept[value]).collect()
+    }
+
+    fn cell(&self, (parameter, value): (usize, usize)) -> Option<(usize, usize)> {
+        Some((parameter, self.values[parameter].binary_search(&value).ok()?))
+    }
+
+    fn pick<T: Clone>(&self, parameter: usize, items: &[T]) -> Vec<T> {
+        self.values[parameter].iter().map(|&value| items[value].clone()).collect()
+    }
+
+    fn renumber(&self, condition: &mut Condition) {
+        match condition {
+            Condition::In { parameter, values } => {
+                *values =
+                    values.iter().filter_map(|&v| Some(self.cell((*parameter, v))?.1)).collect();
+            }
+            Condition::Not(inner) => self.renumber(inner),
+            Condition::All(parts) | Condition::Any(parts) => {
+                parts.iter_mut().for_each(|part| self.renumber(part))
+            }
+            Condition::If(parts) => parts.iter_mut().for_each(|part| self.renumber(part)),
+            Condition::Compare(left, _, right) => {
+                self.renumber_term(left);
+                self.renumber_term(right);
+            }
+        }
+    }
+
+    fn renumber_term(&self, term: &mut Term) {
+        match term {
+            Term::Constant(_) => {}
+            Term::Lookup { parameter, numbers } => *numbers = self.pick(*parameter, numbers),
+            Term::Chain { first, rest, .. } => {
+                self.renumber_term(first);
+                rest.iter_mut().for_each(|(_, operand)| self.renumber_term(operand));
+            }
+        }
+    }
+}

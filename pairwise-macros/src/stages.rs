@@ -1,0 +1,107 @@
+//! The two stages of an expansion, on `proc_macro2` streams so that tests can call them.
+//!
+//! The first emits the user's function and a call to the second, which never sees the body. An
+//! editor therefore does not generate the rows again at each keystroke in the body.
+
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use quote::quote;
+
+use crate::attribute::{self, Attribute};
+use crate::environment::Environment;
+use crate::error::{Errors, Reported};
+use crate::function::Function;
+use crate::spec::Spec;
+use crate::{expand, lower, rows, shared, trees};
+
+/// Expands `#[pairwise(arguments)] item`.
+pub fn first(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    let mut header: Vec<TokenTree> = item.clone().into_iter().collect();
+    let body = header.pop();
+    let header = trees::stream(&header);
+    let function = match Function::parse(header.clone()) {
+        Ok(function) => function,
+        Err(error) => return [error.into_compile_error(), item].into_iter().collect(),
+    };
+    if let Some(error) = function.misplaced(body.clone().into_iter().collect()) {
+        // What is left of the function refers to arguments that are gone.
+        return error.into_compile_error();
+    }
+    let next = match trees::check_nesting(arguments.clone()) {
+        Ok(()) => {
+            let facade = attribute::facade(arguments.clone());
+            quote!(#facade::__private::tests! { { #arguments } { #header } })
+        }
+        Err(error) => error.into_compile_error(),
+    };
+    let definition = function.definition();
+    let only_in_tests = (!cfg!(feature = "outside-tests")).then(|| quote!(#[cfg(test)]));
+    let may_be_unused = cfg!(feature = "outside-tests").then(|| quote!(#[allow(dead_code)]));
+    quote! {
+        #only_in_tests #may_be_unused #definition #body
+        #only_in_tests #next
+    }
+}
+
+/// Expands the call that [`first`] emits, to the tests or to a call that knows one more thing.
+pub fn second(input: TokenStream, environment: &Environment) -> TokenStream {
+    let mut errors = Errors::default();
+    let output = match Input::parse(input) {
+        Some(input) => input.expand(environment, &mut errors),
+        None => Err(errors.add(Span::call_site(), "write `#[pairwise(..)]` on a function")),
+    };
+    output.unwrap_or_else(|Reported| errors.into_compile_errors())
+}
+
+/// `{ arguments } { header }`, then what earlier calls found out, each as `word { tokens }`.
+struct Input {
+    tokens: TokenStream,
+    arguments: TokenStream,
+    header: TokenStream,
+    /// The contents of each shared model, in the order in which they are named.
+    models: Vec<TokenStream>,
+    /// Whether each `cfg` predicate holds, in the order in which they appear.
+    answers: Vec<bool>,
+}
+
+impl Input {
+    fn parse(tokens: TokenStream) -> Option<Self> {
+        let trees: Vec<TokenTree> = tokens.clone().into_iter().collect();
+        let contents = |index| trees::delimited(trees.get(index..=index)?, Delimiter::Brace);
+        let (arguments, header) = (contents(0)?.stream(), contents(1)?.stream());
+        let (mut models, mut answers) = (Vec::new(), Vec::new());
+        for index in (2..trees.len()).step_by(2) {
+            match trees[index].to_string().as_str() {
+                "model" => models.push(contents(index + 1).map(Group::stream)?),
+                word => answers.push(word == "enabled"),
+            }
+        }
+        Some(Self { tokens, arguments, header, models, answers })
+    }
+
+    fn expand(
+        self,
+        environment: &Environment,
+        errors: &mut Errors,
+    ) -> Result<TokenStream, Reported> {
+        let Self { tokens, arguments, header, models, answers } = self;
+        let facade = attribute::facade(arguments.clone());
+        let entries = match shared::splice(arguments, &mut models.into_iter()) {
+            Ok(entries) => entries,
+            Err(model) => return Ok(quote!(#model! { [#facade::__private::tests] #tokens })),
+        };
+        let function = errors.keep(Function::parse(header)).ok_or(Reported)?;
+        let attribute = Attribute::read(&entries, &function, errors);
+        let mut spec = Spec::bind(function, attribute, facade, environment, errors)?;
+        if let Some(predicate) = spec.apply_cfgs(&answers) {
+            let facade = &spec.facade;
+            return Ok(quote! {
+                #[cfg(#predicate)] #facade::__private::tests! { #tokens enabled {} }
+                #[cfg(not(#predicate))] #facade::__private::tests! { #tokens disabled {} }
+            });
+        }
+        let requests = environment.requests(errors);
+        let lowered = lower::lower(&spec, errors)?;
+        let rows = rows::choose(&spec, &lowered, &requests, environment, errors)?;
+        expand::expand(&spec, &rows, &requests, errors)
+    }
+}

@@ -1,0 +1,44 @@
+//! The subset of Rust's expressions that the macro understands, in constraints and in values.
+
+mod foreign;
+mod lexer;
+mod literal;
+mod parser;
+mod source;
+mod spelling;
+mod tree;
+
+pub use literal::{Integer, Literal};
+pub use source::{Source, Token, TokenKind};
+pub use tree::{Binary, Expr, Node};
+
+/// A piece of source and its tree.
+pub struct Phrase {
+    pub source: Source,
+    pub expr: Expr,
+}
+
+impl Phrase {
+    /// Reads a condition, quoted or not.
+    pub fn condition(tokens: &[proc_macro2::TokenTree]) -> syn::Result<Self> {
+        let source = Source::from_trees(tokens).unquoted()?;
+        match parser::parse(&source) {
+            Ok(expr) => Ok(Self { source, expr }),
+            Err(error) => Err(foreign::explain(&source).unwrap_or(error)),
+        }
+    }
+
+    /// Reads a value. One that is outside the subset is known by its spelling alone.
+    pub fn value(tokens: &[proc_macro2::TokenTree]) -> Self {
+        let source = Source::from_trees(tokens);
+        let expr = parser::parse(&source).unwrap_or_else(|_| {
+            let at = 0..source.tokens.len();
+            Expr { node: Node::Opaque(source.spelling(&at)), at }
+        });
+        Self { source, expr }
+    }
+
+    pub fn spelling(&self) -> String {
+        self.source.spelling(&(0..self.source.tokens.len()))
+    }
+}

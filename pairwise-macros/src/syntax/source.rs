@@ -1,0 +1,139 @@
+//! A flat list of tokens, which is the same for quoted and unquoted source.
+
+use std::fmt::Display;
+use std::ops::Range;
+
+use proc_macro2::{Delimiter, Spacing, Span, TokenTree};
+
+use super::{Literal, lexer, spelling};
+use crate::error::{Site, abridged, caret_lines};
+use crate::trees;
+
+/// The operators of more than one character, each before its own prefixes.
+pub const OPERATORS: [&str; 16] = [
+    "..=", "===", "!==", "::", "==", "!=", "<=", ">=", "=>", "->", "&&", "||", "..", "<<", ">>",
+    "<>",
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum TokenKind {
+    Word,
+    Literal,
+    Punct,
+    /// An opening delimiter. That of an invisible group has no text.
+    Open,
+    Close,
+}
+
+#[derive(Clone)]
+pub struct Token {
+    pub kind: TokenKind,
+    pub text: String,
+    pub span: Span,
+    /// Its place in the string, when the source is quoted.
+    pub bytes: Range<usize>,
+}
+
+pub struct Source {
+    pub tokens: Vec<Token>,
+    pub site: Site,
+    quoted: Option<String>,
+}
+
+impl Source {
+    pub(super) fn from_trees(trees: &[TokenTree]) -> Self {
+        let mut tokens = Vec::new();
+        flatten(&trees::unwrapped(trees), &mut tokens);
+        Self { tokens, site: Site::of(trees), quoted: None }
+    }
+
+    pub(super) fn from_text(text: String, span: Span) -> syn::Result<Self> {
+        match lexer::lex(&text, span) {
+            Ok(tokens) => Ok(Self { tokens, site: span.into(), quoted: Some(text) }),
+            Err((bytes, message)) => {
+                Err(syn::Error::new(span, format!("{message}{}", caret_lines(&text, bytes))))
+            }
+        }
+    }
+
+    /// The source inside the string literal that this is, if it is one.
+    pub(super) fn unquoted(self) -> syn::Result<Self> {
+        if let [Token { kind: TokenKind::Literal, text, span, .. }] = &*self.tokens
+            && let Some(Literal::Text(text)) = Literal::parse(text)
+        {
+            return Self::from_text(text, *span);
+        }
+        Ok(self)
+    }
+
+    /// Some tokens, laid out as rustfmt would.
+    pub fn spelling(&self, at: &Range<usize>) -> String {
+        spelling::spell(&self.tokens[at.clone()])
+    }
+
+    /// Some tokens, short enough for a message.
+    pub fn excerpt(&self, at: &Range<usize>) -> String {
+        abridged(&self.spelling(at), 100)
+    }
+
+    /// An error on some tokens, or on the last one when they are past the end.
+    pub fn error(&self, at: &Range<usize>, message: impl Display) -> syn::Error {
+        let Some(end) = self.tokens.len().checked_sub(1) else { return self.site.error(message) };
+        let first = &self.tokens[at.start.min(end)];
+        let last = &self.tokens[at.end.saturating_sub(1).max(at.start).min(end)];
+        match &self.quoted {
+            Some(text) => {
+                let carets = caret_lines(text, first.bytes.start..last.bytes.end);
+                self.site.error(format!("{message}{carets}"))
+            }
+            None => Site(first.span, last.span).error(message),
+        }
+    }
+}
+
+fn flatten(trees: &[TokenTree], tokens: &mut Vec<Token>) {
+    let token = |kind, text: String, span| Token { kind, text, span, bytes: 0..0 };
+    let mut is_joined = false;
+    for tree in trees {
+        match tree {
+            TokenTree::Group(group) => {
+                let (open, close) = match group.delimiter() {
+                    Delimiter::Parenthesis => ("(", ")"),
+                    Delimiter::Bracket => ("[", "]"),
+                    Delimiter::Brace => ("{", "}"),
+                    Delimiter::None => ("", ""),
+                };
+                let inside = trees::inside(group);
+                // A path or a literal needs no grouping, and may continue: `$ty::MAX`.
+                let is_operator = |t: &_| matches!(t, TokenTree::Punct(p) if p.as_char() != ':');
+                if open.is_empty() && !inside.iter().any(is_operator) {
+                    flatten(&inside, tokens);
+                } else {
+                    tokens.push(token(TokenKind::Open, open.into(), group.span_open()));
+                    flatten(&inside, tokens);
+                    tokens.push(token(TokenKind::Close, close.into(), group.span_close()));
+                }
+            }
+            TokenTree::Ident(ident) => match tokens.last_mut() {
+                Some(last) if is_joined && last.text == "'" => {
+                    *last = token(TokenKind::Word, format!("'{ident}"), last.span);
+                }
+                _ => tokens.push(token(TokenKind::Word, trees::name(ident), ident.span())),
+            },
+            TokenTree::Literal(literal) => {
+                tokens.push(token(TokenKind::Literal, literal.to_string(), literal.span()));
+            }
+            TokenTree::Punct(punct) => match tokens.last_mut() {
+                Some(last) if is_joined && extends(&last.text, punct.as_char()) => {
+                    last.text.push(punct.as_char());
+                }
+                _ => tokens.push(token(TokenKind::Punct, punct.as_char().into(), punct.span())),
+            },
+        }
+        is_joined = matches!(tree, TokenTree::Punct(punct) if punct.spacing() == Spacing::Joint);
+    }
+}
+
+fn extends(operator: &str, next: char) -> bool {
+    OPERATORS.contains(&format!("{operator}{next}").as_str())
+}

@@ -1,0 +1,1 @@
+//! Expansions, run without a compiler.

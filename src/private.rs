@@ -1,0 +1,97 @@
+//! What generated code calls. It may change in any release.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::{ExitCode, Termination};
+use std::str::FromStr;
+use std::{fmt, fs};
+
+pub use pairwise_macros::tests;
+
+use crate::Row;
+
+/// What a test returns when its row can fail without a panic.
+pub type Verdict = Result<(), Failed>;
+
+/// A failure whose cause has been printed.
+pub struct Failed;
+
+impl fmt::Debug for Failed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("this row failed")
+    }
+}
+
+/// Prints a row's values before it runs, so that they show however it fails: by a panic, by the lack
+/// of one, by an abort or by a timeout. The test harness hides them when it passes.
+pub fn announce(rows: &[&str], row: usize) {
+    eprint!("{}", rows[row]);
+}
+
+pub fn no_such_row() -> ! {
+    unreachable!("each test passes its own row")
+}
+
+pub fn verdict(result: impl Termination) -> Verdict {
+    if result.report() == ExitCode::SUCCESS { Ok(()) } else { Err(Failed) }
+}
+
+/// Does not panic, as that would pass a row that should.
+pub fn parse<T: FromStr<Err: fmt::Debug>>(text: &str, parameter: &str) -> Result<T, Failed> {
+    text.parse().map_err(|error| {
+        eprintln!("`{parameter}` cannot be parsed from {text:?}: {error:?}");
+        Failed
+    })
+}
+
+pub fn row(
+    name: &'static str,
+    labels: &'static [(&'static str, &'static str)],
+    is_invalid: bool,
+) -> Row {
+    Row { name, labels, is_invalid }
+}
+
+pub fn show(module: &str, table: &str) {
+    let function = module.split_once("::").map_or(module, |(_, function)| function);
+    tell(&format!("{function}: {table}"));
+}
+
+pub fn export(folder: &str, module: &str, model: &str, rows: &str) {
+    for (extension, text) in [("pict", model), ("tsv", rows)] {
+        write(&Path::new(folder).join(format!("{}.{extension}", module.replace("::", "."))), text);
+    }
+}
+
+pub fn update_plan(path: &str, text: Option<&str>) {
+    match text {
+        Some(text) => write(Path::new(path), text),
+        None => tell(&format!("{path} is up to date\n")),
+    }
+}
+
+fn write(path: &Path, text: &str) {
+    if let Err(error) = replace(path, text) {
+        panic!("cannot write {}: {error}", path.display());
+    }
+    tell(&format!("wrote {}\n", path.display()));
+}
+
+/// Never leaves half a file, even when two tests write the same one.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    fs::create_dir_all(path.parent().unwrap_or(&path))?;
+    let draft = path.with_added_extension(format!(
+        "{}-{:?}",
+        std::process::id(),
+        std::thread::current().id()
+    ));
+    fs::write(&draft, text)
+        .and_then(|()| fs::rename(&draft, &path))
+        .inspect_err(|_| _ = fs::remove_file(&draft))
+}
+
+/// Writes past the test harness, which captures only `print!`.
+fn tell(text: &str) {
+    _ = write!(io::stdout().lock(), "\n{text}");
+}
