@@ -1,0 +1,58 @@
+//! Measures suite sizes, generation times and compile times beside other tools. It prints Markdown.
+
+mod compile;
+mod models;
+mod process;
+mod source;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+
+#[derive(Parser)]
+enum Benchmark {
+    /// Generate and verify a suite for each model in a folder
+    Models(models::Arguments),
+    /// Build crates that use the macro, other macros, or none
+    Compile(compile::Arguments),
+}
+
+fn main() -> Result<()> {
+    match Benchmark::parse() {
+        Benchmark::Models(arguments) => models::run(&arguments),
+        Benchmark::Compile(arguments) => compile::run(&arguments),
+    }
+}
+
+fn workspace() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
+}
+
+/// Where the benchmarks build and write.
+fn scratch() -> PathBuf {
+    workspace().join("target/benchmarks")
+}
+
+/// The models in a folder, or the one model that the path names.
+fn model_files(path: &Path) -> Result<Vec<PathBuf>> {
+    if path.is_file() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let entries = path.read_dir().with_context(|| format!("cannot read {}", path.display()))?;
+    let mut files = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    files.retain(|file| file.extension().is_some_and(|end| end == "pict" || end == "acts"));
+    ensure!(!files.is_empty(), "{} holds no .pict or .acts file", path.display());
+    files.sort();
+    Ok(files)
+}
+
+fn print_row(cells: &[impl AsRef<str>]) {
+    let cells: Vec<&str> = cells.iter().map(AsRef::as_ref).collect();
+    println!("| {} |", cells.join(" | "));
+}
+
+fn print_heading(cells: &[&str]) {
+    print_row(cells);
+    println!("|---{}|", "|--:".repeat(cells.len() - 1));
+}
