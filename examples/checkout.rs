@@ -10,6 +10,7 @@ enum Browser {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::enum_variant_names, reason = "macOS is its name")]
 enum Os {
     Windows,
     MacOs,
