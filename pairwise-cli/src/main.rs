@@ -6,6 +6,7 @@ mod findings;
 mod formats;
 mod generate;
 mod input;
+mod locate;
 mod message;
 mod output;
 mod pict;
@@ -38,6 +39,8 @@ enum Command {
     Generate(generate::Arguments),
     /// Measure what any rows cover, miss and break; exit with 1 unless valid and complete
     Check(check::Arguments),
+    /// Find the combinations behind failures: `cargo test 2>&1 | pairwise locate`
+    Locate(locate::Arguments),
     /// Generate with the flags, output and exit codes of Microsoft's PICT
     #[command(after_help = pict::FLAGS, disable_help_flag = true)]
     Pict(pict::Arguments),
@@ -49,6 +52,7 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Generate(arguments) => generate::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Locate(arguments) => locate::run(arguments),
         Command::Pict(arguments) => Ok(pict::run(&arguments)),
         Command::Completions(arguments) => completions::run(&arguments),
     };

@@ -72,7 +72,7 @@ pub fn is_stdio(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let too_large =
         || io::Error::other(format!("it is over the limit of {} MiB", FILE_BYTES >> 20));
     let reader: Box<dyn Read> = if is_stdio(path) {
