@@ -10,7 +10,7 @@ use std::fmt;
 /// #[pairwise(text = [zero = "0", #[invalid] word = "zero"], radix = [2, 10])]
 /// fn parses(#[row] row: Row, text: &str, radix: u32) {
 ///     assert_eq!(u8::from_str_radix(text, radix).is_err(), row.is_invalid());
-///     assert_eq!(row.name(), format!("text_{}__radix_{radix}", row.label("text")));
+///     assert!(row.name().starts_with(&format!("text_{}__radix_{radix}", row.label("text"))));
 /// }
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -55,14 +55,14 @@ pub fn segments(parameter: &Parameter) -> ByForm {
     })
 }
 
-/// Segments joined by `__`. Only a shortened name has three underscores in a row.
-pub fn test_name(segments: &[&str]) -> String {
-    let name = segments.join("__");
-    if name.len() <= LONGEST_NAME {
-        return name;
+/// Segments joined by `__`, then `marks`. Only a shortened name has three underscores in a row.
+pub fn test_name(segments: &[&str], marks: &str) -> String {
+    let (name, room) = (segments.join("__"), LONGEST_NAME - marks.len());
+    if name.len() <= room {
+        return name + marks;
     }
-    let kept = name[..name.floor_char_boundary(LONGEST_NAME - 19)].trim_end_matches('_');
-    format!("{kept}___{:016x}", hash(&name))
+    let kept = name[..name.floor_char_boundary(room - 19)].trim_end_matches('_');
+    format!("{kept}___{:016x}{marks}", hash(&name))
 }
 
 /// Names each form by its first attempt that no other form shares.

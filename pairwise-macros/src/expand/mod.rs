@@ -34,7 +34,8 @@ pub fn expand(
     let support = format_ident!("__pairwise_{}", module, span = Span::call_site());
     let caller = Caller::new(spec, &support);
     let segments: Vec<ByForm> = spec.parameters.iter().map(names::segments).collect();
-    let names: Vec<String> = rows.tests.iter().map(|test| test_name(test, &segments)).collect();
+    let names: Vec<String> =
+        rows.tests.iter().map(|test| test_name(spec, test, &segments)).collect();
     let mut items = Items::new(spec, &caller, &support);
     let size = if caller.may_share_runners() { ROWS_PER_RUNNER } else { 1 };
     for (index, (tests, names)) in rows.tests.chunks(size).zip(names.chunks(size)).enumerate() {
@@ -59,9 +60,16 @@ pub fn expand(
     })
 }
 
-fn test_name(test: &Test, segments: &[ByForm]) -> String {
+/// A row that stops early ends in `__invalid`, `__panics` or both. A passing test shows only its
+/// name, and `pairwise locate` must not take such a row to clear its other values.
+fn test_name(spec: &Spec, test: &Test, segments: &[ByForm]) -> String {
+    let mut values = test.cells.iter().zip(&spec.parameters);
+    let is_invalid = values.any(|(&(value, _), own)| own.values[value].is_invalid);
+    let panics = test.outcomes.iter().any(|&i| spec.rules.outcomes[i].outcome == Outcome::Panics);
+    let marks = [if is_invalid { "__invalid" } else { "" }, if panics { "__panics" } else { "" }];
     let cells = test.cells.iter().zip(segments);
-    names::test_name(&cells.map(|(&(value, form), own)| &*own[value][form]).collect::<Vec<_>>())
+    let segments: Vec<&str> = cells.map(|(&(value, form), own)| &*own[value][form]).collect();
+    names::test_name(&segments, &marks.concat())
 }
 
 struct Items<'a> {
