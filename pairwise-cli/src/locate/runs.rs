@@ -1,6 +1,6 @@
 //! `pairwise locate` on the output of test runs.
 
-use pairwise_core::{Diagnosis, Verdict};
+use pairwise_core::{Diagnosis, Error, Verdict};
 
 use super::functions::{Case, Function, Table, functions};
 use super::transcript::{Binary, Transcript};
@@ -79,54 +79,79 @@ impl<'t> Writer<'t> {
     fn function(&mut self, function: &Function<'t>, title: &str) {
         let Some(table) = function.table() else {
             let line = "its rows do not all have the same parameters; give runs of one version";
-            self.paragraphs.push(paragraph(title, vec![line.to_owned()]));
-            return;
+            return self.paragraphs.push(paragraph(title, vec![line.to_owned()]));
         };
-        let all = function.cases.len();
-        let cases = || function.cases.iter().zip(&table.rows);
-        let shortened = cases().filter(|(_, row)| row.is_none()).count();
-        let note = (shortened > 0).then(|| {
-            let rows = clause(
-                shortened,
-                "row",
-                "has a shortened name, and is",
-                "have shortened names, and are",
-            );
-            format!("note: {rows} left out; to read every row,\n    {SHOW_OUTPUT}")
-        });
-        for should_panic in [false, true] {
-            let own = cases().filter(|(case, _)| case.should_panic == should_panic);
-            let failed = own.clone().filter(|(case, _)| case.test.failed);
-            if failed.clone().next().is_none() {
-                continue;
-            }
-            let diagnosis = diagnose(function, &table, should_panic);
-            let mut lines = text::lines(&table.model, &diagnosis, self.lists_all);
-            lines.extend(note.clone());
-            let tally = text::tally(failed.filter(|(case, _)| !case.test.passed).count(), all);
-            let how = if should_panic { " to panic as expected" } else { "" };
-            self.paragraphs.push(paragraph(&format!("{title}: {tally}{how}"), lines));
-            if text::is_ambiguous(&diagnosis) {
-                self.narrow.get_or_insert((function.path, text::telling_strength(&diagnosis)));
-            }
+        for question in Question::all_of(function) {
+            let failed = function.cases.iter().filter(|case| question.has_failed(case)).count();
+            let tally = text::tally(failed, function.cases.len());
+            let how = if question.should_panic { " to panic as expected" } else { "" };
+            let when = if question.is_flaky { ", and passed another time" } else { "" };
+            let mut lines = match question.diagnose(function, &table) {
+                Ok(diagnosis) => self.lines(function, &table, &diagnosis),
+                Err(error) => vec![error.to_string()],
+            };
+            lines.extend(shortened(&table));
+            self.paragraphs.push(paragraph(&format!("{title}: {tally}{how}{when}"), lines));
         }
+    }
+
+    fn lines(&mut self, function: &Function<'t>, table: &Table, found: &Diagnosis) -> Vec<String> {
+        if text::is_ambiguous(found) {
+            self.narrow.get_or_insert((function.path, text::telling_strength(found)));
+        }
+        text::lines(&table.model, found, self.lists_all)
     }
 }
 
-/// Explains the failures of the rows that should panic, or of the others. A row that panics stops
-/// early, so it says nothing about the others.
-fn diagnose(function: &Function, table: &Table, should_panic: bool) -> Diagnosis {
-    let counts =
-        |case: &Case| case.should_panic == should_panic || should_panic && !case.test.failed;
-    let (mut rows, mut verdicts) = (Vec::new(), Vec::new());
-    for (case, row) in function.cases.iter().zip(&table.rows).filter(|(case, _)| counts(case)) {
-        let seen = [(case.test.passed, Verdict::Passed), (case.test.failed, Verdict::Failed)];
-        for (_, verdict) in seen.into_iter().filter(|&(is_seen, _)| is_seen && row.is_some()) {
-            rows.extend(row.clone());
-            verdicts.push(verdict);
+fn shortened(table: &Table) -> Option<String> {
+    let rows = table.rows.iter().filter(|row| row.is_none()).count();
+    let left_out =
+        clause(rows, "row", "has a shortened name, and is", "have shortened names, and are");
+    (rows > 0).then(|| format!("note: {left_out} left out; to read every row,\n    {SHOW_OUTPUT}"))
+}
+
+/// Which failures to explain. Those of rows that should panic have causes of their own.
+#[derive(Clone, Copy)]
+struct Question {
+    should_panic: bool,
+    /// Whether each of them also passed. A fault that shows only sometimes is then the one to find.
+    is_flaky: bool,
+}
+
+impl Question {
+    fn all_of(function: &Function) -> impl Iterator<Item = Self> {
+        [false, true].into_iter().filter_map(|should_panic| {
+            let own = function.cases.iter().filter(|case| case.should_panic == should_panic);
+            let is_flaky =
+                own.filter(|case| case.test.failed).map(|case| case.test.passed).min()?;
+            Some(Self { should_panic, is_flaky })
+        })
+    }
+
+    fn has_failed(self, case: &Case) -> bool {
+        case.should_panic == self.should_panic
+            && case.test.failed
+            && case.test.passed == self.is_flaky
+    }
+
+    fn verdicts(self, case: &Case) -> &'static [Verdict] {
+        match (case.test.failed, case.should_panic == self.should_panic) {
+            _ if self.has_failed(case) => &[Verdict::Failed],
+            (true, true) => &[Verdict::Passed, Verdict::Failed],
+            // A row that panics stops early, so it says nothing about those that should not.
+            (false, is_alike) if is_alike || self.should_panic => &[Verdict::Passed],
+            _ => &[],
         }
     }
-    pairwise_core::locate(&table.model, &rows, &verdicts).expect("the model was made from the rows")
+
+    fn diagnose(self, function: &Function, table: &Table) -> Result<Diagnosis, Error> {
+        let readable = function.cases.iter().zip(&table.rows).filter_map(|(case, row)| {
+            let row = row.as_ref()?;
+            Some(self.verdicts(case).iter().map(move |&verdict| (row.clone(), verdict)))
+        });
+        let (rows, verdicts): (Vec<_>, Vec<_>) = readable.flatten().unzip();
+        pairwise_core::locate(&table.model, &rows, &verdicts)
+    }
 }
 
 /// What else happened, and what the output left unsaid.

@@ -3,6 +3,8 @@
 mod check;
 mod files;
 mod generate;
+mod locate;
+mod locate_runs;
 mod pict;
 mod report;
 

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use verdict::Verdict;
 
 use crate::coverage::{check_fit, ones};
-use crate::{Combination, Error, Model, Outcome, Row, limits};
+use crate::{Combination, Diagnostic, Error, Kind, Model, Outcome, Row, limits};
 use search::{Candidate, Search};
 
 /// What the verdicts on some rows say about why they failed. A row that ran more than once counts
@@ -74,12 +74,13 @@ pub struct Suspect {
 ///
 /// # Errors
 ///
-/// When a row does not have one value for each parameter, or one verdict.
+/// When a row does not have one value for each parameter, or one verdict, or when the
+/// rows times the values in failing rows are over four billion.
 pub fn locate(model: &Model, rows: &[Row], verdicts: &[Verdict]) -> Result<Diagnosis, Error> {
     check_fit(model, rows)?;
     if rows.len() != verdicts.len() {
         let message = format!("there are {} rows and {} verdicts", rows.len(), verdicts.len());
-        return Err(crate::Diagnostic::new(crate::Kind::Rows, message).into());
+        return Err(Diagnostic::new(Kind::Rows, message).into());
     }
     let mut diagnosis = sort_rows(rows, verdicts);
     let panics = |&row: &usize| {
@@ -93,7 +94,7 @@ pub fn locate(model: &Model, rows: &[Row], verdicts: &[Verdict]) -> Result<Diagn
     if failing.is_empty() || passing.is_empty() {
         return Ok(Diagnosis { unexplained: diagnosis.failing.clone(), ..diagnosis });
     }
-    let mut search = Search::new(model, &failing, &passing);
+    let mut search = Search::new(model, &failing, &passing)?;
     let chosen = explain(&mut search, failing.len());
     diagnosis.is_whole = search.is_whole();
     diagnosis.fill(model, &search.found, &chosen);

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Combination, Model, Row};
+use crate::{Combination, Diagnostic, Error, Kind, Model, Row};
 
 /// The words of rows that the search for one size may read, which takes a few tenths of a second.
 const STEPS_FOR_A_SIZE: usize = 300_000_000;
+/// The words that all the items' rows may fill, which is 512 MiB.
+const MOST_WORDS_INDEXED: usize = 1 << 26;
 /// The words that all the candidates' failing rows may fill.
 const MOST_WORDS_KEPT: usize = 1_000_000;
 
@@ -46,7 +48,7 @@ pub(super) struct Search {
 }
 
 impl Search {
-    pub(super) fn new(model: &Model, failing: &[&Row], passing: &[&Row]) -> Self {
+    pub(super) fn new(model: &Model, failing: &[&Row], passing: &[&Row]) -> Result<Self, Error> {
         let is_invalid = |(p, v): (usize, usize)| model.parameters[p].values[v].is_invalid;
         let split = failing.len().div_ceil(64);
         let mut ordinary = vec![0; split + passing.len().div_ceil(64)];
@@ -62,11 +64,15 @@ impl Search {
                 }
                 holders.entry(cell).and_modify(|rows| rows[word] |= bit);
             }
+            if holders.len() * ordinary.len() > MOST_WORDS_INDEXED {
+                let message = "there are too many rows and values to search";
+                return Err(Diagnostic::new(Kind::Limit, message).into());
+            }
         }
         let item = |(cell, rows)| Item { cell, is_invalid: is_invalid(cell), rows };
         let mut items: Vec<Item> = holders.into_iter().map(item).collect();
         items.sort_by_key(|item| !item.is_invalid);
-        Self { found: Vec::new(), items, ordinary, split, steps_left: 0, was_cut_short: false }
+        Ok(Self { found: Vec::new(), items, ordinary, split, steps_left: 0, was_cut_short: false })
     }
 
     pub(super) fn is_whole(&self) -> bool {
