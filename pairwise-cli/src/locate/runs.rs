@@ -178,7 +178,7 @@ fn gaps(transcript: &Transcript, functions: &[Function], has_findings: bool) -> 
         (
             transcript.hides_passes,
             "note: the output does not name every passing test, so suspects may be innocent; \
-             run without `--quiet` or `--status-level`"
+             run without `--quiet`, `--nocapture` or `--status-level`"
                 .to_owned(),
         ),
         (

@@ -94,6 +94,8 @@ struct Block {
     binary: Binary,
     /// The tests that were named, each with the word that followed if it was a verdict.
     started: HashMap<String, Option<String>>,
+    /// The last of them, if other output took the place of its verdict.
+    awaiting: Option<String>,
     /// Whether the verdicts are over, and what follows is the tests' own output and lists of names.
     is_in_details: bool,
     /// The names under the last `failures:`.
@@ -174,6 +176,7 @@ impl Reader<'_> {
         self.state = State::Libtest(Block {
             binary,
             started: HashMap::new(),
+            awaiting: None,
             is_in_details: false,
             failures: Vec::new(),
             is_in_failures: false,
@@ -191,7 +194,13 @@ impl Reader<'_> {
         block.has_doctests |= line.contains(" (line ");
         for found in VERDICT.captures_iter(if line.contains(" ...") { line } else { "" }) {
             let word = found.get(2).map(|word| word.as_str().to_owned());
+            block.awaiting = word.is_none().then(|| found[1].to_owned());
             block.started.insert(found[1].to_owned(), word);
+        }
+        // The summary names the failures and counts the passes, so only this word must be found.
+        let is_ignored = |_: &mut String| line.ends_with("ignored") || line.contains("ignored, ");
+        if let Some(name) = block.awaiting.take_if(is_ignored) {
+            block.started.insert(name, Some("ignored".to_owned()));
         }
     }
 

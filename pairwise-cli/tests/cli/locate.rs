@@ -59,6 +59,8 @@ fn verdicts_lost_among_other_threads_output_come_from_the_summary() {
     // One of the two was ignored, and nothing says which.
     let unsure = mixed.replace("b_2 ... ok", "b_2 ... noise").replace("2 passed", "1 passed");
     assert!(locate(&unsure).stdout.contains("no combination stands out"));
+    let sure = unsure.replace("b_2 ... noise", "b_2 ... noise\nignored, slow");
+    assert!(locate(&sure).stdout.starts_with("f: 2 of 3 rows failed\n  a = 2 "));
 }
 
 #[test]
