@@ -15,9 +15,9 @@ pub fn tally(failed: usize, rows: usize) -> String {
     format!("{} of {} failed", grouped(failed), count(rows, "row"))
 }
 
-/// Whether more rows would say more.
+/// Whether more rows would say more. Many causes are often one that is larger, or chance.
 pub fn is_ambiguous(diagnosis: &Diagnosis) -> bool {
-    diagnosis.causes.iter().any(|cause| cause.suspects.len() > 1)
+    diagnosis.causes.len() > 2 || diagnosis.causes.iter().any(|cause| cause.suspects.len() > 1)
 }
 
 /// The strength at which the suspects would most likely be told apart.

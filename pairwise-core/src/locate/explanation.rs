@@ -7,7 +7,7 @@ use super::search::{Candidate, is_empty};
 use crate::coverage::ones;
 
 /// Failures that need more causes than this have no pattern worth showing.
-const MOST_CAUSES: usize = 20;
+const MOST_CAUSES: usize = 8;
 /// The words of rows that the search may read in improving on the greedy choice.
 const MOST_STEPS: usize = 50_000_000;
 
