@@ -30,7 +30,7 @@ impl Budget {
         let patience = PATIENCE * (pass + 300);
         let (total, patience) = match effort {
             Effort::Fast if pass > LARGEST_FAST_PASS => (0, 0),
-            Effort::Fast => (2 * pass + 100_000, patience),
+            Effort::Fast => (2 * pass + 40_000, patience),
             Effort::Normal => (total, patience),
             Effort::High => (20 * total, 20 * patience),
         };

@@ -12,6 +12,8 @@ use crate::{Error, Row};
 
 /// How many changes a repair may try. A row that fails is passed over, which is always safe.
 const ATTEMPTS: usize = 30;
+/// How many rows may refuse a combination before the search for room is cut short.
+const MOST_REFUSALS: usize = 50;
 
 struct Builder<'b> {
     space: &'b mut Space,
@@ -159,17 +161,23 @@ impl Builder<'_> {
     /// Forces the cells into the first of these rows that takes them, and returns its place.
     fn fit(&mut self, candidates: &[usize], cells: &[(usize, usize)]) -> Option<usize> {
         let rows = self.rows.as_mut_slice();
-        let mut place = 0;
+        let (mut place, mut refusals) = (0, 0);
         while place < candidates.len() {
             let Draft { cells: row, locked } = &mut rows[candidates[place]].draft;
             let mut at = 0;
             while at < cells.len() && (row[cells[at].0] == cells[at].1 || !locked[cells[at].0]) {
                 at += 1;
             }
-            if at == cells.len()
-                && self.space.force(row, cells, &Leeway::new(locked, ATTEMPTS)) == Verdict::Repaired
-            {
-                return Some(place);
+            if at == cells.len() {
+                if self.space.force(row, cells, &Leeway::new(locked, ATTEMPTS)) == Verdict::Repaired
+                {
+                    return Some(place);
+                }
+                // Under tight rules the old rows fill up, so skip to the newest.
+                refusals += 1;
+                if refusals == MOST_REFUSALS {
+                    place = place.max(candidates.len().saturating_sub(MOST_REFUSALS));
+                }
             }
             place += 1;
         }

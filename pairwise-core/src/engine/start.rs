@@ -35,7 +35,7 @@ pub(super) fn first_suite(
         let rival = best.as_ref().map_or(usize::MAX, Vec::len);
         let most_rows = match attempt {
             _ if rival <= least => break,
-            0 => least.max(sizes[..strength].iter().product()),
+            0 => least,
             1 => 0,
             2 => rival - 1,
             _ => (least + rival) / 2,

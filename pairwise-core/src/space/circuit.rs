@@ -2,9 +2,10 @@
 //! the product of several.
 
 use super::interval::Interval;
+use super::program::Calculation;
 use super::rules::Rules;
 use super::solver::{Lit, Solver};
-use crate::{Comparison, Condition, Operator, Term};
+use crate::{Comparison, Operator, Term};
 
 /// An integer in two's complement, lowest bit first.
 type Bits = Vec<Lit>;
@@ -24,10 +25,8 @@ impl<'a> Circuit<'a> {
     }
 
     /// Literals for a comparison being true, false and without a result. Exactly one is true.
-    pub(super) fn cases(mut self, comparison: &Condition) -> [Lit; 3] {
-        let Condition::Compare(left, comparison, right) = comparison else {
-            unreachable!("only comparisons are calculated");
-        };
+    pub(super) fn cases(mut self, calculation: &Calculation) -> [Lit; 3] {
+        let Calculation { left, comparison, right, .. } = calculation;
         let (left, right) = (self.term(left).0, self.term(right).0);
         let holds = match comparison {
             Comparison::Equal => self.equal(&left, &right),
@@ -42,7 +41,7 @@ impl<'a> Circuit<'a> {
 
     fn term(&mut self, term: &Term) -> (Bits, Interval) {
         match term {
-            Term::Constant(number) => (self.constant(*number), Interval::spanning(&[*number])),
+            Term::Constant(number) => (self.constant(*number), Interval::point(*number)),
             Term::Lookup { parameter, numbers } => {
                 let bounds = Interval::spanning(numbers);
                 (
@@ -70,7 +69,7 @@ impl<'a> Circuit<'a> {
     }
 
     fn constant(&self, number: i128) -> Bits {
-        let width = Interval::spanning(&[number]).width();
+        let width = Interval::point(number).width();
         (0..width).map(|bit| self.truth ^ (number >> bit & 1 == 0)).collect()
     }
 
@@ -205,4 +204,61 @@ fn sign(number: &[Lit]) -> Lit {
 
 fn resized(number: &[Lit], width: usize) -> Bits {
     (0..width).map(|bit| number.get(bit).copied().unwrap_or(sign(number))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::program::{Exits, Step};
+    use super::*;
+    use crate::Condition;
+    use crate::random::Random;
+
+    const SIZE: usize = 30;
+
+    fn term(random: &mut Random, depth: usize, range: &std::ops::RangeInclusive<i128>) -> Term {
+        use Operator::{Add, Divide, Multiply, Remainder, Subtract};
+        if depth == 0 {
+            let first = [0, -15, -30, *range.start(), range.end() - 29][random.below(5)];
+            let numbers = (0..SIZE as i128).map(|step| first + step).collect();
+            return Term::Lookup { parameter: random.below(3), numbers };
+        }
+        let operator = [Add, Subtract, Multiply, Divide, Remainder][random.below(5)];
+        term(random, depth - 1, range).apply(operator, term(random, 0, range), range.clone())
+    }
+
+    /// Repairs settle most arithmetic, so whole suites seldom reach the circuit.
+    #[test]
+    fn a_circuit_agrees_with_evaluation() {
+        use Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
+        let random = &mut Random::new(0);
+        let mut seen = [0; 3];
+        for round in 0..300 {
+            let range = [0..=255, -128..=127, -(1 << 15)..=1 << 15][round % 3].clone();
+            let comparison = [Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual];
+            let (left, right) = (term(random, 2, &range), term(random, round % 2, &range));
+            let condition = Condition::compare(left, comparison[random.below(6)], right);
+            let rules = Rules::new(&[SIZE; 3], vec![(&condition, Exits::HOLDS)]).unwrap();
+            if condition.parameters().len() < 3 {
+                continue;
+            }
+            let Step::Calculate(calculation) = rules.program.step(rules.roots[0]) else {
+                panic!("{SIZE} cubed is too many cases for a table");
+            };
+            let mut solver = Solver::new();
+            let cases = Circuit::new(&mut solver, &rules).cases(calculation);
+            for _ in 0..10 {
+                let row = [0; 3].map(|_| random.below(SIZE));
+                let expected = condition.evaluate(&row).map_or(2, |truth| usize::from(!truth));
+                seen[expected] += 1;
+                let [a, b, c] = [0, 1, 2].map(|column| solver.values(&rules, column)[row[column]]);
+                let possible = cases.map(|case| solver.solve(&[a, b, c, case]).unwrap());
+                assert_eq!(
+                    possible,
+                    [0, 1, 2].map(|case| case == expected),
+                    "{condition:?} {row:?}"
+                );
+            }
+        }
+        assert!(seen.iter().all(|&count| count > 100), "{seen:?}");
+    }
 }

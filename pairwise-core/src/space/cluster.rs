@@ -10,7 +10,7 @@ pub(super) struct Cluster {
     pub(super) columns: Vec<usize>,
     roots: Vec<Node>,
     /// Valid rows of these columns alone, end to end.
-    witnesses: Vec<usize>,
+    witnesses: Vec<u32>,
     pub(super) witness_count: usize,
     /// Sets of three or more classes that no valid row holds.
     pub(super) exclusions: HashSet<Vec<usize>>,
@@ -67,7 +67,7 @@ impl Cluster {
                 holders.resize(word + 1, 0);
             }
             holders[word] |= 1 << bit;
-            self.witnesses.push(row[column]);
+            self.witnesses.push(row[column] as u32);
         }
         self.witness_count += 1;
     }
@@ -75,7 +75,7 @@ impl Cluster {
     pub(super) fn copy_witness(&self, witness: usize, row: &mut [usize]) {
         let cells = &self.witnesses[witness * self.columns.len()..];
         for (&column, &value) in self.columns.iter().zip(cells) {
-            row[column] = value;
+            row[column] = value as usize;
         }
     }
 

@@ -6,6 +6,17 @@ use crate::{Row, limits};
 /// A combination of cells, as the caller gave it.
 type Cells<'a> = &'a [(usize, usize)];
 
+/// Past this many, looking through a cluster's witnesses costs more than repairing one afresh.
+const MOST_REPAIRED_WITNESSES: usize = 2_048;
+
+/// Where a valid row of a cluster's columns is to be found.
+#[derive(Clone, Copy)]
+enum Witness {
+    Kept(usize),
+    /// In [`Space::scratch`], until the next question.
+    Passing,
+}
+
 impl Space {
     /// Whether some valid row holds the cells, which are in different columns.
     pub(crate) fn allows(&mut self, cells: Cells<'_>) -> Result<bool, TooHard> {
@@ -46,7 +57,11 @@ impl Space {
         let mut row = self.sample.clone();
         for (cluster, part) in self.by_cluster(cells) {
             let Some(witness) = self.witness(cluster, &part)? else { return Ok(None) };
-            self.clusters[cluster].copy_witness(witness, &mut row);
+            self.load(cluster, witness);
+            self.clusters[cluster]
+                .columns
+                .iter()
+                .for_each(|&column| row[column] = self.scratch[column]);
         }
         cells.iter().for_each(|&(column, value)| row[column] = value);
         Ok(Some(row))
@@ -107,18 +122,18 @@ impl Space {
     }
 
     /// A witness that holds the classes of cells in one cluster, found now if none is known.
-    fn witness(&mut self, cluster: usize, cells: Cells<'_>) -> Result<Option<usize>, TooHard> {
+    fn witness(&mut self, cluster: usize, cells: Cells<'_>) -> Result<Option<Witness>, TooHard> {
         let mut classes: Vec<usize> =
             cells.iter().map(|&(c, v)| self.rules.class_of(c, v)).collect();
         if let Some(known) = self.known_witness(cluster, &classes) {
-            return Ok(Some(known));
+            return Ok(Some(Witness::Kept(known)));
         }
         classes.sort_unstable();
         if self.is_excluded(cluster, &classes) {
             return Ok(None);
         }
         // Settling the smaller combinations first keeps exclusions minimal, and so widely useful.
-        let mut nearby = self.random.below(self.clusters[cluster].witness_count);
+        let mut nearby = Witness::Kept(self.random.below(self.clusters[cluster].witness_count));
         if (2..=limits::STRENGTH).contains(&cells.len()) {
             for left_out in 0..cells.len() {
                 let smaller = [&cells[..left_out], &cells[left_out + 1..]].concat();
@@ -126,7 +141,7 @@ impl Space {
                 nearby = witness;
             }
         }
-        self.clusters[cluster].copy_witness(nearby, &mut self.scratch);
+        self.load(cluster, nearby);
         let leeway = Leeway::new(&self.unlocked, ATTEMPTS_BEFORE_SOLVER);
         let verdict = self.repairer.force(&self.rules, &mut self.scratch, cells, &[], &leeway);
         let exists = match verdict {
@@ -137,8 +152,18 @@ impl Space {
             self.exclude(cluster, classes);
             return Ok(None);
         }
-        self.clusters[cluster].remember(&self.rules, &self.scratch, &mut self.holders);
-        Ok(Some(self.clusters[cluster].witness_count - 1))
+        let own = &mut self.clusters[cluster];
+        if verdict == Verdict::Unknown || own.witness_count < MOST_REPAIRED_WITNESSES {
+            own.remember(&self.rules, &self.scratch, &mut self.holders);
+        }
+        Ok(Some(Witness::Passing))
+    }
+
+    /// Puts a witness in the scratch row.
+    fn load(&mut self, cluster: usize, witness: Witness) {
+        if let Witness::Kept(index) = witness {
+            self.clusters[cluster].copy_witness(index, &mut self.scratch);
+        }
     }
 
     fn ask_solver(&mut self, cluster: usize, cells: Cells<'_>) -> Result<bool, TooHard> {

@@ -1,5 +1,7 @@
-//! Bounds on what arithmetic can give, which size its circuit and rule out most faults.
+//! Bounds on what arithmetic can give. They size its circuit, rule out most faults, and end a
+//! hopeless repair early.
 
+use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
 use crate::{Operator, Term};
@@ -11,6 +13,10 @@ pub(super) struct Interval {
 }
 
 impl Interval {
+    pub(super) fn point(number: i128) -> Self {
+        Self { low: number, high: number }
+    }
+
     pub(super) fn spanning(numbers: &[i128]) -> Self {
         let (low, high) = (numbers.iter().min(), numbers.iter().max());
         Self { low: low.copied().unwrap_or(0), high: high.copied().unwrap_or(0) }
@@ -34,18 +40,21 @@ impl Interval {
     }
 
     fn exact(self, operator: Operator, right: Self) -> Option<Self> {
-        let corners = |apply: fn(i128, i128) -> Option<i128>| {
-            Some(Self::spanning(&[
-                apply(self.low, right.low)?,
-                apply(self.low, right.high)?,
-                apply(self.high, right.low)?,
-                apply(self.high, right.high)?,
-            ]))
-        };
         match operator {
-            Operator::Add => corners(i128::checked_add),
-            Operator::Subtract => corners(i128::checked_sub),
-            Operator::Multiply => corners(i128::checked_mul),
+            Operator::Add => Some(Self {
+                low: self.low.checked_add(right.low)?,
+                high: self.high.checked_add(right.high)?,
+            }),
+            Operator::Subtract => Some(Self {
+                low: self.low.checked_sub(right.high)?,
+                high: self.high.checked_sub(right.low)?,
+            }),
+            Operator::Multiply => Some(Self::spanning(&[
+                self.low.checked_mul(right.low)?,
+                self.low.checked_mul(right.high)?,
+                self.high.checked_mul(right.low)?,
+                self.high.checked_mul(right.high)?,
+            ])),
             // Neither is further from zero than the dividend, and only a quotient changes sign.
             Operator::Divide if right.low < 0 => {
                 let (low, high) = (self.low, self.high);
@@ -64,18 +73,53 @@ impl Interval {
     }
 }
 
-/// False when the term certainly has a result in every row.
-pub(super) fn may_fault(term: &Term) -> bool {
-    matches!(term, Term::Chain { .. }) && bounds(term).1
+/// Bounds a comparison's two sides.
+pub(super) struct Sides {
+    /// The span of each lookup, from left to right.
+    spans: Vec<Interval>,
+    /// False when both sides certainly have a result in every row.
+    pub(super) may_fault: bool,
 }
 
-fn bounds(term: &Term) -> (Interval, bool) {
+impl Sides {
+    pub(super) fn new(left: &Term, right: &Term) -> Self {
+        let mut spans = Vec::new();
+        let mut span = |_, numbers: &[i128]| {
+            spans.push(Interval::spanning(numbers));
+            spans[spans.len() - 1]
+        };
+        let may_fault = bounds(left, &mut span).1 | bounds(right, &mut span).1;
+        Self { spans, may_fault }
+    }
+
+    /// The ways in which the left side may compare with the right, given some columns' values.
+    pub(super) fn orderings(
+        &self,
+        left: &Term,
+        right: &Term,
+        known: &dyn Fn(usize) -> Option<usize>,
+    ) -> impl Iterator<Item = Ordering> {
+        let mut met = 0;
+        let mut span = |column, numbers: &[i128]| {
+            met += 1;
+            known(column).map_or(self.spans[met - 1], |value| Interval::point(numbers[value]))
+        };
+        let (left, right) = (bounds(left, &mut span).0, bounds(right, &mut span).0);
+        let (least, most) = (left.low.cmp(&right.high), left.high.cmp(&right.low));
+        [Ordering::Less, Ordering::Equal, Ordering::Greater]
+            .into_iter()
+            .filter(move |o| (least..=most).contains(o))
+    }
+}
+
+/// Bounds on a term's results, and whether it may have none.
+fn bounds(term: &Term, span: &mut dyn FnMut(usize, &[i128]) -> Interval) -> (Interval, bool) {
     match term {
-        Term::Constant(number) => (Interval::spanning(&[*number]), false),
-        Term::Lookup { numbers, .. } => (Interval::spanning(numbers), false),
+        Term::Constant(number) => (Interval::point(*number), false),
+        Term::Lookup { parameter, numbers } => (span(*parameter, numbers), false),
         Term::Chain { first, rest, range } => {
-            rest.iter().fold(bounds(first), |(left, may_fault), (operator, operand)| {
-                let (right, operand_may_fault) = bounds(operand);
+            rest.iter().fold(bounds(first, span), |(left, may_fault), (operator, operand)| {
+                let (right, operand_may_fault) = bounds(operand, span);
                 let (result, may_overflow) = left.apply(*operator, right, range);
                 let divides = matches!(operator, Operator::Divide | Operator::Remainder);
                 let by_zero = divides && right.low <= 0 && 0 <= right.high;

@@ -3,10 +3,11 @@
 //! A node tests one column and has an edge for each value. The program is linear in the size of
 //! the condition, and the columns on a failing path are a complete reason for the failure.
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use super::interval;
-use crate::{Condition, Diagnostic, Kind};
+use super::interval::Sides;
+use crate::{Comparison, Condition, Diagnostic, Kind, Term};
 
 /// An offset into [`Program::code`], or one of the two ends.
 pub(super) type Node = usize;
@@ -35,21 +36,37 @@ impl Exits {
     pub(super) fn negated(self) -> Self {
         Self { on_true: self.on_false, on_false: self.on_true, ..self }
     }
-
-    fn taken(self, comparison: &Condition, row: &[usize]) -> Node {
-        match comparison.evaluate(row) {
-            Ok(true) => self.on_true,
-            Ok(false) => self.on_false,
-            Err(_) => self.on_fault,
-        }
-    }
 }
 
-/// A comparison with too many cases to tabulate.
+/// A comparison of integers.
 pub(super) struct Calculation {
-    pub(super) comparison: Condition,
+    pub(super) left: Term,
+    pub(super) comparison: Comparison,
+    pub(super) right: Term,
     pub(super) columns: Vec<usize>,
     pub(super) exits: Exits,
+    sides: Sides,
+}
+
+impl Calculation {
+    fn exit(&self, row: &[usize]) -> Node {
+        match (self.left.evaluate(row), self.right.evaluate(row)) {
+            (Ok(left), Ok(right)) => self.exit_when(left.cmp(&right)),
+            _ => self.exits.on_fault,
+        }
+    }
+
+    fn exit_when(&self, ordering: Ordering) -> Node {
+        if self.comparison.holds(ordering) { self.exits.on_true } else { self.exits.on_false }
+    }
+
+    /// False when a row with the `known` values certainly fails here or goes to `taken`.
+    pub(super) fn may_avoid(&self, taken: Node, known: &dyn Fn(usize) -> Option<usize>) -> bool {
+        let exits = self.sides.orderings(&self.left, &self.right, known).map(|o| self.exit_when(o));
+        exits
+            .chain(self.sides.may_fault.then_some(self.exits.on_fault))
+            .any(|exit| exit != taken && exit != FAIL)
+    }
 }
 
 /// What a node does.
@@ -91,7 +108,7 @@ impl Program {
         if column == CALCULATED {
             let calculation = &self.calculations[self.code[node + 1] as usize];
             *work += 8 * calculation.columns.len() as u64;
-            calculation.exits.taken(&calculation.comparison, row)
+            calculation.exit(row)
         } else {
             *work += 1;
             self.code[node + 1 + row[column as usize]] as Node
@@ -182,10 +199,17 @@ impl Compiler<'_> {
                 let on_false = self.compile(&parts[2], exits);
                 self.compile(&parts[0], Exits { on_true, on_false, ..exits })
             }
-            Condition::Compare(left, _, right) => {
-                let may_fault = interval::may_fault(left) || interval::may_fault(right);
-                let on_fault = if may_fault { exits.on_fault } else { exits.on_false };
-                self.compare(condition, Exits { on_fault, ..exits })
+            Condition::Compare(left, comparison, right) => {
+                let sides = Sides::new(left, right);
+                let on_fault = if sides.may_fault { exits.on_fault } else { exits.on_false };
+                self.compare(Calculation {
+                    left: (**left).clone(),
+                    comparison: *comparison,
+                    right: (**right).clone(),
+                    columns: condition.parameters(),
+                    exits: Exits { on_fault, ..exits },
+                    sides,
+                })
             }
         }
     }
@@ -211,38 +235,39 @@ impl Compiler<'_> {
         node
     }
 
-    fn compare(&mut self, comparison: &Condition, exits: Exits) -> Node {
+    fn compare(&mut self, calculation: Calculation) -> Node {
+        let Calculation { columns, exits, .. } = &calculation;
         if exits.on_true == exits.on_false && exits.on_false == exits.on_fault {
             return exits.on_true;
         }
-        let columns = comparison.parameters();
+
         let cases = columns.iter().fold(1usize, |n, &c| n.saturating_mul(self.sizes[c]));
         if cases <= MOST_TABULATED_CASES || columns.len() == 1 {
             let mut row = vec![0; columns.last().map_or(0, |last| last + 1)];
             // A column with one value needs no test, and must not add to the depth of recursion.
-            let columns: Vec<usize> = columns.into_iter().filter(|&c| self.sizes[c] > 1).collect();
-            return self.tabulate(comparison, exits, &columns, &mut row, &mut HashMap::new());
+            let columns: Vec<usize> =
+                columns.iter().copied().filter(|&c| self.sizes[c] > 1).collect();
+            return self.tabulate(&calculation, &columns, &mut row, &mut HashMap::new());
         }
         self.code.extend([CALCULATED, self.calculations.len() as u32]);
-        self.calculations.push(Calculation { comparison: comparison.clone(), columns, exits });
+        self.calculations.push(calculation);
         self.code.len() - 2
     }
 
     fn tabulate(
         &mut self,
-        comparison: &Condition,
-        exits: Exits,
+        calculation: &Calculation,
         columns: &[usize],
         row: &mut [usize],
         shared: &mut HashMap<(usize, Vec<u32>), Node>,
     ) -> Node {
         let Some((&column, later)) = columns.split_first() else {
-            return exits.taken(comparison, row);
+            return calculation.exit(row);
         };
         let mut edges = vec![0; self.sizes[column]];
         for (value, edge) in edges.iter_mut().enumerate() {
             row[column] = value;
-            *edge = self.tabulate(comparison, exits, later, row, shared) as u32;
+            *edge = self.tabulate(calculation, later, row, shared) as u32;
         }
         *shared.entry((column, edges.clone())).or_insert_with(|| self.test(column, &mut edges))
     }

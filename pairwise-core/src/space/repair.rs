@@ -250,15 +250,19 @@ impl Repairer {
     fn push_path(&mut self, rules: &Rules, row: &[usize], mut node: Node, leeway: &Leeway<'_>) {
         let start = self.paths.len();
         while node > PASS {
-            let column = rules.program.code[node];
+            let (column, next) =
+                (rules.program.code[node], rules.program.follow(node, row, &mut self.work));
             if column != CALCULATED {
                 self.push_cell(start, column as usize, node, leeway);
-            } else if let Step::Calculate(calculation) = rules.program.step(node) {
+            } else if let Step::Calculate(calculation) = rules.program.step(node)
+                && calculation
+                    .may_avoid(next, &|c| (self.held[c] || leeway.locked[c]).then(|| row[c]))
+            {
                 for &column in &calculation.columns {
                     self.push_cell(start, column, node, leeway);
                 }
             }
-            node = rules.program.follow(node, row, &mut self.work);
+            node = next;
         }
         if !leeway.costs.is_empty() && self.paths.len() > start + 1 {
             self.paths[start..].sort_by_key(|&(column, _)| leeway.costs[column]);

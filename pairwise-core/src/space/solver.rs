@@ -173,7 +173,7 @@ impl Solver {
                 values.zip(edges).map(|(&value, &edge)| (value, edge as Node)).collect()
             }
             Step::Calculate(calculation) => {
-                let cases = Circuit::new(self, rules).cases(&calculation.comparison);
+                let cases = Circuit::new(self, rules).cases(calculation);
                 let exits = calculation.exits;
                 cases.into_iter().zip([exits.on_true, exits.on_false, exits.on_fault]).collect()
             }

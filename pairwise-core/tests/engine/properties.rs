@@ -255,3 +255,23 @@ fn arithmetic_agrees_with_evaluating_every_row() {
     }
     assert!(faulty > 5 && sound > 5, "{faulty} {sound}");
 }
+
+/// Many narrow rules over many columns, so that repairs run out of attempts and the solver answers.
+#[test]
+fn dense_rules_are_solved_exactly() {
+    let mut generated = 0;
+    for seed in seeds(6) {
+        let dice = &mut Dice::new(seed);
+        let mut model = random_model::with_sizes(&[2; 13]);
+        for _ in 0..24 {
+            let mut cell = || Condition::is(dice.below(13), dice.below(2));
+            // Parity hides a contradiction until every cell of it is decided.
+            let (first, second, third, fourth) = (cell(), cell(), cell(), cell());
+            let parity = first.then_else(second.clone(), !second).then_else(third.clone(), !third);
+            model.add_constraint(parity.or(fourth));
+        }
+        let options = Options { effort: Effort::Fast, seed, ..Options::default() };
+        generated += usize::from(check(&model, &options).is_some());
+    }
+    assert!(generated > 2, "{generated}");
+}
