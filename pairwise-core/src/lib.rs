@@ -1,5 +1,33 @@
-//! Generates small covering arrays: a few rows that together hold every feasible pair (or larger
-//! combination) of values.
+//! Generates small covering arrays: a few rows that together hold every feasible pair, or larger
+//! combination, of values.
+//!
+//! This is the engine of the `#[pairwise]` attribute. Use it directly where the values are known
+//! only at run time.
+//!
+//! ```
+//! use pairwise_core::{Model, Options, generate};
+//!
+//! let mut model = Model::new();
+//! model.add_parameter("browser", ["Chrome", "Firefox", "Safari"]);
+//! model.add_parameter("os", ["Windows", "MacOs", "Linux"]);
+//! model.add_parameter("payment", ["Card", "Wallet", "Invoice"]);
+//! model.add_parameter("language", ["en", "de"]);
+//! model.add_constraint(model.is("browser", "Safari")?.implies(model.is("os", "MacOs")?));
+//!
+//! let suite = generate(&model, &Options::default())?;
+//! assert_eq!(suite.summary(&model), "11 rows cover all 43 pairs (full product: 54; minimal)");
+//! for row in suite.names(&model) {
+//!     assert!(row[0] != "Safari" || row[1] == "MacOs");
+//! }
+//! # Ok::<(), pairwise_core::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Describe what varies | [`Model`] and [`Condition`], or [`format::read_model`] for PICT and ACTS text |
+//! | Make a suite | [`generate`] with [`Options`], or [`generate_while`] to search for longer |
+//! | Judge any rows | [`measure`], and [`analyze`] for detail |
+//! | Find what made rows fail | [`locate`] |
 
 mod algebra;
 mod cover;
