@@ -65,3 +65,18 @@ pub use pairwise_macros::pairwise;
 /// A model is imported like any other item. The names in its values are looked up where it is used.
 pub use pairwise_macros::model;
 pub use row::Row;
+
+/// Compiles and runs the examples in the README and the manual.
+#[cfg(doctest)]
+mod pages {
+    #[doc = include_str!("../README.md")]
+    mod readme {}
+    #[doc = include_str!("../docs/attribute.md")]
+    mod attribute {}
+    #[doc = include_str!("../docs/constraints.md")]
+    mod constraints {}
+    #[doc = include_str!("../docs/migrating.md")]
+    mod migrating {}
+    #[doc = include_str!("../docs/plans.md")]
+    mod plans {}
+}

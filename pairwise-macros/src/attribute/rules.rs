@@ -99,10 +99,12 @@ impl OutcomeRule {
                 format!("`{key}` needs `when = condition`; for every row, write `#[{key}]`");
             syn::Error::new(key.span(), message)
         })?;
-        let attribute = match (text, outcome) {
-            (None, _) => quote!(#[#key]),
-            (Some(text), Outcome::Ignored) => quote!(#[#key = #text]),
-            (Some(text), Outcome::Panics) => quote!(#[#key(expected = #text)]),
+        let attribute = match (outcome, text) {
+            (Outcome::Ignored, None) => quote!(#[ignore = "`ignore(when = ..)` holds"]),
+            (Outcome::Ignored, Some(text)) => quote!(#[ignore = #text]),
+            // Every message contains the empty one, and clippy asks for a message.
+            (Outcome::Panics, None) => quote!(#[should_panic(expected = "")]),
+            (Outcome::Panics, Some(text)) => quote!(#[should_panic(expected = #text)]),
         };
         Ok(Self { key: key.clone(), outcome, condition, attribute })
     }

@@ -168,6 +168,8 @@ impl Form {
     }
 
     pub fn integer(number: i128, ty: Option<Integer>, span: Span) -> Self {
+        // The user wrote no such token, so lints that read its source must leave it alone.
+        let span = span.resolved_at(Span::call_site());
         let suffix = ty.map(|ty| ty.to_string()).unwrap_or_default();
         let digits = syn::LitInt::new(&format!("{}{suffix}", number.unsigned_abs()), span);
         let tokens = if number < 0 {
@@ -235,12 +237,17 @@ impl Form {
 
 impl Cell {
     fn new(tokens: &[TokenTree], grammar: Grammar) -> Self {
-        let phrase = Phrase::value(tokens);
+        let mut phrase = Phrase::value(tokens);
+        let spelling = phrase.spelling();
+        if grammar == Grammar::Type && spelling.contains(['&', '*']) {
+            // `&1` equals `1`, but `&u8` is not `u8`.
+            phrase.expr.node = Node::Opaque(spelling.clone());
+        }
         let code = match grammar {
             Grammar::Expression => trees::expression(tokens),
             Grammar::Type => trees::stream(tokens),
         };
-        Self { code, spelling: phrase.spelling(), phrase }
+        Self { code, spelling, phrase }
     }
 }
 

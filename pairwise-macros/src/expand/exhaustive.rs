@@ -1,7 +1,7 @@
 //! `#[exhaustive]`: a `match` on the listed values, so that rustc names any variant that is left out.
 
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{format_ident, quote};
 
 use crate::attribute::Parameter;
 use crate::error::{Errors, Site};
@@ -54,11 +54,10 @@ fn check(parameter: &Parameter, ty: &syn::Type) -> syn::Result<TokenStream> {
         }
     }
     // rustc reports on the subject of the `match`, so that is put at the parameter's name.
-    let span = Span::call_site().located_at(parameter.site.0);
-    let value = format_ident!("__value", span = span);
-    Ok(quote_spanned! {span=>
-        #[allow(unreachable_patterns, unused_imports)]
-        let _ = |#value: #ty| { #fallbacks { #globs match #value { #(#arms => {})* } } };
+    let value = format_ident!("__value", span = Span::call_site().located_at(parameter.site.0));
+    Ok(quote! {
+        #[allow(unreachable_patterns, unused_imports, unused_qualifications)]
+        let _ = |#value: #ty| { #fallbacks { #globs match #value { #((#arms) => {})* } } };
     })
 }
 

@@ -93,7 +93,7 @@ impl Lowerer<'_, '_> {
         left: &Expr,
         right: &Expr,
     ) -> Lowered {
-        let own = a.evaluated("an order", Some).map_err(|why| self.fail(left, why))?;
+        let own = a.evaluated("a literal", Some).map_err(|why| self.fail(left, why))?;
         let (own, others) =
             (self.ordered_like(a, left, own[0])?, self.ordered_like(b, right, own[0])?);
         let order = |x: &&Literal, y: &&Literal| x.order(y).unwrap_or(std::cmp::Ordering::Equal);
@@ -113,7 +113,7 @@ impl Lowerer<'_, '_> {
         comparison: Comparison,
         bound: &Expr,
     ) -> Lowered {
-        let own = column.evaluated("an order", Some).map_err(|why| self.fail(subject, why))?;
+        let own = column.evaluated("a literal", Some).map_err(|why| self.fail(subject, why))?;
         let spelling = self.source.excerpt(&bound.at);
         let named = || column.search(bound, &spelling).0.first().map(|&value| own[value].clone());
         let limit = bound.literal().or_else(named).ok_or_else(|| self.not_evaluated(bound))?;

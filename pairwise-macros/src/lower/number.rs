@@ -211,6 +211,7 @@ impl Lowerer<'_, '_> {
                 format!("`{found}` is a bool, but an integer is needed here")
             }
             Node::If(..) => "an `if` that gives a number needs an `else`".to_owned(),
+            Node::List(_) => "write a parameter's name without brackets".to_owned(),
             Node::Method(_, name, _) => format!("the macro cannot call `{name}`"),
             _ if self.varies(expr) => format!(
                 "the macro cannot evaluate `{found}`; compare each parameter on its own, or use `+ - * / %`"

@@ -8,6 +8,9 @@ use crate::error::abridged;
 /// An error on the first foreign token, which shows the Rust for it.
 pub fn explain(source: &Source) -> Option<syn::Error> {
     let tokens = &source.tokens;
+    if let Some(index) = tokens.windows(3).position(begins_option) {
+        return Some(source.error(&(index + 1..index + 2), "expected `,` before this"));
+    }
     let (index, advice) = (0..tokens.len()).find_map(|i| Some((i, advice(tokens, i)?)))?;
     let rust = translate(tokens).map_or(advice, |whole| format!("`{whole}`"));
     let found = abridged(&tokens[index].text, 100);
@@ -29,6 +32,18 @@ fn advice(tokens: &[Token], index: usize) -> Option<String> {
         _ => return replacement(&tokens[index]).map(|rust| format!("`{rust}`")),
     };
     Some(advice.to_owned())
+}
+
+/// Whether this is the end of an operand and then `name =`, as when a comma is missing.
+fn begins_option(window: &[Token]) -> bool {
+    let is_keyword = |token: &Token| {
+        replacement(token).is_some()
+            || matches!(&*token.text.to_lowercase(), "if" | "else" | "let" | "not")
+    };
+    matches!(window, [end, name, equals] if equals.text == "="
+        && name.kind == TokenKind::Word
+        && ends_operand(end)
+        && !is_keyword(end))
 }
 
 fn is_then(token: &Token) -> bool {

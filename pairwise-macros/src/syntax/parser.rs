@@ -10,7 +10,7 @@ use super::{Binary, Expr, Integer, Literal, Node, Source, TokenKind};
 use crate::trees;
 
 pub fn parse(source: &Source) -> Result<Expr> {
-    let mut parser = Parser { source, position: 0, depth: 0, allows_struct: true };
+    let mut parser = Parser { source, position: 0, depth: 0, operands: 0, allows_struct: true };
     let expr = parser.binary(Precedence::Implies)?;
     if parser.kind().is_some() {
         return Err(parser.expected("an operator"));
@@ -73,7 +73,10 @@ fn infix(text: &str) -> Option<(Infix, Precedence, Precedence)> {
 struct Parser<'s> {
     source: &'s Source,
     position: usize,
+    /// Levels of nesting, as a user would count them.
     depth: usize,
+    /// Right operands in progress. Each level of nesting may hold one for each precedence.
+    operands: usize,
     /// False in the condition of an `if`, where a brace begins the block.
     allows_struct: bool,
 }
@@ -96,14 +99,14 @@ impl<'s> Parser<'s> {
                 _ if is_repeated && previous != Some(precedence) => return Err(self.unexpected()),
                 (Infix::Range(end), from) if !is_repeated => self.range(from, end, right)?,
                 (Infix::Compare(comparison), Some(left)) => {
-                    Node::Compare(left, comparison, Box::new(self.binary(right)?))
+                    Node::Compare(left, comparison, Box::new(self.operand(right)?))
                 }
                 (Infix::Chain(operator), Some(left)) => match left.node {
                     Node::Chain(first, mut rest) if is_repeated => {
-                        rest.push((operator, self.binary(right)?));
+                        rest.push((operator, self.operand(right)?));
                         Node::Chain(first, rest)
                     }
-                    _ => Node::Chain(left, vec![(operator, self.binary(right)?)]),
+                    _ => Node::Chain(left, vec![(operator, self.operand(right)?)]),
                 },
                 _ => return Err(self.unexpected()),
             };
@@ -111,6 +114,16 @@ impl<'s> Parser<'s> {
             previous = Some(precedence);
         }
         left.ok_or_else(|| self.expected("a value"))
+    }
+
+    fn operand(&mut self, precedence: Precedence) -> Result<Expr> {
+        self.operands += 1;
+        if self.operands > 3 * limits::NESTING {
+            return Err(self.fault(&trees::too_deep()));
+        }
+        let operand = self.binary(precedence);
+        self.operands -= 1;
+        operand
     }
 
     fn range(

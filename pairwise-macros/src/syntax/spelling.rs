@@ -41,7 +41,7 @@ impl<'t> Speller<'t> {
             (TokenKind::Punct, _) => self.spaces_around(text),
             (TokenKind::Word | TokenKind::Literal, _) => (true, true),
         };
-        if before && self.wants_space {
+        if before && (self.wants_space || text == "}") {
             self.text.push(' ');
         }
         self.text.push_str(&text.replace('\n', "\\n").replace('\r', "\\r"));

@@ -1,0 +1,19 @@
+//! The macro as a user meets it. Most modules define `#[pairwise]` functions, and then check the
+//! tests that this very binary lists for them.
+
+// Generated code must trip none of these.
+#![deny(clippy::pedantic, unused, nonstandard_style, unused_results)]
+
+mod attributes;
+mod cargo;
+mod checkout;
+mod compile_errors;
+mod constraints;
+mod listing;
+mod model_files;
+mod names;
+mod rows;
+mod scratch;
+mod shared_models;
+mod strategies;
+mod values;

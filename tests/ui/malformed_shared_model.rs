@@ -1,0 +1,5 @@
+pairwise::model! { n = [1, 2] }
+
+pairwise::model! { sizes { n = [super::N] } }
+
+fn main() {}

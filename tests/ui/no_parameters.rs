@@ -1,0 +1,6 @@
+use pairwise::pairwise;
+
+#[pairwise]
+fn f() {}
+
+fn main() {}

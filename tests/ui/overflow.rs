@@ -1,0 +1,12 @@
+#![allow(unused_variables)]
+
+use pairwise::pairwise;
+
+#[pairwise(
+    n = [1, 200],
+    m = [1, 100],
+    constraint = n + m > 0,
+)]
+fn f(n: u8, m: u8) {}
+
+fn main() {}
