@@ -37,4 +37,10 @@ impl Budget {
         let before_proof = (patience.min(total) / 12).max(2 * pass);
         Self { total, patience, before_proof, affords_spreading: effort > Effort::Fast }
     }
+
+    /// Whether to give up on a row. The more holes a stalled search has left, the sooner.
+    pub(super) fn is_hopeless(&self, on_this_row: u64, since_progress: u64, holes: usize) -> bool {
+        let stall = since_progress.saturating_mul(holes as u64);
+        on_this_row >= self.patience || stall >= 2 * self.patience.min(self.total)
+    }
 }

@@ -64,7 +64,10 @@ pub(crate) fn solve(
     keep_going: KeepGoing<'_>,
 ) -> Result<Solution, Error> {
     let order = simplify(space, &mut problem.layers, random);
-    if problem.layers.first().is_some_and(|layer| layer.strength == order.len())
+    if problem
+        .layers
+        .first()
+        .is_some_and(|layer| layer.strength == order.len() && layer.caps.is_empty())
         && exhaust::is_enough(space, &order)
     {
         let rows = exhaust::all_rows(space, &problem)?;

@@ -26,6 +26,8 @@ pub(super) struct Search {
     random: Random,
     /// Set up when first needed.
     state: Option<(Board, Mender)>,
+    /// The nearest that it has come to doing without the row dropped last.
+    fewest_holes: usize,
     has_shown_rows: bool,
 }
 
@@ -51,6 +53,7 @@ impl Search {
             lower_bound,
             random,
             state: None,
+            fewest_holes: usize::MAX,
             has_shown_rows: false,
         })
     }
@@ -77,22 +80,28 @@ impl Search {
         space: &mut Space,
         keep_going: KeepGoing<'_>,
     ) -> Result<(), TooHard> {
-        let (mut spent, mut since_gain, mut has_sought_proof) = (0, 0, false);
-        let slice = (self.budget.patience / 16).min(SLICE);
-        while !self.is_done()
-            && spent < self.budget.total
-            && since_gain < self.budget.patience
-            && keep_going(self.best_len())
-        {
-            let before = self.best_len();
+        let (mut spent, mut on_this_row, mut since_progress) = (0, 0, 0);
+        let mut has_sought_proof = false;
+        let slice = (self.budget.patience / 32).min(SLICE);
+        while !self.is_done() && spent < self.budget.total && keep_going(self.best_len()) {
+            let before = (self.best_len(), self.fewest_holes);
             let work = self.run(space, slice)?;
             spent += work;
-            since_gain += work;
-            if self.best_len() < before {
-                (since_gain, has_sought_proof) = (0, false);
-            } else if !has_sought_proof && since_gain > self.budget.before_proof {
+            on_this_row += work;
+            since_progress += work;
+            if self.best_len() < before.0 {
+                (on_this_row, since_progress, has_sought_proof) = (0, 0, false);
+            } else if self.fewest_holes < before.1 || self.fewest_holes == usize::MAX {
+                since_progress = 0;
+            }
+            let is_hopeless =
+                self.budget.is_hopeless(on_this_row, since_progress, self.fewest_holes);
+            if !has_sought_proof && (is_hopeless || on_this_row > self.budget.before_proof) {
                 has_sought_proof = true;
                 spent += self.seek_proof(space)?;
+            }
+            if is_hopeless {
+                break;
             }
         }
         Ok(())
@@ -122,6 +131,10 @@ impl Search {
         while board.tally.ledger.work + space.work() < start + work {
             if board.tally.ledger.holes_end > 0 {
                 mender.step(&mut board, space)?;
+                let holes = board.tally.ledger.holes_end / board.tally.ledger.stride;
+                if holes < self.fewest_holes {
+                    self.fewest_holes = holes;
+                }
                 continue;
             }
             self.keep(&mut board);
@@ -131,6 +144,7 @@ impl Search {
             let loss = |&place: &usize| board.tally.ledger.row_loss[board.alive[place]];
             let cheapest = (self.pinned.len()..board.alive.len()).min_by_key(loss);
             board.drop_row(cheapest.unwrap_or_default());
+            self.fewest_holes = usize::MAX;
         }
         let spent = board.tally.ledger.work + space.work() - start;
         self.state = Some((board, mender));

@@ -105,6 +105,25 @@ fn a_submodel_keeps_its_configurations_few_and_adjacent() {
 }
 
 #[test]
+fn a_submodel_keeps_its_configurations_at_the_highest_strength() {
+    let mut model = with_sizes(&[3, 3, 3, 2]);
+    model.submodels.push(Group { parameters: vec![0, 1, 2], strength: Some(Strength::Of(1)) });
+    assert_eq!(at(&model, Strength::All).rows.len(), 3 * 2);
+}
+
+/// The checksum changes with the engine, and must not change with the platform or the profile.
+#[test]
+fn rows_are_the_same_everywhere() {
+    let mut model = with_sizes(&[5, 4, 4, 4, 4, 3, 3, 3, 2, 2, 2, 2]);
+    (1..12)
+        .for_each(|p| model.add_constraint(Condition::is(p, 1).implies(!Condition::is(p - 1, 0))));
+    let cells = at(&model, Strength::Of(2)).rows.concat();
+    let checksum =
+        cells.iter().fold(0u32, |sum, &cell| sum.wrapping_mul(31).wrapping_add(cell as u32));
+    assert_eq!((cells.len() / 12, checksum), (20, 3_176_734_573));
+}
+
+#[test]
 fn a_group_alone_is_combined_at_strength_one() {
     let mut model = with_sizes(&[3, 3, 5, 5, 5]);
     model.groups.push(Group { parameters: vec![0, 1], strength: Some(Strength::Of(2)) });
