@@ -191,3 +191,23 @@ impl Solver {
         shared.map(branch).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_column_takes_exactly_one_class() {
+        for count in [3, 6, 7, 20] {
+            let mut solver = Solver::new();
+            let choices = solver.exactly_one(count);
+            let none: Vec<Lit> = choices.iter().map(|&choice| !choice).collect();
+            assert!(!solver.solve(&none).unwrap());
+            for (&first, &second) in
+                choices.iter().flat_map(|a| choices.iter().map(move |b| (a, b)))
+            {
+                assert_eq!(solver.solve(&[first, second]).unwrap(), first == second);
+            }
+        }
+    }
+}
