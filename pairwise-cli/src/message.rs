@@ -60,7 +60,7 @@ impl Message {
 
 fn snippet(mark: &Mark, kind: AnnotationKind) -> Option<Snippet<'_, Annotation<'_>>> {
     let Mark { source, range } = mark;
-    let lines = Some(source.lines_around(range)).filter(|lines| lines.len() <= LONGEST_SNIPPET)?;
+    let lines = source.lines_around(range, LONGEST_SNIPPET)?;
     let span = range.start - lines.start..range.end - lines.start;
     let snippet = Snippet::source(&source.text[lines]).line_start(source.line_of(range.start));
     Some(snippet.path(&source.name).annotation(kind.span(span)))

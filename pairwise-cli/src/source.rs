@@ -12,11 +12,14 @@ use pairwise_core::limits::FILE_BYTES;
 
 use crate::message::{Failure, Message};
 
+const BLOCK: usize = 256;
+
 pub struct Source {
     /// Its path, as messages show it.
     pub name: String,
     pub text: String,
-    line_starts: OnceCell<Vec<usize>>,
+    /// The line that each block starts in. An entry for every line could outweigh the text.
+    first_lines: OnceCell<Vec<usize>>,
 }
 
 /// Some bytes of a source.
@@ -32,7 +35,7 @@ impl Source {
         let name = if is_stdio(path) { "<stdin>".to_owned() } else { path.display().to_string() };
         let bytes = read_bytes(path).map_err(|error| format!("cannot read `{name}`: {error}"))?;
         let (text, encoding, is_malformed) = encoding.unwrap_or(UTF_8).decode(&bytes);
-        let source = Rc::new(Self { name, text: text.into_owned(), line_starts: OnceCell::new() });
+        let source = Rc::new(Self { name, text: text.into_owned(), first_lines: OnceCell::new() });
         let fault = source.text.find(if is_malformed { '\u{fffd}' } else { '\0' });
         let Some(offset) = fault else { return Ok(source) };
         let (name, line) = (&source.name, source.line_of(offset));
@@ -48,22 +51,34 @@ impl Source {
 
     /// The line that holds a byte, counted from 1.
     pub fn line_of(&self, offset: usize) -> usize {
-        self.line_starts().partition_point(|&start| start <= offset)
+        let block = offset / BLOCK;
+        self.first_lines()[block] + self.line_breaks(block * BLOCK..offset)
     }
 
-    /// The bytes of the whole lines that a range touches.
-    pub fn lines_around(&self, range: &Range<usize>) -> Range<usize> {
-        let rest = &self.text[range.end..];
-        let end = range.end + rest.find(['\n', '\r']).unwrap_or(rest.len());
-        self.line_starts()[self.line_of(range.start) - 1]..end
+    /// The bytes of the whole lines that a range touches, unless they are more than `most`.
+    pub fn lines_around(&self, range: &Range<usize>, most: usize) -> Option<Range<usize>> {
+        let is_in_line = |byte: &&u8| !matches!(byte, b'\n' | b'\r');
+        let bytes = self.text.as_bytes();
+        let before = bytes[..range.start].iter().rev().take(most + 1).take_while(is_in_line);
+        let after = bytes[range.end..].iter().take(most + 1).take_while(is_in_line);
+        Some(range.start - before.count()..range.end + after.count()).filter(|r| r.len() <= most)
     }
 
-    fn line_starts(&self) -> &[usize] {
-        self.line_starts.get_or_init(|| {
-            let ends = self.text.match_indices(['\n', '\r']).map(|(offset, _)| offset);
-            let ends = ends.filter(|&offset| !self.text[offset..].starts_with("\r\n"));
-            [0].into_iter().chain(ends.map(|offset| offset + 1)).collect()
+    fn first_lines(&self) -> &[usize] {
+        self.first_lines.get_or_init(|| {
+            let mut lines = vec![1];
+            for block in 0..self.text.len() / BLOCK {
+                lines.push(lines[block] + self.line_breaks(block * BLOCK..(block + 1) * BLOCK));
+            }
+            lines
         })
+    }
+
+    /// How many lines end in the range. A CRLF counts at its LF.
+    fn line_breaks(&self, range: Range<usize>) -> usize {
+        let bytes = self.text.as_bytes();
+        let is_lone_return = |at: usize| bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
+        range.filter(|&at| bytes[at] == b'\n' || is_lone_return(at)).count()
     }
 }
 

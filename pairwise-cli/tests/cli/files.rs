@@ -78,3 +78,11 @@ fn a_closed_pipe_is_a_quiet_end() {
     assert_eq!(run.code, 0);
     assert!(!run.stderr.contains("error"), "{}", run.stderr);
 }
+
+#[test]
+fn an_error_far_down_has_its_line_whatever_ends_the_lines() {
+    for ending in ["\n", "\r\n", "\r"] {
+        let folder = Folder::with_model(format!("A: xy{}[A] = 1;", ending.repeat(999)));
+        folder.assert_fails("generate model", 2, "model:1000:7");
+    }
+}

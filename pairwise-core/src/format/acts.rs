@@ -12,7 +12,7 @@ use crate::{Diagnostic, Kind, RequiredRow, Value, did_you_mean, limits};
 const SECTIONS: [&str; 6] = ["System", "Parameter", "Relation", "Constraint", "Test Set", "Misc"];
 
 pub(super) fn is_acts(text: &str) -> bool {
-    Piece::whole(text).lines().any(|line| section(line) == Some("Parameter"))
+    text.contains('[') && Piece::whole(text).lines().any(|line| section(line) == Some("Parameter"))
 }
 
 fn section(line: Piece) -> Option<&'static str> {

@@ -79,7 +79,13 @@ impl<'t> Piece<'t> {
 
     /// The trimmed lines that are not blank. A line ends in LF, CRLF or CR.
     pub fn lines(self) -> impl Iterator<Item = Self> {
-        self.split('\n').flat_map(|line| line.split('\r')).filter(|line| !line.text.is_empty())
+        let mut rest = self;
+        std::iter::from_fn(move || {
+            let start = rest.after(rest.text.len() - rest.text.trim_start().len());
+            let length = start.text.bytes().take_while(|b| !matches!(b, b'\n' | b'\r')).count();
+            rest = start.after(length);
+            (length > 0).then(|| start.before(start.text[..length].trim_end().len()))
+        })
     }
 
     pub fn error(self, kind: Kind, message: impl Into<String>) -> Diagnostic {

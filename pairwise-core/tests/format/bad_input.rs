@@ -43,6 +43,17 @@ fn sizes_past_the_limits_are_refused() {
     assert_over_a_limit(&like);
 }
 
+#[test]
+fn rows_past_the_limit_are_refused_and_blank_ones_do_not_count() {
+    const COLUMNS: usize = 15_000;
+    let most = limits::CELLS / COLUMNS;
+    let rows = format!("A{}\n{}", ",".repeat(COLUMNS - 1), "x\n\n".repeat(most));
+    let text = rows + "y\n";
+    let error = read_rows(&text, &model("A: x, y"), &ReadOptions::default()).unwrap_err();
+    assert_eq!(error.diagnostics()[0].kind, Kind::Limit);
+    assert_eq!(faults(&text, &error)[0].1, "y");
+}
+
 /// Any outcome will do, but for a panic or an error that points outside the text.
 #[test]
 fn damaged_files_never_panic() {

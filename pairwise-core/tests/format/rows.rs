@@ -116,3 +116,10 @@ fn a_result_is_shown_only_where_the_rules_settle_it() {
         read_rows(&text, &model, &ReadOptions::default()).unwrap().whole_rows(&model).unwrap();
     assert!(rows.iter().all(|row| model.constraints.iter().all(|rule| rule.holds(row))));
 }
+
+#[test]
+fn runs_of_blank_rows_keep_the_line_numbers() {
+    let text = "Size,File system\n\n\n\n10\r\r\r\r\n10\r\n,\r\n,\r\n,\r\n,FAT";
+    let lines: Vec<usize> = table(text).rows.iter().map(|row| row.line).collect();
+    assert_eq!(lines, [5, 9, 13]);
+}

@@ -56,16 +56,8 @@ pub(in crate::format) fn read_table(
     };
     let columns = read_header(&header, model, &names, options, &mut table)?;
     let mut reader = RowReader { model, columns, misfits: 0 };
-    while let Some(record) = records.next(|column, text| reader.is_name(column, text))? {
-        if reader.is_filler(&record, &header) {
-            continue;
-        }
-        let count = table.rows.len() + 1;
-        if count > limits::ROWS || count * reader.columns.len() > limits::CELLS {
-            let (rows, cells) = (limits::ROWS, limits::CELLS);
-            let message = format!("the rows are over the limit of {rows} rows or {cells} cells");
-            return Err(record.origin.error(Kind::Limit, message));
-        }
+    reader.check_count(records.clone(), &header)?;
+    while let Some(record) = reader.next_row(&mut records, &header)? {
         table.rows.push(reader.row(&record));
     }
     Ok(table)
@@ -161,6 +153,37 @@ struct RowReader<'m> {
 }
 
 impl RowReader<'_> {
+    /// Refuses too many rows before any is looked up or kept.
+    fn check_count(&self, mut records: Records, header: &Record) -> Result<(), Diagnostic> {
+        let (rows, cells) = (limits::ROWS, limits::CELLS);
+        let most = rows.min(cells / self.columns.len());
+        if records.most_left() <= most {
+            return Ok(());
+        }
+        for _ in 0..most {
+            if self.next_row(&mut records, header)?.is_none() {
+                return Ok(());
+            }
+        }
+        self.next_row(&mut records, header)?.map_or(Ok(()), |record| {
+            let message = format!("the rows are over the limit of {rows} rows or {cells} cells");
+            Err(record.origin.error(Kind::Limit, message))
+        })
+    }
+
+    fn next_row<'t>(
+        &self,
+        records: &mut Records<'t>,
+        header: &Record,
+    ) -> Result<Option<Record<'t>>, Diagnostic> {
+        loop {
+            match records.next(|column, text| self.is_name(column, text))? {
+                Some(record) if self.is_filler(&record, header) => records.skip_copies(),
+                record => return Ok(record),
+            }
+        }
+    }
+
     fn is_name(&self, column: usize, text: &str) -> bool {
         matches!(self.columns.get(column), Some(Column::Parameter(_, values)) if values.is_exact(text))
     }

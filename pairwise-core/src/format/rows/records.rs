@@ -25,13 +25,15 @@ pub(super) struct Record<'t> {
 #[derive(Clone)]
 pub(super) struct Records<'t> {
     rest: Piece<'t>,
+    /// The record before `rest`, with its line ending.
+    last: &'t [u8],
     separator: u8,
     line: usize,
 }
 
 impl<'t> Records<'t> {
     pub fn new(text: Piece<'t>, separator: u8) -> Self {
-        Self { rest: text, separator, line: 1 }
+        Self { rest: text, last: &[], separator, line: 1 }
     }
 
     /// The next record. `is_name` says whether a text is a name in a column, quotes and all.
@@ -55,8 +57,28 @@ impl<'t> Records<'t> {
         let origin = whole.before(self.rest.start - whole.start);
         let ending = if self.rest.text.starts_with("\r\n") { 2 } else { 1 };
         self.rest = self.rest.after(ending.min(self.rest.text.len()));
+        self.last = whole.before(self.rest.start - whole.start).text.as_bytes();
         self.line += 1;
         Ok(Some(Record { cells, line, origin }))
+    }
+
+    /// No more records than this are left.
+    pub fn most_left(&self) -> usize {
+        line_breaks(self.rest.text) + 1
+    }
+
+    /// Passes over the records that repeat the last one, as a run of blank rows does.
+    pub fn skip_copies(&mut self) {
+        // A quote may close on a later line, so equal lines need not be equal records.
+        if self.last.is_empty() || self.last.contains(&b'"') {
+            return;
+        }
+        let rest = self.rest.text.bytes().zip(self.last.iter().cycle());
+        let copies = rest.take_while(|(byte, wanted)| byte == *wanted).count() / self.last.len();
+        // The last one stays, as its CR may be half of a CRLF.
+        let skipped = copies.saturating_sub(1);
+        self.rest = self.rest.after(skipped * self.last.len());
+        self.line += skipped;
     }
 
     fn cell(&mut self, is_name: impl Fn(&str) -> bool) -> Cell<'t> {
@@ -65,7 +87,7 @@ impl<'t> Records<'t> {
             bare.trim_start().starts_with('"') && !(self.separator == b'\t' && is_name(bare));
         let (text, length) = match is_quoted.then(|| self.quoted()).flatten() {
             Some((text, length)) => {
-                self.line += text.replace("\r\n", "\n").matches(['\n', '\r']).count();
+                self.line += line_breaks(&text);
                 (text.into(), length)
             }
             None => (bare.into(), bare.len()),
@@ -98,4 +120,11 @@ impl<'t> Records<'t> {
         let is_whole = text[end + 1..length].trim().is_empty();
         is_whole.then(|| (text[start..end].replace("\"\"", "\""), length))
     }
+}
+
+/// How many times LF, CRLF or CR occurs.
+fn line_breaks(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let ends = bytes.iter().filter(|byte| matches!(byte, b'\n' | b'\r')).count();
+    ends - bytes.windows(2).filter(|pair| matches!(pair, [b'\r', b'\n'])).count()
 }
