@@ -36,6 +36,9 @@ pub struct Reading {
     /// Let a constraint name a value that does not exist, which then matches nothing
     #[arg(long, help_heading = READING)]
     pub allow_unknown_values: bool,
+    /// Only `pairwise pict` sets it, as PICT's own models have such patterns.
+    #[arg(skip)]
+    pub allow_idle_patterns: bool,
     /// What separates values in a PICT model: a character, `space` or `tab`
     #[arg(long, value_name = "C", value_parser = character, default_value = ",", help_heading = READING)]
     pub separator: char,
@@ -88,6 +91,7 @@ impl ModelArguments {
         let options = ReadOptions {
             case_sensitive: reading.case_sensitive,
             allow_unknown_values: reading.allow_unknown_values,
+            allow_idle_patterns: reading.allow_idle_patterns,
             value_separator: reading.separator,
             alias_separator: reading.alias_separator,
             invalid_prefix: reading.invalid_prefix,

@@ -33,7 +33,7 @@ fn odd_values(file: &ModelFile) -> Vec<Message> {
     warnings
 }
 
-/// Comparisons that no value satisfies, such as `[Size] = 7` without a size 7.
+/// Comparisons that no value satisfies, such as `[Size] > 7` where 7 is the largest.
 fn idle_comparisons(file: &ModelFile) -> impl Iterator<Item = Message> {
     file.model.constraints.iter().enumerate().filter_map(|(index, constraint)| {
         let name = &file.model.parameters[idle_parameter(constraint)?].name;

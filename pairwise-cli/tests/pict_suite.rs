@@ -111,6 +111,7 @@ fn verify(folder: &Path, arguments: &[String], output: &Output) -> Fallible<&'st
     let options = ReadOptions {
         case_sensitive: flag("c").is_some(),
         allow_unknown_values: true,
+        allow_idle_patterns: true,
         value_separator: character("d", ','),
         alias_separator: character("a", '|'),
         invalid_prefix: character("n", '~'),

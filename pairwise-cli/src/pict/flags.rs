@@ -50,6 +50,7 @@ impl Flags {
             is_json: false,
             has_statistics: false,
         };
+        parsed.model.reading.allow_idle_patterns = true;
         let mut seen = Vec::new();
         for flag in theirs {
             let letter =

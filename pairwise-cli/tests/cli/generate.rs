@@ -69,7 +69,7 @@ fn rules_that_nothing_satisfies_are_shown() {
 
 #[test]
 fn what_is_seldom_meant_is_a_warning() {
-    let run = Folder::with_model("A: 1, 2\nB: x, y,\nC: z # note\n[A] = 1 OR [A] = 3;")
+    let run = Folder::with_model("A: 1, 2\nB: x, y,\nC: z # note\n[A] = 1 OR [A] > 3;")
         .run("generate model");
     assert_eq!((run.code, run.stderr.matches("warning:").count()), (0, 4), "{}", run.stderr);
 }

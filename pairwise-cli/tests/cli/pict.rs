@@ -56,3 +56,12 @@ fn exit_codes() {
     folder.assert_fails("pict model", 5, "`A` has no value `y`");
     assert_eq!(folder.output("pict model --allow-unknown-values"), "A\nx\n");
 }
+
+#[test]
+fn only_here_is_a_pattern_that_matches_nothing_a_warning() {
+    let folder = Folder::with_model("A: x\n[A] NOT LIKE \"y*\";");
+    let run = folder.run("pict model");
+    assert_eq!((run.code, &*run.stdout), (0, "A\nx\n"));
+    assert!(run.stderr.contains("matches no value of `A`"), "{}", run.stderr);
+    folder.assert_fails("generate model", 2, "`y*` matches no value of `A`");
+}

@@ -25,6 +25,8 @@ pub struct ReadOptions {
     pub case_sensitive: bool,
     /// Whether a constraint may name a value that does not exist, which then matches nothing.
     pub allow_unknown_values: bool,
+    /// Whether a `LIKE` pattern with a wildcard may match no value, even if unknown values are refused.
+    pub allow_idle_patterns: bool,
     /// What separates the values in a PICT model. The default is `,`.
     pub value_separator: char,
     /// What separates a value's names in a PICT model. The default is `|`.
@@ -38,6 +40,7 @@ impl Default for ReadOptions {
         Self {
             case_sensitive: false,
             allow_unknown_values: false,
+            allow_idle_patterns: false,
             value_separator: ',',
             alias_separator: '|',
             invalid_prefix: '~',

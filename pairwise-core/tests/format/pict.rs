@@ -50,7 +50,7 @@ fn rules() {
         (r#"NOT [L] >= "b" AND NOT ([N] = 1 OR [N] = 2.0);"#, "a10"),
         (r#"[L] IN {"a", "c"} AND [N] NOT IN {1, 1e1};"#, "a2 c2"),
         (r#"[L] LIKE "*?" AND [L] NOT LIKE "B*" AND [N] <= +1;"#, "a1 c1"),
-        ("[N] = 7 OR [N] < -1 OR\n# a note\n[N] = 0xA; [L] < \"b\";", "a10"),
+        ("[N] > 70 OR [N] < -1 OR\n# a note\n[N] = 0xA; [L] < \"b\";", "a10"),
         (r#"[N] * 3 % 4 - -1 = 3 AND [L] AS {5, 0, 0} > 1;"#, "a2 a10"),
         (r#"(IF [N] = 1 THEN [L] = "a" ELSE 1 = 0) OR [N] = 2 AND [L] = "c";"#, "a1 c2"),
     ] {
@@ -104,6 +104,7 @@ fn options() {
     let options = ReadOptions {
         case_sensitive: true,
         allow_unknown_values: true,
+        allow_idle_patterns: false,
         value_separator: ';',
         alias_separator: '/',
         invalid_prefix: '!',
@@ -189,4 +190,20 @@ fn every_faulty_rule_is_reported() {
     let error = read_model(&text, &ReadOptions::default()).unwrap_err();
     let culprits: Vec<String> = faults(&text, &error).into_iter().map(|fault| fault.1).collect();
     assert_eq!(culprits, ["[X]", "\"z\""]);
+}
+
+#[test]
+fn a_number_or_a_pattern_must_match_a_value() {
+    let lenient = ReadOptions { allow_unknown_values: true, ..ReadOptions::default() };
+    for (rule, culprit, message) in [
+        ("[Size] = 1025", "1025", "`Size` has no value `1025`; did you mean `1024`?"),
+        ("1025 <> [Size]", "1025", "`Size` has no value `1025`"),
+        ("[Size] IN {512, 7}", "7", "`Size` has no value `7`"),
+        ("[OS] LIKE \"Wim*\"", "\"Wim*\"", "`Wim*` matches no value of `OS`"),
+    ] {
+        let text = format!("Size: 512, 1024\nOS: Windows, Linux\n({rule});");
+        assert_refused(&text, culprit, message);
+        assert!(read_model(&text, &lenient).is_ok());
+    }
+    assert_eq!(valid_rows("Size: 512, 1024\n[Size] = 1024.0 AND [Size] > 1000;"), "1024");
 }

@@ -88,8 +88,10 @@ impl Names<'_> {
             (Term::Constant(_), Term::Lookup { .. }) => {
                 return self.comparison(right, comparison.mirrored(), left);
             }
+            // The reader refuses `=` and `<>` with a number that is not a value.
             (Term::Lookup { parameter, numbers }, Term::Constant(constant))
-                if !self.is_own_numbers(*parameter, numbers) =>
+                if !self.is_own_numbers(*parameter, numbers)
+                    || matches!(comparison, Comparison::Equal | Comparison::NotEqual) =>
             {
                 let accepted = numbers.iter().map(|number| comparison.holds(number.cmp(constant)));
                 return self.condition(&Condition::matching(*parameter, accepted));

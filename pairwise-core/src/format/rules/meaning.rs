@@ -159,7 +159,9 @@ impl<'t> Parser<'_, 't> {
         let domain = self.domain(parameter);
         let values = domain.select(comparison, &self.key(parameter, domain.is_numeric(), literal)?);
         let names_a_value = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
-        let may_be_absent = domain.is_numeric() || self.reader.options.allow_unknown_values;
+        // In ACTS, `Size = 7` is arithmetic, and published models compare with absent numbers.
+        let may_be_absent = self.reader.options.allow_unknown_values
+            || domain.is_numeric() && self.dialect == Dialect::Acts;
         if values.is_empty() && names_a_value && !may_be_absent {
             return Err(self.unknown_value(parameter, literal));
         }
@@ -221,11 +223,27 @@ impl<'t> Parser<'_, 't> {
             self.reader.spend(text.len().saturating_mul(pattern.len()) + 8, literal.origin)?;
             values.extend(is_like(text, &pattern).then_some(value));
         }
-        let names_a_value = !literal.text.contains(['*', '?']);
-        if values.is_empty() && names_a_value && !self.reader.options.allow_unknown_values {
-            return Err(self.unknown_value(parameter, literal));
+        if values.is_empty() {
+            self.check_idle_pattern(parameter, literal)?;
         }
         Ok(one_of(parameter, values))
+    }
+
+    fn check_idle_pattern(&self, parameter: usize, pattern: &Literal) -> Parsed<()> {
+        let options = &self.reader.options;
+        let has_wildcard = pattern.text.contains(['*', '?']);
+        if options.allow_unknown_values || has_wildcard && options.allow_idle_patterns {
+            return Ok(());
+        }
+        if !has_wildcard {
+            return Err(self.unknown_value(parameter, pattern));
+        }
+        let first = quote(&self.reader.model.parameters[parameter].values[0].name);
+        let (name, text) = (self.name(parameter), quote(&pattern.text));
+        let message = format!(
+            "{text} matches no value of {name}; a pattern must fit a whole value, such as {first}"
+        );
+        Err(pattern.origin.error(Kind::UnknownValue, message))
     }
 
     /// The parameter has an invalid value, or without one, some parameter that is no result has.
