@@ -147,6 +147,7 @@ impl Coverer<'_> {
     ) -> Result<(), Error> {
         let layers = self.families[family].share_of(layers);
         let is_crossing = configured.is_some();
+        let peers = if self.families[family].invalid.is_some() { self.families.len() } else { 1 };
         let space = configured.as_mut().unwrap_or(&mut self.families[family].stages[stage].space);
         let mut required = Vec::new();
         for index in std::mem::take(&mut self.pending) {
@@ -163,7 +164,8 @@ impl Coverer<'_> {
             .filter(|part| part.family == family && (!is_crossing || part.configured.is_some()));
         let mut given: Vec<Row> = earlier.flat_map(|part| part.solution.rows()).collect();
         given.iter_mut().for_each(|row| row.truncate(space.sizes().len()));
-        let problem = problem(self.model, self.options, space, layers, given, required);
+        let problem =
+            Problem { peers, ..problem(self.model, self.options, space, layers, given, required) };
         let others: usize = self.parts.iter().map(|part| part.solution.len()).sum();
         let keep_going = &mut |rows| (self.keep_going)(others + rows);
         let solution = engine::solve(space, problem, self.options.effort, self.random, keep_going)?;
@@ -230,5 +232,5 @@ fn problem(
         None => vec![1; size],
     };
     let weights = space.sizes().iter().enumerate().map(weights).collect();
-    Problem { layers, given, required, weights, max_rows: options.max_rows }
+    Problem { layers, given, required, weights, max_rows: options.max_rows, peers: 1 }
 }

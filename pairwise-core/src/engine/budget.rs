@@ -1,7 +1,7 @@
 //! How much work each effort buys. A unit of work is about one visit to a combination's count.
 
+use super::Problem;
 use crate::Effort;
-use crate::layer::Layer;
 
 pub(super) struct Budget {
     pub(super) total: u64,
@@ -22,11 +22,13 @@ const PATIENCE: u64 = 350;
 const LARGEST_FAST_PASS: u64 = 20_000_000;
 
 impl Budget {
-    pub(super) fn new(effort: Effort, layers: &[Layer], rows: usize) -> Self {
+    pub(super) fn new(effort: Effort, problem: &Problem, rows: usize) -> Self {
+        let layers = &problem.layers;
         // A problem's size is one pass: counting everything that its rows hold.
         let pass = layers.iter().map(|layer| layer.size(|_| 1)).sum::<u64>() * rows as u64;
         let is_pairwise = layers.iter().all(|layer| layer.strength <= 2);
-        let total = if is_pairwise { TOTAL_FOR_PAIRS } else { TOTAL_BEYOND_PAIRS }.max(4 * pass);
+        let total = if is_pairwise { TOTAL_FOR_PAIRS } else { TOTAL_BEYOND_PAIRS };
+        let total = (total / problem.peers as u64).max(4 * pass);
         let patience = PATIENCE * (pass + 300);
         let (total, patience) = match effort {
             Effort::Fast if pass > LARGEST_FAST_PASS => (0, 0),

@@ -37,6 +37,8 @@ pub(crate) struct Problem {
     pub(crate) weights: Vec<Vec<u32>>,
     /// Give up on a suite that is sure to be, or starts far, above this many rows.
     pub(crate) max_rows: Option<usize>,
+    /// How many problems like this one share an effort's total of work.
+    pub(crate) peers: usize,
 }
 
 /// A row, and which of its cells are decided.

@@ -45,7 +45,7 @@ impl Search {
             problem.layers.iter().map(|layer| layer.size(|c| space.sizes()[c])).sum();
         let count = problem.given.len() + rows.len();
         (tallied <= MOST_TALLIED && count <= MOST_ROWS && !rows.is_empty()).then(|| Self {
-            budget: Budget::new(effort, &problem.layers, count),
+            budget: Budget::new(effort, &problem, count),
             problem,
             pinned: pinned.to_vec(),
             best: rows.concat(),
