@@ -123,3 +123,10 @@ fn runs_of_blank_rows_keep_the_line_numbers() {
     let lines: Vec<usize> = table(text).rows.iter().map(|row| row.line).collect();
     assert_eq!(lines, [5, 9, 13]);
 }
+
+#[test]
+fn a_first_name_may_start_like_a_byte_order_mark() {
+    let model = model("\n\u{feff}A: x");
+    let text = write_rows(&model, &generate(&model, &Options::default()).unwrap(), Layout::Plain);
+    assert_eq!(read_rows(&text, &model, &ReadOptions::default()).unwrap().rows[0].cells, [(0, 0)]);
+}

@@ -61,7 +61,8 @@ pub fn write_table<S: AsRef<str>>(table: &[Vec<S>], layout: Layout) -> String {
         for (column, cell) in row.iter().map(AsRef::as_ref).enumerate() {
             text.extend((column > 0).then_some(separator));
             let guard = if !guard.is_empty() && is_formula(cell) { &guard } else { "" };
-            if cell.contains(special) {
+            // At the very start, a bare U+FEFF would be taken for a byte-order mark.
+            if cell.contains(special) || text.is_empty() && cell.starts_with('\u{feff}') {
                 text.extend(["\"", guard, &cell.replace('"', "\"\""), "\""]);
             } else {
                 text.extend([guard, cell]);
