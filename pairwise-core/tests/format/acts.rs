@@ -61,3 +61,10 @@ fn mistakes() {
     assert_refused("[Parameter]\nN (int) : 1, x", "x", "not a number");
     assert_refused("[Parameter]\nN (float) : 1", "float", "not a type");
 }
+
+#[test]
+fn a_number_must_be_a_value_unless_it_is_a_bound_or_a_sum() {
+    let text = |rule| format!("[Parameter]\nN (int): 1, 2\n[Constraint]\n{rule}");
+    assert_refused(&text("N != 3"), "3", "`N` has no value `3`");
+    assert_eq!(valid_rows(&text("N > 3 || N + 1 = 3")), "2");
+}

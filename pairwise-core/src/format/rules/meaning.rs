@@ -159,10 +159,7 @@ impl<'t> Parser<'_, 't> {
         let domain = self.domain(parameter);
         let values = domain.select(comparison, &self.key(parameter, domain.is_numeric(), literal)?);
         let names_a_value = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
-        // In ACTS, `Size = 7` is arithmetic, and published models compare with absent numbers.
-        let may_be_absent = self.reader.options.allow_unknown_values
-            || domain.is_numeric() && self.dialect == Dialect::Acts;
-        if values.is_empty() && names_a_value && !may_be_absent {
+        if values.is_empty() && names_a_value && !self.reader.options.allow_unknown_values {
             return Err(self.unknown_value(parameter, literal));
         }
         self.reader.spend(size_of_val(values), literal.origin)?;
