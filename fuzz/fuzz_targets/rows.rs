@@ -1,0 +1,45 @@
+//! Files of rows. A model may come first, before a form feed.
+
+#![no_main]
+
+use pairwise_core::format::{ReadOptions, Table, read_model, read_rows};
+use pairwise_core::{Model, Strength, measure};
+use pairwise_fuzz::{check_diagnostics, check_not_internal, check_range, full_product, options};
+
+const MODEL: &str = "File system: FAT | FAT16, NTFS, ~none\nSize: 1.50, 10, 1000\n\
+                     名前: \"é\", =1, \n$Result: ok, error\nIF [Size] = 10 THEN [$Result] = \"ok\";";
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let text = String::from_utf8_lossy(bytes);
+    let (model, text) = text.split_once('\x0c').unwrap_or((MODEL, &text));
+    let Ok(model) = read_model(model, &ReadOptions::default()) else { return };
+    match read_rows(text, &model, &options(text)) {
+        Ok(table) => check_table(text, &model, &table),
+        Err(error) => check_diagnostics(text, error.diagnostics()),
+    }
+});
+
+fn check_table(text: &str, model: &Model, table: &Table) {
+    check_range(text, &table.header);
+    check_diagnostics(text, table.extra_columns.iter().map(|column| &column.misfit));
+    for row in &table.rows {
+        check_range(text, &row.origin);
+        check_diagnostics(text, &row.misfits);
+        assert_eq!(row.extras.len(), table.extra_columns.len());
+        assert!(row.cells.is_sorted_by(|a, b| a.0 < b.0));
+        assert!(row.cells.iter().all(|&(p, v)| v < model.parameters[p].values.len()));
+        let above = text[..row.origin.start].replace("\r\n", "\n");
+        assert_eq!(row.line, above.matches(['\n', '\r']).count() + 1);
+    }
+    match table.verdicts(None) {
+        Ok(verdicts) => assert_eq!(verdicts.len(), table.rows.len()),
+        Err(error) => check_diagnostics(text, error.diagnostics()),
+    }
+    match table.whole_rows(model) {
+        Ok(rows) if full_product(model).is_some() => {
+            measure(model, &rows, Strength::default()).err().iter().for_each(check_not_internal);
+        }
+        Ok(_) => {}
+        Err(error) => check_diagnostics(text, error.diagnostics()),
+    }
+}

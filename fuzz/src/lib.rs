@@ -1,0 +1,132 @@
+//! What must hold of any model or rows, whatever text they came from.
+
+use std::ops::Range;
+
+use pairwise_core::format::{Layout, ReadOptions, read_model, read_rows, write_pict, write_rows};
+use pairwise_core::{
+    Diagnostic, Effort, Error, Kind, Model, Options, Outcome, Place, Row, Suite, Value, generate,
+};
+
+/// The largest full product that is generated for, and compared row by row.
+const SMALL: usize = 300;
+
+/// Options chosen by the text's length, so that a plain file is a seed.
+pub fn options(text: &str) -> ReadOptions {
+    let default = ReadOptions::default();
+    match text.len() % 8 {
+        0 => ReadOptions { case_sensitive: true, ..default },
+        1 => ReadOptions { allow_unknown_values: true, ..default },
+        2 => ReadOptions { value_separator: '、', alias_separator: ' ', ..default },
+        3 => ReadOptions { invalid_prefix: '¬', ..default },
+        _ => default,
+    }
+}
+
+/// Reads a model, and checks it or its errors.
+pub fn check_model(text: &str) {
+    let model = match read_model(text, &options(text)) {
+        Ok(model) => model,
+        Err(error) => return check_diagnostics(text, error.diagnostics()),
+    };
+    model.origins.values().for_each(|range| check_range(text, range));
+    let Some(rows) = full_product(&model) else { return };
+    check_export(&model, &rows);
+    if let Ok(suite) = generate_small(&model, &Options::default()) {
+        check_written_rows(&model, &suite);
+    }
+}
+
+/// Each diagnostic points into the text.
+pub fn check_diagnostics<'d>(text: &str, diagnostics: impl IntoIterator<Item = &'d Diagnostic>) {
+    for diagnostic in diagnostics {
+        assert!(!diagnostic.places.is_empty(), "{diagnostic:?}");
+        for place in &diagnostic.places {
+            let Place::Text(range) = place else { panic!("{diagnostic:?} is not in the text") };
+            check_range(text, range);
+        }
+    }
+}
+
+/// The range lies inside the text, on character boundaries.
+pub fn check_range(text: &str, range: &Range<usize>) {
+    assert!(text.get(range.clone()).is_some(), "{range:?} is not a piece of the text");
+}
+
+/// Every row, if the model is small.
+pub fn full_product(model: &Model) -> Option<Vec<Row>> {
+    let mut sizes = model.parameters.iter().map(|parameter| parameter.values.len());
+    sizes.try_fold(vec![Row::new()], |rows, size| {
+        let extend = |row: Row| (0..size).map(move |value| [&row[..], &[value]].concat());
+        (rows.len() * size <= SMALL).then(|| rows.into_iter().flat_map(extend).collect())
+    })
+}
+
+/// [`generate`], kept quick: it refuses a large model, and does not search for fewer rows.
+pub fn generate_small(model: &Model, options: &Options) -> Result<Suite, Error> {
+    full_product(model).ok_or_else(|| Diagnostic::new(Kind::Limit, "too large to fuzz"))?;
+    let options = Options { effort: Effort::Fast, max_rows: Some(40), ..options.clone() };
+    let suite = generate(model, &options).inspect_err(check_not_internal)?;
+    assert!(!suite.rows.is_empty());
+    assert!(suite.rows.iter().all(|row| model.constraints.iter().all(|rule| rule.holds(row))));
+    Ok(suite)
+}
+
+/// The error is the input's fault, not the engine's.
+pub fn check_not_internal(error: &Error) {
+    assert!(error.diagnostics().iter().all(|d| d.kind != Kind::Internal), "{error}");
+}
+
+fn check_export(model: &Model, rows: &[Row]) {
+    let text = match write_pict(model) {
+        Ok(text) => text,
+        Err(error) => {
+            let documented = ["two values named", "limit", "levels", "mixes `i128`"];
+            return assert!(documented.iter().any(|s| error.to_string().contains(s)), "{error}");
+        }
+    };
+    let copy = read_model(&text, &ReadOptions::default()).unwrap();
+    let required = |model: &Model| {
+        let mut rows = model.required.clone();
+        rows.retain(|row| !row.cells.is_empty());
+        rows
+    };
+    assert_eq!(copy.parameters, model.parameters, "{text}");
+    assert_eq!((&copy.groups, &copy.submodels), (&model.groups, &model.submodels), "{text}");
+    assert_eq!(required(&copy), required(model), "{text}");
+    for row in rows {
+        assert_eq!(truths(&copy, row), truths(model, row), "{row:?}\n{text}");
+    }
+}
+
+fn truths(model: &Model, row: &Row) -> Vec<(Option<Outcome>, Option<bool>)> {
+    let outcomes = model.outcomes.iter().map(|rule| (Some(rule.outcome), &rule.condition));
+    let rules = model.constraints.iter().map(|rule| (None, rule)).chain(outcomes);
+    rules.map(|(outcome, rule)| (outcome, rule.evaluate(row).ok())).collect()
+}
+
+fn check_written_rows(model: &Model, suite: &Suite) {
+    if model.parameters.iter().any(|parameter| has_shared_spelling(&parameter.values)) {
+        return;
+    }
+    // A result that the rules leave open is written as `?`.
+    let inputs = |rows: &[Row]| -> Vec<Row> {
+        let columns = || (0..model.parameters.len()).filter(|&p| !model.parameters[p].is_result);
+        rows.iter().map(|row| columns().map(|p| row[p]).collect()).collect()
+    };
+    for layout in [Layout::Plain, Layout::Tsv, Layout::Csv] {
+        let text = write_rows(model, suite, layout);
+        let table = read_rows(&text, model, &ReadOptions::default());
+        let rows = table.and_then(|table| table.whole_rows(model));
+        assert_eq!(rows.map(|rows| inputs(&rows)), Ok(inputs(&suite.rows)), "{layout:?} {text:?}");
+    }
+}
+
+/// Whether two of the values are written alike, so that no reader could tell them apart.
+fn has_shared_spelling(values: &[Value]) -> bool {
+    let mut owners = std::collections::HashMap::new();
+    values.iter().enumerate().any(|(index, value)| {
+        let mark = if value.is_invalid { "~" } else { "" };
+        let mut names = value.aliases.iter().chain([&value.name]);
+        names.any(|name| *owners.entry(format!("{mark}{name}")).or_insert(index) != index)
+    })
+}
