@@ -201,7 +201,7 @@ fn outline(tokens: &[TokenTree]) -> TokenStream {
 
 /// The tokens of an expression, ready to emit. rustc ignores the invisible groups that a
 /// procedural macro returns, so `$sum * 2` needs real parentheses to keep its meaning.
-pub fn expression(tokens: &[TokenTree]) -> TokenStream {
+pub fn expression(tokens: &[TokenTree]) -> Vec<TokenTree> {
     let protect = |token: &TokenTree| match token {
         TokenTree::Group(group) if tokens.len() > 1 && needs_parentheses(group) => {
             Group::new(Delimiter::Parenthesis, group.stream()).into()

@@ -53,6 +53,20 @@ async fn logged_tokio_above(_flag: bool) {
     tokio::task::yield_now().await;
 }
 
+#[test_log::test]
+#[pairwise]
+#[tokio::test]
+async fn logged_then_tokio(_flag: bool) {
+    tokio::task::yield_now().await;
+}
+
+#[pairwise]
+#[test_log::test]
+#[tokio::test]
+async fn both_below(_flag: bool) {
+    tokio::task::yield_now().await;
+}
+
 mod imported {
     use test_log::test;
 
@@ -184,7 +198,7 @@ fn each_row_is_listed_once() {
     let functions = "tokio_below tokio_above explicit plain_below logged_below logged_above \
         logged_tokio_below logged_tokio_above imported::renamed_test imported::renamed_async_test \
         one_at_a_time serial_then_tokio tokio_then_serial panics_above panics_below skipped renamed \
-        fixtures async_fixtures";
+        fixtures async_fixtures logged_then_tokio both_below";
     for function in functions.split(' ') {
         assert_eq!(
             names(&format!("attributes::{function}")),

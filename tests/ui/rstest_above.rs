@@ -1,10 +1,9 @@
 use pairwise::pairwise;
 
-// What `#[rstest]` makes of `fn f(n: u8)`. The real attribute expands only under `cfg(test)`.
+#[rstest::rstest]
 #[pairwise(n = [1, 2])]
-fn f() {
-    fn f(_n: u8) {}
-    f(n::default())
+fn f(n: u8) {
+    assert!(n > 0);
 }
 
 fn main() {}

@@ -35,7 +35,8 @@ pub struct Form {
 
 /// What one argument or generic parameter gets.
 pub struct Cell {
-    pub code: TokenStream,
+    /// Trees, since appending a stream to another costs a call into the compiler for each row.
+    pub code: Vec<TokenTree>,
     pub phrase: Phrase,
     pub spelling: String,
 }
@@ -245,7 +246,7 @@ impl Cell {
         }
         let code = match grammar {
             Grammar::Expression => trees::expression(tokens),
-            Grammar::Type => trees::stream(tokens),
+            Grammar::Type => tokens.to_vec(),
         };
         Self { code, spelling, phrase }
     }

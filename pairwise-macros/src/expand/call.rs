@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use proc_macro2::{Ident, Punct, Spacing, Span, TokenStream};
+use quote::{ToTokens, TokenStreamExt, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{GenericParam, Pat, PatType, Type};
+use syn::{GenericParam, Pat, Type};
 
 use super::one_level_down;
 use crate::attribute::{Form, Origin};
@@ -71,15 +71,18 @@ impl<'a> Caller<'a> {
     pub fn call(&self, test: &Test, name: &str) -> TokenStream {
         let Self { spec, support, .. } = self;
         let signature = &spec.function.signature;
-        let arguments = spec.function.arguments().zip(&spec.arguments).enumerate();
-        let arguments = arguments.map(|(index, (argument, role))| match *role {
-            Role::Value(column) => self.value(test, column),
-            Role::Row => self.row(test, name, argument),
-            Role::Passed => passed_name(index).into_token_stream(),
-        });
+        let mut arguments = TokenStream::new();
+        for (index, role) in spec.arguments.iter().enumerate() {
+            match *role {
+                Role::Value(column) => self.value(test, column, &mut arguments),
+                Role::Row => arguments.extend(self.row(test, name, index)),
+                Role::Passed => arguments.append(passed_name(index)),
+            }
+            arguments.append(Punct::new(',', Spacing::Alone));
+        }
         let (function, generics) = (&signature.ident, self.turbofish(test));
         let wait = signature.asyncness.map(|_| quote!(.await));
-        let call = quote!(#function #generics(#(#arguments),*) #wait);
+        let call = quote!(#function #generics(#arguments) #wait);
         if self.is_fallible() { quote!(#support::verdict(#call)) } else { call }
     }
 
@@ -88,7 +91,7 @@ impl<'a> Caller<'a> {
         &self.spec.parameters[parameter].values[value].forms[form]
     }
 
-    fn value(&self, test: &Test, column: Column) -> TokenStream {
+    fn value(&self, test: &Test, column: Column, arguments: &mut TokenStream) {
         let cell = &self.form(test, column.parameter).cells[column.key];
         let (code, support) = (&cell.code, self.support);
         match self.parsed.get(&column) {
@@ -96,9 +99,9 @@ impl<'a> Caller<'a> {
                 let name = &self.spec.parameters[column.parameter].keys[column.key].name;
                 let span = Span::call_site().located_at(cell.phrase.source.site.0);
                 let borrow = is_borrowed.then(|| quote!(&));
-                quote_spanned!(span=> #borrow #support::parse(#code, #name)?)
+                arguments.extend(quote_spanned!(span=> #borrow #support::parse(#(#code)*, #name)?));
             }
-            _ => code.clone(),
+            _ => code.iter().for_each(|token| arguments.append(token.clone())),
         }
     }
 
@@ -112,11 +115,12 @@ impl<'a> Caller<'a> {
     }
 
     fn generic_argument(&self, test: &Test, generic: &GenericParam, column: Column) -> TokenStream {
-        let code = &self.form(test, column.parameter).cells[column.key].code;
-        if matches!(generic, GenericParam::Const(_)) { quote!({ #code }) } else { code.clone() }
+        let code = trees::stream(&self.form(test, column.parameter).cells[column.key].code);
+        if matches!(generic, GenericParam::Const(_)) { quote!({ #code }) } else { code }
     }
 
-    fn row(&self, test: &Test, name: &str, argument: &PatType) -> TokenStream {
+    fn row(&self, test: &Test, name: &str, index: usize) -> TokenStream {
+        let argument = self.spec.function.arguments().nth(index).expect("each role has an argument");
         let cells = self.spec.parameters.iter().zip(&test.cells);
         let is_invalid =
             cells.clone().any(|(parameter, &(value, _))| parameter.values[value].is_invalid);

@@ -28,7 +28,7 @@ fn check(parameter: &Parameter, ty: &syn::Type) -> syn::Result<TokenStream> {
     let forms =
         parameter.values.iter().flat_map(|value| value.forms.iter().map(move |form| (value, form)));
     let forms: Vec<(bool, Vec<TokenTree>)> = forms
-        .map(|(value, form)| (value.is_enabled, form.cells[0].code.clone().into_iter().collect()))
+        .map(|(value, form)| (value.is_enabled, form.cells[0].code.clone()))
         .collect();
     let present = forms
         .iter()

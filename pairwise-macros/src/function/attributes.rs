@@ -82,6 +82,11 @@ impl Runner {
                            `#[tokio::test]`, or name yours with `test_attr(..)`";
             errors.add(keyword.span(), message);
         }
+        if attributes.iter().any(|a| may_run_futures(a) && a.path().segments.len() > 1) {
+            // A runtime refuses the `#[test]` that `test_log::test` adds, unless it adds its own first.
+            attributes.retain(|attribute| !starts_with_any(attribute, &["core", "std"]));
+            attributes.sort_by_key(|a| starts_with_any(a, &["test_log"]) && !may_run_futures(a));
+        }
         let is_built_in = |a: &Attribute| starts_with_any(a, &["ignore", "should_panic"]);
         let needs_imports = !attributes.iter().all(is_built_in);
         let may_supply_arguments = !attributes.iter().all(takes_no_arguments);

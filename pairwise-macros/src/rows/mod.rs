@@ -129,8 +129,6 @@ fn optional(cells: Vec<(usize, usize)>) -> RequiredRow {
 }
 
 fn tests(model: &Model, reduced: &Model, suite: &Suite, enabled: &Enabled) -> Vec<Test> {
-    // An orthogonal array may repeat a row for balance, which a test has no need of.
-    let mut seen = std::collections::HashSet::new();
     let rows = suite.rows.iter().zip(suite.alias_turns(reduced));
     let test = |(row, turns): (&Row, Vec<usize>)| {
         let row = enabled.original(row);
@@ -138,7 +136,7 @@ fn tests(model: &Model, reduced: &Model, suite: &Suite, enabled: &Enabled) -> Ve
         let outcomes = rules.filter(|(_, rule)| rule.condition.holds(&row)).map(|(index, _)| index);
         Test { outcomes: outcomes.collect(), cells: row.iter().copied().zip(turns).collect() }
     };
-    rows.map(test).filter(|test| seen.insert(test.cells.clone())).collect()
+    rows.map(test).collect()
 }
 
 /// Runs the engine, and reports what it finds as compile errors.

@@ -85,7 +85,8 @@ impl Spec {
         };
         spec.check_options(errors);
         if spec.parameters.is_empty() && errors.check().is_ok() {
-            let message = "there are no parameters; write `argument = [values]` for each argument";
+            let message = "there are no parameters; write `argument = [values]` for each \
+                           argument, and put `#[pairwise]` above any attribute that removes them";
             return Err(errors.add(Span::call_site(), message));
         }
         Ok(spec)
