@@ -93,6 +93,8 @@ fn huge_suites_are_refused() {
     assert_refused("strength = 6", &bools(200), "lower `strength`");
     let values: String = (0..10_001).map(|value| format!("{value},")).collect();
     assert_refused(&format!("n = [{values}]"), "(n: u16)", "more than 10000 values");
+    let ranges: String = (0..2_000).map(|index| format!("b{index} = 0..10_000,")).collect();
+    assert_refused(&ranges, &bools(2_000), "more than 100000 values");
     let sum = "if b0 && b1 { 1 } else { 0 } + ".repeat(40);
     assert_refused(&format!("constraint = {sum} 0 < 9"), &bools(2), "more than 1024 cases");
 }

@@ -115,6 +115,19 @@ fn editing_a_model_file_rebuilds() {
 
     scratch.write("m.pict", "OS: Linux, Windows\n[OS] <> \"Linx\";\n");
     scratch.run("cargo test").fails_with("m.pict:2:9: ");
+
+    scratch.write("m.pict", "OS: Linux, Windows\nArch: x86\n");
+    scratch.run("cargo test").fails_with("m.pict:2:1: the function has no argument `arch`");
+
+    scratch.write("src/lib.rs", source.replace("_os: &str", "_os: &str, _result: u8"));
+    scratch.write("m.pict", "OS: Linux, Windows\n$Result: 0, 256\n");
+    scratch.run("cargo test").fails_with("m.pict:2:13: `result` is a `u8`, which cannot be `256`");
+
+    scratch.write(
+        "m.pict",
+        "OS: Linux, Windows\n$Result: 0, 1\n[OS] = \"Windows\" OR [$Result] = 0;\n",
+    );
+    scratch.run("cargo test").fails_with("no rule decides `$Result` when OS = Windows");
 }
 
 #[test]
@@ -142,4 +155,10 @@ fn a_plan_is_created_checked_and_updated_by_the_command_in_its_error() {
 
     scratch.write("plans/f.tsv", &first_plan);
     scratch.run("cargo test").fails_with(update);
+
+    scratch.write("plans/f.tsv", first_plan.replace("plan 1", "plan 2"));
+    scratch.run(update).fails_with("reads plans of version 1");
+    scratch.write("plans/f.tsv", "Someone's notes.\n");
+    scratch.run(update).fails_with("plans/f.tsv:1:1: ");
+    assert_eq!(scratch.read("plans/f.tsv"), "Someone's notes.\n");
 }

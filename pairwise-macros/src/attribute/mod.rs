@@ -35,6 +35,9 @@ const CALLED: [(&str, &str); 6] = [
     ("test_attr", "tokio::test"),
 ];
 
+/// The values in one attribute. A few ranges could otherwise ask for millions.
+const MOST_VALUES: usize = 100_000;
+
 #[derive(Default)]
 pub struct Attribute {
     pub parameters: Vec<Parameter>,
@@ -67,7 +70,8 @@ pub fn facade(arguments: TokenStream) -> TokenStream {
 impl Attribute {
     pub fn read(entries: &[Entry], function: &Function, errors: &mut Errors) -> Self {
         let settings = SettingList::default();
-        let mut reader = Reader { attribute: Self::default(), settings, function, errors };
+        let mut reader =
+            Reader { attribute: Self::default(), settings, value_count: 0, function, errors };
         for entry in entries {
             let mut rest = &*entry.tokens;
             while !rest.is_empty() {
@@ -81,6 +85,7 @@ impl Attribute {
 struct Reader<'a> {
     attribute: Attribute,
     settings: SettingList,
+    value_count: usize,
     function: &'a Function,
     errors: &'a mut Errors,
 }
@@ -93,8 +98,7 @@ impl Reader<'_> {
         match (trees::assignment(tokens), tokens) {
             (Some((key, value)), _) if self.is_parameter(key, value) => {
                 let (value, after) = split_after_list(value);
-                let parameter = Parameter::read(key, value, &markers, self.function, self.errors);
-                self.attribute.parameters.extend(parameter);
+                self.parameter(key, value, &markers);
                 return self.expect_end(after);
             }
             (Some((TokenTree::Ident(key), value)), _) => self.assigned(key, value, is_shared),
@@ -107,7 +111,7 @@ impl Reader<'_> {
             (_, [TokenTree::Ident(key)]) => self.misused(key),
             (_, [TokenTree::Ident(key), colon, _, ..]) if trees::is_punct(colon, ':') => {
                 self.errors.add(colon.span(), format!("write `=` after `{key}`"));
-                self.attribute.parameters.push(Parameter::broken(key));
+                self.attribute.parameters.push(Parameter::broken(vec![key.into()]));
             }
             _ => {
                 let message =
@@ -119,6 +123,25 @@ impl Reader<'_> {
             self.errors.add(marker.site, format!("an option cannot have `#[{}]`", marker.name));
         }
         self.expect_end(rest)
+    }
+
+    fn parameter(&mut self, key: &TokenTree, value: &[TokenTree], markers: &[Marker]) {
+        if self.value_count > MOST_VALUES {
+            self.attribute.parameters.extend(Parameter::skipped(key));
+            return;
+        }
+        let Some(mut parameter) = Parameter::read(key, value, markers, self.function, self.errors)
+        else {
+            return;
+        };
+        self.value_count += parameter.values.len();
+        if self.value_count > MOST_VALUES {
+            let message =
+                format!("the attribute has more than {MOST_VALUES} values, which is the limit");
+            self.errors.add(key.span(), message);
+            parameter.is_broken = true;
+        }
+        self.attribute.parameters.push(parameter);
     }
 
     fn expect_end<'t>(&mut self, rest: &'t [TokenTree]) -> &'t [TokenTree] {
@@ -209,7 +232,7 @@ impl Reader<'_> {
             }
             None if is_option(&name) => format!("write this option as `{name} = value`"),
             None if self.is_argument(key) => {
-                self.attribute.parameters.push(Parameter::broken(key));
+                self.attribute.parameters.push(Parameter::broken(vec![key.into()]));
                 format!("`{name}` needs values; write `{name} = [..]`")
             }
             None => {
@@ -218,7 +241,7 @@ impl Reader<'_> {
                 known.extend(arguments.iter().map(String::as_str));
                 let near = pairwise_core::did_you_mean(&name, known);
                 // It may have been meant for an argument, which then needs no error of its own.
-                self.attribute.parameters.push(Parameter::broken(key));
+                self.attribute.parameters.push(Parameter::broken(vec![key.into()]));
                 format!("there is no option or argument `{name}`{near}")
             }
         };

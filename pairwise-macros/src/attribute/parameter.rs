@@ -49,8 +49,14 @@ impl Parameter {
         Self { keys: vec![key], values, origin, site, exhaustive: None, is_broken: false }
     }
 
-    pub fn broken(key: &Ident) -> Self {
-        Self { is_broken: true, ..Self::new(key.into(), Vec::new(), Origin::Attribute) }
+    /// Keys that have had their error, and that rules may name without another.
+    pub fn broken(keys: Vec<Key>) -> Self {
+        let (site, origin) = (keys[0].span.into(), Origin::Attribute);
+        Self { keys, values: Vec::new(), origin, site, exhaustive: None, is_broken: true }
+    }
+
+    pub(super) fn skipped(key: &TokenTree) -> Option<Self> {
+        read_keys(key).ok().map(Self::broken)
     }
 
     /// Reads `key = value`, where the key is a name or a tuple of names.
@@ -62,9 +68,7 @@ impl Parameter {
         errors: &mut Errors,
     ) -> Option<Self> {
         let keys = errors.keep(read_keys(key))?;
-        let (site, origin) = (key.span().into(), Origin::Attribute);
-        let mut parameter =
-            Self { keys, values: Vec::new(), origin, site, exhaustive: None, is_broken: false };
+        let mut parameter = Self { site: key.span().into(), ..Self::broken(keys) };
         for marker in markers {
             if marker.name == "exhaustive" && marker.arguments.is_none() {
                 parameter.exhaustive = Some(marker.site);

@@ -120,7 +120,8 @@ impl<'a> Caller<'a> {
     }
 
     fn row(&self, test: &Test, name: &str, index: usize) -> TokenStream {
-        let argument = self.spec.function.arguments().nth(index).expect("each role has an argument");
+        let argument =
+            self.spec.function.arguments().nth(index).expect("each role has an argument");
         let cells = self.spec.parameters.iter().zip(&test.cells);
         let is_invalid =
             cells.clone().any(|(parameter, &(value, _))| parameter.values[value].is_invalid);

@@ -27,9 +27,8 @@ fn check(parameter: &Parameter, ty: &syn::Type) -> syn::Result<TokenStream> {
     let (mut arms, mut fallbacks, mut globs) = (Vec::new(), TokenStream::new(), TokenStream::new());
     let forms =
         parameter.values.iter().flat_map(|value| value.forms.iter().map(move |form| (value, form)));
-    let forms: Vec<(bool, Vec<TokenTree>)> = forms
-        .map(|(value, form)| (value.is_enabled, form.cells[0].code.clone()))
-        .collect();
+    let forms: Vec<(bool, Vec<TokenTree>)> =
+        forms.map(|(value, form)| (value.is_enabled, form.cells[0].code.clone())).collect();
     let present = forms
         .iter()
         .find(|(is_enabled, _)| *is_enabled)

@@ -9,6 +9,8 @@ use crate::error::{Site, abridged};
 use crate::spec::Spec;
 use crate::syntax::Phrase;
 
+const MOST_QUOTED: usize = 20;
+
 pub struct Blamer<'a> {
     pub spec: &'a Spec,
     pub model: &'a Model,
@@ -26,8 +28,9 @@ impl Blamer<'_> {
             _ = write!(message, " (`{STRENGTH}` is {strength})");
         }
         // An error has one span, so the other constraints at fault go in the message.
-        let rules: Vec<String> =
-            diagnostic.places.iter().filter_map(|place| self.quote(place)).collect();
+        let mut quoted = diagnostic.places.iter().filter_map(|place| self.quote(place));
+        let mut rules: Vec<String> = quoted.by_ref().take(MOST_QUOTED).collect();
+        rules.extend(quoted.next().map(|_| "...".to_owned()));
         if diagnostic.places.len() > 1 && !rules.is_empty() {
             _ = write!(message, ":\n  {}", rules.join("\n  "));
         }

@@ -6,13 +6,14 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use pairwise_core::format::{Layout, ReadOptions, Table, read_rows, write_rows};
-use pairwise_core::{Effort, Model, Options, Place, Row, Strategy, Suite};
+use pairwise_core::{Effort, Model, Options, Place, Row, Suite};
 use syn::LitStr;
 
-use super::{Generator, optional};
+use super::Generator;
 use crate::environment::{Environment, Requests, UPDATE};
 use crate::error::Reported;
 use crate::files::File;
+use crate::spec::Spec;
 
 /// What the first line holds before the version.
 const TITLE: &str = "# pairwise plan";
@@ -42,52 +43,46 @@ pub(super) fn follow(
     let table = file.as_ref().map(|file| read(file, model)).transpose();
     let table = generator.errors.keep(table).ok_or(Reported)?.flatten();
 
-    let mut seeded = model.clone();
-    let mut options = options.clone();
-    if let Some(table) = &table {
-        let rows = table.rows.iter().filter(|row| !row.cells.is_empty());
-        seeded.required.extend(rows.map(|row| optional(row.cells.clone())));
-        options.strategy = Strategy::Covering;
-    }
-    if !requests.updates_plans {
-        // Either nothing is added, or the build fails. There is nothing to search for.
-        options.effort = Effort::Fast;
-    }
-    let suite = generator.generate(&seeded, &options)?;
-    let fault = match &table {
-        Some(table) => fault(table, model, &suite, &options),
-        None => Some((None, "the plan has no rows yet".to_owned())),
-    };
-    let plan = match (file, fault) {
-        (Some(file), None) if !requests.updates_plans => Plan::Current(file),
-        (old, fault) if requests.updates_plans => {
-            let path = environment.resolve(&literal.value());
-            let fresh = || format!("{TITLE} {VERSION}\n{}", write_rows(model, &suite, Layout::Tsv));
-            let text = fault.map(|_| fresh());
-            Plan::Updated { path, text, old }
+    // Outside an update either nothing is added or the build fails, so there is nothing to search for.
+    let effort = if requests.updates_plans { options.effort } else { Effort::Fast };
+    let options = Options { effort, ..options.clone() };
+    let (suite, fault) = match &table {
+        Some(table) => {
+            let kept = table.rows.iter().map(|row| row.cells.clone()).filter(|row| !row.is_empty());
+            let suite =
+                generator.complete(&mut model.clone(), kept.collect(), options.clone(), None)?;
+            let fault = fault(table, model, &suite, &options);
+            (suite, fault)
         }
-        (file, fault) => {
-            let (bytes, reason) = fault.unwrap_or_default();
-            let package =
-                environment.package().map(|name| format!(" -p {name}")).unwrap_or_default();
-            let module = generator.spec.module();
-            let command = format!("{UPDATE}=1 cargo test{package} {module}::_update_plan");
-            let error = match file {
-                Some(file) => {
-                    file.error(bytes, &format!("{reason}; update the plan with `{command}`"))
-                }
-                None => {
-                    let message = format!(
-                        "there is no plan `{}`; create it with `{command}`",
-                        literal.value()
-                    );
-                    syn::Error::new(literal.span(), message)
-                }
-            };
-            return Err(generator.errors.push(error));
+        None => {
+            let suite = generator.generate(&mut model.clone(), &options)?;
+            (suite, Some((None, "the plan has no rows".to_owned())))
         }
     };
-    Ok((plan, suite))
+    if requests.updates_plans {
+        let text =
+            fault.map(|_| format!("{TITLE} {VERSION}\n{}", write_rows(model, &suite, Layout::Tsv)));
+        let path = environment.resolve(&literal.value());
+        return Ok((Plan::Updated { path, text, old: file }, suite));
+    }
+    let command = update_command(generator.spec, environment);
+    let error = match (file, fault) {
+        (Some(file), None) => return Ok((Plan::Current(file), suite)),
+        (Some(file), Some((bytes, reason))) => {
+            file.error(bytes, &format!("{reason}; update the plan with `{command}`"))
+        }
+        (None, _) => {
+            let message =
+                format!("there is no plan `{}`; create it with `{command}`", literal.value());
+            syn::Error::new(literal.span(), message)
+        }
+    };
+    Err(generator.errors.push(error))
+}
+
+fn update_command(spec: &Spec, environment: &Environment) -> String {
+    let package = environment.package().map(|name| format!(" -p {name}")).unwrap_or_default();
+    format!("{UPDATE}=1 cargo test{package} {}::_update_plan", spec.module())
 }
 
 /// The rows of the file, or `None` if it has none that fit and can safely be written over.

@@ -1,0 +1,140 @@
+//! Runs the engine, and reports what it finds as compile errors.
+
+use pairwise_core::format::spell_rows;
+use pairwise_core::{
+    Combination, Diagnostic, Effort, Error, Kind, Model, Options, Place, RequiredRow, Strategy,
+    Strength, Suite,
+};
+
+use super::blame::Blamer;
+use crate::attribute::Origin;
+use crate::error::{Errors, Reported};
+use crate::spec::Spec;
+
+pub struct Generator<'a> {
+    pub spec: &'a Spec,
+    pub errors: &'a mut Errors,
+    blamer: Blamer<'a>,
+    /// Whether values and outcome rules may be in no row, as `#[cfg]` may have left them so.
+    is_tolerant: bool,
+}
+
+impl<'a> Generator<'a> {
+    pub fn new(spec: &'a Spec, model: &'a Model, errors: &'a mut Errors) -> Self {
+        Self { spec, errors, blamer: Blamer { spec, model, raised: None }, is_tolerant: false }
+    }
+
+    /// Fails if there are errors already, after adding any among the sound constraints that no
+    /// further rule could mend.
+    pub fn stop_after_errors(&mut self, model: &Model) -> Result<(), Reported> {
+        if self.errors.check().is_ok() {
+            return Ok(());
+        }
+        let (parameters, constraints) = (model.parameters.clone(), model.constraints.clone());
+        let model = Model { parameters, constraints, ..Model::new() };
+        Err(match pairwise_core::generate(&model, &quick()) {
+            Ok(suite) => self.report_unused(&suite),
+            Err(error) => {
+                self.report(error.diagnostics().iter().filter(|d| d.kind == Kind::Unsatisfiable))
+            }
+        })
+    }
+
+    /// Finds faults with every value present, so that they are the same in every build.
+    pub fn tolerate_unused(&mut self, whole: &Model) -> Result<(), Reported> {
+        let mut model = Model { groups: Vec::new(), submodels: Vec::new(), ..whole.clone() };
+        self.generate(&mut model, &quick())?;
+        self.is_tolerant = true;
+        Ok(())
+    }
+
+    /// Removes from the model any outcome rule that it tolerates.
+    pub fn generate(&mut self, model: &mut Model, options: &Options) -> Result<Suite, Reported> {
+        let mut result = pairwise_core::generate(model, options);
+        if self.is_tolerant
+            && let Some(unused) = result.as_ref().err().and_then(unused_outcomes)
+        {
+            unused.into_iter().rev().for_each(|index| drop(model.outcomes.remove(index)));
+            result = pairwise_core::generate(model, options);
+        }
+        let suite = result.map_err(|error| self.report(error.diagnostics()))?;
+        if !self.is_tolerant {
+            self.report_unused(&suite);
+        }
+        self.errors.check().map(|()| suite)
+    }
+
+    /// Keeps what it can of some rows, and adds what they lack, perhaps at a raised strength.
+    pub fn complete(
+        &mut self,
+        model: &mut Model,
+        kept: Vec<Combination>,
+        options: Options,
+        raised: Option<Strength>,
+    ) -> Result<Suite, Reported> {
+        let own = model.required.len();
+        model
+            .required
+            .extend(kept.into_iter().map(|cells| RequiredRow { cells, is_optional: true }));
+        self.blamer.raised = raised;
+        let strength = raised.unwrap_or(options.strength);
+        let suite =
+            self.generate(model, &Options { strength, strategy: Strategy::Covering, ..options });
+        model.required.truncate(own);
+        suite
+    }
+
+    /// PICT prints `?` for a result that its rules leave open. A test would be given a guess.
+    pub fn check_results(&mut self, model: &Model, suite: &Suite) -> Result<(), Reported> {
+        let results = model.parameters.iter().enumerate().filter(|(_, own)| own.is_result);
+        for (index, result) in results {
+            let cells = spell_rows(model, suite, None);
+            let mut rows = suite.rows.iter().zip(&cells[1..]);
+            let is_open =
+                |row: &[usize], cell: &str| cell == "?" && result.values[row[index]].name != "?";
+            if let Some((row, _)) = rows.find(|(row, cells)| is_open(row, &cells[index])) {
+                let inputs = row
+                    .iter()
+                    .copied()
+                    .enumerate()
+                    .filter(|&(p, _)| !model.parameters[p].is_result);
+                let inputs = model.describe(&inputs.collect::<Vec<_>>());
+                let message = format!("no rule decides `{}` when {inputs}", result.name);
+                self.report([&Diagnostic::new(Kind::Model, message).at(Place::Parameter(index))]);
+            }
+        }
+        self.errors.check()
+    }
+
+    /// A listed value that is in no row is an error. One in a file is not, as the file may serve others.
+    fn report_unused(&mut self, suite: &Suite) -> Reported {
+        let parameters = &self.spec.parameters;
+        let is_listed = |place: &Place| match place {
+            Place::Value(parameter, _) => parameters[*parameter].origin != Origin::File,
+            _ => false,
+        };
+        let unused = suite.notices.iter().filter(|notice| notice.kind == Kind::UnusedValue);
+        self.report(unused.filter(|notice| notice.places.iter().any(is_listed)))
+    }
+
+    fn report<'d>(&mut self, diagnostics: impl IntoIterator<Item = &'d Diagnostic>) -> Reported {
+        for diagnostic in diagnostics.into_iter().take(Errors::MOST) {
+            self.errors.push(self.blamer.error(diagnostic));
+        }
+        Reported
+    }
+}
+
+/// The least work that still finds a model's faults.
+fn quick() -> Options {
+    Options { strength: Strength::Of(1), effort: Effort::Fast, ..Options::default() }
+}
+
+/// The outcome rules that hold in no row, if nothing else is wrong.
+fn unused_outcomes(error: &Error) -> Option<Vec<usize>> {
+    let index = |diagnostic: &Diagnostic| match (diagnostic.kind, &*diagnostic.places) {
+        (Kind::UnusedOutcome, [Place::Outcome(index)]) => Some(*index),
+        _ => None,
+    };
+    error.diagnostics().iter().map(index).collect()
+}

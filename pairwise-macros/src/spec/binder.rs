@@ -1,0 +1,207 @@
+//! Finds where each argument and generic parameter gets its values.
+
+use std::collections::HashMap;
+
+use pairwise_core::did_you_mean;
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::spanned::Spanned;
+use syn::{Error, PatType};
+
+use super::{Column, Role};
+use crate::attribute::{Form, Key, Origin, Parameter, Value};
+use crate::error::Errors;
+use crate::files::ModelFile;
+use crate::function::{Function, Runner, argument_name, is_lint_level, is_named, type_name};
+use crate::trees;
+
+pub struct Binder<'a> {
+    function: &'a Function,
+    runner: &'a Runner,
+    parameters: Vec<Parameter>,
+    /// The keys that no argument has claimed yet.
+    unclaimed: HashMap<String, Column>,
+    /// The arguments that have no values, with the error for each.
+    wanting: Vec<(String, Option<Error>)>,
+    errors: &'a mut Errors,
+}
+
+impl<'a> Binder<'a> {
+    pub fn new(
+        function: &'a Function,
+        runner: &'a Runner,
+        mut parameters: Vec<Parameter>,
+        errors: &'a mut Errors,
+    ) -> Self {
+        let mut unclaimed = HashMap::new();
+        for (index, parameter) in parameters.iter_mut().enumerate() {
+            for (key, Key { name, span }) in parameter.keys.iter().enumerate() {
+                if unclaimed.insert(name.clone(), Column { parameter: index, key }).is_some() {
+                    errors.add(*span, format!("`{name}` already has values; keep one list"));
+                    parameter.is_broken = true;
+                }
+            }
+        }
+        Self { function, runner, parameters, unclaimed, wanting: Vec::new(), errors }
+    }
+
+    pub fn generics(&mut self) -> Vec<Option<Column>> {
+        let mut columns = Vec::new();
+        for (generic, _) in self.function.generics() {
+            let name = trees::name(generic);
+            let column = self.unclaimed.remove(&name);
+            let mut signature = self.function.signature.inputs.to_token_stream();
+            signature.extend(self.other_bounds(generic));
+            if column.is_none() && !trees::mentions(signature, &name) {
+                let message = format!("`{name}` has no values; write `{name} = [..]`");
+                self.wanting.push((name, Some(Error::new(generic.span(), message))));
+            }
+            columns.push(column);
+        }
+        columns
+    }
+
+    /// The bounds from which `generic` might be inferred, as `R` is from `F: Fn() -> R`.
+    fn other_bounds(&self, generic: &Ident) -> TokenStream {
+        let generics = &self.function.signature.generics;
+        let others = generics.type_params().filter(|other| other.ident != *generic);
+        let mut bounds: TokenStream = others.map(|other| other.bounds.to_token_stream()).collect();
+        for predicate in generics.where_clause.iter().flat_map(|clause| &clause.predicates) {
+            if let syn::WherePredicate::Type(predicate) = predicate {
+                predicate.bounds.to_tokens(&mut bounds);
+            }
+        }
+        bounds
+    }
+
+    pub fn arguments(&mut self) -> Vec<Role> {
+        let function = self.function;
+        // `_os` may take the values of `os`, but not ahead of an argument that is called `os`.
+        let exact: Vec<_> =
+            function.arguments().map(|a| self.unclaimed.remove(&argument_name(a))).collect();
+        function
+            .arguments()
+            .zip(exact)
+            .map(|(argument, exact)| self.argument(argument, exact))
+            .collect()
+    }
+
+    fn argument(&mut self, argument: &PatType, exact: Option<Column>) -> Role {
+        let name = argument_name(argument);
+        let stem = name.strip_prefix('_').filter(|stem| !stem.is_empty()).unwrap_or(&name);
+        let key = Key { name: stem.to_owned(), span: argument.pat.span() };
+        let attribute = |name| argument.attrs.iter().find(|attribute| is_named(attribute, name));
+        let role = match (exact.or_else(|| self.unclaimed.remove(stem)), attribute("values")) {
+            (Some(column), _) => Role::Value(column),
+            (None, _) if attribute("row").is_some() => Role::Row,
+            (None, Some(values)) => self.add_listed(key, values),
+            (None, None) if self.is_free_bool(argument, stem) => self.add_bool(key),
+            (None, None) => return self.pass_on(argument, name),
+        };
+        for attribute in &argument.attrs {
+            let is_understood = match role {
+                Role::Value(Column { parameter, .. }) => {
+                    let parameter = &mut self.parameters[parameter];
+                    if is_named(attribute, "exhaustive") {
+                        parameter.exhaustive = Some(attribute.path().span().into());
+                    }
+                    is_named(attribute, "exhaustive")
+                        || is_named(attribute, "values") && parameter.origin == Origin::Argument
+                }
+                _ => is_named(attribute, "row"),
+            };
+            let is_inert = is_lint_level(attribute)
+                || ["cfg", "expect"].iter().any(|name| is_named(attribute, name));
+            if !is_understood && !is_inert {
+                let source = if role == Role::Row { "`#[row]`" } else { "its list" };
+                let message =
+                    format!("`{name}` comes from {source}, so this attribute does nothing");
+                self.errors.push(Error::new_spanned(attribute, message));
+            }
+        }
+        role
+    }
+
+    /// Whether an argument is a `bool` that nothing else could be meant for.
+    fn is_free_bool(&self, argument: &PatType, name: &str) -> bool {
+        let is_misspelt =
+            |key: &String| !did_you_mean(key, [name]).is_empty() && !self.is_argument(key);
+        type_name(&argument.ty).is_some_and(|ty| ty == "bool")
+            && !self.runner.has_fixtures
+            && !self.unclaimed.keys().any(is_misspelt)
+    }
+
+    fn is_argument(&self, key: &str) -> bool {
+        self.function.arguments().any(|a| argument_name(a).strip_prefix('_') == Some(key))
+    }
+
+    fn add(&mut self, parameter: Parameter) -> Role {
+        self.parameters.push(parameter);
+        Role::Value(Column { parameter: self.parameters.len() - 1, key: 0 })
+    }
+
+    fn add_bool(&mut self, key: Key) -> Role {
+        let value = |word| Value::new(Form::single(&[Ident::new(word, key.span).into()]));
+        let values = vec![value("false"), value("true")];
+        self.add(Parameter::new(key, values, Origin::Argument))
+    }
+
+    fn add_listed(&mut self, key: Key, values: &syn::Attribute) -> Role {
+        let mut parameter = Parameter::new(key, Vec::new(), Origin::Argument);
+        let list = values.meta.require_list().map(|list| list.tokens.clone()).unwrap_or_default();
+        if self.errors.keep(trees::check_nesting(list.clone())).is_some() {
+            let tokens: Vec<TokenTree> = list.into_iter().collect();
+            parameter.fill(&tokens, values.path().span(), self.function, self.errors);
+        } else {
+            parameter.is_broken = true;
+        }
+        self.add(parameter)
+    }
+
+    fn pass_on(&mut self, argument: &PatType, name: String) -> Role {
+        let advice = if type_name(&argument.ty).is_some_and(|ty| ty == "Row") {
+            format!("write `#[row]` before it, or `{name} = [..]` in the attribute")
+        } else if argument.attrs.iter().any(|attribute| is_named(attribute, "case")) {
+            "write cases as linked columns, such as `(input, want) = [(\"1\", 1)]`".to_owned()
+        } else if matches!(&*argument.pat, syn::Pat::Ident(_)) {
+            format!("write `{name} = [..]` in the attribute")
+        } else {
+            "give it a name, or write `#[values(..)]` before it".to_owned()
+        };
+        let error = Error::new_spanned(&argument.pat, format!("`{name}` has no values; {advice}"));
+        self.wanting.push((name, (!self.runner.may_supply_arguments).then_some(error)));
+        Role::Passed
+    }
+
+    /// Reports the keys and the arguments that found no partner. A misspelling is one error.
+    pub fn finish(mut self, model_file: Option<&ModelFile>) -> Vec<Parameter> {
+        let mut strays: Vec<Column> = self.unclaimed.values().copied().collect();
+        strays.sort_unstable_by_key(|column| (column.parameter, column.key));
+        for Column { parameter: index, key } in strays.into_iter().take(Errors::MOST) {
+            let parameter = &mut self.parameters[index];
+            let Key { name, span } = &parameter.keys[key];
+            let near = did_you_mean(name, self.wanting.iter().map(|(name, _)| name.as_str()));
+            let message = format!("the function has no argument `{name}`{near}");
+            match model_file {
+                _ if parameter.is_broken => {}
+                Some(ModelFile { file, model }) if parameter.origin == Origin::File => {
+                    let place = pairwise_core::Place::Parameter(index);
+                    self.errors.push(file.error(model.origin(&place), &message));
+                }
+                _ => _ = self.errors.add(*span, message),
+            }
+            let meant =
+                self.wanting.iter_mut().find(|(name, _)| near.contains(&format!("`{name}`")));
+            meant.map(|(_, error)| error.take());
+        }
+        // An argument without values is a parameter that rules may name without a second error.
+        for (name, error) in self.wanting {
+            error.map(|error| self.errors.push(error));
+            if self.errors.check().is_err() {
+                self.parameters
+                    .push(Parameter::broken(vec![Key { name, span: Span::call_site() }]));
+            }
+        }
+        self.parameters
+    }
+}
