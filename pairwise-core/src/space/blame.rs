@@ -5,6 +5,9 @@ use super::rules::Rules;
 use super::solver::{Lit, Solver, TooHard};
 use crate::{Condition, Error, Row};
 
+/// A larger set is reported as the solver found it: each member costs a query, and nobody reads it.
+const MOST_MINIMISED: usize = 500;
+
 /// Constraints that can each be switched off.
 pub(crate) struct Blame {
     rules: Rules,
@@ -35,6 +38,9 @@ impl Blame {
             cells.iter().map(|&(c, v)| self.solver.values(&self.rules, c)[v]).collect();
         let mut suspects: Vec<usize> = (0..self.switches.len()).collect();
         self.narrow(&cells, &[], &mut suspects)?;
+        if suspects.len() > MOST_MINIMISED {
+            return Ok(suspects);
+        }
         let mut needed = Vec::new();
         while let Some(last) = suspects.pop() {
             if !self.narrow(&cells, &needed, &mut suspects)? {
