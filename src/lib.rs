@@ -38,6 +38,11 @@ mod row;
 /// }
 /// ```
 ///
+/// Each key with a list or a range gives values to the argument of that name, and a `bool` takes
+/// both. Each `constraint` is a Rust condition that holds in every row, where `a => b` means "if a,
+/// then b". `strength = 3` covers triples in place of pairs.
+///
+/// `docs/attribute.md` in the repository has every option, and `docs/constraints.md` the language.
 pub use pairwise_macros::pairwise;
 
 /// Defines parameters and rules once, for many functions to use with `model = name`.

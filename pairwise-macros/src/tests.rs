@@ -106,6 +106,30 @@ fn max_tests_raises_the_cap() {
 }
 
 #[test]
+fn a_list_splits_only_between_values() {
+    let values = [
+        "|a, b: Map<K, V>| -> Map<K, V> { a }",
+        "move || a | b || c",
+        "|| |a, b| a",
+        "a < b",
+        "a << 1",
+        "a as u8 > b",
+        "a as u8 * 2 << b",
+        "a as *const Map<K, V>",
+        "f()? | a? <= b",
+        "<Map<K, V> as From<(A, B)>>::from::<fn(A) -> B, C>(x)",
+        "&raw const a",
+        "'outer: loop {}",
+        "if let Some(a) = b { a } else { c }",
+    ];
+    for value in values {
+        assert_eq!(expand(&format!("n = [{value}, 0, &{value}]"), "(n: N)"), Ok(3), "{value}");
+    }
+    let types = "&'a mut dyn Fn(A) -> Map<K, V>, for<'a, 'b> unsafe extern \"C\" fn(&'a A), [A; 2]";
+    assert_eq!(expand(&format!("T = [{types}]"), "<T>()"), Ok(3));
+}
+
+#[test]
 fn values_are_spelt_as_rustfmt_would() {
     let values = [
         "&mut Vec::<Option<u8>>::new()",
