@@ -11,6 +11,9 @@ use crate::{Diagnostic, Kind, RequiredRow, Value, did_you_mean, limits};
 
 const SECTIONS: [&str; 6] = ["System", "Parameter", "Relation", "Constraint", "Test Set", "Misc"];
 
+/// Room for the largest test set, and for all that may come before it.
+const MOST_LINES: usize = 2 * limits::ROWS;
+
 pub(super) fn is_acts(text: &str) -> bool {
     text.contains('[') && Piece::whole(text).lines().any(|line| section(line) == Some("Parameter"))
 }
@@ -43,8 +46,11 @@ pub(super) fn read(reader: &mut Reader) -> Result<(), Diagnostic> {
 fn sections(source: Piece<'_>) -> Result<HashMap<&'static str, Vec<Piece<'_>>>, Diagnostic> {
     let mut sections: HashMap<_, Vec<_>> = HashMap::new();
     let mut current = "System";
-    for line in source.lines().filter(|line| !line.text.starts_with("--")) {
-        if let Some(name) = section(line) {
+    for (index, line) in source.lines().filter(|line| !line.text.starts_with("--")).enumerate() {
+        if index == MOST_LINES {
+            let message = format!("the model has over the limit of {MOST_LINES} lines");
+            return Err(line.error(Kind::Limit, message));
+        } else if let Some(name) = section(line) {
             current = name;
         } else if let Some(name) = line.inside('[', ']') {
             let hint = did_you_mean(name.text, SECTIONS);
