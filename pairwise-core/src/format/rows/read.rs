@@ -69,11 +69,13 @@ fn find_header<'t>(
     model: &Model,
     names: &Lookup,
 ) -> Result<(Record<'t>, Records<'t>), Diagnostic> {
-    let (mut best, mut most) = (None, (0, 0));
+    let (mut best, mut most, mut too_wide) = (None, (0, 0), None);
     for separator in *b"\t,;" {
         let mut records = Records::new(text, separator);
         for _ in 0..TITLE_LINES + model.parameters.len() {
-            let Some(record) = records.next(|_, text| names.is_exact(text))? else { break };
+            // A line may be too wide only because this is not its separator.
+            let record = records.next(|_, text| names.is_exact(text));
+            let Ok(Some(record)) = record.map_err(|error| too_wide = Some(error)) else { break };
             let named = record.cells.iter().filter_map(|cell| match names.find(&cell.text) {
                 Match::One(parameter) => Some(parameter),
                 _ => None,
@@ -88,15 +90,17 @@ fn find_header<'t>(
             }
         }
     }
-    best.ok_or_else(|| {
-        let example = model.parameters.first().map_or("", |parameter| &parameter.name);
-        let message = format!(
-            "the rows need a header that names parameters, such as {}, between tabs, commas or \
-             semicolons",
-            quote(example)
-        );
-        text.lines().next().unwrap_or(text.before(0)).error(Kind::Rows, message)
-    })
+    best.ok_or_else(|| too_wide.unwrap_or_else(|| no_header(text, model)))
+}
+
+fn no_header(text: Piece, model: &Model) -> Diagnostic {
+    let example = model.parameters.first().map_or("", |parameter| &parameter.name);
+    let message = format!(
+        "the rows need a header that names parameters, such as {}, between tabs, commas or \
+         semicolons",
+        quote(example)
+    );
+    text.lines().next().unwrap_or(text.before(0)).error(Kind::Rows, message)
 }
 
 enum Column {
