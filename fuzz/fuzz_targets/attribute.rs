@@ -88,6 +88,10 @@ mod environment {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
+    // proc-macro2 reads `k#name` as one word, and the compiler refuses it.
+    if text.contains("k#") {
+        return;
+    }
     let mut parts = text.split('\x0c');
     let [arguments, item, file, shared] = [(); 4].map(|()| parts.next().unwrap_or_default());
     // The compiler hands an attribute only whole tokens, and an item that parses.
@@ -108,9 +112,12 @@ fn check_expansion(
     environment: &Environment,
 ) {
     check_is_rust(&shared::define(quote!(pub name { #shared })));
-    // The macro leaves the syntax of a value to the compiler.
+    // The macro leaves the syntax of a value to the compiler. On a long one, syn itself overflows.
     let is_rust = [&arguments, &shared].into_iter().all(|entries| {
-        Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated.parse2(entries.clone()).is_ok()
+        entries.to_string().len() < 10_000
+            && Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated
+                .parse2(entries.clone())
+                .is_ok()
     });
     let first = stages::first(arguments, item);
     if is_rust {

@@ -28,6 +28,8 @@ fn check_table(text: &str, model: &Model, table: &Table) {
         assert_eq!(row.extras.len(), table.extra_columns.len());
         assert!(row.cells.is_sorted_by(|a, b| a.0 < b.0));
         assert!(row.cells.iter().all(|&(p, v)| v < model.parameters[p].values.len()));
+    }
+    if let Some(row) = table.rows.last() {
         let above = text[..row.origin.start].replace("\r\n", "\n");
         assert_eq!(row.line, above.matches(['\n', '\r']).count() + 1);
     }
