@@ -40,8 +40,17 @@ impl<'t> Piece<'t> {
     }
 
     pub fn trim(self) -> Self {
-        let rest = self.after(self.text.len() - self.text.trim_start().len());
+        let rest = self.trim_start();
         rest.before(rest.text.trim_end().len())
+    }
+
+    fn trim_start(self) -> Self {
+        // The macro runs unoptimised, where this loop is several times as fast as the library's.
+        let (bytes, mut blanks) = (self.text.as_bytes(), 0);
+        while blanks < bytes.len() && matches!(bytes[blanks], b'\n' | b'\r' | b' ') {
+            blanks += 1;
+        }
+        self.after(self.text.len() - self.text[blanks..].trim_start().len())
     }
 
     pub fn strip_prefix(self, prefix: char) -> Option<Self> {
@@ -81,7 +90,7 @@ impl<'t> Piece<'t> {
     pub fn lines(self) -> impl Iterator<Item = Self> {
         let mut rest = self;
         std::iter::from_fn(move || {
-            let start = rest.after(rest.text.len() - rest.text.trim_start().len());
+            let start = rest.trim_start();
             let length = start.text.bytes().take_while(|b| !matches!(b, b'\n' | b'\r')).count();
             rest = start.after(length);
             (length > 0).then(|| start.before(start.text[..length].trim_end().len()))

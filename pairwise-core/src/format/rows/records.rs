@@ -122,9 +122,13 @@ impl<'t> Records<'t> {
     }
 }
 
-/// How many times LF, CRLF or CR occurs.
+/// How many times LF, CRLF or CR occurs. The loop is flat, as the macro runs it unoptimised.
 fn line_breaks(text: &str) -> usize {
-    let bytes = text.as_bytes();
-    let ends = bytes.iter().filter(|byte| matches!(byte, b'\n' | b'\r')).count();
-    ends - bytes.windows(2).filter(|pair| matches!(pair, [b'\r', b'\n'])).count()
+    let (bytes, mut index, mut count) = (text.as_bytes(), 0, 0);
+    while index < bytes.len() {
+        let is_second_half = index > 0 && bytes[index - 1] == b'\r';
+        count += (bytes[index] == b'\r' || bytes[index] == b'\n' && !is_second_half) as usize;
+        index += 1;
+    }
+    count
 }
