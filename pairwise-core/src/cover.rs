@@ -1,7 +1,5 @@
 //! Covers a whole model, as a series of problems for the engine.
 
-use std::collections::BTreeSet;
-
 use crate::engine::{self, KeepGoing, Problem, Solution};
 use crate::layer::{self, Layer};
 use crate::random::Random;
@@ -84,28 +82,22 @@ impl Coverer<'_> {
         let (mut sizes, mut links) = (model.sizes(), Vec::new());
         for submodel in layer::of_submodels(model, strength) {
             let members = submodel.columns.clone();
-            let mut required = BTreeSet::new();
+            let mut required = Vec::new();
             for row in &model.required {
                 let own: Combination =
                     row.cells.iter().copied().filter(|cell| members.contains(&cell.0)).collect();
                 if !own.is_empty() && space.allows(&row.cells)? {
-                    required.insert(own);
+                    required.push(own);
                 }
             }
-            let problem = problem(
-                model,
-                self.options,
-                space,
-                vec![submodel],
-                Vec::new(),
-                Vec::from_iter(required),
-            );
+            let problem = problem(model, self.options, space, vec![submodel], Vec::new(), required);
             let mut solution =
                 engine::solve(space, problem, self.options.effort, self.random, &mut |_| true)?;
             solution.finish(space);
             let configuration = |row: Row| members.iter().map(|&member| row[member]).collect();
-            let chosen: BTreeSet<Vec<usize>> =
-                solution.rows().into_iter().map(configuration).collect();
+            let mut chosen: Vec<Row> = solution.rows().into_iter().map(configuration).collect();
+            chosen.sort_unstable();
+            chosen.dedup();
             for (at, &member) in members.iter().enumerate() {
                 for &value in space.live(member) {
                     let holders = Condition::matching(

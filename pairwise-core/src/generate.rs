@@ -1,7 +1,5 @@
 //! From a model to a verified suite.
 
-use std::collections::HashMap;
-
 use crate::cover::{self, Cover};
 use crate::engine::{self, KeepGoing};
 use crate::explain::Explainer;
@@ -10,7 +8,7 @@ use crate::space::Space;
 use crate::stage::{self, Family};
 use crate::strategy::{self, base_choice, orthogonal};
 use crate::{
-    Balance, Diagnostic, Error, Kind, Model, Options, Place, Row, Strategy, Suite, coverage,
+    Balance, Diagnostic, Error, Kind, Model, Options, Place, Row, Strategy, Suite, coverage, sort,
 };
 
 /// Makes a small suite that holds every feasible combination and breaks no constraint.
@@ -158,7 +156,7 @@ fn arranged(model: &Model, mut rows: Vec<Row>) -> Vec<Row> {
     let invalid: Vec<(usize, usize)> = model.invalid_values().collect();
     rows.sort_unstable();
     rows.dedup();
-    let mut requirement: HashMap<usize, usize> = HashMap::new();
+    let mut requirement = vec![usize::MAX; rows.len()];
     for (index, required) in model.required.iter().enumerate() {
         let mut cells = required.cells.clone();
         cells.sort_unstable();
@@ -167,15 +165,18 @@ fn arranged(model: &Model, mut rows: Vec<Row>) -> Vec<Row> {
         } else {
             rows.iter().position(|row| cells.iter().all(|&(p, v)| row[p] == v))
         };
-        holder.into_iter().for_each(|row| _ = requirement.entry(row).or_insert(index));
+        if let Some(row) = holder {
+            requirement[row] = requirement[row].min(index);
+        }
     }
     let members: Vec<usize> =
         model.submodels.iter().flat_map(|s| s.parameters.iter().copied()).collect();
-    let mut rows: Vec<(usize, Row)> = rows.into_iter().enumerate().collect();
-    rows.sort_by_cached_key(|(index, row)| {
+    let key = |(index, row): (usize, Row)| {
         let configuration: Vec<usize> = members.iter().map(|&member| row[member]).collect();
         let family = invalid.iter().position(|&(p, v)| row[p] == v);
-        (configuration, requirement.get(index).copied().unwrap_or(usize::MAX), family)
-    });
-    rows.into_iter().map(|(_, row)| row).collect()
+        ((configuration, requirement[index], family), row)
+    };
+    let mut keyed: Vec<_> = rows.into_iter().enumerate().map(key).collect();
+    sort::by(&mut keyed, &|a, b| a.0.cmp(&b.0));
+    keyed.into_iter().map(|(_, row)| row).collect()
 }

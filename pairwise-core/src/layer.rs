@@ -1,6 +1,6 @@
 //! Which combinations a suite must hold, in terms of columns alone.
 
-use crate::{Model, Strength};
+use crate::{Model, Strength, sort};
 
 /// Every combination of `strength` of these columns.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -116,7 +116,7 @@ fn own_strengths(model: &Model, strength: Strength) -> impl Iterator<Item = (usi
 /// For each strength, the columns of at least that strength.
 fn by_own_strength(columns: Vec<(usize, Strength)>) -> Vec<Layer> {
     let mut strengths: Vec<Strength> = columns.iter().map(|&(_, strength)| strength).collect();
-    strengths.sort_unstable();
+    sort::by(&mut strengths, &Ord::cmp);
     strengths.dedup();
     let layer = |&strength: &Strength| {
         let strong = columns.iter().filter(|&&(_, own)| own >= strength);
@@ -127,7 +127,7 @@ fn by_own_strength(columns: Vec<(usize, Strength)>) -> Vec<Layer> {
 
 /// Drops the layers that others imply, and puts the strongest first.
 fn without_repeats(mut layers: Vec<Layer>) -> Vec<Layer> {
-    layers.sort_by_key(|layer| std::cmp::Reverse((layer.strength, layer.columns.len())));
+    sort::by_key(&mut layers, |layer| std::cmp::Reverse((layer.strength, layer.columns.len())));
     let mut kept: Vec<Layer> = Vec::new();
     for mut layer in layers {
         if layer.strength == 1 {

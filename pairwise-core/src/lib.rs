@@ -43,6 +43,7 @@ mod locate;
 mod model;
 mod options;
 mod random;
+mod sort;
 mod space;
 mod stage;
 mod strategy;

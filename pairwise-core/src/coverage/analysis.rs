@@ -6,7 +6,7 @@ use super::{Coverage, check_fit, valid_rows};
 use crate::layer::{self, Layer};
 use crate::random::Random;
 use crate::stage::{self, Family};
-use crate::{Error, Model, Row, Strength, limits, validate};
+use crate::{Error, Model, Row, Strength, limits, sort, validate};
 
 /// The work that the next strength may take, which is a few tenths of a second when optimised.
 const STEPS_FOR_NEXT: u64 = 400_000_000;
@@ -141,7 +141,7 @@ impl Subject<'_> {
             if round > 0 {
                 kept.reverse();
             }
-            kept.sort_by_key(|&row| !is_needed[row]);
+            sort::by_key(&mut kept, |&row| !is_needed[row]);
             let mut credits = Credits::new(self.rows.len());
             let walker = Walker::new(self.model, self.rows, Some(&mut credits));
             walker.walk(&mut self.families, layers, &kept)?;

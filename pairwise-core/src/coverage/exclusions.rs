@@ -1,6 +1,6 @@
 //! The combinations that no valid row holds, and the constraints behind each.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashSet;
 
 use super::walk::{Walker, Watcher};
 use super::{MOST_LISTED, check_fit, valid_rows};
@@ -9,7 +9,7 @@ use crate::layer::Layer;
 use crate::random::Random;
 use crate::space::{Blame, Space};
 use crate::stage::{self, Family, Stage};
-use crate::{Combination, Error, Model, Row, Strength, limits};
+use crate::{Combination, Error, Model, Row, Strength, limits, sort};
 
 /// The work that each size of combination may take, which is about a second when optimised.
 const STEPS_FOR_A_SIZE: u64 = 1_000_000_000;
@@ -54,7 +54,7 @@ pub fn exclusions(model: &Model, rows: &[Row], strength: Strength) -> Result<Exc
     let linked = linked_parts(&space, &layers);
     let mut family = [Family { invalid: None, stages: vec![Stage { conditions: vec![], space }] }];
 
-    let mut found = Minimal { model, found: BTreeSet::new(), is_whole: true };
+    let mut found = Minimal { model, found: HashSet::new(), is_whole: true };
     for strength in 1..=limits::STRENGTH {
         let large_enough = linked.iter().filter(|part| part.strength >= strength);
         let layers: Vec<_> = large_enough.map(|part| Layer { strength, ..part.clone() }).collect();
@@ -67,7 +67,7 @@ pub fn exclusions(model: &Model, rows: &[Row], strength: Strength) -> Result<Exc
     }
 
     let mut combinations = Vec::from_iter(found.found);
-    combinations.sort_by_key(Vec::len);
+    sort::by(&mut combinations, &|a, b| (a.len(), a).cmp(&(b.len(), b)));
     let mut blame = Blame::new(&model.sizes(), &given, &model.constraints)?;
     let exclusion = |(index, combination): (usize, Combination)| {
         let is_cheap = index * (model.constraints.len() + 50) < MOST_BLAME;
@@ -82,14 +82,12 @@ pub fn exclusions(model: &Model, rows: &[Row], strength: Strength) -> Result<Exc
 fn linked_parts(space: &Space, layers: &[Layer]) -> Vec<Layer> {
     let mut parts = Vec::new();
     for layer in layers {
-        let mut clusters: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        for &column in &layer.columns {
-            if let Some(cluster) = space.cluster_of(column) {
-                clusters.entry(cluster).or_default().push(column);
-            }
-        }
-        let part = |columns| Layer::new(columns, Strength::Of(layer.strength));
-        parts.extend(clusters.into_values().map(part));
+        let mut linked = layer.columns.clone();
+        linked.retain(|&column| space.cluster_of(column).is_some());
+        sort::by_key(&mut linked, |&column| space.cluster_of(column));
+        let clusters = linked.chunk_by(|&a, &b| space.cluster_of(a) == space.cluster_of(b));
+        let part = |columns: &[usize]| Layer::new(columns.to_vec(), Strength::Of(layer.strength));
+        parts.extend(clusters.map(part));
     }
     parts
 }
@@ -97,7 +95,7 @@ fn linked_parts(space: &Space, layers: &[Layer]) -> Vec<Layer> {
 /// Meets the infeasible combinations smallest first, and keeps those that hold no earlier one.
 struct Minimal<'m> {
     model: &'m Model,
-    found: BTreeSet<Combination>,
+    found: HashSet<Combination>,
     is_whole: bool,
 }
 

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::Problem;
 use crate::Row;
 use crate::layer::Layer;
+use crate::sort;
 use crate::space::Space;
 
 /// How many cells to read in looking for the busiest set of columns, besides the first set's.
@@ -42,7 +43,7 @@ pub(crate) fn from_rows(space: &Space, problem: &Problem, rows: &[Row]) -> usize
     };
     for layer in &problem.layers {
         let mut columns = layer.columns.clone();
-        columns.sort_by_key(|&column| std::cmp::Reverse(space.live(column).len()));
+        sort::by_key(&mut columns, |&column| std::cmp::Reverse(space.live(column).len()));
         busiest.search(layer, &columns, &mut Vec::new(), 1);
     }
     whole.len() + busiest.most
@@ -52,7 +53,7 @@ pub(crate) fn from_rows(space: &Space, problem: &Problem, rows: &[Row]) -> usize
 /// few needs its own rows, and those must cover the pairs of the rest.
 pub(crate) fn from_independent_columns(space: &Space, layer: &Layer) -> usize {
     let mut columns = layer.columns.clone();
-    columns.sort_by_key(|&column| std::cmp::Reverse(space.live(column).len()));
+    sort::by_key(&mut columns, |&column| std::cmp::Reverse(space.live(column).len()));
     let mut clusters = HashSet::new();
     columns
         .retain(|&column| space.cluster_of(column).is_none_or(|cluster| clusters.insert(cluster)));

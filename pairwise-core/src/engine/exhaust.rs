@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Problem;
 use crate::space::Space;
-use crate::{Error, Row};
+use crate::{Error, Row, sort};
 
 /// Whether `covered` are all the columns that can vary, so that a combination is a row.
 pub(super) fn is_enough(space: &Space, covered: &[usize]) -> bool {
@@ -16,7 +16,7 @@ pub(super) fn all_rows(space: &mut Space, problem: &Problem) -> Result<Vec<Row>,
     let width = space.sizes().len();
     let mut columns: Vec<usize> = (0..width).collect();
     // The columns in no rule come first: they are counted at once, and may already be too many.
-    columns.sort_by_key(|&column| space.cluster_of(column));
+    sort::by_key(&mut columns, |&column| space.cluster_of(column));
     let is_linked = |&a: &usize, &b: &usize| {
         space.cluster_of(a).is_some() && space.cluster_of(a) == space.cluster_of(b)
     };

@@ -23,7 +23,7 @@ pub(crate) use bound::{from_independent_columns as fewest_rows, from_rows as low
 use crate::layer::Layer;
 use crate::random::Random;
 use crate::space::Space;
-use crate::{Combination, Diagnostic, Effort, Error, Kind, Row, limits};
+use crate::{Combination, Diagnostic, Effort, Error, Kind, Row, limits, sort};
 
 /// What to cover.
 #[derive(Clone)]
@@ -157,14 +157,14 @@ fn simplify(space: &Space, layers: &mut Vec<Layer>, random: &mut Random) -> Vec<
         }
     }
     layers.retain(|layer| layer.strength > 0);
-    layers.sort_by_key(|layer| Reverse(layer.strength));
+    sort::by_key(layers, |layer| Reverse(layer.strength));
     let mut order: Vec<usize> = (0..strength_of.len()).filter(|&c| strength_of[c] > 0).collect();
     random.shuffle(&mut order);
-    order.sort_by_key(|&c| {
+    sort::by_key(&mut order, |&c| {
         (Reverse((strength_of[c], space.live(c).len())), space.cluster_of(c).is_none())
     });
     let mut place = strength_of;
     order.iter().enumerate().for_each(|(at, &column)| place[column] = at);
-    layers.iter_mut().for_each(|layer| layer.columns.sort_by_key(|&column| place[column]));
+    layers.iter_mut().for_each(|layer| sort::by_key(&mut layer.columns, |&column| place[column]));
     order
 }

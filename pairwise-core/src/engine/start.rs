@@ -5,7 +5,7 @@ use crate::algebra::{FREE, Recipe, plan_covering};
 use crate::layer::Layer;
 use crate::random::Random;
 use crate::space::{Leeway, Space, Verdict};
-use crate::{Combination, Error, Row};
+use crate::{Combination, Error, Row, sort};
 
 /// How many changes a repair may try, to keep one cell of an array.
 const ATTEMPTS: usize = 10;
@@ -117,7 +117,7 @@ pub(super) fn required_drafts(
     let mut drafts: Vec<Draft> =
         distinct.map(|row| Draft { cells: row.into(), locked: vec![true; width].into() }).collect();
     let mut partial = partial;
-    partial.sort_by_key(|cells| std::cmp::Reverse(cells.len()));
+    sort::by_key(&mut partial, |cells| std::cmp::Reverse(cells.len()));
     for cells in partial {
         let host = match find_host(space, &mut drafts, cells)? {
             Some(host) => host,

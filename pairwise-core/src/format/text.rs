@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Diagnostic, Kind, Place};
+use crate::{Diagnostic, Kind, Place, sort};
 
 /// A slice of the text, and the offset at which it starts.
 #[derive(Clone, Copy, Debug)]
@@ -109,7 +109,7 @@ pub(super) fn fold(name: &str, case_sensitive: bool) -> String {
 
 pub(super) fn differ_only_in_case<'t>(names: impl Iterator<Item = &'t str>) -> bool {
     let mut names: Vec<_> = names.map(|name| (fold(name, false), name)).collect();
-    names.sort_unstable();
+    sort::by(&mut names, &Ord::cmp);
     names.windows(2).any(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1)
 }
 

@@ -1,10 +1,11 @@
 //! Chooses the few small suspects that are between them in every failing row: a weighted set cover.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::search::{Candidate, is_empty};
 use crate::coverage::ones;
+use crate::sort;
 
 /// Failures that need more causes than this have no pattern worth showing.
 const MOST_CAUSES: usize = 8;
@@ -27,10 +28,10 @@ pub(super) fn cost_of_size(size: usize) -> usize {
 
 /// `candidates` are in order of size.
 pub(super) fn simplest(candidates: &[Candidate], failing: usize) -> Explanation {
-    let mut seen = BTreeSet::new();
+    let mut seen = HashSet::new();
     let mut distinct: Vec<usize> =
         (0..candidates.len()).filter(|&index| seen.insert(&candidates[index].failing)).collect();
-    distinct.sort_by_cached_key(|&index| Reverse(candidates[index].count()));
+    sort::by_key(&mut distinct, |&index| Reverse(candidates[index].count()));
     let mut all = vec![0; failing.div_ceil(64)];
     (0..failing).for_each(|row| all[row / 64] |= 1 << (row % 64));
     let best = greedy(candidates, &distinct, all.clone());

@@ -5,12 +5,12 @@ mod search;
 mod verdict;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashMap;
 
 pub use verdict::Verdict;
 
 use crate::coverage::{check_fit, ones};
-use crate::{Combination, Diagnostic, Error, Kind, Model, Outcome, Row, limits};
+use crate::{Combination, Diagnostic, Error, Kind, Model, Outcome, Row, limits, sort};
 use search::{Candidate, Search};
 
 /// What the verdicts on some rows say about why they failed. A row that ran more than once counts
@@ -102,7 +102,7 @@ pub fn locate(model: &Model, rows: &[Row], verdicts: &[Verdict]) -> Result<Diagn
 }
 
 fn sort_rows(rows: &[Row], verdicts: &[Verdict]) -> Diagnosis {
-    let mut runs: BTreeMap<&Row, (usize, bool, bool)> = BTreeMap::new();
+    let mut runs: HashMap<&Row, (usize, bool, bool)> = HashMap::new();
     for (index, (row, &verdict)) in rows.iter().zip(verdicts).enumerate() {
         if verdict != Verdict::NotRun {
             let (_, passed, failed) = runs.entry(row).or_insert((index, false, false));
@@ -111,7 +111,9 @@ fn sort_rows(rows: &[Row], verdicts: &[Verdict]) -> Diagnosis {
         }
     }
     let mut diagnosis = Diagnosis { is_whole: true, ..Diagnosis::default() };
-    for (index, passed, failed) in BTreeSet::from_iter(runs.into_values()) {
+    let mut runs = Vec::from_iter(runs.into_values());
+    sort::by(&mut runs, &Ord::cmp);
+    for (index, passed, failed) in runs {
         match (passed, failed) {
             (true, true) => diagnosis.flaky.push(index),
             (true, false) => diagnosis.passing.push(index),
@@ -163,13 +165,15 @@ impl Diagnosis {
             };
             let mut rivals: Vec<usize> = rest.extract_if(.., could_replace).collect();
             rivals.insert(0, index);
-            rivals.sort_by_key(|&i| (size(i), count(i), !found[i].cells.iter().any(is_invalid)));
+            sort::by_key(&mut rivals, |&i| {
+                (size(i), count(i), !found[i].cells.iter().any(is_invalid))
+            });
             self.causes.push(Cause { suspects: rivals.into_iter().map(suspect).collect() });
         }
-        self.causes.sort_by_key(|cause| Reverse(cause.suspects[0].failing.len()));
+        sort::by_key(&mut self.causes, |cause| Reverse(cause.suspects[0].failing.len()));
         let largest = chosen.iter().map(|&index| size(index)).max().unwrap_or(0);
         rest.retain(|&index| size(index) <= largest);
-        rest.sort_by_cached_key(|&index| (count(index), size(index)));
+        sort::by_key(&mut rest, |&index| (count(index), size(index)));
         self.others = rest.into_iter().map(suspect).collect();
         let unexplained = self.failing.iter().zip(explainers).filter(|&(_, count)| count == 0);
         self.unexplained = unexplained.map(|(&row, _)| row).collect();

@@ -1,8 +1,8 @@
 //! Lists the minimal combinations that are in a failing row and in no passing row.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
-use crate::{Combination, Diagnostic, Error, Kind, Model, Row};
+use crate::{Combination, Diagnostic, Error, Kind, Model, Row, sort};
 
 /// The words of rows that the search for one size may read, which takes a few tenths of a second.
 const STEPS_FOR_A_SIZE: usize = 300_000_000;
@@ -52,7 +52,7 @@ impl Search {
         let is_invalid = |(p, v): (usize, usize)| model.parameters[p].values[v].is_invalid;
         let split = failing.len().div_ceil(64);
         let mut ordinary = vec![0; split + passing.len().div_ceil(64)];
-        let mut holders: BTreeMap<(usize, usize), Vec<u64>> = BTreeMap::new();
+        let mut holders: HashMap<(usize, usize), Vec<u64>> = HashMap::new();
         for (at, row) in (0..).zip(failing).chain((split * 64..).zip(passing)) {
             let (word, bit, cells) = (at / 64, 1 << (at % 64), row.iter().copied().enumerate());
             if word < split || !cells.clone().any(is_invalid) {
@@ -71,7 +71,7 @@ impl Search {
         }
         let item = |(cell, rows)| Item { cell, is_invalid: is_invalid(cell), rows };
         let mut items: Vec<Item> = holders.into_iter().map(item).collect();
-        items.sort_by_key(|item| !item.is_invalid);
+        sort::by_key(&mut items, |item| (!item.is_invalid, item.cell));
         Ok(Self { found: Vec::new(), items, ordinary, split, steps_left: 0, was_cut_short: false })
     }
 

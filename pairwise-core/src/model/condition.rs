@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::ops::{Not, RangeInclusive};
 
+use crate::sort;
+
 /// Something that is true or false of a row. It is evaluated left to right and stops early, as
 /// Rust does, so an earlier part can guard a later division.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -185,7 +187,7 @@ impl Condition {
         order: impl Fn(&K, &K) -> Ordering,
     ) -> Self {
         let mut sorted: Vec<&K> = left.1.iter().chain(right.1).collect();
-        sorted.sort_by(|a, b| order(a, b));
+        sort::by(&mut sorted, &|a, b| order(a, b));
         let ranks = |(parameter, keys): (usize, &[K])| {
             let rank = |key| sorted.partition_point(|other| order(other, key).is_lt()) as i128;
             Term::Lookup { parameter, numbers: keys.iter().map(rank).collect() }

@@ -7,6 +7,9 @@ use super::program::{CALCULATED, FAIL, Node, PASS, Step};
 use super::rules::Rules;
 use crate::random::Random;
 
+/// A longer path is tried in random order.
+const LONGEST_SORTED_PATH: usize = 100;
+
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) enum Verdict {
     Repaired,
@@ -264,8 +267,23 @@ impl Repairer {
             }
             node = next;
         }
-        if !leeway.costs.is_empty() && self.paths.len() > start + 1 {
-            self.paths[start..].sort_by_key(|&(column, _)| leeway.costs[column]);
+        if !leeway.costs.is_empty() && self.paths.len() - start <= LONGEST_SORTED_PATH {
+            self.sort_path(start, leeway.costs);
+        }
+    }
+
+    /// An insertion sort, as paths are short and this must not allocate.
+    fn sort_path(&mut self, start: usize, costs: &[i64]) {
+        let path = &mut self.paths[start..];
+        let mut end = 1;
+        while end < path.len() {
+            let (cell, mut place) = (path[end], end);
+            while place > 0 && costs[path[place - 1].0] > costs[cell.0] {
+                path[place] = path[place - 1];
+                place -= 1;
+            }
+            path[place] = cell;
+            end += 1;
         }
     }
 

@@ -1,13 +1,13 @@
 //! The SAT solver, which settles what a repair cannot. No other module names its library.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use batsat::{Callbacks, ClauseKind, SolverInterface, SolverOpts, lbool};
 
 use super::circuit::Circuit;
 use super::program::{FAIL, Node, PASS, Step};
 use super::rules::Rules;
-use crate::{Diagnostic, Error, Kind};
+use crate::{Diagnostic, Error, Kind, sort};
 
 pub(super) use batsat::Lit;
 
@@ -52,7 +52,7 @@ pub(super) struct Solver {
     /// A literal that is always true.
     pub(super) truth: Lit,
     /// For each column met so far, a literal for each value. The values of a class share one.
-    columns: BTreeMap<usize, Vec<Lit>>,
+    columns: HashMap<usize, Vec<Lit>>,
 }
 
 impl Solver {
@@ -60,7 +60,7 @@ impl Solver {
         let mut sat = batsat::Solver::new(SolverOpts::default(), Budget { left: 0 });
         let truth = Lit::new(sat.new_var_default(), true);
         sat.add_clause_reuse(&mut vec![truth]);
-        Self { sat, reserve: RESERVE, truth, columns: BTreeMap::new() }
+        Self { sat, reserve: RESERVE, truth, columns: HashMap::new() }
     }
 
     pub(super) fn fresh(&mut self) -> Lit {
@@ -131,7 +131,7 @@ impl Solver {
 
     /// Adds clauses which say that the rule at `root` passes, where `guard` is true.
     pub(super) fn require(&mut self, rules: &Rules, root: Node, guard: Lit) {
-        let mut parents: BTreeMap<Node, usize> = BTreeMap::new();
+        let mut parents: HashMap<Node, usize> = HashMap::new();
         for node in rules.program.reachable(root) {
             let mut children = Vec::new();
             rules.program.for_each_child(node, &mut |child| children.push(child));
@@ -139,7 +139,7 @@ impl Solver {
             children.dedup();
             children.into_iter().for_each(|child| *parents.entry(child).or_default() += 1);
         }
-        let mut passes_from: BTreeMap<Node, Lit> = BTreeMap::new();
+        let mut passes_from: HashMap<Node, Lit> = HashMap::new();
         // Each entry says: unless one of these literals is true, a row passes from this node.
         let mut pending = vec![(vec![!guard], root)];
         while let Some((unless, node)) = pending.pop() {
@@ -178,7 +178,7 @@ impl Solver {
                 cases.into_iter().zip([exits.on_true, exits.on_false, exits.on_fault]).collect()
             }
         };
-        ways.sort_by_key(|&(case, child)| (child, case));
+        sort::by_key(&mut ways, |&(case, child)| (child, case));
         ways.dedup();
         let shared = ways.chunk_by(|a, b| a.1 == b.1).filter(|same| same[0].1 != PASS);
         let branch = |same: &[(Lit, Node)]| match *same {

@@ -12,7 +12,7 @@ use crate::space::Space;
 use crate::stage::Family;
 use crate::{
     Combination, Diagnostic, Error, Kind, Model, Options, Parameter, Place, Row, Strategy,
-    Strength, engine,
+    Strength, engine, sort,
 };
 
 /// The strength at which the strategy's rows are complete. Fails on what it could only ignore.
@@ -65,7 +65,7 @@ fn lower_bound(family: &Family, layers: &[Layer]) -> usize {
 /// The values, heaviest first, and otherwise in their own order.
 fn by_weight(parameter: &Parameter, values: &[usize]) -> Vec<usize> {
     let mut values = values.to_vec();
-    values.sort_by_key(|&value| Reverse(parameter.values[value].weight));
+    sort::by_key(&mut values, |&value| Reverse(parameter.values[value].weight));
     values
 }
 

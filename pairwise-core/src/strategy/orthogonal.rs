@@ -1,6 +1,6 @@
 //! An orthogonal array, mended where it breaks a constraint and then made complete.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use super::labelling::{self, Labelled};
 use super::{by_weight, holds, nearest, satisfies};
@@ -142,12 +142,11 @@ impl Array {
 
 /// Such as `L18(2^1 3^7)`: the rows, then how many of the columns in use have each number of levels.
 fn name(columns: &[Column]) -> String {
-    let mut counts = BTreeMap::new();
-    for column in columns.iter().filter(|column| column.levels > 1) {
-        *counts.entry(column.levels).or_insert(0) += 1;
-    }
-    let powers: Vec<String> =
-        counts.iter().map(|(levels, count)| format!("{levels}^{count}")).collect();
+    let mut levels: Vec<usize> =
+        columns.iter().map(|column| column.levels).filter(|&n| n > 1).collect();
+    levels.sort_unstable();
+    let power = |same: &[usize]| format!("{}^{}", same[0], same.len());
+    let powers: Vec<String> = levels.chunk_by(PartialEq::eq).map(power).collect();
     let levels = if powers.is_empty() { String::new() } else { format!("({})", powers.join(" ")) };
     format!("L{}{levels}", columns[0].cells.len())
 }

@@ -3,6 +3,7 @@
 use crate::algebra::field::Field;
 use crate::algebra::linear::{self, Vector};
 use crate::algebra::{Array, FREE};
+use crate::sort;
 
 /// How many columns [`bose_power`] can give.
 pub(super) fn bose_power_columns(order: usize, blocks: u32) -> u64 {
@@ -75,7 +76,7 @@ pub(super) fn shift_register(order: usize, columns: usize) -> Array {
     // that start with 1 in both directions.
     let mirror = |i: usize| (points.len() + 1 - i) % points.len();
     let mut chosen: Vec<usize> = (0..points.len()).collect();
-    chosen.sort_by_key(|&i| points[i][0] == 0 || points[mirror(i)][0] == 0);
+    sort::by_key(&mut chosen, |&i| points[i][0] == 0 || points[mirror(i)][0] == 0);
     chosen.truncate(columns);
     let forwards = chosen.iter().map(|&i| points[i].clone()).collect();
     let backwards = chosen.iter().map(|&i| points[mirror(i)].clone()).collect();

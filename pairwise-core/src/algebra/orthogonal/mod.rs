@@ -11,6 +11,7 @@ mod tests;
 use std::cmp::Reverse;
 
 use crate::limits;
+use crate::sort;
 
 /// One column of an orthogonal array.
 #[derive(Clone, Debug)]
@@ -26,7 +27,7 @@ pub(crate) struct Column {
 /// show that there is none.
 pub(crate) fn orthogonal_array(sizes: &[usize], strength: usize) -> Option<Vec<Column>> {
     let mut varying: Vec<usize> = (0..sizes.len()).filter(|&i| sizes[i] > 1).collect();
-    varying.sort_by_key(|&i| Reverse(sizes[i]));
+    sort::by_key(&mut varying, |&i| Reverse(sizes[i]));
     let sorted: Vec<usize> = varying.iter().map(|&i| sizes[i]).collect();
     let limit = limits::ORTHOGONAL_ROWS.min(limits::CELLS / sizes.len().max(1));
     let built = match strength.min(sorted.len()) {

@@ -1,21 +1,22 @@
 //! Strength 2: finds the fewest rows whose frames, split as far as need be, hold every parameter.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::Column;
 use super::frame::Frame;
 use crate::algebra::gather;
+use crate::sort;
 
 /// The columns for `sizes`, which are in descending order, in at most `limit` rows.
 pub(super) fn smallest(sizes: &[usize], limit: usize) -> Option<Vec<Column>> {
     let runs = || sizes.chunk_by(|a, b| a == b);
     let waiting: Vec<usize> = runs().map(<[usize]>::len).collect();
-    let mut packer = Packer { sizes: runs().map(|run| run[0]).collect(), frames: BTreeMap::new() };
+    let mut packer = Packer { sizes: runs().map(|run| run[0]).collect(), frames: HashMap::new() };
     let packing = (packer.least_rows(&waiting)..=limit)
         .find_map(|rows| packer.pack(rows, &waiting, Goal::All))?;
     let mut columns = packing.columns();
-    columns.sort_by_key(|&(size, _)| size);
+    sort::by_key(&mut columns, |&(size, _)| size);
     Some(columns.into_iter().map(|(_, column)| column).collect())
 }
 
@@ -48,7 +49,7 @@ enum Content {
 struct Packer {
     /// The distinct sizes, in descending order. A `waiting` list counts the parameters of each.
     sizes: Vec<usize>,
-    frames: BTreeMap<usize, Vec<Rc<Frame>>>,
+    frames: HashMap<usize, Vec<Rc<Frame>>>,
 }
 
 impl Packer {

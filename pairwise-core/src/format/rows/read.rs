@@ -80,7 +80,7 @@ fn find_header<'t>(
                 Match::One(parameter) => Some(parameter),
                 _ => None,
             });
-            let count = named.collect::<std::collections::BTreeSet<_>>().len();
+            let count = named.collect::<std::collections::HashSet<_>>().len();
             let score = (count, usize::MAX - record.line);
             if count > 0 && score > most {
                 (best, most) = (Some((record, records.clone())), score);

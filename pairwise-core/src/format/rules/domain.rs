@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::format::number::Number;
 use crate::format::text::fold;
-use crate::{Comparison, Condition, Parameter};
+use crate::{Comparison, Condition, Parameter, sort};
 
 /// A value or a literal, in the form in which it is compared.
 #[derive(Clone, Debug)]
@@ -40,7 +40,7 @@ impl Domain {
             .collect::<Option<_>>()
             .unwrap_or_else(|| names().map(|name| Key::Text(fold(name, case_sensitive))).collect());
         let mut sorted: Vec<usize> = (0..keys.len()).collect();
-        sorted.sort_by(|&a, &b| keys[a].compare(&keys[b]));
+        sort::by(&mut sorted, &|&a, &b| keys[a].compare(&keys[b]));
         Self { keys, sorted }
     }
 
