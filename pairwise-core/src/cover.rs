@@ -5,7 +5,7 @@ use crate::layer::{self, Layer};
 use crate::random::Random;
 use crate::space::Space;
 use crate::stage::Family;
-use crate::{Combination, Condition, Error, Model, Options, Row};
+use crate::{Combination, Condition, Error, Model, Options, Row, limits};
 
 /// Rows that cover a model.
 pub(crate) struct Cover {
@@ -25,43 +25,41 @@ struct Part {
     solution: Solution,
 }
 
-struct Coverer<'c> {
-    model: &'c Model,
-    options: &'c Options,
-    families: &'c mut [Family],
-    random: &'c mut Random,
-    keep_going: KeepGoing<'c>,
+/// What every strategy works with, besides the model.
+pub(crate) struct Job<'j> {
+    pub(crate) options: &'j Options,
+    pub(crate) layers: &'j [Layer],
+    pub(crate) families: &'j mut [Family],
+    pub(crate) random: &'j mut Random,
+    pub(crate) keep_going: KeepGoing<'j>,
+    /// Whether to go on past the effort's budget, until `keep_going` says to stop.
+    pub(crate) persists: bool,
+}
+
+struct Coverer<'m, 'j> {
+    model: &'m Model,
+    job: Job<'j>,
     /// The required rows that no part has taken yet.
     pending: Vec<usize>,
     parts: Vec<Part>,
 }
 
-/// With `persist`, it goes on past the effort's budget until `keep_going` says to stop.
-pub(crate) fn cover(
-    model: &Model,
-    options: &Options,
-    families: &mut [Family],
-    layers: &[Layer],
-    random: &mut Random,
-    keep_going: KeepGoing<'_>,
-    persist: bool,
-) -> Result<Cover, Error> {
-    let pending = (0..model.required.len()).collect();
-    let mut coverer =
-        Coverer { model, options, families, random, keep_going, pending, parts: Vec::new() };
+pub(crate) fn cover(model: &Model, job: Job<'_>) -> Result<Cover, Error> {
+    let (layers, pending) = (job.layers, (0..model.required.len()).collect());
+    let mut coverer = Coverer { model, job, pending, parts: Vec::new() };
     let configurations = coverer.choose_configurations()?;
-    for family in 0..coverer.families.len() {
-        for stage in 0..coverer.families[family].stages.len() {
+    for family in 0..coverer.job.families.len() {
+        for stage in 0..coverer.job.families[family].stages.len() {
             if let Some(configurations) = &configurations {
                 coverer.cross(family, stage, configurations)?;
             }
             coverer.add_part(family, stage, None, layers)?;
         }
     }
-    if persist {
+    if coverer.job.persists {
         coverer.persist()?;
     }
-    Ok(coverer.finish(layers))
+    Ok(coverer.finish())
 }
 
 /// The extra columns of a model with sub-models, and the rules that tie them to their members.
@@ -71,14 +69,14 @@ struct Configurations {
     layers: Vec<Layer>,
 }
 
-impl Coverer<'_> {
+impl Coverer<'_, '_> {
     /// Covers each sub-model on its own, with the mildest rows that there are.
     fn choose_configurations(&mut self) -> Result<Option<Configurations>, Error> {
-        let (model, strength) = (self.model, self.options.strength);
+        let (model, strength) = (self.model, self.job.options.strength);
         if model.submodels.is_empty() {
             return Ok(None);
         }
-        let space = &mut self.families[0].stages[0].space;
+        let space = &mut self.job.families[0].stages[0].space;
         let (mut sizes, mut links) = (model.sizes(), Vec::new());
         for submodel in layer::of_submodels(model, strength) {
             let members = submodel.columns.clone();
@@ -90,9 +88,15 @@ impl Coverer<'_> {
                     required.push(own);
                 }
             }
-            let problem = problem(model, self.options, space, vec![submodel], Vec::new(), required);
-            let mut solution =
-                engine::solve(space, problem, self.options.effort, self.random, &mut |_| true)?;
+            let problem =
+                problem(model, self.job.options, space, vec![submodel], Vec::new(), required);
+            let mut solution = engine::solve(
+                space,
+                problem,
+                self.job.options.effort,
+                self.job.random,
+                &mut |_| true,
+            )?;
             solution.finish(space);
             let configuration = |row: Row| members.iter().map(|&member| row[member]).collect();
             let mut chosen: Vec<Row> = solution.rows().into_iter().map(configuration).collect();
@@ -122,9 +126,9 @@ impl Coverer<'_> {
         stage: usize,
         configurations: &Configurations,
     ) -> Result<(), Error> {
-        let own = &self.families[family].stages[stage].conditions;
+        let own = &self.job.families[family].stages[stage].conditions;
         let conditions = self.model.constraints.iter().chain(own).chain(&configurations.links);
-        match Space::new(&configurations.sizes, conditions, self.random)? {
+        match Space::new(&configurations.sizes, conditions, self.job.random)? {
             Some(space) => self.add_part(family, stage, Some(space), &configurations.layers),
             None => Ok(()),
         }
@@ -137,10 +141,12 @@ impl Coverer<'_> {
         mut configured: Option<Space>,
         layers: &[Layer],
     ) -> Result<(), Error> {
-        let layers = self.families[family].share_of(layers);
+        let layers = self.job.families[family].share_of(layers);
         let is_crossing = configured.is_some();
-        let peers = if self.families[family].invalid.is_some() { self.families.len() } else { 1 };
-        let space = configured.as_mut().unwrap_or(&mut self.families[family].stages[stage].space);
+        let peers =
+            if self.job.families[family].invalid.is_some() { self.job.families.len() } else { 1 };
+        let space =
+            configured.as_mut().unwrap_or(&mut self.job.families[family].stages[stage].space);
         let mut required = Vec::new();
         for index in std::mem::take(&mut self.pending) {
             let cells = &self.model.required[index].cells;
@@ -156,12 +162,15 @@ impl Coverer<'_> {
             .filter(|part| part.family == family && (!is_crossing || part.configured.is_some()));
         let mut given: Vec<Row> = earlier.flat_map(|part| part.solution.rows()).collect();
         given.iter_mut().for_each(|row| row.truncate(space.sizes().len()));
-        let problem =
-            Problem { peers, ..problem(self.model, self.options, space, layers, given, required) };
+        let problem = Problem {
+            peers,
+            ..problem(self.model, self.job.options, space, layers, given, required)
+        };
         let others: usize = self.parts.iter().map(|part| part.solution.len()).sum();
-        let keep_going = &mut |rows| (self.keep_going)(others + rows);
-        let solution = engine::solve(space, problem, self.options.effort, self.random, keep_going)?;
-        engine::refuse_past_limit(others + solution.len(), space.sizes().len())?;
+        let keep_going = &mut |rows| (self.job.keep_going)(others + rows);
+        let solution =
+            engine::solve(space, problem, self.job.options.effort, self.job.random, keep_going)?;
+        limits::check_rows(others + solution.len(), space.sizes().len(), None)?;
         self.parts.push(Part { family, stage, configured, solution });
         Ok(())
     }
@@ -171,23 +180,24 @@ impl Coverer<'_> {
     fn persist(&mut self) -> Result<(), Error> {
         let mut is_improvable = true;
         while is_improvable
-            && (self.keep_going)(self.parts.iter().map(|part| part.solution.len()).sum())
+            && (self.job.keep_going)(self.parts.iter().map(|part| part.solution.len()).sum())
         {
             is_improvable = false;
             for Part { family, stage, configured, solution } in &mut self.parts {
-                let space =
-                    configured.as_mut().unwrap_or(&mut self.families[*family].stages[*stage].space);
+                let space = configured
+                    .as_mut()
+                    .unwrap_or(&mut self.job.families[*family].stages[*stage].space);
                 is_improvable |= solution.improve(space)?;
             }
         }
         Ok(())
     }
 
-    fn finish(mut self, layers: &[Layer]) -> Cover {
+    fn finish(mut self) -> Cover {
         let (mut rows, mut lower_bound) = (Vec::new(), 0);
         for Part { family, stage, configured, solution } in &mut self.parts {
             solution.finish(
-                configured.as_mut().unwrap_or(&mut self.families[*family].stages[*stage].space),
+                configured.as_mut().unwrap_or(&mut self.job.families[*family].stages[*stage].space),
             );
             rows.extend(solution.rows());
             lower_bound += solution.lower_bound();
@@ -195,13 +205,13 @@ impl Coverer<'_> {
         rows.iter_mut().for_each(|row| row.truncate(self.model.parameters.len()));
         if !self.model.submodels.is_empty() {
             // Other configurations might need fewer rows, so only the plain layers bound them.
-            let (family, stage) = (&self.families[0], &self.families[0].stages[0]);
+            let (family, stage) = (&self.job.families[0], &self.job.families[0].stages[0]);
             let own: Vec<Row> = rows.iter().filter(|row| stage.includes(row)).cloned().collect();
             let problem = problem(
                 self.model,
-                self.options,
+                self.job.options,
                 &stage.space,
-                family.share_of(layers),
+                family.share_of(self.job.layers),
                 Vec::new(),
                 Vec::new(),
             );

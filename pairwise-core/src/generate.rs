@@ -1,14 +1,15 @@
 //! From a model to a verified suite.
 
-use crate::cover::{self, Cover};
-use crate::engine::{self, KeepGoing};
+use crate::cover::{self, Cover, Job};
+use crate::engine::KeepGoing;
 use crate::explain::Explainer;
 use crate::random::Random;
 use crate::space::Space;
 use crate::stage::{self, Family};
 use crate::strategy::{self, base_choice, orthogonal};
 use crate::{
-    Balance, Diagnostic, Error, Kind, Model, Options, Place, Row, Strategy, Suite, coverage, sort,
+    Balance, Diagnostic, Error, Kind, Model, Options, Place, Row, Strategy, Suite, coverage,
+    limits, sort,
 };
 
 /// Makes a small suite that holds every feasible combination and breaks no constraint.
@@ -43,29 +44,18 @@ fn run(
     model: &Model,
     options: &Options,
     keep_going: KeepGoing<'_>,
-    persist: bool,
+    persists: bool,
 ) -> Result<Suite, Error> {
     let random = &mut Random::new(options.seed);
     let (strategy, strength) = (options.strategy, strategy::promised_strength(model, options)?);
     let (layers, mut families) = stage::prepare(model, strength, random)?;
-    let mut array = None;
-    let Cover { mut rows, lower_bound, impossible } = match strategy {
-        Strategy::Covering => {
-            cover::cover(model, options, &mut families, &layers, random, keep_going, persist)?
-        }
-        Strategy::BaseChoice => base_choice::cover(model, options, &mut families, &layers)?,
+    let job =
+        Job { options, layers: &layers, families: &mut families, random, keep_going, persists };
+    let (Cover { mut rows, lower_bound, impossible }, array) = match strategy {
+        Strategy::Covering => (cover::cover(model, job)?, None),
+        Strategy::BaseChoice => (base_choice::cover(model, job)?, None),
         Strategy::Orthogonal => {
-            let (cover, start) = orthogonal::cover(
-                model,
-                options,
-                &mut families,
-                &layers,
-                random,
-                keep_going,
-                persist,
-            )?;
-            array = Some(start);
-            cover
+            orthogonal::cover(model, job).map(|(cover, array)| (cover, Some(array)))?
         }
     };
     let mut faults = reach_outcomes(model, &families, &mut rows, random)?;
@@ -80,7 +70,7 @@ fn run(
     }
     Error::from_any(faults)?;
     if let Some(most) = options.max_rows.filter(|&most| rows.len() > most) {
-        return Err(engine::too_many_rows("", rows.len(), most));
+        return Err(limits::past_cap("", rows.len(), most));
     }
     let rows = if strategy == Strategy::BaseChoice { rows } else { arranged(model, rows) };
     let coverage = coverage::count(model, &mut families, &layers, &rows)?;

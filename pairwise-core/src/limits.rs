@@ -1,5 +1,7 @@
 //! The sizes past which a model is refused, so that nothing hangs or exhausts memory.
 
+use crate::{Diagnostic, Error, Kind};
+
 /// Parameters in a model.
 pub const PARAMETERS: usize = 5_000;
 /// Values of one parameter.
@@ -20,3 +22,24 @@ pub const ORTHOGONAL_ROWS: usize = 20_000;
 pub const CELLS: usize = 30_000_000;
 /// Bytes in a model file or a rows file.
 pub const FILE_BYTES: u64 = 64 << 20;
+
+/// Fails if a suite that needs at least this many rows is past a limit, or past the caller's cap.
+pub(crate) fn check_rows(rows: usize, columns: usize, cap: Option<usize>) -> Result<(), Error> {
+    if let Some(cap) = cap.filter(|&cap| rows > cap) {
+        return Err(past_cap("at least ", rows, cap));
+    }
+    let most = ROWS.min(CELLS / columns);
+    if rows <= most {
+        return Ok(());
+    }
+    let message = format!(
+        "the suite needs at least {rows} rows, and the limit for {columns} parameters is {most}; \
+         lower `strength`, or use fewer values"
+    );
+    Err(Diagnostic::new(Kind::Limit, message).into())
+}
+
+pub(crate) fn past_cap(qualifier: &str, rows: usize, cap: usize) -> Error {
+    let message = format!("the suite needs {qualifier}{rows} rows, and the limit is {cap}");
+    Diagnostic::new(Kind::TooManyRows, message).into()
+}

@@ -146,7 +146,7 @@ impl Walk<'_, '_> {
     fn start(&mut self, rows: &[Held<'_>]) -> Result<(), Error> {
         if self.layer.strength > limits::STRENGTH {
             let space = &self.stages[self.stages.len() - 1].space;
-            engine::refuse_past_limit(engine::fewest_rows(space, self.layer), self.layer.strength)?;
+            limits::check_rows(engine::fewest_rows(space, self.layer), self.layer.strength, None)?;
         }
         match (self.layer.strength, self.invalid) {
             (0, _) if !self.overlaps.is_empty() => Ok(()),
@@ -340,7 +340,7 @@ impl Walk<'_, '_> {
         self.walker.missing_count += 1;
         if self.layer.strength > limits::STRENGTH {
             // Each combination of such a layer is a row, and no other limit bounds their number.
-            engine::refuse_past_limit(self.walker.missing_count as usize, self.layer.strength)?;
+            limits::check_rows(self.walker.missing_count as usize, self.layer.strength, None)?;
         }
         self.show(|watcher, cells| watcher.missing(cells));
         if self.walker.missing.len() < MOST_LISTED {

@@ -20,18 +20,7 @@ pub(super) fn before_building(space: &Space, problem: &Problem) -> usize {
 
 /// A bound given one complete suite, which shows what is feasible.
 pub(crate) fn from_rows(space: &Space, problem: &Problem, rows: &[Row]) -> usize {
-    let width = space.sizes().len();
-    let is_whole = |cells: &&Vec<_>| cells.len() == width;
-    let whole: HashSet<Row> = problem
-        .required
-        .iter()
-        .filter(is_whole)
-        .map(|cells| {
-            let mut row = vec![0; width];
-            cells.iter().for_each(|&(column, value)| row[column] = value);
-            row
-        })
-        .collect();
+    let whole = problem.whole_rows();
     let settled: Vec<&Row> = problem.given.iter().chain(&whole).collect();
     let least = before_building(space, problem).max(rows.len().min(1));
     let mut busiest = Busiest {

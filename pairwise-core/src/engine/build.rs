@@ -5,10 +5,10 @@
 
 use super::quota::Quota;
 use super::stock::{Bits, Stock};
-use super::{Draft, Problem, refuse_past_limit, too_many_rows};
+use super::{Draft, Problem};
 use crate::random::Random;
 use crate::space::{Leeway, Space, Verdict};
-use crate::{Error, Row};
+use crate::{Error, Row, limits};
 
 /// How many changes a repair may try. A row that fails is passed over, which is always safe.
 const ATTEMPTS: usize = 30;
@@ -50,10 +50,7 @@ pub(super) fn complete(
         .iter()
         .map(|layer| bits.live(space, layer.columns.iter().copied()))
         .collect();
-    let given = problem
-        .given
-        .iter()
-        .map(|row| Draft { cells: row.as_slice().into(), locked: vec![true; width].into() });
+    let given = problem.given.iter().map(|row| Draft::whole(row));
     let rows = given
         .chain(start)
         .map(|draft| Growing { draft, bits: bits.blank(), bit_count: 0 })
@@ -187,13 +184,12 @@ impl Builder<'_> {
     /// Adds a row that holds some feasible cells, and returns its index.
     fn add_row(&mut self, cells: &[(usize, usize)]) -> Result<usize, Error> {
         let (count, width) = (self.rows.len() + 1 - self.problem.given.len(), self.is_added.len());
-        refuse_past_limit(count, width)?;
+        limits::check_rows(count, width, None)?;
         // Shrinking has not been seen to remove two rows in three.
         if let Some(most) = self.problem.max_rows.filter(|&most| count / 3 > most.max(20)) {
-            return Err(too_many_rows("more than ", most, most));
+            return Err(limits::past_cap("more than ", most, most));
         }
-        let cells = self.space.feasible_row(cells)?.into();
-        let draft = Draft { cells, locked: vec![false; width].into() };
+        let draft = Draft::open(self.space.feasible_row(cells)?);
         self.rows.push(Growing { draft, bits: self.bits.blank(), bit_count: 0 });
         Ok(self.rows.len() - 1)
     }

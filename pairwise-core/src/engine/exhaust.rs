@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Problem;
 use crate::space::Space;
-use crate::{Error, Row, sort};
+use crate::{Error, Row, limits, sort};
 
 /// Whether `covered` are all the columns that can vary, so that a combination is a row.
 pub(super) fn is_enough(space: &Space, covered: &[usize]) -> bool {
@@ -24,7 +24,8 @@ pub(super) fn all_rows(space: &mut Space, problem: &Problem) -> Result<Vec<Row>,
     let mut count = 1usize;
     let mut choices = Vec::new();
     for &part in &parts {
-        let admit = |found: usize| problem.refuse_above(count.saturating_mul(found), width);
+        let admit =
+            |found: usize| limits::check_rows(count.saturating_mul(found), width, problem.max_rows);
         let found = assignments(space, part, &admit)?;
         count *= found.len();
         choices.push(found);

@@ -15,6 +15,7 @@ mod stock;
 mod tally;
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use search::Search;
 
@@ -23,7 +24,7 @@ pub(crate) use bound::{from_independent_columns as fewest_rows, from_rows as low
 use crate::layer::Layer;
 use crate::random::Random;
 use crate::space::Space;
-use crate::{Combination, Diagnostic, Effort, Error, Kind, Row, limits, sort};
+use crate::{Combination, Effort, Error, Row, limits, sort};
 
 /// What to cover.
 #[derive(Clone)]
@@ -46,6 +47,16 @@ pub(crate) struct Problem {
 struct Draft {
     cells: Box<[usize]>,
     locked: Box<[bool]>,
+}
+
+impl Draft {
+    fn whole(row: &[usize]) -> Self {
+        Self { cells: row.into(), locked: vec![true; row.len()].into() }
+    }
+
+    fn open(row: Row) -> Self {
+        Self { locked: vec![false; row.len()].into(), cells: row.into() }
+    }
 }
 
 /// Rows that cover a problem, and the means to make them fewer.
@@ -76,8 +87,8 @@ pub(crate) fn solve(
         return Ok(Solution { lower_bound: rows.len(), rows, search: None });
     }
     let least = bound::before_building(space, &problem);
-    problem.refuse_above(least, space.sizes().len())?;
-    let pinned = start::required_drafts(space, &problem.required)?;
+    limits::check_rows(least, space.sizes().len(), problem.max_rows)?;
+    let pinned = start::required_drafts(space, &problem)?;
     let rows = start::first_suite(space, &problem, &order, &pinned, least, random)?;
     let lower_bound = bound::from_rows(space, &problem, &rows);
     let search = Search::new(space, problem, &pinned, &rows, lower_bound, effort, random.fork());
@@ -117,30 +128,17 @@ impl Solution {
 }
 
 impl Problem {
-    /// Fails if a suite that needs at least this many rows is past a limit.
-    fn refuse_above(&self, rows: usize, columns: usize) -> Result<(), Error> {
-        match self.max_rows {
-            Some(most) if rows > most => Err(too_many_rows("at least ", rows, most)),
-            _ => refuse_past_limit(rows, columns),
-        }
+    /// The required combinations that are whole rows, each once.
+    fn whole_rows(&self) -> Vec<Row> {
+        let (width, mut seen) = (self.weights.len(), HashSet::new());
+        let row = |cells: &Combination| {
+            let mut row = vec![0; width];
+            cells.iter().for_each(|&(column, value)| row[column] = value);
+            row
+        };
+        let rows = self.required.iter().filter(|cells| cells.len() == width).map(row);
+        rows.filter(|row| seen.insert(row.clone())).collect()
     }
-}
-
-pub(crate) fn refuse_past_limit(rows: usize, columns: usize) -> Result<(), Error> {
-    let most = limits::ROWS.min(limits::CELLS / columns);
-    if rows <= most {
-        return Ok(());
-    }
-    let message = format!(
-        "the suite needs at least {rows} rows, and the limit for {columns} parameters is \
-             {most}; lower `strength`, or use fewer values"
-    );
-    Err(Diagnostic::new(Kind::Limit, message).into())
-}
-
-pub(crate) fn too_many_rows(qualifier: &str, rows: usize, most: usize) -> Error {
-    let message = format!("the suite needs {qualifier}{rows} rows, and the limit is {most}");
-    Diagnostic::new(Kind::TooManyRows, message).into()
 }
 
 /// Drops the columns that have one live value, and puts each layer's columns in the order in which

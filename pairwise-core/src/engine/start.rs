@@ -5,7 +5,7 @@ use crate::algebra::{FREE, Recipe, plan_covering};
 use crate::layer::Layer;
 use crate::random::Random;
 use crate::space::{Leeway, Space, Verdict};
-use crate::{Combination, Error, Row, sort};
+use crate::{Combination, Error, Row, limits, sort};
 
 /// How many changes a repair may try, to keep one cell of an array.
 const ATTEMPTS: usize = 10;
@@ -78,12 +78,11 @@ fn array_drafts(
     columns: &[usize],
     random: &mut Random,
 ) -> Result<Vec<Draft>, Error> {
-    let width = space.sizes().len();
-    super::refuse_past_limit(recipe.rows(), width)?;
+    limits::check_rows(recipe.rows(), space.sizes().len(), None)?;
     let mut values: Vec<Vec<usize>> =
         columns.iter().map(|&column| space.live(column).to_vec()).collect();
     values.iter_mut().for_each(|values| random.shuffle(values));
-    let blank = Draft { cells: space.feasible_row(&[])?.into(), locked: vec![false; width].into() };
+    let blank = Draft::open(space.feasible_row(&[])?);
     let draft = |symbols: Vec<u16>| {
         let mut draft = blank.clone();
         for ((&column, values), &symbol) in columns.iter().zip(&values).zip(&symbols) {
@@ -100,32 +99,16 @@ fn array_drafts(
 }
 
 /// Few rows that together hold the required combinations, with those cells locked.
-pub(super) fn required_drafts(
-    space: &mut Space,
-    required: &[Combination],
-) -> Result<Vec<Draft>, Error> {
+pub(super) fn required_drafts(space: &mut Space, problem: &Problem) -> Result<Vec<Draft>, Error> {
     let width = space.sizes().len();
-    let (whole, partial): (Vec<_>, Vec<_>) =
-        required.iter().partition(|cells| cells.len() == width);
-    let whole_row = |cells: &Combination| {
-        let mut row = vec![0; width];
-        cells.iter().for_each(|&(column, value)| row[column] = value);
-        row
-    };
-    let mut seen = std::collections::HashSet::new();
-    let distinct = whole.into_iter().map(whole_row).filter(|row| seen.insert(row.clone()));
-    let mut drafts: Vec<Draft> =
-        distinct.map(|row| Draft { cells: row.into(), locked: vec![true; width].into() }).collect();
-    let mut partial = partial;
+    let mut drafts: Vec<Draft> = problem.whole_rows().iter().map(|row| Draft::whole(row)).collect();
+    let mut partial: Vec<_> = problem.required.iter().filter(|cells| cells.len() < width).collect();
     sort::by_key(&mut partial, |cells| std::cmp::Reverse(cells.len()));
     for cells in partial {
         let host = match find_host(space, &mut drafts, cells)? {
             Some(host) => host,
             None => {
-                drafts.push(Draft {
-                    cells: space.feasible_row(cells)?.into(),
-                    locked: vec![false; width].into(),
-                });
+                drafts.push(Draft::open(space.feasible_row(cells)?));
                 drafts.len() - 1
             }
         };

@@ -3,19 +3,15 @@
 use std::collections::HashSet;
 
 use super::{by_weight, holds, nearest, satisfies};
-use crate::cover::Cover;
+use crate::cover::{Cover, Job};
 use crate::explain::Explainer;
-use crate::layer::Layer;
+
 use crate::stage::{Family, Stage};
-use crate::{Combination, Diagnostic, Error, Kind, Model, Options, Place, Row, engine};
+use crate::{Combination, Diagnostic, Error, Kind, Model, Options, Place, Row, limits};
 
 /// The required rows, then each base row followed by its changes.
-pub(crate) fn cover(
-    model: &Model,
-    options: &Options,
-    families: &mut [Family],
-    layers: &[Layer],
-) -> Result<Cover, Error> {
+pub(crate) fn cover(model: &Model, job: Job<'_>) -> Result<Cover, Error> {
+    let Job { options, families, layers, .. } = job;
     let family = super::valid_family(families)?;
     let lower_bound = super::lower_bound(family, layers);
     let bases = base_rows(model, family)?;
@@ -104,12 +100,7 @@ impl Chooser<'_> {
         if self.seen.insert(row.clone()) {
             self.rows.push(row);
         }
-        match self.options.max_rows {
-            Some(most) if self.rows.len() > most => {
-                Err(engine::too_many_rows("at least ", self.rows.len(), most))
-            }
-            _ => engine::refuse_past_limit(self.rows.len(), self.model.parameters.len()),
-        }
+        limits::check_rows(self.rows.len(), self.model.parameters.len(), self.options.max_rows)
     }
 
     /// Adds the single change if it is valid, whatever its outcome, and else the nearest valid row.

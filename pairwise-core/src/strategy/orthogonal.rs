@@ -5,12 +5,11 @@ use std::collections::HashSet;
 use super::labelling::{self, Labelled};
 use super::{by_weight, holds, nearest, satisfies};
 use crate::algebra::{Column, orthogonal_array};
-use crate::cover::{self, Cover};
-use crate::engine::KeepGoing;
-use crate::layer::Layer;
+use crate::cover::{self, Cover, Job};
+
 use crate::random::Random;
 use crate::space::Space;
-use crate::stage::Family;
+
 use crate::{Diagnostic, Error, Kind, Model, Options, RequiredRow, Row, coverage, limits};
 
 /// The array that a suite starts from.
@@ -25,23 +24,15 @@ pub(crate) struct Array {
     pub(super) mended: Vec<usize>,
 }
 
-pub(crate) fn cover(
-    model: &Model,
-    options: &Options,
-    families: &mut [Family],
-    layers: &[Layer],
-    random: &mut Random,
-    keep_going: KeepGoing<'_>,
-    persist: bool,
-) -> Result<(Cover, Array), Error> {
-    let family = super::valid_family(families)?;
-    let lower_bound = super::lower_bound(family, layers);
+pub(crate) fn cover(model: &Model, job: Job<'_>) -> Result<(Cover, Array), Error> {
+    let family = super::valid_family(job.families)?;
+    let lower_bound = super::lower_bound(family, job.layers);
     // The last stage has every valid row: one that panics or is ignored keeps its place.
     let last = family.stages.len() - 1;
-    let array = Array::new(model, options, &mut family.stages[last].space, random)?;
+    let array = Array::new(model, job.options, &mut family.stages[last].space, job.random)?;
     let is_held = |required: &RequiredRow| array.rows.iter().any(|row| holds(row, &required.cells));
     if model.required.iter().all(is_held)
-        && coverage::count(model, families, layers, &array.rows)?.is_complete()
+        && coverage::count(model, job.families, job.layers, &array.rows)?.is_complete()
     {
         return Ok((
             Cover { rows: array.rows.clone(), lower_bound, impossible: Vec::new() },
@@ -54,7 +45,7 @@ pub(crate) fn cover(
         is_optional: false,
     };
     pinned.required.extend(array.rows.iter().map(whole));
-    let cover = cover::cover(&pinned, options, families, layers, random, keep_going, persist)?;
+    let cover = cover::cover(&pinned, job)?;
     Ok((Cover { lower_bound, ..cover }, array))
 }
 
