@@ -157,6 +157,18 @@ fn aliases_take_turns_as_one_value() {
     assert_eq!(schemes.map(|scheme| count_with(&tests, scheme)), [1, 1, 1, 4]);
 }
 
+#[pairwise(n = [#[alias(2)] #[alias(3)] 1], is_fast = [false, true], ignore(when = is_fast))]
+fn crowded(n: u8, is_fast: bool) {
+    assert!(n > 0 && !is_fast);
+}
+
+#[test]
+fn an_alias_without_a_turn_in_a_running_row_gets_a_test() {
+    let mut tests = names("values::crowded");
+    tests.retain(|name| name.ends_with("is_fast_false"));
+    assert_eq!(["n_1", "n_2", "n_3"].map(|form| count_with(&tests, form)), [1, 1, 1]);
+}
+
 macro_rules! through_fragments {
     ($name:ident, $key:ident, $ty:ty, $list:expr, [$($item:expr),*], $sum:expr, $rule:literal, $strength:expr) => {
         #[pairwise($key = $list, other = [$($item),*], six = [$sum * 2], U = [$ty], constraint = $rule, strength = $strength)]

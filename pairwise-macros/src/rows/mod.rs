@@ -1,5 +1,6 @@
 //! Chooses the rows: runs the engine, minding the plan, `#[cfg]` and the environment.
 
+mod aliases;
 mod blame;
 mod enabled;
 mod generator;
@@ -27,6 +28,7 @@ pub struct Rows {
 }
 
 /// One row, in terms of what the user wrote.
+#[derive(Clone)]
 pub struct Test {
     /// For each parameter, the index of a value and of the form whose turn it is.
     pub cells: Vec<(usize, usize)>,
@@ -78,7 +80,8 @@ pub fn choose(
         }
     };
     generator.check_results(&reduced, &suite)?;
-    let tests = tests(model, &reduced, &suite, &enabled);
+    let mut tests = tests(model, &reduced, &suite, &enabled);
+    aliases::add_missed_turns(spec, model, &mut tests);
     Ok(Rows { model: reduced, suite, tests, plan })
 }
 
