@@ -89,3 +89,11 @@ fn every_seed_and_effort_is_complete() {
     }
     assert_ne!(names("checkout::seeded"), names("checkout::quoted"));
 }
+
+#[test]
+fn the_readme_shows_the_real_tests() {
+    let shown = include_str!("../../README.md").lines();
+    let shown =
+        shown.filter_map(|line| line.strip_prefix("test checkout::")?.strip_suffix(" ... ok"));
+    assert_eq!(shown.collect::<Vec<_>>(), names("checkout::quoted"));
+}
