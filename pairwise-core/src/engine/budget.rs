@@ -18,8 +18,8 @@ const TOTAL_FOR_PAIRS: u64 = 40_000_000;
 const TOTAL_BEYOND_PAIRS: u64 = 500_000_000;
 /// Normal effort's patience, in passes. It keeps a small model within milliseconds.
 const PATIENCE: u64 = 350;
-/// Past this size of pass, fast effort keeps the first suite.
-const LARGEST_FAST_PASS: u64 = 20_000_000;
+/// Past this size a pass is too dear to spend on fast effort's search, or on evening out free cells.
+const LARGEST_CHEAP_PASS: u64 = 20_000_000;
 
 impl Budget {
     pub(super) fn new(effort: Effort, problem: &Problem, rows: usize) -> Self {
@@ -31,13 +31,14 @@ impl Budget {
         let total = (total / problem.peers as u64).max(4 * pass);
         let patience = PATIENCE * (pass + 300);
         let (total, patience) = match effort {
-            Effort::Fast if pass > LARGEST_FAST_PASS => (0, 0),
+            Effort::Fast if pass > LARGEST_CHEAP_PASS => (0, 0),
             Effort::Fast => (2 * pass + 40_000, patience),
             Effort::Normal => (total, patience),
             Effort::High => (20 * total, 20 * patience),
         };
         let before_proof = (patience.min(total) / 12).max(2 * pass);
-        Self { total, patience, before_proof, affords_spreading: effort > Effort::Fast }
+        let affords_spreading = effort > Effort::Fast && pass <= LARGEST_CHEAP_PASS;
+        Self { total, patience, before_proof, affords_spreading }
     }
 
     /// Whether to give up on a row. The more holes a stalled search has left, the sooner.

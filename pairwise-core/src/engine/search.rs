@@ -131,20 +131,21 @@ impl Search {
         while board.tally.ledger.work + space.work() < start + work {
             if board.tally.ledger.holes_end > 0 {
                 mender.step(&mut board, space)?;
-                let holes = board.tally.ledger.holes_end / board.tally.ledger.stride;
-                if holes < self.fewest_holes {
-                    self.fewest_holes = holes;
-                }
-                continue;
-            }
-            self.keep(&mut board);
-            if self.is_done() {
+            } else if self.is_done() {
                 break;
+            } else {
+                let loss = |&place: &usize| board.tally.ledger.row_loss[board.alive[place]];
+                let cheapest = (self.pinned.len()..board.alive.len()).min_by_key(loss);
+                board.drop_row(cheapest.unwrap_or_default());
+                self.fewest_holes = usize::MAX;
             }
-            let loss = |&place: &usize| board.tally.ledger.row_loss[board.alive[place]];
-            let cheapest = (self.pinned.len()..board.alive.len()).min_by_key(loss);
-            board.drop_row(cheapest.unwrap_or_default());
-            self.fewest_holes = usize::MAX;
+            let holes = board.tally.ledger.holes_end / board.tally.ledger.stride;
+            if holes < self.fewest_holes {
+                self.fewest_holes = holes;
+            }
+            if holes == 0 {
+                self.keep(&mut board);
+            }
         }
         let spent = board.tally.ledger.work + space.work() - start;
         self.state = Some((board, mender));
