@@ -181,3 +181,11 @@ fn damaged_attributes_give_tests_or_an_error() {
     }
     assert!(outcomes[0] > 300 && outcomes[1] > 5, "{outcomes:?}");
 }
+
+#[test]
+fn an_operation_on_variants_is_not_a_variant() {
+    for value in ["Os::A - Os::B", "Os::A | Os::B"] {
+        let list = format!("#[exhaustive] os = [{value}]");
+        assert_refused(&list, "(os: Os)", "needs each value to be written as a variant");
+    }
+}

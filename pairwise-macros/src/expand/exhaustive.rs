@@ -75,9 +75,8 @@ impl Variant {
             _ => None,
         };
         let is_capitalised = path.last()?.to_string().starts_with(char::is_uppercase);
-        let is_path =
-            path.iter().all(|token| !trees::is_punct(token, '.') && !trees::is_punct(token, '!'));
-        (is_capitalised && is_path).then_some(Self { path, fields })
+        let is_path = || syn::parse2::<syn::ExprPath>(trees::stream(&path)).is_ok();
+        (is_capitalised && is_path()).then_some(Self { path, fields })
     }
 }
 
