@@ -101,7 +101,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         return;
     };
     if syn::parse2::<syn::Item>(item.clone()).is_ok() {
-        check_expansion(arguments, item, shared, &Environment::new(file, bytes.len() % 4 == 0));
+        check_expansion(
+            arguments,
+            item,
+            shared,
+            &Environment::new(file, bytes.len().is_multiple_of(4)),
+        );
     }
 });
 

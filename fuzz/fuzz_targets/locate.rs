@@ -22,7 +22,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut transcript = transcript::Transcript::default();
     transcript.read(&String::from_utf8_lossy(bytes));
     let has_failure = transcript.tests.values().any(|test| test.failed && !test.passed);
-    match runs::conclude(&transcript, bytes.len() % 2 == 0) {
+    match runs::conclude(&transcript, bytes.len().is_multiple_of(2)) {
         Ok(conclusion) => {
             assert!(!conclusion.paragraphs.is_empty());
             assert!(conclusion.has_failed || !has_failure);
