@@ -139,3 +139,10 @@ fn only_the_true_separator_can_make_a_line_too_wide() {
     let error = read_rows(&format!("Size{marks}"), &model(MODEL), &ReadOptions::default());
     assert!(error.unwrap_err().to_string().contains("over the limit"));
 }
+
+#[test]
+fn a_guarded_row_that_looks_like_the_header_is_kept() {
+    let model = model("=a: =a, b");
+    let table = read_rows("'=a\n'=a\nb\n", &model, &ReadOptions::default()).unwrap();
+    assert_eq!(table.whole_rows(&model), Ok(vec![vec![0], vec![1]]));
+}

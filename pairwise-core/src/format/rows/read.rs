@@ -198,8 +198,11 @@ impl RowReader<'_> {
         let first = record.cells[0].text.trim_start();
         let is_comment = first.starts_with("# ") || first.starts_with("-- ") || first == "#";
         let fits = |(index, column): (usize, &Column)| {
+            let is_value = |text: &str| {
+                self.is_name(index, text) || self.is_name(index, text.trim_start_matches('\''))
+            };
             !matches!(column, Column::Parameter(..))
-                || record.cells.get(index).is_some_and(|cell| self.is_name(index, &cell.text))
+                || record.cells.get(index).is_some_and(|cell| is_value(&cell.text))
         };
         (is_blank(&record.cells)
             || is_comment && !self.is_name(0, first)
