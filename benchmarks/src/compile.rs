@@ -27,12 +27,17 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let rows = generate(&model, &Options::default())?.rows;
         suites.push((model, rows));
     }
-    let ours = format!("pairwise = {{ path = {:?} }}", workspace());
+    let by_path = format!("pairwise = {{ path = {:?} }}", workspace());
+    // Cargo builds only path dependencies incrementally, which slows their first build.
+    let whole = |package| format!("\n[profile.dev.package.{package}]\nincremental = false");
+    let ours =
+        by_path.clone() + &["pairwise", "pairwise-core", "pairwise-macros"].map(whole).concat();
     let contenders = [
         ("by hand", Style::ByHand, ""),
         ("rstest", Style::Rstest, r#"rstest = "0.29""#),
         ("test-case", Style::TestCase, r#"test-case = "3.4""#),
         ("pairwise", Style::Pairwise, &ours),
+        ("pairwise by path", Style::Pairwise, &by_path),
     ];
     let mut times = Vec::new();
     for (name, style, dependency) in contenders {

@@ -6,7 +6,9 @@ use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snip
 
 use crate::source::Mark;
 
-/// Messages past this many take one line each, and so do places past this many in one message.
+/// Warnings past this many have no snippets, so that they do not bury the summary.
+const MOST_FULL_WARNINGS: usize = 3;
+/// Errors past this many have no snippets, and nor do places past this many in one message.
 const MOST_SNIPPETS: usize = 20;
 /// The renderer's work grows with the text that it is given.
 const LONGEST_SNIPPET: usize = 20_000;
@@ -68,7 +70,7 @@ fn snippet(mark: &Mark, kind: AnnotationKind) -> Option<Snippet<'_, Annotation<'
 
 impl Failure {
     pub fn show(&self) {
-        show(&Level::ERROR, &self.0);
+        show(&Level::ERROR, &self.0, MOST_SNIPPETS);
     }
 }
 
@@ -85,12 +87,12 @@ impl From<String> for Failure {
 }
 
 pub fn warn(messages: &[Message]) {
-    show(&Level::WARNING, messages);
+    show(&Level::WARNING, messages, MOST_FULL_WARNINGS);
 }
 
-fn show(level: &Level, messages: &[Message]) {
+fn show(level: &Level, messages: &[Message], most_snippets: usize) {
     for (index, message) in messages.iter().enumerate() {
-        say(&message.render(level, index < MOST_SNIPPETS));
+        say(&message.render(level, index < most_snippets));
     }
 }
 

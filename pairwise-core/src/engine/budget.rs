@@ -9,6 +9,7 @@ pub(super) struct Budget {
     pub(super) patience: u64,
     /// How much to spend on one row before trying to prove it necessary, and then on the proof.
     pub(super) before_proof: u64,
+    pub(super) affords_proof: bool,
     pub(super) affords_spreading: bool,
 }
 
@@ -32,13 +33,14 @@ impl Budget {
         let patience = PATIENCE * (pass + 300);
         let (total, patience) = match effort {
             Effort::Fast if pass > LARGEST_CHEAP_PASS => (0, 0),
-            Effort::Fast => (2 * pass + 40_000, patience),
+            Effort::Fast => (3 * pass / 2 + 20_000, patience),
             Effort::Normal => (total, patience),
             Effort::High => (20 * total, 20 * patience),
         };
         let before_proof = (patience.min(total) / 12).max(2 * pass);
+        let affords_proof = effort > Effort::Fast;
         let affords_spreading = effort > Effort::Fast && pass <= LARGEST_CHEAP_PASS;
-        Self { total, patience, before_proof, affords_spreading }
+        Self { total, patience, before_proof, affords_proof, affords_spreading }
     }
 
     /// Whether to give up on a row. The more holes a stalled search has left, the sooner.

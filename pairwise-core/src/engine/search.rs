@@ -166,8 +166,8 @@ impl Search {
 
     /// Tries to prove the best suite minimal, and returns the work it took.
     fn seek_proof(&mut self, space: &mut Space) -> Result<u64, TooHard> {
-        if !space.is_constrained() || self.problem.layers.iter().any(|layer| !layer.caps.is_empty())
-        {
+        let is_capped = self.problem.layers.iter().any(|layer| !layer.caps.is_empty());
+        if !self.budget.affords_proof || !space.is_constrained() || is_capped {
             return Ok(0);
         }
         let mut board = self.fresh_board(space);
