@@ -64,14 +64,16 @@ fn best(outcomes: Vec<Result<Suite, Error>>) -> Option<Result<Suite, Error>> {
     }))
 }
 
-/// The first Ctrl-C ends the search, and a second one the process.
+/// The first Ctrl-C ends the search, and a later one the process.
 fn stop_on_interrupt() {
     const INTERRUPTED: i32 = 130;
-    let mut is_first = true;
+    // One interrupt can arrive twice: `timeout` signals its child, and then the whole group.
+    const ECHO: Duration = Duration::from_secs(1);
+    let mut first = None;
     // Without a handler, Ctrl-C only does what it usually does.
     let _ = ctrlc::set_handler(move || {
         IS_OVER.store(true, Relaxed);
-        if !std::mem::take(&mut is_first) {
+        if first.get_or_insert_with(Instant::now).elapsed() > ECHO {
             std::process::exit(INTERRUPTED);
         }
     });
