@@ -25,6 +25,14 @@ struct Part {
     solution: Solution,
 }
 
+impl Part {
+    /// Its solution, and the rows that the solution is drawn from.
+    fn in_space<'p>(&'p mut self, families: &'p mut [Family]) -> (&'p mut Solution, &'p mut Space) {
+        let plain = &mut families[self.family].stages[self.stage].space;
+        (&mut self.solution, self.configured.as_mut().unwrap_or(plain))
+    }
+}
+
 /// What every strategy works with, besides the model.
 pub(crate) struct Job<'j> {
     pub(crate) options: &'j Options,
@@ -183,10 +191,8 @@ impl Coverer<'_, '_> {
             && (self.job.keep_going)(self.parts.iter().map(|part| part.solution.len()).sum())
         {
             is_improvable = false;
-            for Part { family, stage, configured, solution } in &mut self.parts {
-                let space = configured
-                    .as_mut()
-                    .unwrap_or(&mut self.job.families[*family].stages[*stage].space);
+            for part in &mut self.parts {
+                let (solution, space) = part.in_space(self.job.families);
                 is_improvable |= solution.improve(space)?;
             }
         }
@@ -195,10 +201,9 @@ impl Coverer<'_, '_> {
 
     fn finish(mut self) -> Cover {
         let (mut rows, mut lower_bound) = (Vec::new(), 0);
-        for Part { family, stage, configured, solution } in &mut self.parts {
-            solution.finish(
-                configured.as_mut().unwrap_or(&mut self.job.families[*family].stages[*stage].space),
-            );
+        for part in &mut self.parts {
+            let (solution, space) = part.in_space(self.job.families);
+            solution.finish(space);
             rows.extend(solution.rows());
             lower_bound += solution.lower_bound();
         }

@@ -3,6 +3,7 @@
 use crate::cover::{self, Cover, Job};
 use crate::engine::KeepGoing;
 use crate::explain::Explainer;
+use crate::model::holds;
 use crate::random::Random;
 use crate::space::Space;
 use crate::stage::{self, Family};
@@ -153,7 +154,7 @@ fn arranged(model: &Model, mut rows: Vec<Row>) -> Vec<Row> {
         let holder = if cells.len() == model.parameters.len() {
             rows.binary_search(&cells.iter().map(|cell| cell.1).collect()).ok()
         } else {
-            rows.iter().position(|row| cells.iter().all(|&(p, v)| row[p] == v))
+            rows.iter().position(|row| holds(row, &cells))
         };
         if let Some(row) = holder {
             requirement[row] = requirement[row].min(index);

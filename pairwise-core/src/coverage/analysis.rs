@@ -4,6 +4,7 @@ use super::columns::{Columns, ones};
 use super::walk::{Held, Walker, Watcher};
 use super::{Coverage, check_fit, valid_rows};
 use crate::layer::{self, Layer};
+use crate::model::holds;
 use crate::random::Random;
 use crate::stage::{self, Family};
 use crate::{Error, Model, Row, Strength, limits, sort, validate};
@@ -162,7 +163,7 @@ impl Subject<'_> {
             }
         };
         for required in &self.model.required {
-            mark(&|row| required.cells.iter().all(|&(parameter, value)| row[parameter] == value));
+            mark(&|row| holds(row, &required.cells));
         }
         self.model.outcomes.iter().for_each(|rule| mark(&|row| rule.condition.holds(row)));
     }

@@ -27,7 +27,6 @@ use crate::space::Space;
 use crate::{Combination, Effort, Error, Row, limits, sort};
 
 /// What to cover.
-#[derive(Clone)]
 pub(crate) struct Problem {
     pub(crate) layers: Vec<Layer>,
     /// Rows made elsewhere. What they hold needs no new row.

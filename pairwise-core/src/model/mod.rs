@@ -15,6 +15,11 @@ pub type Row = Vec<usize>;
 /// Pairs of a parameter index and a value index, each parameter at most once.
 pub type Combination = Vec<(usize, usize)>;
 
+/// Whether a row has every cell of a combination.
+pub(crate) fn holds(row: &[usize], cells: &[(usize, usize)]) -> bool {
+    cells.iter().all(|&(parameter, value)| row[parameter] == value)
+}
+
 /// Parameters and the rules over them. Every index in it is a position in one of its lists.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Model {

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::{by_weight, holds, nearest, satisfies};
+use super::{by_weight, nearest, satisfies};
 use crate::cover::{Cover, Job};
 use crate::explain::Explainer;
 
+use crate::model::holds;
 use crate::stage::{Family, Stage};
 use crate::{Combination, Diagnostic, Error, Kind, Model, Options, Place, Row, limits};
 

@@ -89,10 +89,6 @@ fn nearest(
     Ok(space.nearest(target, cells)?)
 }
 
-fn holds(row: &[usize], cells: &[(usize, usize)]) -> bool {
-    cells.iter().all(|&(parameter, value)| row[parameter] == value)
-}
-
 fn satisfies(model: &Model, row: &[usize]) -> bool {
     model.constraints.iter().all(|constraint| constraint.holds(row))
 }

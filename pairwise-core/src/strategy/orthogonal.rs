@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 
 use super::labelling::{self, Labelled};
-use super::{by_weight, holds, nearest, satisfies};
+use super::{by_weight, nearest, satisfies};
 use crate::algebra::{Column, orthogonal_array};
 use crate::cover::{self, Cover, Job};
 
 use crate::random::Random;
 use crate::space::Space;
 
+use crate::model::holds;
 use crate::{Diagnostic, Error, Kind, Model, Options, RequiredRow, Row, coverage, limits};
 
 /// The array that a suite starts from.
