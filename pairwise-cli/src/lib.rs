@@ -1,0 +1,67 @@
+//! The code of this package's commands. Each subcommand has a module, and the rest are what they
+//! share. It is a library for the binaries and the fuzz targets alone, and promises nothing.
+
+#![doc(hidden)]
+
+mod check;
+mod completions;
+mod findings;
+mod formats;
+mod generate;
+mod input;
+mod locate;
+mod message;
+mod output;
+mod pict;
+mod report;
+mod search;
+mod source;
+mod suspects;
+mod wording;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// The exit code when the command ran, and found something wrong with the rows.
+const FAULTY_ROWS: u8 = 1;
+/// The exit code when the command could not run. It is also clap's.
+const BAD_INPUT: u8 = 2;
+
+/// Small test suites that hold every pair of values, from PICT and ACTS models
+#[derive(Parser)]
+#[command(name = "pairwise", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write the few rows that hold every feasible combination of a model's values
+    Generate(generate::Arguments),
+    /// Measure what any rows cover, miss and break; exit with 1 unless valid and complete
+    Check(check::Arguments),
+    /// Find the combinations behind failures: `cargo test 2>&1 | pairwise locate`
+    Locate(locate::Arguments),
+    /// Generate with the flags, output and exit codes of Microsoft's PICT
+    #[command(after_help = pict::FLAGS, disable_help_flag = true)]
+    Pict(pict::Arguments),
+    /// Print a script that completes this command in a shell
+    Completions(completions::Arguments),
+}
+
+/// The `pairwise` command.
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Generate(arguments) => generate::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Locate(arguments) => locate::run(arguments),
+        Command::Pict(arguments) => Ok(pict::run(&arguments)),
+        Command::Completions(arguments) => completions::run(&arguments),
+    };
+    outcome.unwrap_or_else(|failure| {
+        failure.show();
+        ExitCode::from(BAD_INPUT)
+    })
+}
