@@ -30,31 +30,25 @@
 //! | Find what made rows fail | [`locate`] |
 
 mod algebra;
-mod cover;
-mod coverage;
-mod engine;
+mod bounds;
+mod constraints;
+mod construction;
 mod error;
-mod explain;
 pub mod format;
 mod generate;
-mod layer;
 pub mod limits;
+mod local_search;
 mod locate;
 mod model;
 mod options;
+mod problem;
 mod random;
 mod sort;
-mod space;
-mod stage;
-mod strategy;
 mod suite;
-mod validate;
+mod verification;
 
-pub use coverage::{
-    Analysis, Coverage, Exclusion, Exclusions, Profile, Share, Violation, analyze, exclusions,
-    measure,
-};
 pub use error::{Diagnostic, Error, Kind, Place, did_you_mean};
+pub use generate::strategy::balance::Balance;
 pub use generate::{generate, generate_while};
 pub use locate::{Cause, Diagnosis, Suspect, Verdict, locate};
 pub use model::{
@@ -62,5 +56,8 @@ pub use model::{
     Parameter, RequiredRow, Row, Term, Value,
 };
 pub use options::{Effort, Options, Strategy, Strength};
-pub use strategy::balance::Balance;
 pub use suite::Suite;
+pub use verification::{
+    Analysis, Coverage, Exclusion, Exclusions, Profile, Share, Violation, analyze, exclusions,
+    measure,
+};

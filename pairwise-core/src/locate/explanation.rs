@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::search::{Candidate, is_empty};
-use crate::coverage::ones;
 use crate::sort;
+use crate::verification::ones;
 
 /// Failures that need more causes than this have no pattern worth showing.
 const MOST_CAUSES: usize = 8;

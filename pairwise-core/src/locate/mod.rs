@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 pub use verdict::Verdict;
 
-use crate::coverage::{check_fit, ones};
+use crate::verification::{check_fit, ones};
 use crate::{Combination, Diagnostic, Error, Kind, Model, Outcome, Row, limits, sort};
 use search::{Candidate, Search};
 

@@ -1,0 +1,102 @@
+//! Measures rows against a model. Every generated suite passes through here, so it shares nothing
+//! with the search: it runs the constraints as written, and counts combinations afresh.
+
+mod analysis;
+mod columns;
+mod exclusions;
+mod walk;
+
+pub use analysis::{Analysis, Profile, Share, analyze};
+pub(crate) use columns::ones;
+pub use exclusions::{Exclusion, Exclusions, exclusions};
+
+use crate::problem::relation::Layer;
+use crate::problem::subproblem::{self, Family};
+use crate::random::Random;
+use crate::{Combination, Diagnostic, Error, Kind, Model, Row, Strength};
+use walk::Walker;
+
+/// How many of the missing combinations a [`Coverage`] lists.
+const MOST_LISTED: usize = 10_000;
+
+/// What some rows hold of a model's feasible combinations.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// How many combinations some valid row could hold.
+    pub feasible: u64,
+    /// How many of those the valid rows do hold.
+    pub covered: u64,
+    /// The first 10,000 of the rest.
+    pub missing: Vec<Combination>,
+    /// Each rule that a row breaks. Such a row covers nothing.
+    pub violations: Vec<Violation>,
+}
+
+/// A row that is not valid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Violation {
+    /// The row's index.
+    pub row: usize,
+    /// The index of the constraint that it breaks, or `None` if it holds two invalid values.
+    pub constraint: Option<usize>,
+}
+
+impl Coverage {
+    /// Whether every row is valid and every feasible combination is covered.
+    pub fn is_complete(&self) -> bool {
+        self.violations.is_empty() && self.covered == self.feasible
+    }
+}
+
+/// Measures any rows against a model.
+///
+/// # Errors
+///
+/// When the model is faulty or past a limit, or a row does not have one value for each parameter.
+pub fn measure(model: &Model, rows: &[Row], strength: Strength) -> Result<Coverage, Error> {
+    let (layers, mut families) = subproblem::prepare(model, strength, &mut Random::new(0))?;
+    check_fit(model, rows)?;
+    count(model, &mut families, &layers, rows)
+}
+
+pub(crate) fn check_fit(model: &Model, rows: &[Row]) -> Result<(), Error> {
+    let sizes = model.sizes();
+    let fits =
+        |row: &Row| row.len() == sizes.len() && row.iter().zip(&sizes).all(|(v, size)| v < size);
+    let Some(index) = rows.iter().position(|row| !fits(row)) else { return Ok(()) };
+    let message = format!("row {} does not have one value for each parameter", index + 1);
+    Err(Diagnostic::new(Kind::Rows, message).into())
+}
+
+pub(crate) fn count(
+    model: &Model,
+    families: &mut [Family],
+    layers: &[Layer],
+    rows: &[Row],
+) -> Result<Coverage, Error> {
+    let (valid, violations) = valid_rows(model, rows);
+    let coverage = Walker::new(model, rows, None).walk(families, layers, &valid)?;
+    Ok(Coverage { violations, ..coverage })
+}
+
+/// The indices of the valid rows, and what is wrong with the others.
+fn valid_rows(model: &Model, rows: &[Row]) -> (Vec<usize>, Vec<Violation>) {
+    let invalid: Vec<(usize, usize)> = model.invalid_values().collect();
+    let (mut valid, mut violations) = (Vec::new(), Vec::new());
+    for (row, cells) in rows.iter().enumerate() {
+        let before = violations.len();
+        for (index, constraint) in model.constraints.iter().enumerate() {
+            if !constraint.holds(cells) {
+                violations.push(Violation { row, constraint: Some(index) });
+            }
+        }
+        if invalid.iter().filter(|&&(parameter, value)| cells[parameter] == value).count() > 1 {
+            violations.push(Violation { row, constraint: None });
+        }
+        if violations.len() == before {
+            valid.push(row);
+        }
+    }
+    (valid, violations)
+}
