@@ -28,6 +28,9 @@
 //! | Make a suite | [`generate`] with [`Options`], or [`generate_while`] to search for longer |
 //! | Judge any rows | [`measure`], and [`analyze`] for detail |
 //! | Find what made rows fail | [`locate`] |
+//!
+//! The default feature `tools` holds what the attribute never calls, such as [`analyze`] and
+//! [`locate`].
 
 mod algebra;
 mod bounds;
@@ -38,6 +41,7 @@ pub mod format;
 mod generate;
 pub mod limits;
 mod local_search;
+#[cfg(feature = "tools")]
 mod locate;
 mod model;
 mod options;
@@ -50,6 +54,7 @@ mod verification;
 pub use error::{Diagnostic, Error, Kind, Place, did_you_mean};
 pub use generate::strategy::balance::Balance;
 pub use generate::{generate, generate_while};
+#[cfg(feature = "tools")]
 pub use locate::{Cause, Diagnosis, Suspect, Verdict, locate};
 pub use model::{
     Combination, Comparison, Condition, Fault, Group, Model, Operator, Outcome, OutcomeRule,
@@ -57,7 +62,6 @@ pub use model::{
 };
 pub use options::{Effort, Options, Strategy, Strength};
 pub use suite::Suite;
-pub use verification::{
-    Analysis, Coverage, Exclusion, Exclusions, Profile, Share, Violation, analyze, exclusions,
-    measure,
-};
+#[cfg(feature = "tools")]
+pub use verification::{Analysis, Exclusion, Exclusions, Profile, Share, analyze, exclusions};
+pub use verification::{Coverage, Violation, measure};

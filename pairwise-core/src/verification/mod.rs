@@ -1,13 +1,18 @@
 //! Measures rows against a model. Every generated suite passes through here, so it shares nothing
 //! with the search: it runs the constraints as written, and counts combinations afresh.
 
+#[cfg(feature = "tools")]
 mod analysis;
 mod columns;
+#[cfg(feature = "tools")]
 mod exclusions;
 mod walk;
 
+#[cfg(feature = "tools")]
 pub use analysis::{Analysis, Profile, Share, analyze};
+#[cfg(feature = "tools")]
 pub(crate) use columns::ones;
+#[cfg(feature = "tools")]
 pub use exclusions::{Exclusion, Exclusions, exclusions};
 
 use crate::problem::relation::Layer;

@@ -15,6 +15,7 @@ const STEPS_OF_WORK: u64 = 30;
 
 #[derive(Clone, Copy)]
 pub(super) struct Held<'r> {
+    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only watchers read it"))]
     pub(super) index: usize,
     cells: &'r [usize],
     pub(super) bits: &'r [u64],
