@@ -27,6 +27,7 @@
 //! | Describe what varies | [`Model`] and [`Condition`], or [`format::read_model`] for PICT and ACTS text |
 //! | Make a suite | [`generate`] with [`Options`], or [`generate_while`] to search for longer |
 //! | Judge any rows | [`measure`], and [`analyze`] for detail |
+//! | Ask which rows are valid | [`Feasibility`] |
 //! | Find what made rows fail | [`locate`] |
 //!
 //! The default feature `tools` holds what the attribute never calls, such as [`analyze`] and
@@ -58,9 +59,10 @@ pub use generate::{generate, generate_while};
 pub use locate::{Cause, Diagnosis, Suspect, Verdict, locate};
 pub use model::{
     Combination, Comparison, Condition, Fault, Group, Model, Operator, Outcome, OutcomeRule,
-    Parameter, RequiredRow, Row, Term, Value,
+    Parameter, RequiredRow, Row, Term, TruthTable, Value,
 };
 pub use options::{Effort, Options, Strategy, Strength};
+pub use problem::feasibility::Feasibility;
 pub use suite::Suite;
 #[cfg(feature = "tools")]
 pub use verification::{Analysis, Exclusion, Exclusions, Profile, Share, analyze, exclusions};

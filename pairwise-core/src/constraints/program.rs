@@ -4,7 +4,7 @@
 //! the condition, and the columns on a failing path are a complete reason for the failure.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
+use std::collections::{BinaryHeap, HashMap};
 
 use super::interval::Sides;
 use crate::{Comparison, Condition, Diagnostic, Kind, Term};
@@ -33,6 +33,10 @@ impl Exits {
     pub(super) const HOLDS_OR_FAULTS: Self = Self { on_fault: PASS, ..Self::HOLDS };
     pub(super) const FAULTS: Self = Self { on_true: FAIL, on_false: FAIL, on_fault: PASS };
 
+    pub(super) fn all(self) -> [Node; 3] {
+        [self.on_true, self.on_false, self.on_fault]
+    }
+
     pub(super) fn negated(self) -> Self {
         Self { on_true: self.on_false, on_false: self.on_true, ..self }
     }
@@ -54,6 +58,24 @@ impl Calculation {
             (Ok(left), Ok(right)) => self.exit_when(left.cmp(&right)),
             _ => self.exits.on_fault,
         }
+    }
+
+    /// The position in [`Exits::all`] of where each tuple of its columns goes, the last column
+    /// varying fastest. Equal exits get one position, so that equal subtrees look alike.
+    fn answers(&self, sizes: &[usize], cases: usize) -> Vec<u8> {
+        let mut row = vec![0; self.columns.last().map_or(0, |last| last + 1)];
+        let (mut answers, [on_true, on_false, _]) = (Vec::new(), self.exits.all());
+        for _ in 0..cases {
+            let exit = self.exit(&row);
+            answers.push(if exit == on_true { 0 } else { 1 + u8::from(exit != on_false) });
+            for &column in self.columns.iter().rev() {
+                row[column] = (row[column] + 1) % sizes[column];
+                if row[column] != 0 {
+                    break;
+                }
+            }
+        }
+        answers
     }
 
     fn exit_when(&self, ordering: Ordering) -> Node {
@@ -135,15 +157,15 @@ impl Program {
 
     /// The nodes that `root` leads to, itself included, each once and latest first.
     pub(super) fn reachable(&self, root: Node) -> Vec<Node> {
-        // An edge always leads to an earlier node, so a sorted frontier meets duplicates together.
-        let (mut found, mut frontier) = (Vec::new(), vec![root]);
-        while let Some(node @ 2..) = frontier.pop() {
-            found.push(node);
-            self.for_each_child(node, &mut |child| {
-                if let Err(at) = frontier.binary_search(&child) {
-                    frontier.insert(at, child);
-                }
-            });
+        // An edge always leads to an earlier node, so duplicates leave the heap together.
+        let (mut found, mut frontier) = (Vec::new(), BinaryHeap::new());
+        let mut next = Some(root);
+        while let Some(node @ 2..) = next {
+            if found.last() != Some(&node) {
+                found.push(node);
+                self.for_each_child(node, &mut |child| frontier.push(child));
+            }
+            next = frontier.pop();
         }
         found
     }
@@ -161,8 +183,7 @@ impl Program {
                 }
             }
             Step::Calculate(Calculation { exits, .. }) => {
-                let children = [exits.on_true, exits.on_false, exits.on_fault];
-                children.into_iter().filter(|&child| child > PASS).for_each(visit);
+                exits.all().into_iter().filter(|&child| child > PASS).for_each(visit);
             }
         }
     }
@@ -211,6 +232,10 @@ impl Compiler<'_> {
                     sides,
                 })
             }
+            Condition::Table(table) => {
+                let answers: Vec<u8> = table.allowed.iter().map(|&truth| !truth as u8).collect();
+                self.diagram(&table.parameters, &answers, exits, &mut HashMap::new())
+            }
         }
     }
 
@@ -243,32 +268,38 @@ impl Compiler<'_> {
 
         let cases = columns.iter().fold(1usize, |n, &c| n.saturating_mul(self.sizes[c]));
         if cases <= MOST_TABULATED_CASES || columns.len() == 1 {
-            let mut row = vec![0; columns.last().map_or(0, |last| last + 1)];
-            // A column with one value needs no test, and must not add to the depth of recursion.
-            let columns: Vec<usize> =
-                columns.iter().copied().filter(|&c| self.sizes[c] > 1).collect();
-            return self.tabulate(&calculation, &columns, &mut row, &mut HashMap::new());
+            let answers = calculation.answers(self.sizes, cases);
+            return self.diagram(columns, &answers, *exits, &mut HashMap::new());
         }
         self.code.extend([CALCULATED, self.calculations.len() as u32]);
         self.calculations.push(calculation);
         self.code.len() - 2
     }
 
-    fn tabulate(
+    /// Compiles a table of `answers`, as [`Calculation::answers`] gives them, to a reduced
+    /// decision diagram: equal parts of the table share one node.
+    fn diagram<'a>(
         &mut self,
-        calculation: &Calculation,
         columns: &[usize],
-        row: &mut [usize],
-        shared: &mut HashMap<(usize, Vec<u32>), Node>,
+        answers: &'a [u8],
+        exits: Exits,
+        shared: &mut HashMap<&'a [u8], Node>,
     ) -> Node {
-        let Some((&column, later)) = columns.split_first() else {
-            return calculation.exit(row);
-        };
-        let mut edges = vec![0; self.sizes[column]];
-        for (value, edge) in edges.iter_mut().enumerate() {
-            row[column] = value;
-            *edge = self.tabulate(calculation, later, row, shared) as u32;
+        if answers[1..] == answers[..answers.len() - 1] {
+            return exits.all()[answers[0] as usize];
         }
-        *shared.entry((column, edges.clone())).or_insert_with(|| self.test(column, &mut edges))
+        if let Some(&node) = shared.get(answers) {
+            return node;
+        }
+        // A column with one value needs no test, and must not add to the depth of recursion.
+        let first = columns.iter().take_while(|&&column| self.sizes[column] == 1).count();
+        let (column, later) = (columns[first], &columns[first + 1..]);
+        let mut edges = Vec::new();
+        for part in answers.chunks(answers.len() / self.sizes[column]) {
+            edges.push(self.diagram(later, part, exits, shared) as u32);
+        }
+        let node = self.test(column, &mut edges);
+        shared.insert(answers, node);
+        node
     }
 }

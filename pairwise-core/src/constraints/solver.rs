@@ -174,8 +174,7 @@ impl Solver {
             }
             Step::Calculate(calculation) => {
                 let cases = Circuit::new(self, rules).cases(calculation);
-                let exits = calculation.exits;
-                cases.into_iter().zip([exits.on_true, exits.on_false, exits.on_fault]).collect()
+                cases.into_iter().zip(calculation.exits.all()).collect()
             }
         };
         sort::by_key(&mut ways, |&(case, child)| (child, case));

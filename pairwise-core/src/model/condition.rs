@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::{Not, RangeInclusive};
 
-use crate::sort;
+use crate::{TruthTable, sort};
 
 /// Something that is true or false of a row. It is evaluated left to right and stops early, as
 /// Rust does, so an earlier part can guard a later division.
@@ -26,6 +26,8 @@ pub enum Condition {
     If(Box<[Condition; 3]>),
     /// Two integers compare so.
     Compare(Box<Term>, Comparison, Box<Term>),
+    /// The table allows the row's values. [`Condition::from`] makes one.
+    Table(Box<TruthTable>),
 }
 
 /// An integer that depends on a row.
@@ -224,6 +226,7 @@ impl Condition {
             Self::Compare(left, comparison, right) => {
                 Ok(comparison.holds(left.evaluate(row)?.cmp(&right.evaluate(row)?)))
             }
+            Self::Table(table) => Ok(table.holds(row)),
         }
     }
 
@@ -243,6 +246,7 @@ impl Condition {
                     left.collect_parameters(&mut found);
                     right.collect_parameters(&mut found);
                 }
+                Self::Table(table) => found.extend_from_slice(&table.parameters),
                 _ => pending.extend(condition.parts()),
             }
         }
@@ -264,7 +268,7 @@ impl Condition {
     /// The conditions directly inside this one.
     pub(crate) fn parts(&self) -> &[Self] {
         match self {
-            Self::In { .. } | Self::Compare(..) => &[],
+            Self::In { .. } | Self::Compare(..) | Self::Table(_) => &[],
             Self::Not(inner) => std::slice::from_ref(inner),
             Self::All(parts) | Self::Any(parts) => parts,
             Self::If(parts) => &parts[..],

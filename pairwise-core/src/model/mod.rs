@@ -1,11 +1,13 @@
 //! What is to be tested: parameters, their values, and the rules over them.
 
 mod condition;
+mod truth_table;
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 pub use condition::{Comparison, Condition, Fault, Operator, Term};
+pub use truth_table::TruthTable;
 
 use crate::{Diagnostic, Error, Kind, Place, Strength, did_you_mean};
 

@@ -1,6 +1,7 @@
 //! Reduces a model to covering problems that know only indices.
 
 pub(crate) mod explain;
+pub(crate) mod feasibility;
 pub(crate) mod relation;
 pub(crate) mod subproblem;
 pub(crate) mod validate;

@@ -66,6 +66,33 @@ pub(crate) fn size(sizes: &[usize], layers: &[Layer]) -> Result<(), Error> {
     }
 }
 
+/// Refuses a condition that is not about parameters of these sizes.
+pub(crate) fn condition(condition: &Condition, sizes: &[usize]) -> Result<(), Diagnostic> {
+    bad_condition(condition, sizes).map_or(Ok(()), Err)
+}
+
+/// Refuses cells that are not values of different parameters of these sizes.
+pub(crate) fn cells(cells: &[(usize, usize)], sizes: &[usize]) -> Result<(), Diagnostic> {
+    let mut is_seen = vec![false; sizes.len()];
+    for &(parameter, value) in cells {
+        if sizes.get(parameter).is_none_or(|&size| value >= size) {
+            return Err(stray_index());
+        }
+        if std::mem::replace(&mut is_seen[parameter], true) {
+            return Err(Diagnostic::new(Kind::Model, "a parameter is given two values"));
+        }
+    }
+    Ok(())
+}
+
+/// Refuses a row that does not have one value for each parameter of these sizes.
+pub(crate) fn row(row: &[usize], sizes: &[usize]) -> Result<(), Diagnostic> {
+    if row.len() == sizes.len() && row.iter().zip(sizes).all(|(value, size)| value < size) {
+        return Ok(());
+    }
+    Err(Diagnostic::new(Kind::Rows, "the row does not have one value for each parameter"))
+}
+
 fn past_limit(things: &str, count: usize, limit: usize) -> Option<Diagnostic> {
     let message = || format!("there are {count} {things}, and the limit is {limit}");
     (count > limit).then(|| Diagnostic::new(Kind::Limit, message()))
@@ -154,6 +181,7 @@ fn check_condition(condition: &Condition, sizes: &[usize], levels: usize) -> Res
         Condition::Compare(left, _, right) => {
             check_term(left, sizes, levels).and_then(|()| check_term(right, sizes, levels))
         }
+        Condition::Table(table) if !table.fits(sizes) => Err(Kind::Model),
         _ => condition.parts().iter().try_for_each(|part| check_condition(part, sizes, levels)),
     }
 }

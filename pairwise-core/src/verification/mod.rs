@@ -17,6 +17,7 @@ pub use exclusions::{Exclusion, Exclusions, exclusions};
 
 use crate::problem::relation::Layer;
 use crate::problem::subproblem::{self, Family};
+use crate::problem::validate;
 use crate::random::Random;
 use crate::{Combination, Diagnostic, Error, Kind, Model, Row, Strength};
 use walk::Walker;
@@ -67,9 +68,8 @@ pub fn measure(model: &Model, rows: &[Row], strength: Strength) -> Result<Covera
 
 pub(crate) fn check_fit(model: &Model, rows: &[Row]) -> Result<(), Error> {
     let sizes = model.sizes();
-    let fits =
-        |row: &Row| row.len() == sizes.len() && row.iter().zip(&sizes).all(|(v, size)| v < size);
-    let Some(index) = rows.iter().position(|row| !fits(row)) else { return Ok(()) };
+    let is_misfit = |row: &Row| validate::row(row, &sizes).is_err();
+    let Some(index) = rows.iter().position(is_misfit) else { return Ok(()) };
     let message = format!("row {} does not have one value for each parameter", index + 1);
     Err(Diagnostic::new(Kind::Rows, message).into())
 }

@@ -4,6 +4,7 @@ mod analysis;
 mod brute_force;
 mod errors;
 mod examples;
+mod feasibility;
 mod properties;
 mod random_model;
 mod strategies;

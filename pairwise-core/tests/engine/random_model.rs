@@ -2,7 +2,7 @@
 
 use pairwise_core::{
     Comparison, Condition, Group, Model, Operator, Outcome, OutcomeRule, RequiredRow, Strength,
-    Term,
+    Term, TruthTable,
 };
 
 pub struct Dice(u64);
@@ -94,6 +94,14 @@ fn condition(dice: &mut Dice, model: &Model, depth: usize) -> Condition {
         6 => part().then_else(part(), part()),
         _ => part().or(part()),
     }
+}
+
+/// A table over `count` parameters that forbids about one tuple in `odds`.
+pub fn table(dice: &mut Dice, model: &Model, count: usize, odds: usize) -> Condition {
+    let parameters = dice.distinct(count, model.parameters.len());
+    let sizes: Vec<usize> = parameters.iter().map(|&p| model.parameters[p].values.len()).collect();
+    let allowed = (0..sizes.iter().product()).map(|_| !dice.one_in(odds)).collect();
+    TruthTable { parameters, sizes, allowed }.into()
 }
 
 /// Compares random arithmetic whose results must lie within `limit` of zero.

@@ -89,6 +89,16 @@ impl Enabled {
                 self.renumber_term(left);
                 self.renumber_term(right);
             }
+            Condition::Table(table) => {
+                let mut tuples = vec![0];
+                for (&parameter, size) in table.parameters.iter().zip(&mut table.sizes) {
+                    let kept = &self.values[parameter];
+                    let whole = std::mem::replace(size, kept.len());
+                    let extend = |tuple| kept.iter().map(move |value| tuple * whole + value);
+                    tuples = tuples.into_iter().flat_map(extend).collect();
+                }
+                table.allowed = tuples.into_iter().map(|tuple| table.allowed[tuple]).collect();
+            }
         }
     }
 

@@ -60,6 +60,7 @@ impl Names<'_> {
             Condition::Compare(left, comparison, right) => {
                 self.comparison(left, *comparison, right)
             }
+            Condition::Table(table) => Ok(format!("({})", self.condition(&table.spelled_out())?)),
         }
     }
 
