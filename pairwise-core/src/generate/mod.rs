@@ -2,6 +2,7 @@
 
 mod cover;
 mod engine;
+mod outcome_rows;
 pub(crate) mod strategy;
 
 use cover::{Cover, Job};
@@ -64,7 +65,7 @@ fn run(
             orthogonal::cover(model, job).map(|(cover, array)| (cover, Some(array)))?
         }
     };
-    let mut faults = reach_outcomes(model, &families, &mut rows, random)?;
+    let mut faults = outcome_rows::add(model, &families, &mut rows, random)?;
     let mut notices = Vec::new();
     let mut explainer = Explainer::new(model);
     for index in impossible {
@@ -95,33 +96,6 @@ fn run(
         strategy,
         balance,
     })
-}
-
-/// Adds a row for each outcome rule that no combination called for, and reports those that no
-/// valid row can meet.
-fn reach_outcomes(
-    model: &Model,
-    families: &[Family],
-    rows: &mut Vec<Row>,
-    random: &mut Random,
-) -> Result<Vec<Diagnostic>, Error> {
-    let mut faults = Vec::new();
-    'rules: for (index, rule) in model.outcomes.iter().enumerate() {
-        if rows.iter().any(|row| rule.condition.holds(row)) {
-            continue;
-        }
-        for stage in families.iter().flat_map(|family| &family.stages) {
-            let conditions =
-                model.constraints.iter().chain(&stage.conditions).chain([&rule.condition]);
-            if let Some(mut space) = Space::new(&model.sizes(), conditions, random)? {
-                rows.push(space.feasible_row(&[])?);
-                continue 'rules;
-            }
-        }
-        let message = "this condition holds in no valid row, so it does nothing";
-        faults.push(Diagnostic::new(Kind::UnusedOutcome, message).at(Place::Outcome(index)));
-    }
-    Ok(faults)
 }
 
 /// Adds a row for each value that can only stand beside an invalid one and was not needed there.

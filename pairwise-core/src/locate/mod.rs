@@ -10,7 +10,7 @@ use std::collections::HashMap;
 pub use verdict::Verdict;
 
 use crate::verification::{check_fit, ones};
-use crate::{Combination, Diagnostic, Error, Kind, Model, Outcome, Row, limits, sort};
+use crate::{Combination, Diagnostic, Error, Kind, Model, Row, limits, sort};
 use search::{Candidate, Search};
 
 /// What the verdicts on some rows say about why they failed. A row that ran more than once counts
@@ -57,8 +57,8 @@ pub struct Suspect {
 /// one for each row.
 ///
 /// A passing row that stops early clears less. One with an invalid value clears only the
-/// combinations that include it. One that [should panic](Outcome::Panics) counts only if all the
-/// failing rows should.
+/// combinations that include it. One that has an [`Outcome`](crate::Outcome) counts only if all the
+/// failing rows have it too.
 ///
 /// ```
 /// use pairwise_core::{Model, Verdict::*, locate};
@@ -83,12 +83,10 @@ pub fn locate(model: &Model, rows: &[Row], verdicts: &[Verdict]) -> Result<Diagn
         return Err(Diagnostic::new(Kind::Rows, message).into());
     }
     let mut diagnosis = sort_rows(rows, verdicts);
-    let panics = |&row: &usize| {
-        let mut rules = model.outcomes.iter();
-        rules.any(|rule| rule.outcome == Outcome::Panics && rule.condition.holds(&rows[row]))
-    };
-    let is_about_panics = diagnosis.failing.iter().all(panics);
-    let clearing = diagnosis.passing.iter().filter(|row| is_about_panics || !panics(row));
+    let outcome = |&row: &usize| model.outcome(&rows[row]);
+    let first = diagnosis.failing.first().and_then(outcome);
+    let shared = first.filter(|_| diagnosis.failing.iter().all(|row| outcome(row) == first));
+    let clearing = diagnosis.passing.iter().filter(|row| [None, shared].contains(&outcome(row)));
     let passing: Vec<&Row> = clearing.map(|&row| &rows[row]).collect();
     let failing: Vec<&Row> = diagnosis.failing.iter().map(|&row| &rows[row]).collect();
     if failing.is_empty() || passing.is_empty() {

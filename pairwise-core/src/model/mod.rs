@@ -1,12 +1,14 @@
 //! What is to be tested: parameters, their values, and the rules over them.
 
 mod condition;
+mod outcome;
 mod truth_table;
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 pub use condition::{Comparison, Condition, Fault, Operator, Term};
+pub use outcome::{Outcome, OutcomeRule};
 pub use truth_table::TruthTable;
 
 use crate::{Diagnostic, Error, Kind, Place, Strength, did_you_mean};
@@ -36,7 +38,7 @@ pub struct Model {
     pub submodels: Vec<Group>,
     /// Whole or partial rows that must appear.
     pub required: Vec<RequiredRow>,
-    /// Rows that panic or do not run, and so hide their other values.
+    /// Rows that stop early or do not run, and so hide their other values.
     pub outcomes: Vec<OutcomeRule>,
     /// For a model read from text, the bytes that each part came from.
     pub origins: HashMap<Place, Range<usize>>,
@@ -112,27 +114,6 @@ pub struct RequiredRow {
     pub cells: Combination,
     /// Whether to skip it with a notice, rather than fail, when no valid row holds it.
     pub is_optional: bool,
-}
-
-/// What becomes of a row that is not ordinary.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outcome {
-    /// It runs, and stops early.
-    Panics,
-    /// It does not run.
-    Ignored,
-}
-
-/// Gives an [`Outcome`] to the rows where a condition holds.
-///
-/// Such a row earns credit only for combinations that no row with a milder outcome can hold. Each
-/// rule gets at least one row.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct OutcomeRule {
-    /// The rows that it applies to.
-    pub condition: Condition,
-    /// What becomes of them.
-    pub outcome: Outcome,
 }
 
 impl Model {

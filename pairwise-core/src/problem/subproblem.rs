@@ -1,14 +1,14 @@
 //! Reduces invalid values and outcomes to plain covering problems, each with rules of its own.
 //!
 //! The rows without an invalid value are one *family*, and the rows with each invalid value are
-//! another. A family is covered in stages: first by ordinary rows, then by rows that may panic, then
-//! by rows that may be ignored. Each stage adds only what no earlier one could hold.
+//! another. A family is covered in stages: first by ordinary rows, then by rows that may have each more
+//! severe [`Outcome`](crate::Outcome) in turn. Each stage adds only what no earlier one could hold.
 
 use super::{explain, validate};
 use crate::constraints::Space;
 use crate::problem::relation::{self, Layer};
 use crate::random::Random;
-use crate::{Condition, Error, Model, Outcome, Strength};
+use crate::{Condition, Error, Model, Strength, sort};
 
 /// The rows that share one invalid value, or have none.
 pub(crate) struct Family {
@@ -90,11 +90,14 @@ fn membership(model: &Model, invalid: Option<(usize, usize)>) -> impl Iterator<I
 }
 
 /// For each stage, the conditions that keep its rows from the outcomes of later ones.
-fn avoided_outcomes(model: &Model) -> impl Iterator<Item = Vec<Condition>> {
-    let is_used = |outcome: &Outcome| model.outcomes.iter().any(|rule| rule.outcome == *outcome);
+fn avoided_outcomes(model: &Model) -> Vec<Vec<Condition>> {
+    let mut rules: Vec<usize> = (0..model.outcomes.len()).collect();
+    sort::by(&mut rules, &|&a, &b| model.severity(a).cmp(&model.severity(b)));
+    rules.dedup_by_key(|rule| model.severity(*rule));
     let avoid = |mildest| {
-        let avoided = model.outcomes.iter().filter(|rule| rule.outcome >= mildest);
-        avoided.map(|rule| !rule.condition.clone()).collect()
+        let avoided =
+            (0..model.outcomes.len()).filter(|&r| model.severity(r) >= model.severity(mildest));
+        avoided.map(|rule| !model.outcomes[rule].condition.clone()).collect()
     };
-    [Outcome::Panics, Outcome::Ignored].into_iter().filter(is_used).map(avoid).chain([Vec::new()])
+    rules.into_iter().map(avoid).chain([Vec::new()]).collect()
 }

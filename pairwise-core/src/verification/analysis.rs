@@ -8,7 +8,7 @@ use crate::problem::relation::{self, Layer};
 use crate::problem::subproblem::{self, Family};
 use crate::problem::validate;
 use crate::random::Random;
-use crate::{Error, Model, Row, Strength, limits, sort};
+use crate::{Condition, Error, Model, Row, Strength, limits, sort};
 
 /// The work that the next strength may take, which is a few tenths of a second when optimised.
 const STEPS_FOR_NEXT: u64 = 400_000_000;
@@ -166,7 +166,13 @@ impl Subject<'_> {
         for required in &self.model.required {
             mark(&|row| holds(row, &required.cells));
         }
-        self.model.outcomes.iter().for_each(|rule| mark(&|row| rule.condition.holds(row)));
+        for rule in 0..self.model.outcomes.len() {
+            let is_met =
+                |demand: &Condition| self.valid.iter().any(|&r| demand.holds(&self.rows[r]));
+            if let Some(demand) = self.model.demands(rule).into_iter().find(is_met) {
+                mark(&|row| demand.holds(row));
+            }
+        }
     }
 }
 

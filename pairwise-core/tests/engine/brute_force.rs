@@ -1,5 +1,6 @@
 //! What a suite must hold, worked out by listing every row.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use pairwise_core::{Combination, Group, Model, Outcome, Row, Strength};
@@ -25,6 +26,22 @@ pub fn holds(row: &[usize], cells: &[(usize, usize)]) -> bool {
     cells.iter().all(|&(parameter, value)| row[parameter] == value)
 }
 
+/// Whether a row shows that an outcome rule does what it says.
+pub fn tests_rule(model: &Model, index: usize, row: &[usize]) -> bool {
+    let own = model.outcomes[index].outcome;
+    let mut met = (0..model.outcomes.len()).filter(|&i| model.outcomes[i].condition.holds(row));
+    let is_hidden_by = |other: usize| match (own, model.outcomes[other].outcome) {
+        (Outcome::Ignored, _) => false,
+        (_, Outcome::Ignored) => true,
+        (Outcome::Rejected, _) => false,
+        (_, outcome) => outcome == own && other < index,
+    };
+    model.outcomes[index].condition.holds(row) && !met.any(is_hidden_by)
+}
+
+/// An outcome, and for a guard its place: an earlier one lets less of the test run.
+type Severity = (Outcome, Reverse<usize>);
+
 fn invalid_columns(model: &Model, row: &[usize]) -> Vec<usize> {
     (0..row.len()).filter(|&p| model.parameters[p].values[row[p]].is_invalid).collect()
 }
@@ -35,15 +52,18 @@ pub fn credits(
     model: &Model,
     strength: Strength,
     rows: &[Row],
-) -> BTreeMap<Combination, Option<Outcome>> {
+) -> BTreeMap<Combination, Option<Severity>> {
     let sets = column_sets(model, strength);
     let mut credits = BTreeMap::new();
     for row in rows.iter().filter(|row| is_valid(model, row)) {
         let outcome = model
             .outcomes
             .iter()
-            .filter(|rule| rule.condition.holds(row))
-            .map(|rule| rule.outcome)
+            .enumerate()
+            .filter(|(_, rule)| rule.condition.holds(row))
+            .map(|(i, rule)| {
+                (rule.outcome, Reverse(i * usize::from(rule.outcome == Outcome::Returns)))
+            })
             .max();
         let invalid = invalid_columns(model, row);
         for set in sets.iter().filter(|set| invalid.iter().all(|column| set.contains(column))) {

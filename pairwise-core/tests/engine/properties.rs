@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use pairwise_core::{
-    Condition, Effort, Kind, Model, Operator, Options, Place, Row, Strength, Suite, generate,
-    measure,
+    Condition, Effort, Kind, Model, Operator, Options, Outcome, Place, Row, Strength, Suite,
+    generate, measure,
 };
 use pretty_assertions::assert_eq;
 
-use crate::brute_force::{all_rows, credits, holds, is_valid, valid_rows};
+use crate::brute_force::{all_rows, credits, holds, is_valid, tests_rule, valid_rows};
 use crate::random_model::{self, Dice};
 
 /// `PAIRWISE_TEST_SCALE=100` tries a hundred times as many models.
@@ -19,7 +19,7 @@ pub fn seeds(count: u64) -> std::ops::Range<u64> {
 /// Checks everything that `generate` promises, and returns the suite if there is one.
 pub fn check(model: &Model, options: &Options) -> Option<Suite> {
     let valid = valid_rows(model);
-    let is_met = |condition: &Condition, rows: &[Row]| rows.iter().any(|row| condition.holds(row));
+    let is_tested = |rule, rows: &[Row]| rows.iter().any(|row| tests_rule(model, rule, row));
     let suite = match generate(model, options) {
         Ok(suite) => suite,
         Err(error) => {
@@ -27,7 +27,7 @@ pub fn check(model: &Model, options: &Options) -> Option<Suite> {
             match (fault.kind, &fault.places[..]) {
                 (Kind::Unsatisfiable, places) => assert_minimal(model, places, &[]),
                 (Kind::UnusedOutcome, &[Place::Outcome(index)]) => {
-                    assert!(!is_met(&model.outcomes[index].condition, &valid))
+                    assert!(!is_tested(index, &valid))
                 }
                 _ => panic!("{error} for {options:?} and {model:?}"),
             }
@@ -43,7 +43,10 @@ pub fn check(model: &Model, options: &Options) -> Option<Suite> {
         assert_eq!(suite.combinations, wanted.len() as u64, "{context}");
     }
     assert!(suite.lower_bound <= suite.rows.len(), "{context}");
-    assert!(model.outcomes.iter().all(|rule| is_met(&rule.condition, &suite.rows)), "{context}");
+    for (index, rule) in model.outcomes.iter().enumerate() {
+        let is_expected = rule.outcome != Outcome::Returns || is_tested(index, &valid);
+        assert_eq!(is_tested(index, &suite.rows), is_expected, "{context}");
+    }
 
     let required =
         model.required.iter().enumerate().map(|(i, row)| (Place::Required(i), row.cells.clone()));

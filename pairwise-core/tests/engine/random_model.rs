@@ -68,7 +68,8 @@ pub fn featureful(dice: &mut Dice) -> Model {
         if dice.one_in(2) { model.groups.push(group) } else { model.submodels.push(group) }
     }
     for _ in 0..dice.below(3) {
-        let outcome = dice.pick(&[Outcome::Panics, Outcome::Ignored]);
+        let outcome =
+            dice.pick(&[Outcome::Rejected, Outcome::Panics, Outcome::Returns, Outcome::Ignored]);
         model.outcomes.push(OutcomeRule { condition: condition(dice, &model, 1), outcome });
     }
     for _ in 0..dice.below(3) {

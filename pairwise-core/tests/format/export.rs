@@ -69,7 +69,8 @@ fn random_model(random: &mut Rng) -> Model {
     model.submodels.extend(random.bool().then_some(group));
     let cells = vec![(1, random.usize(..SIZE)), (0, 0)];
     model.required.extend(random.bool().then(|| RequiredRow { cells, is_optional: random.bool() }));
-    let outcome = if random.bool() { Outcome::Panics } else { Outcome::Ignored };
+    let outcome =
+        [Outcome::Rejected, Outcome::Panics, Outcome::Returns, Outcome::Ignored][random.usize(..4)];
     model
         .outcomes
         .extend(random.bool().then(|| OutcomeRule { condition: condition(random, 2), outcome }));

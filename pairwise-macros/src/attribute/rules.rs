@@ -103,8 +103,8 @@ impl OutcomeRule {
             (Outcome::Ignored, None) => quote!(#[ignore = "`ignore(when = ..)` holds"]),
             (Outcome::Ignored, Some(text)) => quote!(#[ignore = #text]),
             // Every message contains the empty one, and clippy asks for a message.
-            (Outcome::Panics, None) => quote!(#[should_panic(expected = "")]),
-            (Outcome::Panics, Some(text)) => quote!(#[should_panic(expected = #text)]),
+            (_, None) => quote!(#[should_panic(expected = "")]),
+            (_, Some(text)) => quote!(#[should_panic(expected = #text)]),
         };
         Ok(Self { key: key.clone(), outcome, condition, attribute })
     }

@@ -60,15 +60,13 @@ fn table(rows: &Rows) -> String {
         for (cell, room) in row.iter().zip(&widths) {
             _ = write!(line, "  {cell}{}", " ".repeat(room - width(cell)));
         }
-        let rules = model
-            .outcomes
-            .iter()
-            .filter(|rule| index > 0 && rule.condition.holds(&suite.rows[index - 1]));
-        match rules.map(|rule| rule.outcome).max() {
-            Some(pairwise_core::Outcome::Panics) => line.push_str("  (should panic)"),
-            Some(pairwise_core::Outcome::Ignored) => line.push_str("  (ignored)"),
-            None => {}
-        }
+        line.push_str(match index.checked_sub(1).and_then(|row| model.outcome(&suite.rows[row])) {
+            Some(pairwise_core::Outcome::Rejected) => "  (invalid)",
+            Some(pairwise_core::Outcome::Panics) => "  (should panic)",
+            Some(pairwise_core::Outcome::Returns) => "  (returns early)",
+            Some(pairwise_core::Outcome::Ignored) => "  (ignored)",
+            _ => "",
+        });
         _ = writeln!(text, "{}", line.trim_end());
     }
     suite.notices.iter().for_each(|notice| _ = writeln!(text, "note: {notice}"));

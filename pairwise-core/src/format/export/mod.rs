@@ -91,7 +91,9 @@ fn statements(names: &Names) -> Result<Vec<String>, Diagnostic> {
     }
     for rule in &model.outcomes {
         let keyword = match rule.outcome {
+            Outcome::Rejected => "@invalid",
             Outcome::Panics => "@panics",
+            Outcome::Returns => "@returns",
             Outcome::Ignored => "@ignored",
         };
         lines.push(format!("{keyword} {}", names.condition(&rule.condition)?));

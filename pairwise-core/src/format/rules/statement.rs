@@ -8,8 +8,18 @@ use crate::{
     Combination, Comparison, Group, Kind, Outcome, OutcomeRule, Place, RequiredRow, did_you_mean,
 };
 
-pub(in crate::format) const STATEMENTS: [&str; 8] =
-    ["@base", "@group", "@submodel", "@include", "@prefer", "@panics", "@ignored", "@result"];
+pub(in crate::format) const STATEMENTS: [&str; 10] = [
+    "@base",
+    "@group",
+    "@submodel",
+    "@include",
+    "@prefer",
+    "@invalid",
+    "@panics",
+    "@returns",
+    "@ignored",
+    "@result",
+];
 
 const END: Symbol = Symbol::Other(b';');
 
@@ -49,6 +59,8 @@ impl Parser<'_, '_> {
             }
             "@include" => self.required_row(start, false)?,
             "@prefer" => self.required_row(start, true)?,
+            "@invalid" => self.outcome(start, Outcome::Rejected)?,
+            "@returns" => self.outcome(start, Outcome::Returns)?,
             "@panics" => self.outcome(start, Outcome::Panics)?,
             "@ignored" => self.outcome(start, Outcome::Ignored)?,
             _ => {

@@ -1,0 +1,62 @@
+//! Gives each outcome rule a row that tests it, where covering the combinations did not.
+
+use crate::constraints::Space;
+use crate::problem::subproblem::Family;
+use crate::random::Random;
+use crate::{Condition, Diagnostic, Error, Kind, Model, Outcome, Place, Row};
+
+/// Adds the rows that [`OutcomeRule`](crate::OutcomeRule) promises, and reports the rules that can
+/// have none.
+pub(super) fn add(
+    model: &Model,
+    families: &[Family],
+    rows: &mut Vec<Row>,
+    random: &mut Random,
+) -> Result<Vec<Diagnostic>, Error> {
+    let mut faults = Vec::new();
+    for (index, rule) in model.outcomes.iter().enumerate() {
+        let is_ignored = rule.outcome == Outcome::Ignored;
+        if is_ignored && rows.iter().any(|row| rule.condition.holds(row))
+            || provide(model, families, &model.demands(index), rows, random)?
+            || rule.outcome == Outcome::Returns
+        {
+            continue;
+        }
+        let mut is_possible =
+            |condition: Condition| provide(model, families, &[condition], &mut Vec::new(), random);
+        let message = if !is_possible(rule.condition.clone())? {
+            "this condition holds in no valid row, so it does nothing"
+        } else if !is_possible(model.without_rivals(index, &|_| false))? {
+            "every row that meets this condition is ignored, so it is never tested"
+        } else {
+            "an earlier rule applies to every row that meets this condition and runs, so it is \
+             never tested; put it first, or remove it"
+        };
+        faults.push(Diagnostic::new(Kind::UnusedOutcome, message).at(Place::Outcome(index)));
+    }
+    Ok(faults)
+}
+
+/// Finds or adds a row of the mildest stage that can meet one of the demands, preferring the
+/// earlier ones. Returns whether there is such a row.
+fn provide(
+    model: &Model,
+    families: &[Family],
+    demands: &[Condition],
+    rows: &mut Vec<Row>,
+    random: &mut Random,
+) -> Result<bool, Error> {
+    for stage in families.iter().flat_map(|family| &family.stages) {
+        for demand in demands {
+            if rows.iter().any(|row| demand.holds(row) && stage.includes(row)) {
+                return Ok(true);
+            }
+            let conditions = model.constraints.iter().chain(&stage.conditions).chain([demand]);
+            if let Some(mut space) = Space::new(&model.sizes(), conditions, random)? {
+                rows.push(space.feasible_row(&[])?);
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
