@@ -1,6 +1,7 @@
 //! Measures suite sizes, generation times and compile times beside other tools. It prints Markdown.
 
 mod compile;
+mod isolation;
 mod models;
 mod process;
 mod source;
@@ -16,12 +17,15 @@ enum Benchmark {
     Models(models::Arguments),
     /// Build crates that use the macro, other macros, or none
     Compile(compile::Arguments),
+    /// Plant faults in random models, and isolate them
+    Isolation(isolation::Arguments),
 }
 
 fn main() -> Result<()> {
     match Benchmark::parse() {
         Benchmark::Models(arguments) => models::run(&arguments),
         Benchmark::Compile(arguments) => compile::run(&arguments),
+        Benchmark::Isolation(arguments) => isolation::run(&arguments),
     }
 }
 

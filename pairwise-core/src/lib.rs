@@ -28,7 +28,7 @@
 //! | Make a suite | [`generate`] with [`Options`], or [`generate_while`] to search for longer |
 //! | Judge any rows | [`measure`], and [`analyze`] for detail |
 //! | Ask which rows are valid | [`Feasibility`] |
-//! | Find what made rows fail | [`locate`] |
+//! | Find what made rows fail | [`Isolation`] where more rows can be run, and otherwise [`locate`] |
 //!
 //! The default feature `tools` holds what the attribute never calls, such as [`analyze`] and
 //! [`locate`].
@@ -40,6 +40,7 @@ mod construction;
 mod error;
 pub mod format;
 mod generate;
+mod isolate;
 pub mod limits;
 mod local_search;
 #[cfg(feature = "tools")]
@@ -55,6 +56,7 @@ mod verification;
 pub use error::{Diagnostic, Error, Kind, Place, did_you_mean};
 pub use generate::strategy::balance::Balance;
 pub use generate::{generate, generate_while};
+pub use isolate::{ConfirmedCause, Findings, Isolation};
 #[cfg(feature = "tools")]
 pub use locate::{Cause, Diagnosis, Suspect, Verdict, locate};
 pub use model::{

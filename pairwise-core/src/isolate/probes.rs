@@ -1,0 +1,334 @@
+//! Chooses the rows that say most about one failure.
+
+use super::log::{Log, Trial};
+use super::region::Region;
+use super::suspects::{self, COST_OF_PROBE, COST_OF_SUITE_ROW, Suspect, agree};
+use super::{Blamed, Round};
+use crate::random::Random;
+use crate::{Combination, Model, Row};
+
+/// How many rows are drawn for each probe, of which the best is run.
+const CANDIDATES: usize = 8;
+/// The extra runs that must fail before a cause is claimed.
+const CONFIRMATIONS: usize = 3;
+/// The same, where there is a second fault, which could make those runs fail instead.
+const CONFIRMATIONS_AMONG_FAULTS: usize = 6;
+/// The same, once any row has both passed and failed.
+const CONFIRMATIONS_IF_FLAKY: usize = 12;
+
+/// The search for the cause of one failing row.
+pub(super) struct Inquiry<'a> {
+    log: &'a Log,
+    failure: &'a Trial,
+    region: Region<'a>,
+    passing: Vec<&'a [usize]>,
+    /// The failing rows that no other cause explains, this one included.
+    failing: Vec<&'a Trial>,
+    suspects: Vec<Suspect>,
+    random: &'a mut Random,
+}
+
+impl<'a> Inquiry<'a> {
+    pub(super) fn new(
+        log: &'a Log,
+        trial: usize,
+        causes: &[Blamed],
+        region: Region<'a>,
+        random: &'a mut Random,
+    ) -> Self {
+        let (mut failing, mut priced) = (Vec::new(), Vec::new());
+        for (index, other) in log.trials.iter().enumerate() {
+            if other.fails() && log.are_alike(index, trial) && !log.is_explained(index, causes) {
+                let price = if other.is_in_suite { COST_OF_SUITE_ROW } else { COST_OF_PROBE };
+                failing.push(other);
+                priced.push((other.row.as_slice(), price));
+            }
+        }
+        let (failure, passing) = (&log.trials[trial], log.passing_like(trial));
+        let suspects = suspects::find(&failure.row, &passing, &priced);
+        Self { log, failure, region, passing, failing, suspects, random }
+    }
+
+    pub(super) fn likeliest(&self) -> Combination {
+        self.cells(&self.suspects[0].columns)
+    }
+
+    /// Adds probes to the round, or returns true if the likeliest suspect needs none.
+    pub(super) fn advance(&mut self, round: &mut Round) -> bool {
+        let is_repeated = self.failure.failures() > 1;
+        if !is_repeated {
+            if self.failure.is_unanswered {
+                return false;
+            }
+            round.add(self.failure.row.clone());
+        }
+        let total: usize = self.suspects.iter().map(|suspect| suspect.weight).sum();
+        if 2 * self.suspects[0].weight < total {
+            self.split(round);
+        }
+        let is_settled = self.confirm(round) && self.outdo_rivals(round) && is_repeated;
+        if !is_settled {
+            self.explore(round);
+        }
+        is_settled
+    }
+
+    /// Adds rows until the verdicts on them would tell all the suspects apart.
+    fn split(&mut self, round: &mut Round) {
+        // Suspects that are in the same rows of the round are in the same group.
+        let mut groups = vec![(0..self.suspects.len()).collect::<Vec<usize>>()];
+        while !round.is_full() {
+            let (mut best, mut most) = (None, 0);
+            for _ in 0..CANDIDATES {
+                let cells = self.half_of(&groups);
+                let Some(row) = self.row_holding(&cells, &[]) else { continue };
+                let gain = groups.iter().map(|group| self.evenness(group, &row)).sum();
+                if gain > most && self.is_new(&row, round) {
+                    (best, most) = (Some(row), gain);
+                }
+            }
+            let Some(row) = best else { return };
+            let mut parts = Vec::new();
+            for group in groups {
+                let (held, rest) = group.into_iter().partition(|&index| self.is_in(index, &row));
+                parts.extend([held, rest]);
+            }
+            parts.retain(|part: &Vec<usize>| part.len() > 1);
+            groups = parts;
+            round.add(row);
+            if groups.is_empty() {
+                return;
+            }
+        }
+    }
+
+    /// Cells that hold about half of the suspects of one group, by weight.
+    fn half_of(&mut self, groups: &[Vec<usize>]) -> Combination {
+        let mut group = groups[self.random.below(groups.len())].clone();
+        self.random.shuffle(&mut group);
+        let mut kept = vec![usize::MAX; self.failure.row.len()];
+        let (mut columns, mut best) = (Vec::new(), 0);
+        for &index in &group {
+            let mut added = self.suspects[index].columns.clone();
+            added.retain(|&column| kept[column] == usize::MAX);
+            added.iter().for_each(|&column| kept[column] = self.failure.row[column]);
+            let evenness = self.evenness(&group, &kept);
+            if evenness < best {
+                break;
+            }
+            best = evenness;
+            columns.extend(added);
+        }
+        self.cells(&columns)
+    }
+
+    /// The weight of the suspects that a row holds times that of the rest, which peaks at half.
+    fn evenness(&self, group: &[usize], row: &[usize]) -> u64 {
+        let mut weights = [0, 0];
+        for &index in group {
+            weights[usize::from(self.is_in(index, row))] += self.suspects[index].weight as u64;
+        }
+        weights[0] * weights[1]
+    }
+
+    /// Returns whether enough rows with the likeliest suspect have failed, and between them lack
+    /// every other cell that they can. If not, it adds such rows.
+    fn confirm(&mut self, round: &mut Round) -> bool {
+        let (cells, row) = (self.likeliest(), &self.failure.row);
+        let (mut seen, mut runs) = (vec![row.clone()], 0);
+        for trial in &self.failing {
+            if trial.extra_failures > 0 && self.is_in(0, &trial.row) {
+                seen.push(trial.row.clone());
+                runs += trial.extra_failures;
+            }
+        }
+        let mut is_confirmed = true;
+        for column in 0..row.len() {
+            if seen.iter().all(|other| other[column] == row[column])
+                && let Some(probe) = self.row_without(&cells, column, &seen)
+                && !self.log.has(&probe)
+            {
+                is_confirmed = false;
+                round.add(probe.clone());
+                if round.is_full() {
+                    return false;
+                }
+                seen.push(probe);
+            }
+        }
+        let wanted = self.confirmations().max(cells.len() + 1);
+        for _ in runs + round.rows.iter().filter(|row| self.is_in(0, row)).count()..wanted {
+            let draw = |_| self.row_holding(&cells, &seen).filter(|row| self.is_new(row, round));
+            match (0..CANDIDATES).find_map(draw) {
+                Some(probe) => {
+                    seen.push(probe.clone());
+                    round.add(probe);
+                }
+                // The suspect is in few rows. A round cannot run one twice, so once more must do.
+                None if runs > 1 && !self.log.has_flaky_row => return is_confirmed,
+                None if !self.failure.is_unanswered => round.add(row.clone()),
+                None => {}
+            }
+        }
+        is_confirmed && runs >= wanted
+    }
+
+    fn confirmations(&self) -> usize {
+        if self.log.has_flaky_row {
+            CONFIRMATIONS_IF_FLAKY
+        } else if self.log.trials.iter().any(|trial| trial.fails() && !self.is_in(0, &trial.row)) {
+            CONFIRMATIONS_AMONG_FAULTS
+        } else {
+            CONFIRMATIONS
+        }
+    }
+
+    /// Returns whether no new row tells the likeliest suspect from a rival. If one does, it adds it.
+    fn outdo_rivals(&mut self, round: &mut Round) -> bool {
+        for rival in 1..self.suspects.len() {
+            for (kept, dropped) in [(0, rival), (rival, 0)] {
+                let cells = self.cells(&self.suspects[kept].columns);
+                for column in self.suspects[dropped].columns.clone() {
+                    if let Some(probe) = self.row_without(&cells, column, &[])
+                        && !self.log.has(&probe)
+                    {
+                        round.add(probe);
+                        return false;
+                    }
+                }
+            }
+        }
+        true
+    }
+
+    /// Spends spare room on rows that keep most of the failing one. They find a cause that is
+    /// larger than any suspect so far, which would otherwise take another round.
+    fn explore(&mut self, round: &mut Round) {
+        let width = self.failure.row.len();
+        for _ in 0..width.min(round.room.saturating_sub(round.rows.len()) / 2) {
+            let columns: Vec<usize> = (0..width).filter(|_| self.random.below(3) > 0).collect();
+            if let Some(row) = self.row_holding(&self.cells(&columns), &[])
+                && !self.log.has(&row)
+            {
+                round.add(row);
+            }
+        }
+    }
+
+    /// Like [`row_holding`](Self::row_holding), but sure to differ from the failure in `column`.
+    fn row_without(
+        &mut self,
+        cells: &[(usize, usize)],
+        column: usize,
+        seen: &[Row],
+    ) -> Option<Row> {
+        if cells.iter().any(|cell| cell.0 == column) {
+            return None;
+        }
+        let (target, size) = (self.elsewhere(seen), self.region.size(column));
+        for step in 0..size {
+            let cells = [cells, &[(column, (target[column] + step) % size)]].concat();
+            if cells[cells.len() - 1].1 != self.failure.row[column] && self.region.allows(&cells) {
+                return self.region.nearest(&target, &cells);
+            }
+        }
+        None
+    }
+
+    /// A row that holds the cells, and otherwise differs from the failure and from those `seen`.
+    fn row_holding(&mut self, cells: &[(usize, usize)], seen: &[Row]) -> Option<Row> {
+        let target = self.elsewhere(seen);
+        self.region.nearest(&target, cells)
+    }
+
+    /// Values from passing rows, and from one of them as far as possible. Each is the one that is
+    /// in the fewest of the rows `seen`. A column in which no other value has passed takes any.
+    fn elsewhere(&mut self, seen: &[Row]) -> Row {
+        let start = self.random.below(self.passing.len().max(1));
+        let (before, after) = self.passing.split_at(start);
+        let mut target = Vec::new();
+        for (column, &own) in self.failure.row.iter().enumerate() {
+            let mut uses = vec![0; self.region.size(column)];
+            seen.iter().for_each(|row| uses[row[column]] += 1);
+            // Once another row has failed, the failure's own values are as good as any.
+            let avoids_own = seen.len() < 2;
+            uses[own] += usize::from(avoids_own);
+            let mut best = after.first().map_or(own, |row| row[column]);
+            for row in after.iter().chain(before) {
+                if uses[row[column]] < uses[best] {
+                    best = row[column];
+                }
+            }
+            let is_stuck = (avoids_own && best == own) || after.is_empty();
+            target.push(if is_stuck { self.random.below(uses.len()) } else { best });
+        }
+        target
+    }
+
+    fn cells(&self, columns: &[usize]) -> Combination {
+        columns.iter().map(|&column| (column, self.failure.row[column])).collect()
+    }
+
+    fn is_in(&self, suspect: usize, row: &[usize]) -> bool {
+        agree(&self.failure.row, row, &self.suspects[suspect].columns)
+    }
+
+    fn is_new(&self, row: &Row, round: &Round) -> bool {
+        !self.log.has(row) && !round.rows.contains(row)
+    }
+}
+
+/// A failing row of the suite may hide a second fault behind its cause. For each that has pairs
+/// which no passing row holds, this adds the row without the cause that keeps most of them.
+pub(super) fn uncover(
+    model: &Model,
+    log: &mut Log,
+    causes: &[Blamed],
+    round: &mut Round,
+    random: &mut Random,
+) {
+    let mut region = None;
+    for trial in 0..log.trials.len() {
+        let Trial { row, is_in_suite, is_uncovered, .. } = &log.trials[trial];
+        if round.is_full() {
+            return;
+        }
+        if !is_in_suite || *is_uncovered || !log.trials[trial].fails() || !log.is_ordinary(trial) {
+            continue;
+        }
+        let Some(cause) = causes.iter().find(|cause| log.explains(cause, trial)) else { continue };
+        let Some(region) = region.get_or_insert_with(|| Region::new(model, log, trial, causes))
+        else {
+            return;
+        };
+        let hidden = hidden_pairs(row, &log.passing_like(trial));
+        let (mut best, mut most) = (None, 0);
+        for &(column, _) in &cause.cells {
+            let mut target = row.clone();
+            let size = region.size(column);
+            target[column] = (row[column] + 1 + random.below(size - 1)) % size;
+            let Some(probe) = region.nearest(&target, &[]) else { continue };
+            let kept = hidden.iter().filter(|pair| agree(row, &probe, *pair)).count();
+            if kept > most && !log.has(&probe) {
+                (best, most) = (Some(probe), kept);
+            }
+        }
+        best.into_iter().for_each(|probe| round.add(probe));
+        log.trials[trial].is_uncovered = true;
+    }
+}
+
+/// The pairs of columns in which no passing row agrees with this one.
+fn hidden_pairs(row: &[usize], passing: &[&[usize]]) -> Vec<[usize; 2]> {
+    let mut pairs = Vec::new();
+    for second in 0..row.len() {
+        let mut holders = passing.to_vec();
+        holders.retain(|other| other[second] == row[second]);
+        for first in 0..second {
+            if !holders.iter().any(|other| other[first] == row[first]) {
+                pairs.push([first, second]);
+            }
+        }
+    }
+    pairs
+}
