@@ -50,7 +50,7 @@ impl Row {
         self.labels.iter().copied()
     }
 
-    /// Whether one of the values is marked `#[invalid]`.
+    /// Whether one of the values is marked `#[invalid]`, or an `invalid(when = ..)` holds.
     #[must_use]
     pub fn is_invalid(&self) -> bool {
         self.is_invalid

@@ -1,6 +1,8 @@
 //! The procedural macros of the `pairwise` crate. Depend on that crate, not on this one.
 
 mod attribute;
+mod body;
+mod early_returns;
 mod environment;
 mod error;
 mod expand;

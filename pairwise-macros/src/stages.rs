@@ -1,12 +1,13 @@
 //! The two stages of an expansion, on `proc_macro2` streams so that tests can call them.
 //!
-//! The first emits the user's function and a call to the second, which never sees the body. An
-//! editor therefore does not generate the rows again at each keystroke in the body.
+//! The first emits the user's function and a call to the second, which sees only where the body
+//! returns. An editor therefore does not generate the rows again at each keystroke in the body.
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::quote;
 
 use crate::attribute::{self, Attribute};
+use crate::body::{self, Body};
 use crate::environment::Environment;
 use crate::error::{Errors, Reported};
 use crate::function::Function;
@@ -29,7 +30,8 @@ pub fn first(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let next = match trees::check_nesting(arguments.clone()) {
         Ok(()) => {
             let facade = attribute::facade(arguments.clone());
-            quote!(#facade::__private::tests! { { #arguments } { #header } })
+            let body = body::summarize(&function, body.as_slice());
+            quote!(#facade::__private::tests! { { #arguments } { #header } { #body } })
         }
         Err(error) => error.into_compile_error(),
     };
@@ -52,11 +54,12 @@ pub fn second(input: TokenStream, environment: &Environment) -> TokenStream {
     output.unwrap_or_else(|Reported| errors.into_compile_errors())
 }
 
-/// `{ arguments } { header }`, then what earlier calls found out, each as `word { tokens }`.
+/// `{ arguments } { header } { body }`, then what earlier calls found out, each as `word { tokens }`.
 struct Input {
     tokens: TokenStream,
     arguments: TokenStream,
     header: TokenStream,
+    body: Body,
     /// The contents of each shared model, in the order in which they are named.
     models: Vec<TokenStream>,
     /// Whether each `cfg` predicate holds, in the order in which they appear.
@@ -68,14 +71,15 @@ impl Input {
         let trees: Vec<TokenTree> = tokens.clone().into_iter().collect();
         let contents = |index| trees::delimited(trees.get(index..=index)?, Delimiter::Brace);
         let (arguments, header) = (contents(0)?.stream(), contents(1)?.stream());
+        let body = Body::from_tokens(&trees::inside(contents(2)?))?;
         let (mut models, mut answers) = (Vec::new(), Vec::new());
-        for index in (2..trees.len()).step_by(2) {
+        for index in (3..trees.len()).step_by(2) {
             match trees[index].to_string().as_str() {
                 "model" => models.push(contents(index + 1).map(Group::stream)?),
                 word => answers.push(word == "enabled"),
             }
         }
-        Some(Self { tokens, arguments, header, models, answers })
+        Some(Self { tokens, arguments, header, body, models, answers })
     }
 
     fn expand(
@@ -83,7 +87,7 @@ impl Input {
         environment: &Environment,
         errors: &mut Errors,
     ) -> Result<TokenStream, Reported> {
-        let Self { tokens, arguments, header, models, answers } = self;
+        let Self { tokens, arguments, header, body, models, answers } = self;
         let facade = attribute::facade(arguments.clone());
         let entries = match shared::splice(arguments, &mut models.into_iter()) {
             Ok(entries) => entries,
@@ -91,7 +95,7 @@ impl Input {
         };
         let function = errors.keep(Function::parse(header)).ok_or(Reported)?;
         let attribute = Attribute::read(&entries, &function, errors);
-        let mut spec = Spec::bind(function, attribute, facade, environment, errors)?;
+        let mut spec = Spec::bind(function, body, attribute, facade, environment, errors)?;
         if let Some(predicate) = spec.apply_cfgs(&answers) {
             let facade = &spec.facade;
             return Ok(quote! {

@@ -55,6 +55,10 @@ pub fn is_punct(token: &TokenTree, symbol: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == symbol)
 }
 
+pub fn is_word(token: &TokenTree, word: &str) -> bool {
+    matches!(token, TokenTree::Ident(ident) if ident == word)
+}
+
 /// Splits `key = value`, where the key is one token.
 pub fn assignment(tokens: &[TokenTree]) -> Option<(&TokenTree, &[TokenTree])> {
     let [key, TokenTree::Punct(equals), value @ ..] = tokens else { return None };
@@ -76,6 +80,44 @@ pub fn mentions(tokens: TokenStream, word: &str) -> bool {
         TokenTree::Group(group) => mentions(group.stream(), word),
         _ => false,
     })
+}
+
+/// The names in the tokens that may be variables or generic parameters, at any depth: not fields,
+/// methods or the later segments of paths, but also those that a format string captures.
+pub fn variables(tokens: TokenStream) -> Vec<String> {
+    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    let mut names = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        match token {
+            TokenTree::Ident(ident) if !continues_path(&tokens[..at]) => names.push(name(ident)),
+            TokenTree::Group(group) => names.extend(variables(group.stream())),
+            TokenTree::Literal(literal) => {
+                for after_brace in literal.to_string().replace("{{", "").split('{').skip(1) {
+                    let inside = after_brace.split('}').next().unwrap_or_default();
+                    let (value, options) = inside.split_once(':').unwrap_or((inside, ""));
+                    let widths = options.split_terminator('$').filter(|_| options.contains('$'));
+                    let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
+                    names.extend(
+                        widths
+                            .filter_map(|w| w.rsplit(is_separator).next())
+                            .chain([value])
+                            .map(str::to_owned),
+                    );
+                }
+            }
+            _ => {}
+        }
+    }
+    names
+}
+
+/// Whether an identifier after these tokens is a field, a method or a later segment of a path.
+fn continues_path(before: &[TokenTree]) -> bool {
+    match before {
+        [.., first, last] if is_punct(last, ':') => is_punct(first, ':'),
+        [.., first, last] => is_punct(last, '.') && !is_punct(first, '.'),
+        _ => false,
+    }
 }
 
 /// Replaces the identifiers that begin a path, at any depth, where `replace` gives a replacement.

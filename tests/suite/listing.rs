@@ -31,7 +31,7 @@ pub fn ignored(module: &str) -> Vec<String> {
 pub fn pairs<'n>(names: impl IntoIterator<Item = &'n String>) -> BTreeSet<(&'n str, &'n str)> {
     let mut pairs = BTreeSet::new();
     for name in names {
-        let is_mark = |segment: &&str| matches!(*segment, "invalid" | "panics");
+        let is_mark = |segment: &&str| matches!(*segment, "invalid" | "panics" | "returns");
         let segments: Vec<&str> = name.split("__").filter(|segment| !is_mark(segment)).collect();
         for (index, first) in segments.iter().enumerate() {
             pairs.extend(segments[index + 1..].iter().map(|second| (*first, *second)));

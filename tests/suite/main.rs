@@ -9,6 +9,7 @@ mod cargo;
 mod checkout;
 mod compile_errors;
 mod constraints;
+mod early_returns;
 mod listing;
 mod model_files;
 mod names;

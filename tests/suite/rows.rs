@@ -71,6 +71,39 @@ fn ordinary_rows_hold_all_that_they_can() {
     assert_eq!((pairs(ordinary).len(), pairs(&tests).len()), (25, 27));
 }
 
+#[pairwise(should_panic(when = a && b, expected = "one"), should_panic(when = c && d, expected = "two"))]
+fn overlapping(a: bool, b: bool, c: bool, d: bool) {
+    assert!(!(a && b), "one");
+    assert!(!(c && d), "two");
+}
+
+#[test]
+fn each_rule_has_a_row_where_it_alone_applies() {
+    let tests = names("rows::overlapping");
+    let rules = |name: &String| (name.contains("a_true__b_true"), name.contains("c_true__d_true"));
+    assert!(
+        [(true, false), (false, true)]
+            .iter()
+            .all(|own| tests.iter().any(|name| rules(name) == *own))
+    );
+}
+
+#[pairwise(invalid(when = truncate && !write), should_panic(when = is_invalid() && append))]
+fn rejected(#[row] row: Row, truncate: bool, write: bool, append: bool, _read: bool) {
+    assert_eq!(row.is_invalid(), truncate && !write);
+    assert!(!(row.is_invalid() && append));
+}
+
+#[test]
+fn an_invalid_combination_is_tried_and_earns_no_credit() {
+    let tests = names("rows::rejected");
+    let (invalid, valid): (Vec<_>, Vec<_>) =
+        tests.iter().partition(|name| name.contains("__invalid"));
+    assert!(invalid.iter().any(|name| name.ends_with("__invalid")));
+    assert!(invalid.iter().any(|name| name.ends_with("__invalid__panics")));
+    assert_eq!(pairs(valid).len(), 23);
+}
+
 #[pairwise(old = 0..3, group(a, b, c, strength = 3), strength = 1)]
 fn grouped(_a: bool, _b: bool, _c: bool, _old: u8, _d: bool) {}
 

@@ -8,14 +8,13 @@ pub(crate) mod strategy;
 use cover::{Cover, Job};
 use strategy::{base_choice, orthogonal};
 
-use crate::constraints::Space;
 use crate::local_search::KeepGoing;
 use crate::model::holds;
 use crate::problem::explain::Explainer;
 use crate::problem::subproblem::{self, Family};
 use crate::random::Random;
 use crate::{
-    Balance, Diagnostic, Error, Kind, Model, Options, Place, Row, Strategy, Suite, limits, sort,
+    Balance, Diagnostic, Error, Kind, Model, Options, Row, Strategy, Suite, limits, sort,
     verification,
 };
 

@@ -26,10 +26,12 @@ use value::Marker;
 const ASSIGNED: [&str; 2] = ["constraint", "model"];
 
 /// The options written as `name(..)`, each with an example of its contents.
-const CALLED: [(&str, &str); 6] = [
+const CALLED: [(&str, &str); 8] = [
+    ("early_return", "a, b"),
     ("group", "a, b, c, strength = 3"),
     ("ignore", "when = condition"),
     ("include", "parameter = value"),
+    ("invalid", "when = condition"),
     ("should_panic", "when = condition"),
     ("submodel", "a, b, c"),
     ("test_attr", "tokio::test"),
@@ -55,6 +57,8 @@ pub struct Rules {
     pub groups: Vec<GroupRule>,
     pub submodels: Vec<GroupRule>,
     pub outcomes: Vec<OutcomeRule>,
+    /// Those of the function and of its shared models.
+    pub early_returns: Vec<GroupRule>,
 }
 
 /// The path of the `pairwise` crate, from `crate = path`.
@@ -201,13 +205,17 @@ impl Reader<'_> {
         let (entries, site) = (trees::split_entries(&tokens), Site(key.span(), group.span()));
         let (rules, errors) = (&mut self.attribute.rules, &mut *self.errors);
         match trees::name(key).as_str() {
+            "early_return" => match GroupRule::read(&entries, site, is_shared) {
+                Ok(rule) if rule.strength.is_none() => rules.early_returns.push(rule),
+                _ => self.misused(key),
+            },
             _ if entries.is_empty() => self.misused(key),
             "include" => rules.includes.extend(errors.keep(Include::read(&entries, site))),
             "group" => rules.groups.extend(errors.keep(GroupRule::read(&entries, site, is_shared))),
             "submodel" => {
                 rules.submodels.extend(errors.keep(GroupRule::read(&entries, site, is_shared)));
             }
-            "should_panic" | "ignore" => {
+            "should_panic" | "ignore" | "invalid" => {
                 rules.outcomes.extend(errors.keep(OutcomeRule::read(key, &entries)));
             }
             "test_attr" if self.attribute.test_attr.is_some() => {

@@ -167,6 +167,11 @@ impl Parameter {
         }
     }
 
+    /// Whether it is not the same in every row.
+    pub fn varies(&self) -> bool {
+        self.values.len() != 1
+    }
+
     /// Its key as written.
     pub fn name(&self) -> String {
         tuple(self.keys.iter().map(|key| key.name.clone()).collect())

@@ -1,8 +1,7 @@
 //! The options that are written like calls.
 
 use pairwise_core::{Outcome, Strength};
-use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::quote;
+use proc_macro2::{Ident, TokenTree};
 use syn::{LitStr, Result};
 
 use super::settings::Choice;
@@ -16,7 +15,7 @@ pub struct Include {
     pub site: Site,
 }
 
-/// `group(a, b, strength = 2)` or `submodel(a, b, strength = 2)`
+/// `group(a, b, strength = 2)`, `submodel(a, b, strength = 2)` or `early_return(a, b)`
 pub struct GroupRule {
     pub members: Vec<Ident>,
     pub strength: Option<Strength>,
@@ -24,13 +23,13 @@ pub struct GroupRule {
     pub is_shared: bool,
 }
 
-/// `should_panic(when = condition, expected = "..")` or `ignore(when = condition, reason = "..")`
+/// `should_panic(when = .., expected = "..")`, `ignore(when = .., reason = "..")` or `invalid(when = ..)`
 pub struct OutcomeRule {
     pub key: Ident,
     pub outcome: Outcome,
     pub condition: Phrase,
-    /// What a row gets where the condition holds.
-    pub attribute: TokenStream,
+    /// The expected message, or the reason.
+    pub text: Option<LitStr>,
 }
 
 impl Include {
@@ -69,10 +68,10 @@ impl GroupRule {
 
 impl OutcomeRule {
     pub fn read(key: &Ident, entries: &[&[TokenTree]]) -> Result<Self> {
-        let (outcome, text_key) = if key == "ignore" {
-            (Outcome::Ignored, "reason")
-        } else {
-            (Outcome::Panics, "expected")
+        let (outcome, keys) = match key.to_string().as_str() {
+            "ignore" => (Outcome::Ignored, &["when", "reason"][..]),
+            "invalid" => (Outcome::Rejected, &["when"][..]),
+            _ => (Outcome::Panics, &["when", "expected"][..]),
         };
         let (mut condition, mut text) = (None, None);
         for entry in entries {
@@ -81,10 +80,10 @@ impl OutcomeRule {
             };
             let is_repeated = if name == "when" {
                 condition.replace(Phrase::condition(value)?).is_some()
-            } else if name == text_key {
+            } else if keys.iter().any(|key| name == key) {
                 text.replace(LitStr::expect(name, value)?.value).is_some()
             } else {
-                let near = suggest(&name.to_string(), ["when", text_key].into_iter());
+                let near = suggest(&name.to_string(), keys.iter().copied());
                 return Err(syn::Error::new(name.span(), format!("`{key}` has no `{name}`{near}")));
             };
             if is_repeated {
@@ -99,13 +98,6 @@ impl OutcomeRule {
                 format!("`{key}` needs `when = condition`; for every row, write `#[{key}]`");
             syn::Error::new(key.span(), message)
         })?;
-        let attribute = match (outcome, text) {
-            (Outcome::Ignored, None) => quote!(#[ignore = "`ignore(when = ..)` holds"]),
-            (Outcome::Ignored, Some(text)) => quote!(#[ignore = #text]),
-            // Every message contains the empty one, and clippy asks for a message.
-            (_, None) => quote!(#[should_panic(expected = "")]),
-            (_, Some(text)) => quote!(#[should_panic(expected = #text)]),
-        };
-        Ok(Self { key: key.clone(), outcome, condition, attribute })
+        Ok(Self { key: key.clone(), outcome, condition, text })
     }
 }

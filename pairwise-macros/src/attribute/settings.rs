@@ -40,6 +40,11 @@ impl Settings {
     pub fn strength(&self) -> Strength {
         self.strength.as_ref().map(|setting| setting.value).unwrap_or_default()
     }
+
+    /// The strength at which the strategy's rows are complete.
+    pub fn covered_strength(&self) -> Strength {
+        if self.strategy() == Strategy::BaseChoice { Strength::Of(1) } else { self.strength() }
+    }
 }
 
 /// What a setting can be.

@@ -123,8 +123,7 @@ impl<'a> Caller<'a> {
         let argument =
             self.spec.function.arguments().nth(index).expect("each role has an argument");
         let cells = self.spec.parameters.iter().zip(&test.cells);
-        let is_invalid =
-            cells.clone().any(|(parameter, &(value, _))| parameter.values[value].is_invalid);
+        let is_invalid = test.is_invalid;
         let labels = cells.zip(&self.labels).map(|((parameter, &(value, form)), labels)| {
             let (name, label) = (parameter.name(), &labels[value][form]);
             quote!((#name, #label))

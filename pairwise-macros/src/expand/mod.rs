@@ -35,8 +35,8 @@ pub fn expand(
     let caller = Caller::new(spec, &support);
     let segments: Vec<ByForm> = spec.parameters.iter().map(names::segments).collect();
     let names: Vec<String> =
-        rows.tests.iter().map(|test| test_name(spec, test, &segments)).collect();
-    let mut items = Items::new(spec, &caller, &support);
+        rows.tests.iter().map(|test| test_name(rows, test, &segments)).collect();
+    let mut items = Items::new(spec, &rows.outcomes, &caller, &support);
     let size = if caller.may_share_runners() { ROWS_PER_RUNNER } else { 1 };
     for (index, (tests, names)) in rows.tests.chunks(size).zip(names.chunks(size)).enumerate() {
         items.add(&format_ident!("{support}_{index}"), tests, names);
@@ -60,13 +60,16 @@ pub fn expand(
     })
 }
 
-/// A row that stops early ends in `__invalid`, `__panics` or both. A passing test shows only its
-/// name, and `pairwise locate` must not take such a row to clear its other values.
-fn test_name(spec: &Spec, test: &Test, segments: &[ByForm]) -> String {
-    let mut values = test.cells.iter().zip(&spec.parameters);
-    let is_invalid = values.any(|(&(value, _), own)| own.values[value].is_invalid);
-    let panics = test.outcomes.iter().any(|&i| spec.rules.outcomes[i].outcome == Outcome::Panics);
-    let marks = [if is_invalid { "__invalid" } else { "" }, if panics { "__panics" } else { "" }];
+/// A row that stops early ends in marks that say how. A passing test shows only its name, and
+/// `pairwise locate` must not take such a row to clear its other values.
+fn test_name(rows: &Rows, test: &Test, segments: &[ByForm]) -> String {
+    let has = |outcome| test.outcomes.iter().any(|&rule| rows.outcomes[rule] == outcome);
+    let marks = [
+        (test.is_invalid, "__invalid"),
+        (has(Outcome::Panics), "__panics"),
+        (has(Outcome::Returns), "__returns"),
+    ];
+    let marks = marks.map(|(is_marked, mark)| if is_marked { mark } else { "" });
     let cells = test.cells.iter().zip(segments);
     let segments: Vec<&str> = cells.map(|(&(value, form), own)| &*own[value][form]).collect();
     names::test_name(&segments, &marks.concat())
@@ -74,6 +77,7 @@ fn test_name(spec: &Spec, test: &Test, segments: &[ByForm]) -> String {
 
 struct Items<'a> {
     spec: &'a Spec,
+    outcomes: &'a [Outcome],
     caller: &'a Caller<'a>,
     support: &'a Ident,
     /// The attributes that every test has.
@@ -85,13 +89,18 @@ struct Items<'a> {
 }
 
 impl<'a> Items<'a> {
-    fn new(spec: &'a Spec, caller: &'a Caller<'a>, support: &'a Ident) -> Self {
+    fn new(
+        spec: &'a Spec,
+        outcomes: &'a [Outcome],
+        caller: &'a Caller<'a>,
+        support: &'a Ident,
+    ) -> Self {
         let lints = spec.function.attributes.iter().filter(|attribute| is_lint_level(attribute));
         let may_be_unused = cfg!(feature = "outside-tests").then(|| quote!(#[allow(dead_code)]));
         let (attributes, lints) =
             (one_level_down(spec.runner.tokens()), quote!(#may_be_unused #(#lints)*));
         let (runners, tests) = Default::default();
-        Self { spec, caller, support, attributes, lints, runners, tests }
+        Self { spec, outcomes, caller, support, attributes, lints, runners, tests }
     }
 
     /// Adds one runner and its tests.
@@ -132,9 +141,15 @@ impl<'a> Items<'a> {
     ) -> TokenStream {
         let Self { spec, support, attributes, .. } = self;
         let call::Passed { generics, where_clause, for_test, names, .. } = passed;
-        let rules = test.outcomes.iter().map(|&index| &spec.rules.outcomes[index]);
         let [panics, ignored] = [Outcome::Panics, Outcome::Ignored].map(|outcome| {
-            rules.clone().find(|rule| rule.outcome == outcome).map(|rule| &rule.attribute)
+            let rule = test.outcomes.iter().find(|&&rule| self.outcomes[rule] == outcome)?;
+            Some(match (outcome, spec.outcome_text(*rule)) {
+                (Outcome::Ignored, None) => quote!(#[ignore = "`ignore(when = ..)` holds"]),
+                (Outcome::Ignored, Some(text)) => quote!(#[ignore = #text]),
+                // Every message contains the empty one, and clippy asks for a message.
+                (_, None) => quote!(#[should_panic(expected = "")]),
+                (_, Some(text)) => quote!(#[should_panic(expected = #text)]),
+            })
         });
         let (name, index) = (Ident::new(name, Span::call_site()), Literal::usize_unsuffixed(index));
         let asyncness = spec.function.signature.asyncness.map(|_| quote!(async));

@@ -45,6 +45,21 @@ impl Function {
         })
     }
 
+    /// The names that the body knows each argument by, and then each type and const parameter.
+    pub fn inputs(&self) -> Vec<Vec<String>> {
+        let bindings = |argument: &PatType| {
+            let mut names = trees::variables(argument.pat.to_token_stream());
+            let is_plain = matches!(&*argument.pat, Pat::Ident(_));
+            names.retain(|name| {
+                !matches!(&**name, "_" | "mut" | "ref")
+                    && (is_plain || !name.starts_with(char::is_uppercase))
+            });
+            names
+        };
+        let generics = self.generics().map(|(name, _)| vec![trees::name(name)]);
+        self.arguments().map(bindings).chain(generics).collect()
+    }
+
     pub fn is_type_parameter(&self, name: &str) -> bool {
         self.signature.generics.type_params().any(|ty| ty.ident == name)
     }

@@ -17,6 +17,8 @@ pub struct Columns<'s> {
     columns: Vec<Column<'s>>,
     by_name: HashMap<&'s str, usize>,
     pub parameters: &'s [Parameter],
+    /// The conditions of `invalid(when = ..)`.
+    pub rejections: Vec<Condition>,
 }
 
 /// What one argument or generic parameter gets, for each value of its parameter.
@@ -47,7 +49,7 @@ impl<'s> Columns<'s> {
         }
         let by_name =
             columns.iter().enumerate().map(|(index, column)| (column.name, index)).collect();
-        Self { columns, by_name, parameters: &spec.parameters }
+        Self { columns, by_name, parameters: &spec.parameters, rejections: Vec::new() }
     }
 
     /// The column of this name. `_os` also finds `os`, as the argument may be called that.

@@ -54,7 +54,7 @@ impl<'a, 's> Lowerer<'a, 's> {
             }
             Node::Method(receiver, name, arguments) => self.method(expr, receiver, name, arguments),
             Node::Call(path, none) if *path == ["is_invalid"] && none.is_empty() => {
-                self.is_invalid(expr, 0..self.columns.parameters.len())
+                self.is_invalid(expr, None)
             }
             _ => self.flag(expr),
         }

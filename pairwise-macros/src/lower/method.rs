@@ -62,7 +62,7 @@ impl Lowerer<'_, '_> {
             ("is_err", []) => self.variant_predicate(whole, receiver, "Err", "Ok"),
             ("is_invalid", []) => {
                 let parameter = self.expect_column(receiver, "a parameter")?.parameter;
-                self.is_invalid(whole, parameter..parameter + 1)
+                self.is_invalid(whole, Some(parameter))
             }
             _ if PREDICATES.contains(&name) => {
                 let count = if name.starts_with("is_") { "no arguments" } else { "one argument" };
@@ -126,9 +126,9 @@ impl Lowerer<'_, '_> {
         Ok(column.matching(accepted))
     }
 
-    pub fn is_invalid(&mut self, call: &Expr, parameters: std::ops::Range<usize>) -> Lowered {
-        let mut parts = Vec::new();
-        for index in parameters {
+    pub fn is_invalid(&mut self, call: &Expr, only: Option<usize>) -> Lowered {
+        let mut parts = if only.is_none() { self.columns.rejections.clone() } else { Vec::new() };
+        for index in only.map_or(0..self.columns.parameters.len(), |only| only..only + 1) {
             let parameter = &self.columns.parameters[index];
             if parameter.is_broken {
                 return Err(Reported);

@@ -3,16 +3,18 @@
 mod column;
 mod comparison;
 mod condition;
+mod guards;
 mod method;
 mod number;
 mod pattern;
 
 use std::collections::BTreeMap;
 
-use pairwise_core::{Condition, Group, Model, OutcomeRule, RequiredRow};
+use pairwise_core::{Condition, Group, Model, Outcome, OutcomeRule, RequiredRow};
 use proc_macro2::Ident;
 
 use crate::attribute::{GroupRule, Include, Origin, Parameter};
+use crate::early_returns;
 use crate::error::{Errors, Reported};
 use crate::names::{self, ByForm};
 use crate::spec::Spec;
@@ -28,17 +30,30 @@ pub fn lower(spec: &Spec, errors: &mut Errors) -> Result<Model, Reported> {
     let listed = spec.parameters.iter().zip(&labels).filter(|(p, _)| p.origin != Origin::File);
     model.parameters.extend(listed.map(|(listed, labels)| parameter(listed, labels)));
 
-    let columns = Columns::new(spec, &labels);
-    let condition = |phrase: &Phrase, errors: &mut Errors| {
-        let mut lowerer = Lowerer { columns: &columns, source: &phrase.source, errors };
+    let mut columns = Columns::new(spec, &labels);
+    let condition = |phrase: &Phrase, columns: &Columns, errors: &mut Errors| {
+        let mut lowerer = Lowerer { columns, source: &phrase.source, errors };
         lowerer.rule(&phrase.expr).unwrap_or_else(|Reported| Condition::constant(true))
     };
     let rules = &spec.rules;
-    model.constraints.extend(rules.constraints.iter().map(|phrase| condition(phrase, errors)));
+    // `invalid(when = ..)` goes first, as `is_invalid()` in the other rules includes it.
+    let rejections = rules.outcomes.iter().filter(|rule| rule.outcome == Outcome::Rejected);
+    columns.rejections =
+        rejections.map(|rule| condition(&rule.condition, &columns, errors)).collect();
+    let mut rejections = columns.rejections.iter().cloned();
+    model.constraints.extend(rules.constraints.iter().map(|own| condition(own, &columns, errors)));
     for rule in &rules.outcomes {
-        let condition = condition(&rule.condition, errors);
+        let known = if rule.outcome == Outcome::Rejected { rejections.next() } else { None };
+        let condition = known.unwrap_or_else(|| condition(&rule.condition, &columns, errors));
         model.outcomes.push(OutcomeRule { condition, outcome: rule.outcome });
     }
+    rules.early_returns.iter().for_each(|rule| _ = group(rule, &columns, errors));
+    early_returns::add_guards(
+        spec,
+        &mut model,
+        &mut |exit| guards::read(&exit.guard, &columns),
+        errors,
+    );
     for include in &rules.includes {
         let cells = required_cells(include, &columns, errors).unwrap_or_default();
         model.required.push(RequiredRow { cells, is_optional: false });

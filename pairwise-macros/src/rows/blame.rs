@@ -56,20 +56,24 @@ impl Blamer<'_> {
     }
 
     fn constraint(&self, index: usize) -> Option<&Phrase> {
-        own(&self.spec.rules.constraints, self.model.constraints.len(), index)
+        self.own(&self.spec.rules.constraints, |file| file.constraints.len(), index)
     }
 
     fn site(&self, place: &Place) -> Option<Site> {
-        let (Spec { parameters, rules, .. }, model) = (self.spec, self.model);
+        let Spec { parameters, rules, .. } = self.spec;
         Some(match *place {
             Place::Parameter(parameter) => parameters.get(parameter)?.site,
             Place::Value(parameter, value) => parameters.get(parameter)?.values.get(value)?.site(),
             Place::Constraint(index) => self.constraint(index)?.source.site,
-            Place::Group(index) => own(&rules.groups, model.groups.len(), index)?.site,
-            Place::Submodel(index) => own(&rules.submodels, model.submodels.len(), index)?.site,
-            Place::Required(index) => own(&rules.includes, model.required.len(), index)?.site,
+            Place::Group(index) => self.own(&rules.groups, |file| file.groups.len(), index)?.site,
+            Place::Submodel(index) => {
+                self.own(&rules.submodels, |file| file.submodels.len(), index)?.site
+            }
+            Place::Required(index) => {
+                self.own(&rules.includes, |file| file.required.len(), index)?.site
+            }
             Place::Outcome(index) => {
-                own(&rules.outcomes, model.outcomes.len(), index)?.condition.source.site
+                self.own(&rules.outcomes, |file| file.outcomes.len(), index)?.condition.source.site
             }
             Place::Text(_) => return None,
         })
@@ -85,9 +89,17 @@ impl Blamer<'_> {
         let strategy = settings.strategy.as_ref().map(|setting| setting.site);
         site.or(strategy).unwrap_or_else(|| self.spec.function.signature.ident.span().into())
     }
-}
 
-/// The attribute's rule at an index into the model's list, in which a file's rules come first.
-fn own<T>(listed: &[T], total: usize, index: usize) -> Option<&T> {
-    listed.get(index.checked_sub(total.checked_sub(listed.len())?)?)
+    /// The attribute's rule at an index into the model's list, in which a file's rules come first.
+    fn own<'l, T>(
+        &self,
+        listed: &'l [T],
+        count: fn(&Model) -> usize,
+        index: usize,
+    ) -> Option<&'l T> {
+        listed.get(
+            index
+                .checked_sub(self.spec.model_file.as_ref().map_or(0, |file| count(&file.model)))?,
+        )
+    }
 }

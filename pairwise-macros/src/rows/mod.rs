@@ -6,8 +6,9 @@ mod enabled;
 mod generator;
 mod plan;
 
-use pairwise_core::{Model, Options, Row, Strategy, Strength, Suite};
+use pairwise_core::{Combination, Model, Options, Outcome, Row, Strategy, Suite};
 
+use crate::early_returns;
 use crate::environment::{Environment, Requests};
 use crate::error::{Errors, Reported};
 use crate::spec::Spec;
@@ -24,6 +25,8 @@ pub struct Rows {
     /// Rows of that model.
     pub suite: Suite,
     pub tests: Vec<Test>,
+    /// What each of the rules in [`Test::outcomes`] does to a row.
+    pub outcomes: Vec<Outcome>,
     pub plan: Option<Plan>,
 }
 
@@ -34,6 +37,8 @@ pub struct Test {
     pub cells: Vec<(usize, usize)>,
     /// The indices of the outcome rules that hold in it.
     pub outcomes: Vec<usize>,
+    /// Whether it has an invalid value, or an `invalid(when = ..)` holds in it.
+    pub is_invalid: bool,
 }
 
 pub fn choose(
@@ -48,6 +53,12 @@ pub fn choose(
     generator.stop_after_errors(model)?;
 
     let declared = options(spec);
+    let (plain, mut model) = (model, model.clone());
+    let is_base_choice = declared.strategy == Strategy::BaseChoice;
+    if !is_base_choice {
+        early_returns::cross(spec, &mut model, declared.strength);
+    }
+    let model = &model;
     let (plan, pinned) = match &spec.settings.plan {
         Some(path) => {
             let (plan, suite) =
@@ -62,27 +73,32 @@ pub fn choose(
 
     let mut reduced = enabled.model(model);
     let options = Options { seed: requests.seed.unwrap_or(declared.seed), ..declared };
-    let raised = requests.strength.filter(|&strength| strength > covered_strength(&options));
+    let covered = spec.settings.covered_strength();
+    let raised = requests.strength.filter(|&strength| strength > covered);
+    let kept: Vec<Combination> = match &pinned {
+        Some(suite) => suite.rows.iter().map(|row| enabled.cells(row)).collect(),
+        None => Vec::new(),
+    };
+    let mut wanted = enabled.model(plain);
+    let is_crossed = early_returns::cross(spec, &mut wanted, raised.unwrap_or(covered));
+    let is_enough = raised.is_none() && !(is_base_choice && is_crossed);
+    let completing = Options { strength: covered, ..options.clone() };
     let suite = match pinned {
-        Some(suite) if enabled.is_all() && raised.is_none() => suite,
-        Some(suite) => {
-            let kept = suite.rows.iter().map(|row| enabled.cells(row));
-            generator.complete(&mut reduced, kept.collect(), options, raised)?
-        }
-        None if raised.is_none() => generator.generate(&mut reduced, &options)?,
-        None if options.strategy == Strategy::Covering => {
-            generator.complete(&mut reduced, Vec::new(), options, raised)?
-        }
-        None => {
+        Some(suite) if enabled.is_all() && is_enough => suite,
+        None if is_enough => generator.generate(&mut wanted, &options)?,
+        None if options.strategy != Strategy::Covering => {
             let rows = generator.generate(&mut reduced, &options)?.rows;
             let kept = rows.into_iter().map(|row| row.into_iter().enumerate().collect());
-            generator.complete(&mut reduced, kept.collect(), options, raised)?
+            generator.complete(&mut wanted, kept.collect(), completing, raised)?
         }
+        _ => generator.complete(&mut wanted, kept, completing, raised)?,
     };
+    let reduced = wanted;
     generator.check_results(&reduced, &suite)?;
     let mut tests = tests(model, &reduced, &suite, &enabled);
     aliases::add_missed_turns(spec, model, &mut tests);
-    Ok(Rows { model: reduced, suite, tests, plan })
+    let outcomes = model.outcomes.iter().map(|rule| rule.outcome).collect();
+    Ok(Rows { model: reduced, suite, tests, outcomes, plan })
 }
 
 fn options(spec: &Spec) -> Options {
@@ -98,17 +114,18 @@ fn options(spec: &Spec) -> Options {
     }
 }
 
-fn covered_strength(options: &Options) -> Strength {
-    if options.strategy == Strategy::BaseChoice { Strength::Of(1) } else { options.strength }
-}
-
 fn tests(model: &Model, reduced: &Model, suite: &Suite, enabled: &Enabled) -> Vec<Test> {
     let rows = suite.rows.iter().zip(suite.alias_turns(reduced));
     let test = |(row, turns): (&Row, Vec<usize>)| {
         let row = enabled.original(row);
         let rules = model.outcomes.iter().enumerate();
         let outcomes = rules.filter(|(_, rule)| rule.condition.holds(&row)).map(|(index, _)| index);
-        Test { outcomes: outcomes.collect(), cells: row.iter().copied().zip(turns).collect() }
+        let outcomes: Vec<usize> = outcomes.collect();
+        let is_invalid = outcomes
+            .iter()
+            .any(|&rule| model.outcomes[rule].outcome == Outcome::Rejected)
+            || row.iter().zip(&model.parameters).any(|(&value, own)| own.values[value].is_invalid);
+        Test { outcomes, is_invalid, cells: row.iter().copied().zip(turns).collect() }
     };
     rows.map(test).collect()
 }

@@ -7,18 +7,22 @@ use std::collections::HashMap;
 
 use pairwise_core::Strategy;
 use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
 use syn::{GenericParam, Type};
 
 use crate::attribute::{Attribute, Parameter, Rules, Settings};
+use crate::body::Body;
 use crate::environment::Environment;
 use crate::error::{Errors, Reported};
 use crate::files::ModelFile;
 use crate::function::{Function, Runner};
+use crate::trees;
 use binder::Binder;
 
 /// Everything that the user wrote, with each argument's source known.
 pub struct Spec {
     pub function: Function,
+    pub body: Body,
     pub runner: Runner,
     /// Those of the model file, then the attribute's, then those that come from arguments.
     pub parameters: Vec<Parameter>,
@@ -53,6 +57,7 @@ impl Spec {
     /// Reports what does not match, and fails only when nothing more can be checked.
     pub fn bind(
         function: Function,
+        body: Body,
         attribute: Attribute,
         facade: TokenStream,
         environment: &Environment,
@@ -73,6 +78,7 @@ impl Spec {
         let parameters = binder.finish(model_file.as_ref());
         let spec = Self {
             function,
+            body,
             runner,
             parameters,
             arguments,
@@ -143,6 +149,40 @@ impl Spec {
             _ => None,
         });
         arguments.chain(constants).collect()
+    }
+
+    /// The parameters that some of the function's [inputs](Function::inputs) depend on, in order.
+    pub fn sources(&self, inputs: &[usize]) -> Vec<usize> {
+        let (names, mut inputs) = (self.function.inputs(), inputs.to_vec());
+        let mut parameters = Vec::new();
+        let mut next = 0;
+        while let Some(&input) = inputs.get(next) {
+            next += 1;
+            let Some(argument) = self.function.arguments().nth(input) else {
+                parameters.extend(self.generics[input - self.arguments.len()].map(|c| c.parameter));
+                continue;
+            };
+            match self.arguments[input] {
+                Role::Value(column) => parameters.push(column.parameter),
+                Role::Row => parameters.extend(0..self.parameters.len()),
+                Role::Passed => {}
+            }
+            // Its type may be generic, and its attributes may build it from other arguments.
+            let (attributes, ty) = (&argument.attrs, &argument.ty);
+            let used = trees::variables(quote!(#(#attributes)* #ty));
+            for (other, own) in names.iter().enumerate() {
+                if own.iter().any(|name| used.contains(name)) && !inputs.contains(&other) {
+                    inputs.push(other);
+                }
+            }
+        }
+        (0..self.parameters.len()).filter(|parameter| parameters.contains(parameter)).collect()
+    }
+
+    /// The expected message or the reason of an outcome rule, by its index in the model.
+    pub fn outcome_text(&self, rule: usize) -> Option<&syn::LitStr> {
+        let from_file = self.model_file.as_ref().map_or(0, |file| file.model.outcomes.len());
+        self.rules.outcomes.get(rule.checked_sub(from_file)?)?.text.as_ref()
     }
 
     /// The name of the module of tests.

@@ -1,0 +1,121 @@
+//! Keeps an early `return` from hiding a combination.
+//!
+//! A guard whose condition is known gives its rows an outcome, so they earn no credit. For any other
+//! `return` the user names the parameters that decide it, and each combination of their values gets
+//! a complete suite of the rest. That is enough, whichever of the combinations return.
+
+use pairwise_core::{Condition, Group, Model, Outcome, OutcomeRule, Strength};
+
+use crate::body::Exit;
+use crate::error::Errors;
+use crate::spec::Spec;
+use crate::trees;
+
+/// Adds an outcome rule for each guard that `read` can make out, and reports any other `return`
+/// that nothing accounts for.
+pub fn add_guards(
+    spec: &Spec,
+    model: &mut Model,
+    read: &mut dyn FnMut(&Exit) -> Option<Condition>,
+    errors: &mut Errors,
+) {
+    let (deciders, mut guards, mut unknown) = (deciders(spec), 0, Vec::new());
+    let varying = |inputs: &[usize]| {
+        let mut parameters = spec.sources(inputs);
+        parameters.retain(|&parameter| spec.parameters[parameter].varies());
+        parameters
+    };
+    for exit in if is_full_product(spec, model) { &[] } else { &*spec.body.exits } {
+        let (possible, likely) = (varying(&exit.possible), varying(&exit.likely));
+        if possible.iter().all(|parameter| deciders.contains(parameter)) {
+            continue;
+        }
+        match if exit.guard.is_empty() { None } else { read(exit) } {
+            Some(condition) => {
+                model.outcomes.push(OutcomeRule { condition, outcome: Outcome::Returns });
+                guards += 1;
+            }
+            None => unknown.push((exit, if likely.is_empty() { possible } else { likely })),
+        }
+    }
+    match spec.rules.early_returns.iter().find(|rule| !rule.is_shared) {
+        Some(rule) if spec.body.exits.len() == guards && !spec.body.has_unknown_macros => {
+            let reason = if guards == 0 {
+                "the function has no early `return`"
+            } else {
+                "every `return` is in a guard that is already understood"
+            };
+            errors.add(rule.site, format!("this does nothing, as {reason}"));
+        }
+        _ if spec.rules.early_returns.is_empty() => report(spec, &unknown, errors),
+        _ => {}
+    }
+}
+
+/// The parameters that `early_return(..)` names.
+fn deciders(spec: &Spec) -> Vec<usize> {
+    let members = spec.rules.early_returns.iter().flat_map(|rule| &rule.members);
+    let names: Vec<String> = members.map(trees::name).collect();
+    let is_named =
+        |&index: &usize| spec.parameters[index].keys.iter().any(|key| names.contains(&key.name));
+    (0..spec.parameters.len()).filter(is_named).collect()
+}
+
+/// One error serves all the exits, as one option does.
+fn report(spec: &Spec, unknown: &[(&Exit, Vec<usize>)], errors: &mut Errors) {
+    let Some((first, _)) = unknown.first() else { return };
+    let is_suspect = |index: &usize| unknown.iter().any(|(_, suspects)| suspects.contains(index));
+    let suspects = (0..spec.parameters.len()).filter(is_suspect);
+    let names: Vec<&str> = suspects.map(|index| &*spec.parameters[index].keys[0].name).collect();
+    let message = format!(
+        "a row that takes this `return` would hide its other values; add one of these to `#[pairwise]`:\n  \
+         early_return({})  if those parameters decide whether it returns\n  \
+         early_return()  if no parameter does",
+        names.join(", ")
+    );
+    errors.add(first.keyword, message);
+}
+
+/// Whether the suite has every valid row, so that no row stands in for another.
+fn is_full_product(spec: &Spec, model: &Model) -> bool {
+    let varying: Vec<usize> =
+        (0..spec.parameters.len()).filter(|&p| spec.parameters[p].varies()).collect();
+    let spans_all = |strength: Strength| strength.among(varying.len()) == varying.len();
+    let is_whole = |group: &Group| {
+        group.strength.is_some_and(|own| own.among(group.parameters.len()) >= varying.len())
+            && varying.iter().all(|parameter| group.parameters.contains(parameter))
+    };
+    let is_uniform =
+        model.submodels.is_empty() && model.parameters.iter().all(|p| p.strength.is_none());
+    is_uniform && spans_all(spec.settings.covered_strength()) || model.groups.iter().any(is_whole)
+}
+
+/// Adds the groups that make a suite complete at `strength` under each combination of the deciders.
+/// Returns whether there are any.
+pub fn cross(spec: &Spec, model: &mut Model, strength: Strength) -> bool {
+    let deciders = deciders(spec);
+    if deciders.is_empty() {
+        return false;
+    }
+    let all: Vec<usize> =
+        (0..model.parameters.len()).filter(|&p| !model.parameters[p].is_result).collect();
+    let own = model.groups.iter().chain(&model.submodels);
+    let own = own.map(|group| (group.parameters.clone(), group.strength.unwrap_or(strength)));
+    let relations: Vec<_> = [(all, strength)].into_iter().chain(own).collect();
+    for (mut rest, strength) in relations {
+        rest.retain(|parameter| !deciders.contains(parameter));
+        add_subsets(&rest, strength.among(rest.len()), &mut deciders.clone(), &mut model.groups);
+    }
+    true
+}
+
+fn add_subsets(rest: &[usize], size: usize, chosen: &mut Vec<usize>, groups: &mut Vec<Group>) {
+    if size == 0 {
+        return groups.push(Group { parameters: chosen.clone(), strength: Some(Strength::All) });
+    }
+    for first in 0..=rest.len() - size {
+        chosen.push(rest[first]);
+        add_subsets(&rest[first + 1..], size - 1, chosen, groups);
+        chosen.pop();
+    }
+}
