@@ -23,7 +23,7 @@
 //! tells a test which row it is.
 
 #[doc(hidden)]
-#[path = "private.rs"]
+#[path = "private/mod.rs"]
 pub mod __private;
 mod row;
 

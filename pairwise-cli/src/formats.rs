@@ -1,15 +1,16 @@
 //! A suite in each output format. Every value stays the text that the model gave it.
 
-use std::borrow::Cow;
+use std::io::{self, Write};
 use std::path::Path;
 
 use clap::ValueEnum;
 use pairwise_core::Suite;
-use pairwise_core::format::{Layout, spell_rows, write_table};
+use pairwise_core::format::{Encoder, Layout, Spelling};
 use rust_xlsxwriter::{Format as CellFormat, Workbook, XlsxError};
 
+use crate::encoding::BYTE_ORDER_MARK;
 use crate::input::ModelFile;
-use crate::message::Failure;
+use crate::message::Message;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -28,53 +29,101 @@ pub enum Format {
     Xlsx,
 }
 
-/// Cells, with the header as the first row.
-type Cells<'m> = [Vec<Cow<'m, str>>];
+/// The extensions of files that other programs expect in a format that we do not write.
+const OTHER_FORMATS: [&str; 20] = [
+    "doc", "docx", "fods", "gz", "htm", "html", "jsonl", "numbers", "ods", "parquet", "pdf",
+    "toml", "xls", "xlsb", "xlsm", "xltx", "xml", "yaml", "yml", "zip",
+];
 
 impl Format {
-    pub fn of_extension(path: &Path) -> Option<Self> {
-        Self::from_str(path.extension()?.to_str()?, true).ok()
+    /// The format that a file's name asks for. Names such as `rows` and `rows.txt` ask for none.
+    pub fn of_extension(path: &Path) -> Result<Option<Self>, Message> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        if OTHER_FORMATS.contains(&&*extension) {
+            let help = "end the name in `.tsv`, `.csv`, `.xlsx`, `.json` or `.md`";
+            return Err(Message::new(format!("cannot write a `.{extension}` file")).help(help));
+        }
+        Ok(Self::from_str(&extension, true).ok())
     }
 
-    pub fn render(self, file: &ModelFile, suite: &Suite) -> Result<Vec<u8>, Failure> {
+    /// How its cells are separated, if it is lines of separated cells.
+    pub fn layout(self) -> Option<Layout> {
+        match self {
+            Self::Plain => Some(Layout::Plain),
+            Self::Tsv => Some(Layout::Tsv),
+            Self::Csv => Some(Layout::Csv),
+            Self::Json | Self::Markdown | Self::Xlsx => None,
+        }
+    }
+
+    /// Excel reads a CSV file in the system's old code page unless it has a byte-order mark.
+    pub fn needs_mark<'t>(self, mut texts: impl Iterator<Item = &'t str>) -> bool {
+        self == Self::Csv && !texts.all(str::is_ascii)
+    }
+
+    /// Writes one row at a time, as the whole text may be far larger than the suite.
+    pub fn write(self, file: &ModelFile, suite: &Suite, out: &mut dyn Write) -> io::Result<()> {
         // A program that reads JSON uses each value as it stands.
         let prefix = (self != Self::Json).then_some(file.options.invalid_prefix);
-        let cells = spell_rows(&file.model, suite, prefix);
-        Ok(match self {
-            Self::Plain => write_table(&cells, Layout::Plain).into(),
-            Self::Tsv => write_table(&cells, Layout::Tsv).into(),
-            Self::Csv => write_table(&cells, Layout::Csv).into(),
-            Self::Json => json(&cells).into(),
-            Self::Markdown => markdown(&cells).into(),
-            Self::Xlsx => {
-                xlsx(&cells).map_err(|error| format!("cannot make a workbook: {error}"))?
-            }
-        })
+        let cells = Spelling::new(&file.model, suite, prefix);
+        if self.needs_mark(cells.names()) {
+            out.write_all(BYTE_ORDER_MARK.as_bytes())?;
+        }
+        match (self, self.layout()) {
+            (_, Some(layout)) => separated(&cells, layout, out),
+            (Self::Json, _) => json(&cells, out),
+            (Self::Markdown, _) => markdown(&cells, out),
+            _ => out.write_all(&xlsx(&cells).map_err(io::Error::other)?),
+        }
     }
+}
+
+fn separated(cells: &Spelling, layout: Layout, out: &mut dyn Write) -> io::Result<()> {
+    let (encoder, mut text) = (Encoder::new(layout, cells.names()), String::new());
+    cells.lines().try_for_each(|line| {
+        text.clear();
+        encoder.push_line(&mut text, &line);
+        out.write_all(text.as_bytes())
+    })
 }
 
 pub fn json_string(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
+/// An array with an element for each row, which `element` makes of the quoted names and the cells.
+pub fn json_array(
+    cells: &Spelling,
+    out: &mut dyn Write,
+    element: &dyn Fn(&[String], &[&str]) -> String,
+) -> io::Result<()> {
+    let mut lines = cells.lines();
+    let keys: Vec<String> = lines.next().into_iter().flatten().map(json_string).collect();
+    out.write_all(b"[")?;
+    for (index, row) in lines.enumerate() {
+        write!(out, "{}\n{}", if index == 0 { "" } else { "," }, element(&keys, &row))?;
+    }
+    out.write_all(b"\n]\n")
+}
+
 /// Values are strings, since a number would turn version `3.10` into `3.1`.
-fn json(cells: &Cells) -> String {
-    let keys: Vec<String> = cells[0].iter().map(|name| json_string(name)).collect();
-    let objects = cells[1..].iter().map(|row| {
+fn json(cells: &Spelling, out: &mut dyn Write) -> io::Result<()> {
+    json_array(cells, out, &|keys, row| {
         let members =
             keys.iter().zip(row).map(|(key, cell)| format!("{key}: {}", json_string(cell)));
         format!("  {{{}}}", members.collect::<Vec<_>>().join(", "))
-    });
-    format!("[\n{}\n]\n", objects.collect::<Vec<_>>().join(",\n"))
+    })
 }
 
-fn markdown(cells: &Cells) -> String {
-    let line = |row: &Vec<Cow<str>>| {
-        let cells: Vec<String> = row.iter().map(|cell| markdown_text(cell)).collect();
-        format!("| {} |\n", cells.join(" | "))
-    };
-    let rule = "| --- ".repeat(cells[0].len()) + "|\n";
-    [line(&cells[0]), rule].into_iter().chain(cells[1..].iter().map(line)).collect()
+fn markdown(cells: &Spelling, out: &mut dyn Write) -> io::Result<()> {
+    for (index, line) in cells.lines().enumerate() {
+        let texts: Vec<String> = line.into_iter().map(markdown_text).collect();
+        writeln!(out, "| {} |", texts.join(" | "))?;
+        if index == 0 {
+            writeln!(out, "{}|", "| --- ".repeat(texts.len()))?;
+        }
+    }
+    Ok(())
 }
 
 fn markdown_text(cell: &str) -> String {
@@ -91,17 +140,17 @@ fn markdown_text(cell: &str) -> String {
     text
 }
 
-fn xlsx(cells: &Cells) -> Result<Vec<u8>, XlsxError> {
+fn xlsx(cells: &Spelling) -> Result<Vec<u8>, XlsxError> {
     let mut workbook = Workbook::new();
     let sheet = workbook.add_worksheet();
     // Excel's text format, without which editing `=1+1` would turn it into a formula.
     let text = CellFormat::new().set_num_format("@");
     let heading = text.clone().set_bold();
     let mut last = (0, 0);
-    for (row, cells) in (0..).zip(cells) {
+    for (row, cells) in (0..).zip(cells.lines()) {
         for (column, cell) in (0..).zip(cells) {
             let format = if row == 0 { &heading } else { &text };
-            sheet.write_string_with_format(row, column, &**cell, format)?;
+            sheet.write_string_with_format(row, column, cell, format)?;
             last = (row, column);
         }
     }

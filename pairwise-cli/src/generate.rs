@@ -6,11 +6,11 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use pairwise_core::format::Table;
-use pairwise_core::{Effort, Kind, Model, Options, Strategy, Strength, Suite, did_you_mean};
+use pairwise_core::{Effort, Options, Strategy, Strength};
 
 use crate::formats::Format;
-use crate::input::{ModelArguments, ModelFile, RowsFile};
+use crate::include::{self, DROP_MISFITS, Rewrite};
+use crate::input::{ModelArguments, RowsFile};
 use crate::message::{self, Failure, Message};
 use crate::source::is_stdio;
 use crate::{FAULTY_ROWS, output, report, search, suspects};
@@ -90,25 +90,25 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         Some(limit) => search::generate_for(&file.model, &options, limit),
         None => pairwise_core::generate(&file.model, &options),
     };
-    let suite = suite.map_err(|error| file.failure(&error))?;
-    let has_misfits = arguments.report_misfits(&file, rows.as_ref(), &suite)?;
+    let mut suite = suite.map_err(|error| file.failure(&error))?;
 
-    let bytes = format.render(&file, &suite)?;
-    match arguments.output() {
-        Some(path) => output::write_file(path, &bytes)?,
-        None => output::print(&bytes)?,
+    let rewrite = rows.as_ref().and_then(|rows| arguments.rewrite(rows, format));
+    let has_misfits = include::warn(&file, rows.as_ref(), &suite, rewrite.is_some());
+    if let Some(rewrite) = rewrite {
+        rewrite.write(&file, &mut suite)?;
+    } else {
+        suite.keep(&file.kept);
+        output::stream(arguments.output(), &|out| format.write(&file, &suite, out))?;
     }
     arguments.report.write_generated(&file, &suite)?;
     message::say(&suite.summary(&file.model));
-    if has_misfits {
+    if has_misfits && !arguments.drop_misfits {
         let message = Message::new("the suite is complete, but lacks what did not fit the model");
         Failure::from(message.help(DROP_MISFITS)).show();
         return Ok(ExitCode::from(FAULTY_ROWS));
     }
     Ok(ExitCode::SUCCESS)
 }
-
-const DROP_MISFITS: &str = "mend the rows, or accept the loss with `--drop-misfits`";
 
 impl Arguments {
     fn options(&self) -> Result<Options, Failure> {
@@ -139,44 +139,19 @@ impl Arguments {
     }
 
     fn format(&self) -> Result<Format, Failure> {
-        let format = self.format.or_else(|| Format::of_extension(self.output()?));
+        let format = match (self.format, self.output()) {
+            (None, Some(path)) => Format::of_extension(path)?,
+            (format, _) => format,
+        };
         if format == Some(Format::Xlsx) && self.output().is_none() && io::stdout().is_terminal() {
             return Err(Message::new("a workbook is not text; name a file with `-o`").into());
         }
         Ok(format.unwrap_or(Format::Plain))
     }
 
-    /// Shows the warnings, and says whether any of the user's rows were lost without their leave.
-    /// It fails if writing the suite would overwrite the only copy of what was lost.
-    fn report_misfits(
-        &self,
-        file: &ModelFile,
-        rows: Option<&RowsFile>,
-        suite: &Suite,
-    ) -> Result<bool, Failure> {
-        let mut warnings = rows.map(RowsFile::extra_columns).unwrap_or_default();
-        let misfits = rows.map(RowsFile::misfits).unwrap_or_default();
-        let loses_columns = !warnings.is_empty();
-        let loses_rows = !misfits.is_empty()
-            || rows.is_some_and(|rows| has_misspelt_column(&file.model, &rows.table))
-            || suite.notices.iter().any(|notice| notice.kind == Kind::RequiredRow);
-        warnings.extend(misfits);
-        warnings.extend(suite.notices.iter().map(|notice| file.message(notice)));
-        message::warn(&warnings);
-        if let (Some(include), Some(path)) = (&self.include, self.output())
-            && (loses_rows || loses_columns)
-            && !self.drop_misfits
-            && output::is_same_file(include, path)
-        {
-            let message = format!("overwriting `{}` would lose what does not fit", path.display());
-            return Err(Message::new(message).help(DROP_MISFITS).into());
-        }
-        Ok(loses_rows && !self.drop_misfits)
+    fn rewrite<'r>(&'r self, rows: &'r RowsFile, format: Format) -> Option<Rewrite<'r>> {
+        let (path, include) = (self.output()?, self.include.as_ref()?);
+        let rewrite = Rewrite { path, rows, format, drops_misfits: self.drop_misfits };
+        output::is_same_file(path, include).then_some(rewrite)
     }
-}
-
-/// Whether a column that names no parameter is more likely a typo than notes.
-fn has_misspelt_column(model: &Model, table: &Table) -> bool {
-    let missing = || table.missing_parameters.iter().map(|&p| model.parameters[p].name.as_str());
-    table.extra_columns.iter().any(|column| !did_you_mean(&column.name, missing()).is_empty())
 }

@@ -5,11 +5,12 @@ use std::rc::Rc;
 
 use clap::Args;
 use encoding_rs::Encoding;
-use pairwise_core::format::{self, ReadOptions, Table};
-use pairwise_core::{Diagnostic, Error, Kind, Model, Place, RequiredRow};
+use pairwise_core::format::{self, KeptRow, ReadOptions, Table};
+use pairwise_core::{Diagnostic, Error, Kind, Model, Place};
 
+use crate::encoding::FileEncoding;
 use crate::message::{Failure, Message};
-use crate::source::{Mark, Source, is_stdio};
+use crate::source::{Mark, Source, is_stdio, read_bytes};
 
 /// The arguments of every subcommand that reads a model.
 #[derive(Args)]
@@ -69,6 +70,8 @@ pub struct ModelFile {
     pub source: Rc<Source>,
     pub model: Model,
     pub options: ReadOptions,
+    /// What fits of each row of the included file.
+    pub kept: Vec<KeptRow>,
     rows_encoding: Option<&'static Encoding>,
     is_stdin: bool,
     /// Where the last of the model's required rows are, which came from a file of rows.
@@ -82,7 +85,7 @@ pub struct RowsFile {
 
 impl ModelArguments {
     pub fn read(&self) -> Result<ModelFile, Failure> {
-        let source = Source::read(&self.path, self.reading.encoding)?;
+        let source = read_text(&self.path, self.reading.encoding)?;
         self.parse(&source).map_err(|error| failure_in(&source, &error))
     }
 
@@ -103,6 +106,7 @@ impl ModelArguments {
             rows_encoding: reading.rows_encoding.or(reading.encoding),
             is_stdin: is_stdio(&self.path),
             included: Vec::new(),
+            kept: Vec::new(),
         })
     }
 }
@@ -116,7 +120,7 @@ impl ModelFile {
         if self.is_stdin && is_stdio(path) {
             return Err(Message::new("the model and the rows cannot both be standard input").into());
         }
-        Source::read(path, self.rows_encoding)
+        read_text(path, self.rows_encoding)
     }
 
     pub fn parse_rows(&self, source: Rc<Source>) -> Result<RowsFile, Failure> {
@@ -124,13 +128,12 @@ impl ModelFile {
         Ok(RowsFile { table: table.map_err(|error| failure_in(&source, &error))?, source })
     }
 
-    /// Asks for what fits of each row. An expected result is left for the constraints to settle.
+    /// Asks for what fits of each row.
     pub fn include(&mut self, rows: &RowsFile) {
-        for row in &rows.table.rows {
-            let mut cells = row.cells.clone();
-            cells.retain(|&(parameter, _)| !self.model.parameters[parameter].is_result);
-            if !cells.is_empty() {
-                self.model.required.push(RequiredRow { cells, is_optional: true });
+        self.kept = rows.table.kept_rows(&self.model);
+        for (kept, row) in self.kept.iter().zip(&rows.table.rows) {
+            if let Some(required) = kept.required() {
+                self.model.required.push(required);
                 self.included.push(rows.source.mark(row.origin.clone()));
             }
         }
@@ -168,6 +171,22 @@ impl RowsFile {
         let misfits = self.table.rows.iter().flat_map(|row| &row.misfits);
         misfits.map(|misfit| message_in(&self.source, misfit)).collect()
     }
+}
+
+/// Reads a file, or standard input for `-`. A byte-order mark overrides `encoding`.
+pub fn read_text(path: &Path, encoding: Option<&'static Encoding>) -> Result<Rc<Source>, Failure> {
+    let name = if is_stdio(path) { "<stdin>".to_owned() } else { path.display().to_string() };
+    let bytes = read_bytes(path).map_err(|error| format!("cannot read `{name}`: {error}"))?;
+    let encoding = FileEncoding::of(&bytes, encoding);
+    let (text, is_malformed) = encoding.decode(&bytes);
+    let source = Rc::new(Source::new(name, text, encoding));
+    let fault = source.text.find(if is_malformed { '\u{fffd}' } else { '\0' });
+    let Some(offset) = fault else { return Ok(source) };
+    let (name, line) = (&source.name, source.line_of(offset));
+    let message = format!("line {line} of `{name}` is not {} text", encoding.name());
+    let help = "name the encoding, as in `--encoding shift_jis`, `windows-1252` or `utf-16le`; \
+                save a workbook as CSV";
+    Err(Message::new(message).help(help).into())
 }
 
 /// The errors of reading a source.

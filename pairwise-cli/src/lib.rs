@@ -5,9 +5,11 @@
 
 mod check;
 mod completions;
+mod encoding;
 mod findings;
 mod formats;
 mod generate;
+mod include;
 mod input;
 mod locate;
 mod message;

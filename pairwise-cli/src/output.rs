@@ -1,30 +1,43 @@
 //! Writes to standard output, or to a file that is never left half written.
 
 use std::fs;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::Path;
 
+use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use crate::message::Failure;
+use crate::source::is_stdio;
 
-/// Writes to standard output. A reader that has left, as `head` does, ends the process quietly.
+/// Something that writes itself.
+type Contents<'c> = &'c dyn Fn(&mut dyn Write) -> io::Result<()>;
+
+/// Writes to standard output.
 pub fn print(bytes: &[u8]) -> Result<(), Failure> {
-    print_or_exit(bytes, 0)
-}
-
-/// Like [`print`], for a command whose exit code must outlive a reader that has left.
-pub fn print_or_exit(bytes: &[u8], code: u8) -> Result<(), Failure> {
-    let mut stdout = io::stdout().lock();
-    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(code.into()),
-        outcome => Ok(outcome.map_err(|error| format!("cannot write the output: {error}"))?),
-    }
+    stream(None, &|out| out.write_all(bytes))
 }
 
 /// Gives a file these bytes, or leaves it as it was.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    replace(path, bytes).map_err(|error| cannot_write(path, &error))
+    stream(Some(path), &|out| out.write_all(bytes))
+}
+
+/// Writes as it goes, to a file or else to standard output. A reader that has left, as `head` does,
+/// is no error, so the command goes on to its report and its exit code.
+pub fn stream(path: Option<&Path>, contents: Contents) -> Result<(), Failure> {
+    if let Some(path) = path {
+        return replace(path, contents).map_err(|error| cannot_write(path, &error));
+    }
+    match buffered(io::stdout().lock(), contents) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        outcome => Ok(outcome.map_err(|error| format!("cannot write the output: {error}"))?),
+    }
+}
+
+fn buffered(out: impl Write, contents: Contents) -> io::Result<()> {
+    let mut out = BufWriter::new(out);
+    contents(&mut out).and_then(|()| out.flush())
 }
 
 /// Fails now, before the work is done, if the file could not be written or is one of the inputs.
@@ -35,20 +48,25 @@ pub fn check_writable(path: &Path, inputs: &[&Path]) -> Result<(), Failure> {
     draft(path).map(drop).map_err(|error| cannot_write(path, &error))
 }
 
-pub fn is_same_file(first: &Path, second: &Path) -> bool {
-    first.is_file()
-        && matches!((first.canonicalize(), second.canonicalize()), (Ok(a), Ok(b)) if a == b)
+/// Whether an output is a regular file that an input names, or that standard input comes from.
+pub fn is_same_file(output: &Path, input: &Path) -> bool {
+    let is_same = || {
+        let input = if is_stdio(input) { Handle::stdin() } else { Handle::from_path(input) };
+        Ok::<_, io::Error>(Handle::from_path(output)? == input?)
+    };
+    // Opening a named pipe would wait for its writer.
+    output.is_file() && (is_stdio(input) || input.is_file()) && is_same().unwrap_or(false)
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Failure {
     format!("cannot write `{}`: {error}", path.display()).into()
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn replace(path: &Path, contents: Contents) -> io::Result<()> {
     // A link stays a link, and the file that it points to is replaced.
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let Some(mut draft) = draft(&path)? else { return fs::write(path, bytes) };
-    draft.as_file_mut().write_all(bytes)?;
+    let Some(draft) = draft(&path)? else { return buffered(fs::File::create(path)?, contents) };
+    buffered(draft.as_file(), contents)?;
     draft.as_file().sync_all()?;
     draft.persist(path)?;
     Ok(())

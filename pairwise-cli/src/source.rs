@@ -7,10 +7,9 @@ use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
 
-use encoding_rs::{Encoding, UTF_8};
 use pairwise_core::limits::FILE_BYTES;
 
-use crate::message::{Failure, Message};
+use crate::encoding::FileEncoding;
 
 const BLOCK: usize = 256;
 
@@ -18,6 +17,7 @@ pub struct Source {
     /// Its path, as messages show it.
     pub name: String,
     pub text: String,
+    pub encoding: FileEncoding,
     /// The line that each block starts in. An entry for every line could outweigh the text.
     first_lines: OnceCell<Vec<usize>>,
 }
@@ -30,19 +30,8 @@ pub struct Mark {
 }
 
 impl Source {
-    /// Reads a file, or standard input for `-`. A byte-order mark overrides `encoding`.
-    pub fn read(path: &Path, encoding: Option<&'static Encoding>) -> Result<Rc<Self>, Failure> {
-        let name = if is_stdio(path) { "<stdin>".to_owned() } else { path.display().to_string() };
-        let bytes = read_bytes(path).map_err(|error| format!("cannot read `{name}`: {error}"))?;
-        let (text, encoding, is_malformed) = encoding.unwrap_or(UTF_8).decode(&bytes);
-        let source = Rc::new(Self { name, text: text.into_owned(), first_lines: OnceCell::new() });
-        let fault = source.text.find(if is_malformed { '\u{fffd}' } else { '\0' });
-        let Some(offset) = fault else { return Ok(source) };
-        let (name, line) = (&source.name, source.line_of(offset));
-        let message = format!("line {line} of `{name}` is not {} text", encoding.name());
-        let help = "name the encoding, as in `--encoding shift_jis`, `windows-1252` or `utf-16le`; \
-                    save a workbook as CSV";
-        Err(Message::new(message).help(help).into())
+    pub fn new(name: String, text: String, encoding: FileEncoding) -> Self {
+        Self { name, text, encoding, first_lines: OnceCell::new() }
     }
 
     pub fn mark(self: &Rc<Self>, range: Range<usize>) -> Mark {

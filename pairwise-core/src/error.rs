@@ -130,17 +130,77 @@ impl std::error::Error for Error {}
 /// assert_eq!(hint, "; did you mean `Safari`?");
 /// ```
 pub fn did_you_mean<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(wrong, &mut known.into_iter()).map(|(_, name)| hint(name)).unwrap_or_default()
+}
+
+/// A name that names nothing. Its `Display` is the message.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct UnknownName<'n> {
+    /// The parameter that it should be a value of, or `None` if it should be a parameter.
+    pub owner: Option<&'n str>,
+    /// The name as it was written.
+    pub written: &'n str,
+    /// The known name that it nearly spells, and that name's position among them.
+    pub suggestion: Option<(usize, &'n str)>,
+}
+
+impl<'n> UnknownName<'n> {
+    /// A name that is not one of the `known` parameters.
+    pub fn parameter(written: &'n str, known: impl IntoIterator<Item = &'n str>) -> Self {
+        Self { owner: None, written, suggestion: nearest(written, &mut known.into_iter()) }
+    }
+
+    /// A name that is not one of the `known` values of a parameter.
+    pub fn value(
+        parameter: &'n str,
+        written: &'n str,
+        known: impl IntoIterator<Item = &'n str>,
+    ) -> Self {
+        Self { owner: Some(parameter), ..Self::parameter(written, known) }
+    }
+}
+
+impl fmt::Display for UnknownName<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.owner {
+            Some(owner) => write!(f, "{} has no value {}", quote(owner), quote(self.written))?,
+            None => write!(f, "there is no parameter {}", quote(self.written))?,
+        }
+        self.suggestion.map_or(Ok(()), |(_, name)| f.write_str(&hint(name)))
+    }
+}
+
+fn hint(name: &str) -> String {
+    format!("; did you mean `{name}`?")
+}
+
+/// The one of `known` that `wrong` most nearly spells, if any is near, and its position.
+fn nearest<'a>(wrong: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<(usize, &'a str)> {
     // Edit distance is quadratic, and nobody misspells a name this long by one letter.
     const LONGEST: usize = 100;
     let wrong = wrong.to_lowercase();
     let tolerance = wrong.chars().count().max(3) / 3;
     known
-        .into_iter()
-        .filter(|name| name.len().max(wrong.len()) <= LONGEST)
-        .map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name))
+        .enumerate()
+        .filter(|(_, name)| name.len().max(wrong.len()) <= LONGEST)
+        .map(|found| (strsim::osa_distance(&wrong, &found.1.to_lowercase()), found))
         // Any one letter is a single edit from any other.
         .filter(|&(distance, _)| distance <= tolerance && distance < wrong.chars().count())
         .min_by_key(|&(distance, _)| distance)
-        .map(|(_, name)| format!("; did you mean `{name}`?"))
-        .unwrap_or_default()
+        .map(|(_, found)| found)
+}
+
+/// A user's text in backticks, on one line and short enough for a message.
+pub(crate) fn quote(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let mut shown = String::from("`");
+    for (index, character) in text.chars().enumerate() {
+        match character {
+            _ if index == LONGEST => return shown + "...`",
+            _ if character.is_control() => shown.extend(character.escape_default()),
+            _ => shown.push(character),
+        }
+    }
+    shown + "`"
 }

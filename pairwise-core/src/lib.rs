@@ -53,6 +53,8 @@ mod sort;
 mod suite;
 mod verification;
 
+#[doc(hidden)]
+pub use error::UnknownName;
 pub use error::{Diagnostic, Error, Kind, Place, did_you_mean};
 pub use generate::strategy::balance::Balance;
 pub use generate::{generate, generate_while};

@@ -1,5 +1,7 @@
 //! The result of a generation.
 
+use std::collections::HashMap;
+
 use crate::{Balance, Diagnostic, Model, Row, Strategy};
 
 /// Rows that were checked to be valid and complete, and what is known about them.
@@ -21,6 +23,8 @@ pub struct Suite {
     pub strategy: Strategy,
     /// With [`Strategy::Orthogonal`], the array and how much of its balance the rows keep.
     pub balance: Option<Balance>,
+    /// For a row and a parameter, which of its value's names a kept row was written with.
+    pub(crate) kept_aliases: HashMap<(usize, usize), usize>,
 }
 
 impl Suite {
@@ -32,13 +36,17 @@ impl Suite {
     /// For each cell, whose turn it is among its value's names: 0 for the first name, and `n` for
     /// the `n`th alias.
     pub fn alias_turns(&self, model: &Model) -> Vec<Vec<usize>> {
-        let mut uses: Vec<Vec<usize>> =
+        let mut next: Vec<Vec<usize>> =
             model.sizes().into_iter().map(|size| vec![0; size]).collect();
-        let mut turn = |(p, &v): (usize, &usize)| {
-            uses[p][v] += 1;
-            (uses[p][v] - 1) % (model.parameters[p].values[v].aliases.len() + 1)
+        let mut turn = |row: usize, p: usize, v: usize| {
+            let names = model.parameters[p].values[v].aliases.len() + 1;
+            let kept = (names > 1).then(|| self.kept_aliases.get(&(row, p))).flatten();
+            let turn = kept.unwrap_or(&next[p][v]) % names;
+            next[p][v] = turn + 1;
+            turn
         };
-        self.rows.iter().map(|row| row.iter().enumerate().map(&mut turn).collect()).collect()
+        let rows = self.rows.iter().enumerate();
+        rows.map(|(r, row)| row.iter().enumerate().map(|(p, &v)| turn(r, p, v)).collect()).collect()
     }
 
     /// The rows as names, with aliases taking turns.

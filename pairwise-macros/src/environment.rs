@@ -36,9 +36,11 @@ impl Environment {
         (self.0)(name).map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
     }
 
-    /// Where a path in an attribute points.
+    /// Where a path in an attribute points. It is absolute even where the folder is `.` or unset, as
+    /// under Buck, since `include_bytes!` would start a relative one at the source file.
     pub fn resolve(&self, path: &str) -> PathBuf {
-        PathBuf::from(self.get("CARGO_MANIFEST_DIR").unwrap_or_default()).join(path)
+        let path = PathBuf::from(self.get("CARGO_MANIFEST_DIR").unwrap_or_default()).join(path);
+        std::path::absolute(&path).unwrap_or(path)
     }
 
     pub fn package(&self) -> Option<String> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use pairwise_core::format::{ReadOptions, read_model};
-use pairwise_core::{Diagnostic, Model, limits};
+use pairwise_core::{Diagnostic, Error, Model, limits};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::LitStr;
@@ -53,8 +53,7 @@ impl File {
 
     /// The file's name, a line and a column.
     pub fn position(&self, offset: usize) -> String {
-        let before =
-            self.text[..self.text.floor_char_boundary(offset)].trim_start_matches('\u{feff}');
+        let before = self.text.get(..offset).unwrap_or(&self.text).trim_start_matches('\u{feff}');
         let line = before.matches('\n').count() + 1;
         let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
         format!("{}:{line}:{column}", self.literal.value())
@@ -78,6 +77,14 @@ impl File {
     pub fn fault(&self, diagnostic: &Diagnostic) -> syn::Error {
         let bytes = diagnostic.places.iter().find_map(|place| Model::new().origin(place));
         self.error(bytes, &diagnostic.message)
+    }
+
+    /// Reports the faults from reading this file.
+    pub fn report(&self, error: &Error, errors: &mut Errors) -> Reported {
+        for diagnostic in error.diagnostics().iter().take(Errors::MOST) {
+            errors.push(self.fault(diagnostic));
+        }
+        Reported
     }
 
     /// Makes cargo rebuild when the file changes.
@@ -115,11 +122,7 @@ impl ModelFile {
             .map_err(|error| errors.push(File::unreadable(literal, &error)))?;
         match read_model(&file.text, &ReadOptions::default()) {
             Ok(model) => Ok(Self { file, model }),
-            Err(error) => {
-                let faults = error.diagnostics().iter().take(Errors::MOST);
-                faults.for_each(|diagnostic| _ = errors.push(file.fault(diagnostic)));
-                Err(Reported)
-            }
+            Err(error) => Err(file.report(&error, errors)),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What only a real build shows: failures, editions, variables, rebuilds and plans.
+//! What only a real build shows: failures, editions, variables and rebuilds.
 
 use pretty_assertions::{assert_eq, assert_ne};
 
@@ -128,37 +128,4 @@ fn editing_a_model_file_rebuilds() {
         "OS: Linux, Windows\n$Result: 0, 1\n[OS] = \"Windows\" OR [$Result] = 0;\n",
     );
     scratch.run("cargo test").fails_with("no rule decides `$Result` when OS = Windows");
-}
-
-#[test]
-fn a_plan_is_created_checked_and_updated_by_the_command_in_its_error() {
-    let source = |values: &str| {
-        format!(
-            "#[cfg(test)] #[pairwise::pairwise(a = [{values}], plan = \"plans/f.tsv\")]
-             fn f(_a: &str, _b: bool, _c: bool, _d: bool) {{}}"
-        )
-    };
-    let scratch = Scratch::new("planned", &source(r#""x", "", "=1""#));
-    let update = "PAIRWISE_UPDATE=1 cargo test -p planned f::_update_plan";
-    scratch.run("cargo test").fails_with(&format!("create it with `{update}`"));
-    _ = scratch.run(update).passes();
-    let (first_plan, first_tests) = (scratch.read("plans/f.tsv"), scratch.list(""));
-    assert!(first_plan.starts_with("# pairwise plan 1\na\tb\tc\td\n"));
-    assert_eq!(scratch.list("PAIRWISE_SEED=3"), first_tests);
-    assert_eq!(scratch.list("PAIRWISE_STRENGTH=all").len(), 24);
-
-    scratch.write("src/lib.rs", source(r#""x", "", "=1", "new""#));
-    scratch.run("cargo test").fails_with("no row holds `a = new, b = false`");
-    _ = scratch.run(update).passes();
-    assert!(scratch.read("plans/f.tsv").starts_with(&first_plan));
-    assert_eq!(scratch.list("").len(), first_tests.len() + 2);
-
-    scratch.write("plans/f.tsv", &first_plan);
-    scratch.run("cargo test").fails_with(update);
-
-    scratch.write("plans/f.tsv", first_plan.replace("plan 1", "plan 2"));
-    scratch.run(update).fails_with("reads plans of version 1");
-    scratch.write("plans/f.tsv", "Someone's notes.\n");
-    scratch.run(update).fails_with("plans/f.tsv:1:1: ");
-    assert_eq!(scratch.read("plans/f.tsv"), "Someone's notes.\n");
 }

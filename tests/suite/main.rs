@@ -13,6 +13,7 @@ mod early_returns;
 mod listing;
 mod model_files;
 mod names;
+mod plans;
 mod rows;
 mod scratch;
 mod shared_models;

@@ -59,6 +59,6 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         Format::Json => json::render(&findings),
     };
     let code = if findings.is_complete() { 0 } else { FAULTY_ROWS };
-    output::print_or_exit(printed.as_bytes(), code)?;
+    output::print(printed.as_bytes())?;
     Ok(ExitCode::from(code))
 }

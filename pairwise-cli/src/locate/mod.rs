@@ -58,7 +58,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Failure> {
     // At the end of a pipe, this is the exit code that a script sees for the tests.
     let code = if conclusion.has_failed { FAULTY_ROWS } else { 0 };
     let printed = printable(&(conclusion.paragraphs.join("\n\n") + "\n"));
-    output::print_or_exit(printed.as_bytes(), code)?;
+    output::print(printed.as_bytes())?;
     Ok(ExitCode::from(code))
 }
 

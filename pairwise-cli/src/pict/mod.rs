@@ -2,17 +2,17 @@
 
 mod flags;
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use pairwise_core::format::spell_rows;
+use pairwise_core::format::Spelling;
 use pairwise_core::{Error, Kind, Model, Options, Place, Strength, Suite};
 
-use crate::formats::{Format, json_string};
-use crate::input::{ModelFile, failure_in};
+use crate::formats::{Format, json_array, json_string};
+use crate::input::{ModelFile, failure_in, read_text};
 use crate::message::{self, Failure, Message};
-use crate::source::Source;
 use crate::{output, suspects};
 use flags::Flags;
 
@@ -94,14 +94,16 @@ fn generate(flags: &Flags) -> Outcome<()> {
     if flags.has_statistics {
         print(statistics(&suite, start.elapsed()).as_bytes())
     } else if flags.is_json {
-        print(json(&file.model, &suite).as_bytes())
+        output::stream(None, &|out| json(&file.model, &suite, out))
+            .map_err(|failure| (Code::Generation, failure))
     } else {
-        print(&Format::Plain.render(&file, &suite).map_err(|failure| (Code::Generation, failure))?)
+        output::stream(None, &|out| Format::Plain.write(&file, &suite, out))
+            .map_err(|failure| (Code::Generation, failure))
     }
 }
 
 fn read_model(flags: &Flags) -> Outcome<ModelFile> {
-    let source = Source::read(&flags.model.path, flags.model.reading.encoding)
+    let source = read_text(&flags.model.path, flags.model.reading.encoding)
         .map_err(|failure| (Code::BadModel, failure))?;
     flags.model.parse(&source).map_err(|error| (code(&error), failure_in(&source, &error)))
 }
@@ -167,14 +169,12 @@ fn statistics(suite: &Suite, elapsed: Duration) -> String {
 }
 
 /// An array of rows, each an array of keys and values, laid out as PICT lays it out.
-fn json(model: &Model, suite: &Suite) -> String {
-    let cells = spell_rows(model, suite, None);
-    let rows = cells[1..].iter().map(|row| {
-        let members = cells[0].iter().zip(row).map(|(key, value)| {
-            let (key, value) = (json_string(key), json_string(value));
+fn json(model: &Model, suite: &Suite, out: &mut dyn Write) -> io::Result<()> {
+    json_array(&Spelling::new(model, suite, None), out, &|keys, row| {
+        let members = keys.iter().zip(row).map(|(key, value)| {
+            let value = json_string(value);
             format!("    {{\n      \"key\": {key},\n      \"value\": {value}\n    }}")
         });
         format!("  [\n{}\n  ]", members.collect::<Vec<_>>().join(",\n"))
-    });
-    format!("[\n{}\n]\n", rows.collect::<Vec<_>>().join(",\n"))
+    })
 }

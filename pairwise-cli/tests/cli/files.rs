@@ -41,6 +41,19 @@ fn the_extension_chooses_the_format() {
     assert_eq!(folder.read("rows.CSV"), "A,B\nx,y\n");
     folder.output("generate model -o rows.xlsx");
     assert!(fs::read(folder.0.path().join("rows.xlsx")).unwrap().starts_with(b"PK"));
+    folder.assert_fails("generate model -o rows.xls", 2, "cannot write a `.xls` file");
+    folder.output("generate model -o rows.txt");
+    assert_eq!(folder.read("rows.txt"), "A\tB\nx\ty\n");
+}
+
+#[test]
+fn a_csv_file_has_a_byte_order_mark_once_excel_needs_one() {
+    let folder = Folder::with_model("A: x");
+    folder.output("generate model -o rows.csv");
+    folder.write("model", "A: x, é");
+    assert_eq!(folder.output("generate model -f csv"), "\u{feff}A\nx\né\n");
+    folder.output("generate model --include rows.csv -o rows.csv");
+    assert_eq!(folder.read("rows.csv"), "\u{feff}A\nx\né\n");
 }
 
 #[test]

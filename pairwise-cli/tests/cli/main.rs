@@ -7,6 +7,7 @@ mod locate;
 mod locate_runs;
 mod pict;
 mod report;
+mod rewrite;
 
 use std::fs;
 use std::process::Command;

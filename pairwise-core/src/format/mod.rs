@@ -6,6 +6,8 @@ mod acts;
 mod export;
 mod number;
 mod pict;
+#[doc(hidden)]
+pub mod plan;
 mod reader;
 mod rows;
 mod rules;
@@ -14,6 +16,8 @@ mod text;
 use crate::{Diagnostic, Error, Kind, Model, Place, limits};
 pub use export::write_pict;
 use reader::Reader;
+#[doc(hidden)]
+pub use rows::{Edit, Encoder, KeptRow, Revision, Spelling};
 pub use rows::{
     ExtraColumn, Layout, Table, TableRow, read_rows, spell_rows, write_rows, write_table,
 };

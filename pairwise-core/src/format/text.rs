@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+pub(super) use crate::error::quote;
 use crate::{Diagnostic, Kind, Place, sort};
 
 /// A slice of the text, and the offset at which it starts.
@@ -111,18 +112,4 @@ pub(super) fn differ_only_in_case<'t>(names: impl Iterator<Item = &'t str>) -> b
     let mut names: Vec<_> = names.map(|name| (fold(name, false), name)).collect();
     sort::by(&mut names, &Ord::cmp);
     names.windows(2).any(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1)
-}
-
-/// A user's text in backticks, on one line and short enough for a message.
-pub(super) fn quote(text: &str) -> String {
-    const LONGEST: usize = 60;
-    let mut shown = String::from("`");
-    for (index, character) in text.chars().enumerate() {
-        match character {
-            _ if index == LONGEST => return shown + "...`",
-            _ if character.is_control() => shown.extend(character.escape_default()),
-            _ => shown.push(character),
-        }
-    }
-    shown + "`"
 }

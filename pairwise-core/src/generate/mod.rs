@@ -94,6 +94,7 @@ fn run(
         notices,
         strategy,
         balance,
+        kept_aliases: Default::default(),
     })
 }
 

@@ -4,6 +4,7 @@ mod acts;
 mod bad_input;
 mod export;
 mod pict;
+mod plans;
 mod rows;
 
 use pairwise_core::format::{ReadOptions, read_model};

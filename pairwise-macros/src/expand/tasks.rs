@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use pairwise_core::format::plan::Update;
 use pairwise_core::format::{Layout, spell_rows, write_pict, write_rows};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
@@ -37,13 +38,16 @@ pub fn tasks(
             }
         }
     }
-    if let Some(Plan::Updated { path, text, .. }) = &rows.plan {
+    if let Some(Plan::Updated { path, update, old }) = &rows.plan {
         let path = path.to_string_lossy();
-        let text = text.as_ref().map_or(
-            quote!(::core::option::Option::None),
-            |text| quote!(::core::option::Option::Some(#text)),
-        );
-        add("_update_plan", quote!(update_plan(#path, #text)));
+        let old = old.as_ref().map_or(quote!(b""), |_| quote!(::core::include_bytes!(#path)));
+        let update = match update {
+            Some(Update { text, changes, .. }) => {
+                quote!(::core::option::Option::Some((#text, #changes)))
+            }
+            None => quote!(::core::option::Option::None),
+        };
+        add("_update_plan", quote!(update_plan(#path, ::core::module_path!(), #old, #update)));
     }
     tasks
 }

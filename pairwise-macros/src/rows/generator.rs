@@ -1,6 +1,6 @@
 //! Runs the engine, and reports what it finds as compile errors.
 
-use pairwise_core::format::spell_rows;
+use pairwise_core::format::Spelling;
 use pairwise_core::{
     Combination, Diagnostic, Effort, Error, Kind, Model, Options, Place, RequiredRow, Strategy,
     Strength, Suite,
@@ -88,11 +88,8 @@ impl<'a> Generator<'a> {
     pub fn check_results(&mut self, model: &Model, suite: &Suite) -> Result<(), Reported> {
         let results = model.parameters.iter().enumerate().filter(|(_, own)| own.is_result);
         for (index, result) in results {
-            let cells = spell_rows(model, suite, None);
-            let mut rows = suite.rows.iter().zip(&cells[1..]);
-            let is_open =
-                |row: &[usize], cell: &str| cell == "?" && result.values[row[index]].name != "?";
-            if let Some((row, _)) = rows.find(|(row, cells)| is_open(row, &cells[index])) {
+            if let Some(row) = Spelling::new(model, suite, None).first_open(index) {
+                let row = &suite.rows[row];
                 let inputs = row
                     .iter()
                     .copied()

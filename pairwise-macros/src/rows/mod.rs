@@ -6,7 +6,8 @@ mod enabled;
 mod generator;
 mod plan;
 
-use pairwise_core::{Combination, Model, Options, Outcome, Row, Strategy, Suite};
+use pairwise_core::format::KeptRow;
+use pairwise_core::{Model, Options, Outcome, Row, Strategy, Suite};
 
 use crate::early_returns;
 use crate::environment::{Environment, Requests};
@@ -75,10 +76,10 @@ pub fn choose(
     let options = Options { seed: requests.seed.unwrap_or(declared.seed), ..declared };
     let covered = spec.settings.covered_strength();
     let raised = requests.strength.filter(|&strength| strength > covered);
-    let kept: Vec<Combination> = match &pinned {
-        Some(suite) => suite.rows.iter().map(|row| enabled.cells(row)).collect(),
-        None => Vec::new(),
-    };
+    let pinned_rows =
+        pinned.iter().flat_map(|suite| suite.rows.iter().zip(suite.alias_turns(model)));
+    let kept: Vec<KeptRow> =
+        pinned_rows.map(|(row, turns)| KeptRow::new(enabled.cells(row), &turns)).collect();
     let mut wanted = enabled.model(plain);
     let is_crossed = early_returns::cross(spec, &mut wanted, raised.unwrap_or(covered));
     let is_enough = raised.is_none() && !(is_base_choice && is_crossed);
@@ -91,7 +92,12 @@ pub fn choose(
             let kept = rows.into_iter().map(|row| row.into_iter().enumerate().collect());
             generator.complete(&mut wanted, kept.collect(), completing, raised)?
         }
-        _ => generator.complete(&mut wanted, kept, completing, raised)?,
+        _ => {
+            let cells = kept.iter().map(|row| row.cells.clone()).collect();
+            let mut suite = generator.complete(&mut wanted, cells, completing, raised)?;
+            suite.keep(&kept);
+            suite
+        }
     };
     let reduced = wanted;
     generator.check_results(&reduced, &suite)?;

@@ -9,7 +9,8 @@ use crate::{Model, Parameter, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Match {
-    One(usize),
+    /// A parameter or a value, and which of its names: 0 for the first, `n` for the `n`th alias.
+    One(usize, usize),
     Several,
     None,
 }
@@ -26,7 +27,7 @@ impl Lookup {
     /// Headings may also differ in spacing: `file_system` finds `File system`.
     pub fn of_parameters(model: &Model, options: &ReadOptions) -> Self {
         let mut lookup = Self::new(options, |name| Some(name.replace([' ', '_', '-'], "")));
-        lookup.add(model.parameters.iter().map(|parameter| parameter.name.clone()).zip(0..));
+        lookup.add(model.parameters.iter().zip(0..).map(|(own, p)| (own.name.clone(), p, 0)));
         lookup
     }
 
@@ -42,13 +43,14 @@ impl Lookup {
                 .chain(name.chars())
                 .collect()
         };
-        lookup.add(values().map(|(v, value)| (marked(value, &value.name), v)));
+        lookup.add(values().map(|(v, value)| (marked(value, &value.name), v, 0)));
         lookup.add(values().flat_map(|(v, value)| {
-            value.aliases.iter().map(move |alias| (marked(value, alias), v))
+            value.aliases.iter().zip(1..).map(move |(alias, n)| (marked(value, alias), v, n))
         }));
         // The mark may be left out, unless that names a valid value.
         lookup.add(values().filter(|(_, value)| value.is_invalid).flat_map(|(v, value)| {
-            value.aliases.iter().chain([&value.name]).map(move |name| (name.clone(), v))
+            let names = [&value.name].into_iter().chain(&value.aliases);
+            names.zip(0..).map(move |(name, n)| (name.clone(), v, n))
         }));
         lookup
     }
@@ -59,13 +61,13 @@ impl Lookup {
     }
 
     /// Adds names that yield to those added before.
-    fn add(&mut self, names: impl Iterator<Item = (String, usize)>) {
-        let names: Vec<_> = names.filter(|(name, _)| !self.is_exact(name)).collect();
-        for (name, index) in names {
+    fn add(&mut self, names: impl Iterator<Item = (String, usize, usize)>) {
+        let names: Vec<_> = names.filter(|(name, ..)| !self.is_exact(name)).collect();
+        for (name, index, alias) in names {
             for (key, map) in self.loose_keys(&name).into_iter().zip(&mut self.loose) {
-                key.into_iter().for_each(|key| insert(map, key, index));
+                key.into_iter().for_each(|key| insert(map, key, index, alias));
             }
-            insert(&mut self.exact, name, index);
+            insert(&mut self.exact, name, index, alias);
         }
     }
 
@@ -93,9 +95,17 @@ impl Lookup {
     }
 }
 
-fn insert(map: &mut HashMap<String, Match>, name: String, index: usize) {
-    let found = map.entry(name).or_insert(Match::One(index));
-    if *found != Match::One(index) {
+/// The value that a cell names, and which of its names that is.
+pub(in crate::format) fn find_value(parameter: &Parameter, cell: &str) -> Option<(usize, usize)> {
+    match Lookup::of_values(parameter, &ReadOptions::default()).find(cell) {
+        Match::One(value, alias) => Some((value, alias)),
+        Match::Several | Match::None => None,
+    }
+}
+
+fn insert(map: &mut HashMap<String, Match>, name: String, index: usize, alias: usize) {
+    let found = map.entry(name).or_insert(Match::One(index, alias));
+    if !matches!(*found, Match::One(first, _) if first == index) {
         *found = Match::Several;
     }
 }

@@ -1,17 +1,24 @@
 //! Rows as tab- or comma-separated text.
 
+mod keep;
 mod lookup;
 mod read;
 mod records;
 mod results;
+mod revision;
 mod write;
 
 use std::ops::Range;
 
+pub use keep::KeptRow;
+pub(super) use lookup::find_value;
 pub use read::read_rows;
-pub(super) use read::read_table;
-pub use write::{Layout, spell_rows, write_rows, write_table};
+pub(super) use read::{read_labels, read_table};
+pub(super) use revision::Fate;
+pub use revision::{Edit, Revision};
+pub use write::{Encoder, Layout, Spelling, spell_rows, write_rows, write_table};
 
+use super::ReadOptions;
 use super::text::quote;
 use crate::{Combination, Diagnostic, Error, Kind, Model, Place, Row};
 use results::Results;
@@ -28,6 +35,13 @@ pub struct Table {
     pub missing_parameters: Vec<usize>,
     /// The rows, in the order of the text.
     pub rows: Vec<TableRow>,
+    /// For each parameter, its column.
+    pub(super) columns: Vec<Option<usize>>,
+    /// The number of columns up to the last that has any text.
+    width: usize,
+    /// `None` if the header has only one cell.
+    separator: Option<char>,
+    options: ReadOptions,
 }
 
 /// A column that names no parameter.
@@ -38,6 +52,8 @@ pub struct ExtraColumn {
     pub name: String,
     /// What to tell a user who meant it as a parameter.
     pub misfit: Diagnostic,
+    /// The parameter with no column that its heading nearly spells.
+    pub suggestion: Option<usize>,
 }
 
 /// A whole or partial row of a [`Table`].
@@ -54,6 +70,36 @@ pub struct TableRow {
     pub extras: Vec<String>,
     /// Its cells that name no value of the model. They are not in `cells`.
     pub misfits: Vec<Diagnostic>,
+    /// For each of its values that has aliases, the parameter and which name the cell has.
+    aliases: Vec<(usize, usize)>,
+    /// Whether it has text outside the parameters' columns.
+    pub(super) has_notes: bool,
+    /// Whether it has more cells than the header, which may mean that they have slipped.
+    pub(super) has_surplus: bool,
+}
+
+impl TableRow {
+    fn value(&self, parameter: usize) -> Option<usize> {
+        let index = self.cells.binary_search_by_key(&parameter, |cell| cell.0).ok()?;
+        Some(self.cells[index].1)
+    }
+
+    /// The first parameter that has no value here, and is not an expected result.
+    fn open_input(&self, model: &Model) -> Option<usize> {
+        let count =
+            if self.cells.len() == model.parameters.len() { 0 } else { model.parameters.len() };
+        (0..count).find(|&p| !model.parameters[p].is_result && self.value(p).is_none())
+    }
+
+    /// Why it is not a whole row.
+    pub(super) fn faults(&self, model: &Model) -> Vec<Diagnostic> {
+        match self.open_input(model) {
+            Some(open) if self.misfits.is_empty() => {
+                vec![lack("the row has no value for", model, open, &self.origin)]
+            }
+            _ => self.misfits.clone(),
+        }
+    }
 }
 
 impl Table {
@@ -64,27 +110,26 @@ impl Table {
     ///
     /// When a parameter has no column, or a cell is blank or does not fit the model.
     pub fn whole_rows(&self, model: &Model) -> Result<Vec<Row>, Error> {
-        let is_input = |&parameter: &usize| !model.parameters[parameter].is_result;
-        let fault = |message, parameter: usize, origin: &Range<usize>| {
-            let name = quote(&model.parameters[parameter].name);
-            Diagnostic::new(Kind::Rows, format!("{message} {name}")).at(Place::Text(origin.clone()))
-        };
-        let missing = self.missing_parameters.iter().copied().filter(is_input);
-        Error::from_any(
-            missing.map(|p| fault("there is no column for", p, &self.header)).collect(),
-        )?;
-
+        Error::from_any(self.missing_columns(model))?;
+        Error::from_any(self.rows.iter().flat_map(|row| row.faults(model)).collect())?;
         let mut results = Results::new(model);
-        let (mut rows, mut faults) = (Vec::new(), Vec::new());
-        for row in &self.rows {
-            let mut cells = vec![None; model.parameters.len()];
-            row.cells.iter().for_each(|&(parameter, value)| cells[parameter] = Some(value));
-            match (0..cells.len()).find(|p| cells[*p].is_none() && is_input(p)) {
-                _ if !row.misfits.is_empty() => faults.extend(row.misfits.iter().cloned()),
-                Some(open) => faults.push(fault("the row has no value for", open, &row.origin)),
-                None => rows.push(results.complete(&cells)),
-            }
-        }
-        Error::from_any(faults).map(|()| rows)
+        Ok(self.rows.iter().map(|row| results.complete(&row.cells)).collect())
     }
+
+    /// The first column that is more likely a misspelt parameter than notes.
+    #[doc(hidden)]
+    pub fn misspelt_column(&self) -> Option<&ExtraColumn> {
+        self.extra_columns.iter().find(|column| column.suggestion.is_some())
+    }
+
+    /// A fault for each parameter that has no column, and is not an expected result.
+    pub(super) fn missing_columns(&self, model: &Model) -> Vec<Diagnostic> {
+        let inputs = self.missing_parameters.iter().filter(|&&p| !model.parameters[p].is_result);
+        inputs.map(|&p| lack("there is no column for", model, p, &self.header)).collect()
+    }
+}
+
+fn lack(words: &str, model: &Model, parameter: usize, origin: &Range<usize>) -> Diagnostic {
+    let message = format!("{words} {}", quote(&model.parameters[parameter].name));
+    Diagnostic::new(Kind::Rows, message).at(Place::Text(origin.clone()))
 }

@@ -1,11 +1,14 @@
 //! Reads rows against a model.
 
+use std::ops::Range;
+
 use super::lookup::{Lookup, Match};
 use super::records::{Cell, Record, Records};
+use super::write::unguarded;
 use super::{ExtraColumn, Table, TableRow};
 use crate::format::text::{Piece, quote};
 use crate::format::{ReadOptions, check_size};
-use crate::{Diagnostic, Error, Kind, Model, Place, did_you_mean, limits};
+use crate::{Diagnostic, Error, Kind, Model, Place, UnknownName, limits};
 
 /// How far down the header may be, below titles and comments. ACTS writes a comment for each
 /// parameter, so the search goes on for that many lines more.
@@ -53,14 +56,42 @@ pub(in crate::format) fn read_table(
         extra_columns: Vec::new(),
         missing_parameters: Vec::new(),
         rows: Vec::new(),
+        columns: vec![None; model.parameters.len()],
+        width: header.width(),
+        separator: (header.cells.len() > 1).then_some(records.separator.into()),
+        options: options.clone(),
     };
     let columns = read_header(&header, model, &names, options, &mut table)?;
     let mut reader = RowReader { model, columns, misfits: 0 };
     reader.check_count(records.clone(), &header)?;
     while let Some(record) = reader.next_row(&mut records, &header)? {
+        table.width = table.width.max(record.width());
         table.rows.push(reader.row(&record));
     }
     Ok(table)
+}
+
+impl Table {
+    /// The cells of one of the table's lines, with their quotes and spaces.
+    pub(super) fn written_cells<'t>(&self, text: &'t str, line: Range<usize>) -> Vec<&'t str> {
+        self.cells(text, line).iter().map(|cell| cell.origin.text).collect()
+    }
+
+    fn cells<'t>(&self, text: &'t str, line: Range<usize>) -> Vec<Cell<'t>> {
+        let separator = self.separator.map_or(b'\t', |separator| separator as u8);
+        let record = Records::new(Piece::whole(text).slice(line), separator).next(|_, _| false);
+        record.ok().flatten().map(|record| record.cells).unwrap_or_default()
+    }
+}
+
+/// For each row that has any, the text in each parameter's column.
+pub(in crate::format) fn read_labels(text: &str, table: &Table) -> Vec<Vec<String>> {
+    let labels = |row: &TableRow| -> Vec<String> {
+        let cells = table.cells(text, row.origin.clone());
+        let label = |&column: &Option<usize>| Some(unguarded(cells.get(column?)?.text.trim()));
+        table.columns.iter().map(|column| label(column).unwrap_or_default().to_owned()).collect()
+    };
+    table.rows.iter().map(labels).filter(|row| row.iter().any(|label| !label.is_empty())).collect()
 }
 
 /// The first line that names the most parameters under any separator, and the records after it.
@@ -77,7 +108,7 @@ fn find_header<'t>(
             let record = records.next(|_, text| names.is_exact(text));
             let Ok(Some(record)) = record.map_err(|error| too_wide = Some(error)) else { break };
             let named = record.cells.iter().filter_map(|cell| match names.find(&cell.text) {
-                Match::One(parameter) => Some(parameter),
+                Match::One(parameter, _) => Some(parameter),
                 _ => None,
             });
             let count = named.collect::<std::collections::HashSet<_>>().len();
@@ -121,8 +152,9 @@ fn read_header(
     let mut columns = Vec::new();
     for Cell { text, origin } in &header.cells {
         columns.push(match names.find(text) {
-            Match::One(parameter) => match headings[parameter].replace(*origin) {
+            Match::One(parameter, _) => match headings[parameter].replace(*origin) {
                 None => {
+                    table.columns[parameter] = Some(columns.len());
                     let values = Lookup::of_values(&model.parameters[parameter], options);
                     Column::Parameter(parameter, Box::new(values))
                 }
@@ -141,11 +173,10 @@ fn read_header(
     for (index, (cell, _)) in extras.enumerate() {
         let name = cell.text.trim().to_owned();
         let missing = table.missing_parameters.iter().map(|&p| model.parameters[p].name.as_str());
-        let hint = did_you_mean(&name, missing.take_while(|_| index < MOST_DETAILED));
-        let message = format!("there is no parameter {}{hint}", quote(&name));
-        table
-            .extra_columns
-            .push(ExtraColumn { name, misfit: cell.origin.error(Kind::Rows, message) });
+        let unknown = UnknownName::parameter(&name, missing.take_while(|_| index < MOST_DETAILED));
+        let misfit = cell.origin.error(Kind::Rows, unknown.to_string());
+        let suggestion = unknown.suggestion.map(|(index, _)| table.missing_parameters[index]);
+        table.extra_columns.push(ExtraColumn { name, misfit, suggestion });
     }
     Ok(columns)
 }
@@ -196,7 +227,18 @@ impl RowReader<'_> {
     fn is_filler(&self, record: &Record, header: &Record) -> bool {
         let is_blank = |cells: &[Cell]| cells.iter().all(|cell| cell.text.trim().is_empty());
         let first = record.cells[0].text.trim_start();
-        let is_comment = first.starts_with("# ") || first.starts_with("-- ") || first == "#";
+        // `#fff` may be a misspelt value, unless it is alone where a row has several cells.
+        let is_alone = self.columns.len() > 1 && is_blank(&record.cells[1..]);
+        let is_comment = ["# ", "-- "].iter().any(|mark| first.starts_with(mark))
+            || first == "#"
+            || first.starts_with('#') && is_alone;
+        // A copy of the header lacks the columns that were added since.
+        let is_header = record.origin.text == header.origin.text
+            || record.width() > 1
+                && record.cells[..record.width()].iter().enumerate().all(|(index, cell)| {
+                    header.cells.get(index).is_some_and(|own| own.text == cell.text)
+                        && !self.is_name(index, &cell.text)
+                });
         let fits = |(index, column): (usize, &Column)| {
             let is_value = |text: &str| {
                 self.is_name(index, text) || self.is_name(index, text.trim_start_matches('\''))
@@ -204,41 +246,60 @@ impl RowReader<'_> {
             !matches!(column, Column::Parameter(..))
                 || record.cells.get(index).is_some_and(|cell| is_value(&cell.text))
         };
-        (is_blank(&record.cells)
-            || is_comment && !self.is_name(0, first)
-            || record.origin.text == header.origin.text)
+        (is_blank(&record.cells) || is_comment && !self.is_name(0, first) || is_header)
             && !self.columns.iter().enumerate().all(fits)
     }
 
     fn row(&mut self, record: &Record) -> TableRow {
-        let (mut cells, mut extras, mut misfits) = (Vec::new(), Vec::new(), Vec::new());
+        let mut row = TableRow {
+            line: record.line,
+            origin: record.origin.range(),
+            cells: Vec::new(),
+            extras: Vec::new(),
+            misfits: Vec::new(),
+            aliases: Vec::new(),
+            has_notes: false,
+            has_surplus: false,
+        };
         for index in 0..self.columns.len().max(record.cells.len()) {
             let cell = record.cells.get(index);
             let text = cell.map_or("", |cell| cell.text.trim());
-            let (parameter, found) = match (self.columns.get(index), cell) {
-                (Some(Column::Extra), _) => {
-                    extras.push(text.to_owned());
+            let (parameter, found) = match self.columns.get(index) {
+                Some(Column::Parameter(p, values)) => {
+                    (Some(*p), cell.map_or(Match::None, |cell| values.find(&cell.text)))
+                }
+                Some(column) => {
+                    row.has_notes |= !text.is_empty();
+                    row.extras.extend(matches!(column, Column::Extra).then(|| text.to_owned()));
                     continue;
                 }
-                (Some(Column::Parameter(p, values)), Some(cell)) => {
-                    (Some(*p), values.find(&cell.text))
+                None if text.starts_with('#') => {
+                    row.has_notes = true;
+                    break;
                 }
-                (None, _) => (None, Match::None),
-                _ => continue,
+                None => (None, Match::None),
             };
             match (parameter, found, cell) {
-                (Some(parameter), Match::One(value), _) => cells.push((parameter, value)),
+                (Some(parameter), Match::One(value, alias), _) => {
+                    let has_aliases =
+                        !self.model.parameters[parameter].values[value].aliases.is_empty();
+                    row.cells.push((parameter, value));
+                    row.aliases.extend(has_aliases.then_some((parameter, alias)));
+                }
                 _ if matches!(text, "" | "*" | "?") => {}
-                (.., Some(cell)) if misfits.is_empty() || self.misfits < MOST_DETAILED => {
-                    self.misfits += 1;
-                    let message = self.misfit(parameter, found, text);
-                    misfits.push(cell.origin.trim().error(Kind::Rows, message));
+                (.., Some(cell)) => {
+                    row.has_surplus |= parameter.is_none();
+                    if row.misfits.is_empty() || self.misfits < MOST_DETAILED {
+                        self.misfits += 1;
+                        let message = self.misfit(parameter, found, text);
+                        row.misfits.push(cell.origin.trim().error(Kind::Rows, message));
+                    }
                 }
                 _ => {}
             }
         }
-        cells.sort_unstable();
-        TableRow { line: record.line, origin: record.origin.range(), cells, extras, misfits }
+        row.cells.sort_unstable();
+        row
     }
 
     fn misfit(&self, parameter: Option<usize>, found: Match, text: &str) -> String {
@@ -253,7 +314,7 @@ impl RowReader<'_> {
             );
         }
         let names = parameter.values.iter().map(|value| value.name.as_str());
-        let hint = did_you_mean(text, names.take_while(|_| self.misfits < MOST_DETAILED));
-        format!("{} has no value {}{hint}", quote(&parameter.name), quote(text))
+        let names = names.take_while(|_| self.misfits < MOST_DETAILED);
+        UnknownName::value(&parameter.name, text, names).to_string()
     }
 }

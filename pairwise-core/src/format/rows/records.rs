@@ -22,12 +22,19 @@ pub(super) struct Record<'t> {
     pub origin: Piece<'t>,
 }
 
+impl Record<'_> {
+    /// The number of cells up to the last that is not blank.
+    pub fn width(&self) -> usize {
+        self.cells.iter().rposition(|cell| !cell.text.trim().is_empty()).map_or(0, |last| last + 1)
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Records<'t> {
     rest: Piece<'t>,
     /// The record before `rest`, with its line ending.
     last: &'t [u8],
-    separator: u8,
+    pub separator: u8,
     line: usize,
 }
 

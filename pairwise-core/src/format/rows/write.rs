@@ -5,7 +5,10 @@ use std::borrow::Cow;
 use super::results::Results;
 use crate::format::ReadOptions;
 use crate::format::number::Number;
-use crate::{Model, Suite};
+use crate::{Model, Suite, Value};
+
+/// The cell of an expected result that the constraints leave open, as in PICT.
+const OPEN_RESULT: &Cow<'_, str> = &Cow::Borrowed("?");
 
 /// How cells are set apart, and kept from meaning something else.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +25,8 @@ pub enum Layout {
 
 /// A suite under a header, as text that [`read_rows`](crate::format::read_rows) reads back.
 pub fn write_rows(model: &Model, suite: &Suite, layout: Layout) -> String {
-    write_table(&spell_rows(model, suite, Some(ReadOptions::default().invalid_prefix)), layout)
+    let spelling = Spelling::new(model, suite, Some(ReadOptions::default().invalid_prefix));
+    write_table(&spelling.lines().collect::<Vec<_>>(), layout)
 }
 
 /// The cells of a suite, header first. Aliases take turns, an invalid value starts with
@@ -32,45 +36,136 @@ pub fn spell_rows<'m>(
     suite: &Suite,
     invalid_prefix: Option<char>,
 ) -> Vec<Vec<Cow<'m, str>>> {
-    let results = Results::new(model);
-    let mut table = vec![model.parameters.iter().map(|p| Cow::from(&p.name)).collect()];
-    for (row, names) in suite.rows.iter().zip(suite.names(model)) {
-        let spell = |(p, name): (usize, &'m str)| match invalid_prefix {
-            _ if model.parameters[p].is_result && !results.is_settled(row, p) => Cow::from("?"),
-            Some(prefix) if model.parameters[p].values[row[p]].is_invalid => {
-                format!("{prefix}{name}").into()
-            }
-            _ => name.into(),
-        };
-        table.push(names.into_iter().enumerate().map(spell).collect());
-    }
-    table
+    let spelling = Spelling::new(model, suite, invalid_prefix);
+    let header = model.parameters.iter().map(|parameter| Cow::from(&parameter.name)).collect();
+    let cells = |row| (0..model.parameters.len()).map(|p| spelling.cell(row, p).clone()).collect();
+    [header].into_iter().chain((0..suite.rows.len()).map(cells)).collect()
 }
 
 /// Any cells as lines of text.
 pub fn write_table<S: AsRef<str>>(table: &[Vec<S>], layout: Layout) -> String {
-    let (separator, special): (char, &[char]) = match layout {
-        Layout::Plain => ('\t', &['\t', '\n', '\r']),
-        Layout::Tsv => ('\t', &['\t', '\n', '\r', '"']),
-        // Where the comma is the decimal point, a spreadsheet splits at semicolons.
-        Layout::Csv => (',', &['\t', '\n', '\r', '"', ',', ';']),
-    };
-    let guard = if layout == Layout::Plain { String::new() } else { formula_guard(table) };
+    let encoder = Encoder::new(layout, table.iter().flatten().map(AsRef::as_ref));
     let mut text = String::new();
     for row in table {
-        for (column, cell) in row.iter().map(AsRef::as_ref).enumerate() {
-            text.extend((column > 0).then_some(separator));
-            let guard = if !guard.is_empty() && is_formula(cell) { &guard } else { "" };
-            // At the very start, a bare U+FEFF would be taken for a byte-order mark.
-            if cell.contains(special) || text.is_empty() && cell.starts_with('\u{feff}') {
-                text.extend(["\"", guard, &cell.replace('"', "\"\""), "\""]);
-            } else {
-                text.extend([guard, cell]);
-            }
+        encoder.push_line(&mut text, &row.iter().map(AsRef::as_ref).collect::<Vec<_>>());
+    }
+    text
+}
+
+/// The cells of [`spell_rows`], with each name stored once however many rows hold it.
+#[doc(hidden)]
+pub struct Spelling<'m> {
+    model: &'m Model,
+    /// For each parameter, for each value, its names as they are written.
+    names: Vec<Vec<Vec<Cow<'m, str>>>>,
+    /// For each cell, a value and which of its names, or `None` for a result that is left open.
+    rows: Vec<Vec<Option<(u32, u32)>>>,
+}
+
+impl<'m> Spelling<'m> {
+    /// The arguments are those of [`spell_rows`].
+    pub fn new(model: &'m Model, suite: &Suite, invalid_prefix: Option<char>) -> Self {
+        let written = |value: &'m Value| {
+            let mark = invalid_prefix.filter(|_| value.is_invalid);
+            let names = [&value.name].into_iter().chain(&value.aliases);
+            names
+                .map(|name| mark.map_or(name.into(), |mark| format!("{mark}{name}").into()))
+                .collect()
+        };
+        let names = model.parameters.iter().map(|own| own.values.iter().map(written).collect());
+        let mut results = Results::new(model);
+        let mut rows = Vec::new();
+        for (row, turns) in suite.rows.iter().zip(suite.alias_turns(model)) {
+            let cell = |p| results.is_settled(row, p).then(|| (row[p] as u32, turns[p] as u32));
+            rows.push((0..row.len()).map(cell).collect());
+        }
+        Self { model, names: names.collect(), rows }
+    }
+
+    /// The header, and then each row.
+    pub fn lines(&self) -> impl Iterator<Item = Vec<&str>> {
+        let parameters = &self.model.parameters;
+        let header = parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+        let cells = |row| (0..parameters.len()).map(|p| &**self.cell(row, p)).collect();
+        [header].into_iter().chain((0..self.rows.len()).map(cells))
+    }
+
+    /// Every name that a line can hold.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let headings = self.model.parameters.iter().map(|parameter| parameter.name.as_str());
+        headings.chain(self.names.iter().flatten().flatten().map(|name| &**name))
+    }
+
+    /// The first row in which the constraints leave a result open.
+    pub fn first_open(&self, result: usize) -> Option<usize> {
+        self.rows.iter().position(|row| row[result].is_none())
+    }
+
+    pub(super) fn cell(&self, row: usize, parameter: usize) -> &Cow<'m, str> {
+        let name = |(value, name)| &self.names[parameter][value as usize][name as usize];
+        self.rows[row][parameter].map_or(OPEN_RESULT, name)
+    }
+}
+
+/// Writes cells in one [`Layout`].
+#[doc(hidden)]
+pub struct Encoder {
+    pub(super) separator: char,
+    /// A cell that holds one of these goes in quotes.
+    special: &'static [char],
+    /// What goes before a cell that a spreadsheet would run as a formula.
+    guard: String,
+}
+
+impl Encoder {
+    /// An encoder for any of these cells.
+    pub fn new<'c>(layout: Layout, cells: impl Iterator<Item = &'c str>) -> Self {
+        let (separator, special): (char, &[char]) = match layout {
+            Layout::Plain => ('\t', &['\t', '\n', '\r']),
+            Layout::Tsv => ('\t', &['\t', '\n', '\r', '"']),
+            // Where the comma is the decimal point, a spreadsheet splits at semicolons.
+            Layout::Csv => (',', &['\t', '\n', '\r', '"', ',', ';']),
+        };
+        if layout == Layout::Plain {
+            return Self { separator, special, guard: String::new() };
+        }
+        // One apostrophe, or enough that no guarded cell looks like a cell that has its own.
+        let own = cells.map(|cell| cell.len() - unguarded(cell).len());
+        Self { separator, special, guard: "'".repeat(own.max().unwrap_or(0) + 1) }
+    }
+
+    /// Appends the cells and a line break.
+    pub fn push_line(&self, text: &mut String, cells: &[&str]) {
+        for (column, cell) in cells.iter().enumerate() {
+            text.extend((column > 0).then_some(self.separator));
+            self.push(text, cell);
         }
         text.push('\n');
     }
-    text
+
+    /// Appends the cells of an old line exactly as they were written, but for the `new` ones.
+    pub(super) fn push_over(&self, text: &mut String, old: &[&str], new: &[(usize, &str)]) {
+        let width = new.iter().map(|cell| cell.0 + 1).fold(old.len(), usize::max);
+        let mut replacements = vec![None; width];
+        new.iter().for_each(|&(column, cell)| replacements[column] = Some(cell));
+        for (column, replacement) in replacements.into_iter().enumerate() {
+            text.extend((column > 0).then_some(self.separator));
+            match replacement {
+                Some(cell) => self.push(text, cell),
+                None => text.extend(old.get(column).copied()),
+            }
+        }
+    }
+
+    fn push(&self, text: &mut String, cell: &str) {
+        let guard = if !self.guard.is_empty() && is_formula(cell) { &self.guard } else { "" };
+        // At the very start, a bare U+FEFF would be taken for a byte-order mark.
+        if cell.contains(self.special) || text.is_empty() && cell.starts_with('\u{feff}') {
+            text.extend(["\"", guard, &cell.replace('"', "\"\""), "\""]);
+        } else {
+            text.extend([guard, cell]);
+        }
+    }
 }
 
 fn is_formula(cell: &str) -> bool {
@@ -78,11 +173,7 @@ fn is_formula(cell: &str) -> bool {
     cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.len() > 1 && !is_number()
 }
 
-/// One apostrophe, or enough that no guarded cell looks like a cell that has its own.
-fn formula_guard<S: AsRef<str>>(table: &[Vec<S>]) -> String {
-    let own = table.iter().flatten().map(AsRef::as_ref).filter_map(|cell| {
-        let rest = cell.trim_start_matches('\'');
-        is_formula(rest).then_some(cell.len() - rest.len())
-    });
-    "'".repeat(own.max().unwrap_or(0) + 1)
+/// A cell without the apostrophes that keep it from being a formula.
+pub(super) fn unguarded(cell: &str) -> &str {
+    Some(cell.trim_start_matches('\'')).filter(|rest| is_formula(rest)).unwrap_or(cell)
 }

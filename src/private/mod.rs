@@ -1,11 +1,13 @@
 //! What generated code calls. It may change in any release.
 
+mod files;
+
+use std::fmt;
 use std::io::{self, Write};
-use std::path::Path;
 use std::process::{ExitCode, Termination};
 use std::str::FromStr;
-use std::{fmt, fs};
 
+pub use files::{export, update_plan};
 pub use pairwise_macros::tests;
 
 use crate::Row;
@@ -55,40 +57,6 @@ pub fn row(
 pub fn show(module: &str, table: &str) {
     let function = module.split_once("::").map_or(module, |(_, function)| function);
     tell(&format!("{function}: {table}"));
-}
-
-pub fn export(folder: &str, module: &str, model: &str, rows: &str) {
-    for (extension, text) in [("pict", model), ("tsv", rows)] {
-        write(&Path::new(folder).join(format!("{}.{extension}", module.replace("::", "."))), text);
-    }
-}
-
-pub fn update_plan(path: &str, text: Option<&str>) {
-    match text {
-        Some(text) => write(Path::new(path), text),
-        None => tell(&format!("{path} is up to date\n")),
-    }
-}
-
-fn write(path: &Path, text: &str) {
-    if let Err(error) = replace(path, text) {
-        panic!("cannot write {}: {error}", path.display());
-    }
-    tell(&format!("wrote {}\n", path.display()));
-}
-
-/// Never leaves half a file, even when two tests write the same one.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    fs::create_dir_all(path.parent().unwrap_or(&path))?;
-    let draft = path.with_added_extension(format!(
-        "{}-{:?}",
-        std::process::id(),
-        std::thread::current().id()
-    ));
-    fs::write(&draft, text)
-        .and_then(|()| fs::rename(&draft, &path))
-        .inspect_err(|_| _ = fs::remove_file(&draft))
 }
 
 /// Writes past the test harness, which captures only `print!`.

@@ -1,0 +1,74 @@
+//! `generate --include`: what does not fit the model, and rewriting the included file in place.
+
+use std::path::Path;
+
+use pairwise_core::format::Revision;
+use pairwise_core::{Kind, Suite};
+
+use crate::formats::Format;
+use crate::input::{ModelFile, RowsFile, failure_in};
+use crate::message::{self, Failure, Message};
+use crate::output;
+use crate::wording::printable;
+
+pub const DROP_MISFITS: &str = "mend the rows, or accept the loss with `--drop-misfits`";
+
+/// Warns of what the suite lacks, and says whether that is any of the user's rows or cells.
+pub fn warn(file: &ModelFile, rows: Option<&RowsFile>, suite: &Suite, is_rewrite: bool) -> bool {
+    let is_misspelt = rows.is_some_and(|rows| rows.table.misspelt_column().is_some());
+    // A rewrite keeps the columns that name no parameter.
+    let leaves_out = rows.filter(|_| is_misspelt || !is_rewrite);
+    let mut warnings = leaves_out.map(RowsFile::extra_columns).unwrap_or_default();
+    let misfits = rows.map(RowsFile::misfits).unwrap_or_default();
+    let has_misfits = !misfits.is_empty()
+        || is_misspelt
+        || suite.notices.iter().any(|notice| notice.kind == Kind::RequiredRow);
+    warnings.extend(misfits);
+    warnings.extend(suite.notices.iter().map(|notice| file.message(notice)));
+    message::warn(&warnings);
+    has_misfits
+}
+
+/// The included file, when it is also the output.
+pub struct Rewrite<'r> {
+    pub path: &'r Path,
+    pub rows: &'r RowsFile,
+    pub format: Format,
+    pub drops_misfits: bool,
+}
+
+impl Rewrite<'_> {
+    /// Changes only the cells that must change, and says which.
+    pub fn write(&self, file: &ModelFile, suite: &mut Suite) -> Result<(), Failure> {
+        let RowsFile { source, table } = self.rows;
+        let revision = Revision::new(table, &file.kept, &file.model, suite);
+        let path = self.path.display();
+        if revision.is_empty() {
+            message::say(&format!("`{path}` is up to date"));
+            return Ok(());
+        }
+        let loss = revision.losses().next().map(|row| source.mark(row.origin.clone()));
+        if !self.drops_misfits && (loss.is_some() || table.misspelt_column().is_some()) {
+            let message = format!("overwriting `{path}` would lose what does not fit");
+            return Err(Message::new(message).at(loss).help(DROP_MISFITS).into());
+        }
+        output::write_file(self.path, &self.revised(&revision)?)?;
+        message::say(printable(&format!("updated `{path}`:\n{revision}")).trim_end());
+        Ok(())
+    }
+
+    fn revised(&self, revision: &Revision) -> Result<Vec<u8>, Failure> {
+        let source = &self.rows.source;
+        let layout = self.format.layout().ok_or_else(|| {
+            let name = &source.name;
+            format!("`{name}` would lose its notes and titles in this format; name another file")
+        })?;
+        let text = revision.apply(&source.text, layout).map_err(|e| failure_in(source, &e))?;
+        let needs_mark = source.text.is_ascii() && self.format.needs_mark([&*text].into_iter());
+        let bytes = source.encoding.encode(&text, needs_mark);
+        bytes.ok_or_else(|| {
+            let (name, encoding) = (&source.name, source.encoding.name());
+            format!("the new rows cannot be written in {encoding}; save `{name}` as UTF-8").into()
+        })
+    }
+}
