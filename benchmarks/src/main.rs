@@ -5,6 +5,7 @@ mod isolation;
 mod models;
 mod process;
 mod source;
+mod tables;
 
 use std::path::{Path, PathBuf};
 
@@ -19,6 +20,8 @@ enum Benchmark {
     Compile(compile::Arguments),
     /// Plant faults in random models, and isolate them
     Isolation(isolation::Arguments),
+    /// Verify the tables of starter vectors and hash families, and extend them
+    Tables(tables::Arguments),
 }
 
 fn main() -> Result<()> {
@@ -26,6 +29,7 @@ fn main() -> Result<()> {
         Benchmark::Models(arguments) => models::run(&arguments),
         Benchmark::Compile(arguments) => compile::run(&arguments),
         Benchmark::Isolation(arguments) => isolation::run(&arguments),
+        Benchmark::Tables(arguments) => tables::run(&arguments),
     }
 }
 

@@ -53,6 +53,9 @@ mod sort;
 mod suite;
 mod verification;
 
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub use algebra::tables;
 #[doc(hidden)]
 pub use error::UnknownName;
 pub use error::{Diagnostic, Error, Kind, Place, did_you_mean};

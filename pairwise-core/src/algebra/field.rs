@@ -4,8 +4,9 @@ use std::iter::successors;
 
 /// GF(q). The element numbered `n` is the polynomial whose coefficients are the base-p digits of
 /// `n`, so 0 and 1 are themselves.
-pub(super) struct Field {
-    pub(super) order: usize,
+pub struct Field {
+    /// The number of elements, q.
+    pub order: usize,
     /// `a + b` is at `a * order + b`.
     sums: Vec<u16>,
     /// The powers of a primitive element.
@@ -15,7 +16,7 @@ pub(super) struct Field {
 
 impl Field {
     /// The field of an order that is a prime power.
-    pub(super) fn new(order: usize) -> Self {
+    pub fn new(order: usize) -> Self {
         let prime = least_factor(order);
         let sums = sum_table(order, prime);
         let powers = (1..order)
@@ -32,7 +33,8 @@ impl Field {
         0..self.order as u16
     }
 
-    pub(super) fn add(&self, a: u16, b: u16) -> u16 {
+    /// a + b.
+    pub fn add(&self, a: u16, b: u16) -> u16 {
         self.sums[a as usize * self.order + b as usize]
     }
 
@@ -40,7 +42,8 @@ impl Field {
         self.multiply(a, least_factor(self.order) as u16 - 1)
     }
 
-    pub(super) fn multiply(&self, a: u16, b: u16) -> u16 {
+    /// a × b.
+    pub fn multiply(&self, a: u16, b: u16) -> u16 {
         if a == 0 || b == 0 {
             return 0;
         }
@@ -135,7 +138,8 @@ pub(super) fn primary_factors(mut number: usize) -> Vec<usize> {
     factors
 }
 
-pub(super) fn is_prime_power(number: usize) -> bool {
+/// Whether some field has this order.
+pub fn is_prime_power(number: usize) -> bool {
     number > 1 && primary_factor(number) == number
 }
 

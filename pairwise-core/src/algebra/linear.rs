@@ -142,3 +142,13 @@ fn paraboloid(field: &Field) -> Vec<Vector> {
         .flat_map(|x| field.elements().map(move |y| vec![x, y, form(x, y, c)]))
         .collect()
 }
+
+/// The lowest `count` digits of a number, lowest first.
+pub(super) fn digits(mut number: usize, base: usize, count: usize) -> Vector {
+    let mut digits = vec![0; count];
+    for digit in &mut digits {
+        *digit = (number % base) as u16;
+        number /= base;
+    }
+    digits
+}

@@ -1,12 +1,14 @@
 //! Arrays that algebra gives outright. This module knows sizes and symbols, and nothing of models.
 
-#[cfg(test)]
+#[cfg(any(test, feature = "tools"))]
 mod checks;
 mod covering;
 mod field;
 mod hadamard;
 mod linear;
 mod orthogonal;
+#[cfg(feature = "tools")]
+pub mod tables;
 
 pub(crate) use covering::{Recipe, plan_covering};
 pub(crate) use orthogonal::{Column, orthogonal_array};
@@ -32,4 +34,13 @@ fn gather(source: &[u16], places: &[u16]) -> Vec<u16> {
         i += 1;
     }
     gathered
+}
+
+/// Reads one base-36 digit a cell.
+fn parse_cells(word: &str) -> Vec<u16> {
+    let mut cells = Vec::new();
+    for &digit in word.as_bytes() {
+        cells.push(u16::from(if digit < b'a' { digit - b'0' } else { digit - b'a' + 10 }));
+    }
+    cells
 }

@@ -1,5 +1,6 @@
 //! Covering arrays made of linear arrays over one field.
 
+use super::hash_families::{Block, stack};
 use crate::algebra::field::Field;
 use crate::algebra::linear::{self, Vector};
 use crate::algebra::{Array, FREE};
@@ -80,21 +81,12 @@ pub(super) fn shift_register(order: usize, columns: usize) -> Array {
     chosen.truncate(columns);
     let forwards = chosen.iter().map(|&i| points[i].clone()).collect();
     let backwards = chosen.iter().map(|&i| points[mirror(i)].clone()).collect();
-    stack(&field, &[forwards, backwards], shift_register_shared(order, columns))
+    let shared = shift_register_shared(order, columns);
+    stack(&field, &[Block { shared: 0, vectors: forwards }, Block { shared, vectors: backwards }])
 }
 
 /// The multiple of a vector that starts with 1, unless it starts with 0.
 fn monic(field: &Field, vector: &[u16]) -> Vector {
     let scale = field.inverse(vector[0].max(1));
     vector.iter().map(|&x| field.multiply(x, scale)).collect()
-}
-
-/// One linear array above another. Where the blocks agree in their first `shared` coordinates, the
-/// rows that use only those are needed once.
-pub(super) fn stack(field: &Field, blocks: &[Vec<Vector>], shared: usize) -> Array {
-    let mut rows = linear::span(field, &blocks[0]);
-    for block in &blocks[1..] {
-        rows.extend(linear::span(field, block).into_iter().skip(field.order.pow(shared as u32)));
-    }
-    rows
 }

@@ -1,47 +1,84 @@
-//! Covering perfect hash families (Sherwood, Martirosyan and Colbourn, 2006): blocks of vectors in
-//! which each set of `strength` columns is independent in some block.
+//! Covering perfect hash families (Sherwood, Martirosyan and Colbourn, 2006).
+//!
+//! A *block* gives each column a vector of t coordinates over GF(q), and stands for the q^t rows of
+//! their [linear array](linear). If each set of t columns is independent in some block, the blocks'
+//! rows together have strength t.
+//!
+//! Where a block repeats the first s coordinates of the block before, it also repeats q^s of its
+//! rows, and those are left out (Colbourn and Lanus, 2018). Any two blocks share the row of zeros.
 
 mod table;
 
-use super::fields;
+pub use table::HASH_FAMILIES;
+
 use crate::algebra::Array;
 use crate::algebra::field::Field;
-use crate::algebra::linear::Vector;
+use crate::algebra::linear::{self, Vector};
 
-#[derive(Debug)]
-pub(super) struct HashFamily {
-    pub(super) strength: usize,
+/// An entry of the table.
+#[derive(Clone, Copy, Debug)]
+pub struct HashFamily {
+    /// The number of coordinates.
+    pub strength: usize,
     /// The order of the field.
-    pub(super) order: usize,
-    /// Two base-36 digits a column give a number, whose digits in base `order` are its vector.
-    blocks: &'static [&'static str],
+    pub order: usize,
+    /// The most columns that it gives.
+    pub columns: usize,
+    /// The rows of its array.
+    pub rows: usize,
+    /// A word for each block: how many coordinates it shares, a colon, and a base-36 number of fixed
+    /// width for each column. That number's digits in base `order`, lowest first, are the vector.
+    /// Over GF(3), `0:0c09` starts with 12 = (0, 1, 1) and 9 = (0, 0, 1).
+    pub blocks: &'static str,
+}
+
+const fn hash_family(
+    strength: usize,
+    order: usize,
+    columns: usize,
+    rows: usize,
+    blocks: &'static str,
+) -> HashFamily {
+    HashFamily { strength, order, columns, rows, blocks }
+}
+
+/// One block of a hash family.
+pub struct Block {
+    /// How many of the first coordinates are those of the block before.
+    pub shared: usize,
+    /// Each column's vector.
+    pub vectors: Vec<Vector>,
 }
 
 impl HashFamily {
-    pub(super) fn all() -> impl Iterator<Item = &'static Self> {
-        table::FAMILIES.iter()
-    }
-
-    pub(super) fn columns(&self) -> usize {
-        self.blocks[0].len() / 2
-    }
-
-    /// The blocks share their row of zeros.
-    pub(super) fn rows(&self) -> usize {
-        self.blocks.len() * (self.order.pow(self.strength as u32) - 1) + 1
-    }
-
-    pub(super) fn vectors(&self, columns: usize) -> Vec<Vec<Vector>> {
-        let vector = |digits: &str| {
-            let number = usize::from_str_radix(digits, 36).expect("the table is in base 36");
-            let places = (0..self.strength as u32).map(|place| self.order.pow(place));
-            places.map(|place| (number / place % self.order) as u16).collect()
-        };
-        let block = |block: &&str| (0..columns).map(|i| vector(&block[2 * i..2 * i + 2])).collect();
-        self.blocks.iter().map(block).collect()
+    /// The blocks, cut to their first `columns`.
+    pub fn decode(&self, columns: usize) -> Vec<Block> {
+        let mut blocks = Vec::new();
+        for word in self.blocks.split_ascii_whitespace() {
+            let (shared, numbers) = (usize::from(word.as_bytes()[0] - b'0'), &word[2..]);
+            let width = numbers.len() / self.columns;
+            let mut vectors = Vec::new();
+            for column in 0..columns {
+                let number = usize::from_str_radix(&numbers[column * width..][..width], 36);
+                let number = number.expect("the table is in base 36");
+                vectors.push(linear::digits(number, self.order, self.strength));
+            }
+            blocks.push(Block { shared, vectors });
+        }
+        blocks
     }
 
     pub(super) fn develop(&self, columns: usize) -> Array {
-        fields::stack(&Field::new(self.order), &self.vectors(columns), 0)
+        stack(&Field::new(self.order), &self.decode(columns))
     }
+}
+
+/// The blocks' linear arrays, one above another, without the rows that they share.
+pub(super) fn stack(field: &Field, blocks: &[Block]) -> Array {
+    let mut rows = linear::span(field, &blocks[0].vectors);
+    for block in &blocks[1..] {
+        let shared_rows = field.order.pow(block.shared as u32);
+        rows.append(&mut linear::span(field, &block.vectors).split_off(shared_rows));
+    }
+    rows
 }

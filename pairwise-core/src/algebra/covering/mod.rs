@@ -4,9 +4,9 @@
 mod binary;
 mod compose;
 mod fields;
-mod hash_families;
+pub(super) mod hash_families;
 mod plan;
-mod starters;
+pub(super) mod starters;
 #[cfg(test)]
 mod tests;
 
@@ -63,7 +63,7 @@ enum Method {
     Hadamard,
     FoldedHadamard { order: usize },
     Residues { order: usize },
-    Starter { starter: &'static Starter, fixed: Option<Box<Plan>> },
+    Starter(&'static Starter),
     Fusion(Box<Plan>),
     Product(Box<[Plan; 2]>),
     BoseProduct { left: Box<Plan>, order: usize },
@@ -152,12 +152,12 @@ impl Plan {
             Method::BosePower { blocks } => fields::bose_power(symbols, *blocks, columns),
             Method::Projection { order } => fields::projection(*order, symbols),
             Method::ShiftRegister => fields::shift_register(symbols, columns),
-            Method::HashFamily(family) => family.develop(columns),
+            Method::HashFamily(hash_family) => hash_family.develop(columns),
             Method::KleitmanSpencer => binary::kleitman_spencer(columns),
             Method::Hadamard => binary::hadamard_12(),
             Method::FoldedHadamard { order } => hadamard::fold_over(hadamard::paley(*order)),
             Method::Residues { order } => hadamard::residues(*order),
-            Method::Starter { starter, fixed } => starter.develop(fixed.as_deref()),
+            Method::Starter(starter) => starter.develop(columns),
             Method::Fusion(wider) => compose::fusion(wider, symbols),
             Method::Product(factors) => compose::product(&factors[0], &factors[1]),
             Method::BoseProduct { left, order } => compose::bose_product(left, *order),

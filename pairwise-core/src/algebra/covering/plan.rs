@@ -1,6 +1,6 @@
 //! Which constructions fit a uniform shape, and how many rows each takes.
 
-use super::hash_families::HashFamily;
+use super::hash_families::{HASH_FAMILIES, HashFamily};
 use super::starters::Starter;
 use super::{Method, Plan, Shape, binary, fields, times};
 use crate::algebra::field::next_prime_power;
@@ -82,11 +82,8 @@ fn projection(shape: Shape) -> Option<Plan> {
 }
 
 fn starter(shape: Shape) -> Option<Plan> {
-    let starter = Starter::like(shape).iter().find(|starter| starter.columns() >= shape.columns)?;
-    let fixed = (starter.fixed > 1).then(|| Box::new(best(shape.with_symbols(starter.fixed))));
-    let rows =
-        starter.images as u64 + fixed.as_ref().map_or(starter.fixed as u64, |plan| plan.rows);
-    Some(shape.plan(rows, Method::Starter { starter, fixed }))
+    let starter = Starter::like(shape).iter().find(|starter| starter.columns >= shape.columns)?;
+    Some(shape.plan(starter.rows(shape.columns) as u64, Method::Starter(starter)))
 }
 
 fn fused_starter(shape: Shape) -> Option<Plan> {
@@ -108,7 +105,7 @@ fn bose_product(shape: Shape) -> Option<Plan> {
 fn starter_product(shape: Shape) -> Option<Plan> {
     let bose_rows = next_prime_power(shape.symbols).pow(2);
     let narrow = |starter: &&Starter| starter.images + starter.fixed.pow(2) < bose_rows;
-    let width = Starter::like(shape).iter().take_while(narrow).last()?.columns();
+    let width = Starter::like(shape).iter().take_while(narrow).last()?.columns;
     if shape.columns <= width * 2 {
         return None;
     }
@@ -131,11 +128,11 @@ fn hash_family(shape: Shape) -> Option<Plan> {
     let fits = |family: &&HashFamily| {
         family.strength == shape.strength
             && family.order >= shape.symbols
-            && family.columns() >= shape.columns
+            && family.columns >= shape.columns
     };
-    let family = HashFamily::all().filter(fits).min_by_key(|family| family.rows())?;
+    let family = HASH_FAMILIES.iter().filter(fits).min_by_key(|family| family.rows)?;
     let plan =
-        shape.with_symbols(family.order).plan(family.rows() as u64, Method::HashFamily(family));
+        shape.with_symbols(family.order).plan(family.rows as u64, Method::HashFamily(family));
     Some(fused(plan, shape))
 }
 

@@ -1,30 +1,57 @@
-//! Arrays that are a few rows and their images under a symmetry: columns that rotate, and symbols
-//! that shift (Meagher and Stevens, 2005; Lobb and others, 2012).
+//! Arrays developed from starter vectors (Meagher and Stevens, 2005; Lobb and others, 2012).
+//!
+//! A group acts on rows by *rotating* the columns and *shifting* the symbols. The array is a few
+//! rows, the starter vectors, with all their images under that group. It covers when the starter
+//! vectors hold some image of each combination.
 
 mod table;
 
-use super::{Plan, Shape};
+pub use table::STARTERS;
+
+use super::{Shape, plan};
 use crate::algebra::{Array, FREE};
 
-/// Rows that hold some image of every combination.
-#[derive(Debug)]
-pub(super) struct Starter {
-    strength: usize,
-    symbols: usize,
+/// An entry of the table, which is in order of strength, then symbols, then columns.
+#[derive(Clone, Copy, Debug)]
+pub struct Starter {
+    /// The strength of its array.
+    pub strength: usize,
+    /// The number of symbols.
+    pub symbols: usize,
+    /// The length of each starter vector.
+    pub columns: usize,
     /// How many symbols, the highest, stay as they are under a shift. The combinations of only
     /// those are left to an array of their own.
-    pub(super) fixed: usize,
-    /// The columns rotate in runs of this many, and any left over stay in place.
-    cycle: usize,
-    symmetry: Symmetry,
-    /// How many images the rows have in all.
-    pub(super) images: usize,
-    /// One base-36 digit a cell.
-    rows: &'static [&'static str],
+    pub fixed: usize,
+    /// The group.
+    pub symmetry: Symmetry,
+    /// The columns rotate in runs of this many, and any left over stay in place. With a cycle of 3,
+    /// `abcdefg` becomes `cabfdeg`.
+    pub cycle: usize,
+    /// How many images the starter vectors have in all.
+    pub images: usize,
+    /// A word for each starter vector, with one base-36 digit a cell.
+    pub vectors: &'static str,
 }
 
+#[expect(clippy::too_many_arguments, reason = "they are the columns of the table")]
+const fn starter(
+    strength: usize,
+    symbols: usize,
+    columns: usize,
+    fixed: usize,
+    symmetry: Symmetry,
+    cycle: usize,
+    images: usize,
+    vectors: &'static str,
+) -> Starter {
+    Starter { strength, symbols, columns, fixed, symmetry, cycle, images, vectors }
+}
+
+/// The group that acts on the starter vectors.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Symmetry {
+pub enum Symmetry {
+    /// The rotations alone.
     Rotate,
     /// Each rotation with each shift.
     Shift,
@@ -35,52 +62,84 @@ enum Symmetry {
 impl Starter {
     /// Those of a shape's strength and symbols, in ascending order of columns, and so of rows.
     pub(super) fn like(shape: Shape) -> &'static [Self] {
-        let (all, key) = (table::STARTERS, (shape.strength, shape.symbols));
-        let start = all.partition_point(|starter| (starter.strength, starter.symbols) < key);
-        &all[start..all.partition_point(|starter| (starter.strength, starter.symbols) <= key)]
+        let start = |symbols| {
+            STARTERS.partition_point(|s| (s.strength, s.symbols) < (shape.strength, symbols))
+        };
+        &STARTERS[start(shape.symbols)..start(shape.symbols + 1)]
     }
 
-    pub(super) fn columns(&self) -> usize {
-        self.rows[0].len()
+    /// The rows of its array, when only the first `columns` are wanted.
+    pub fn rows(&self, columns: usize) -> usize {
+        match self.fixed {
+            0 | 1 => self.images + self.fixed,
+            _ => self.images + plan::best(self.fixed_shape(columns)).rows as usize,
+        }
     }
 
-    /// The array. `fixed` covers the fixed symbols, if there are several.
-    pub(super) fn develop(&self, fixed: Option<&Plan>) -> Array {
-        let shifts = if self.symmetry == Symmetry::Shift { self.moving() } else { 1 };
+    /// The first `columns` of its array.
+    pub fn develop(&self, columns: usize) -> Array {
         let mut rows = Vec::new();
-        for text in self.rows {
-            let mut row: Vec<u16> = text
-                .chars()
-                .filter_map(|digit| digit.to_digit(36))
-                .map(|symbol| symbol as u16)
-                .collect();
-            for _ in 0..shifts {
-                let next = |last: &Vec<u16>| Some(self.rotated(last)).filter(|next| *next != row);
-                rows.extend(std::iter::successors(Some(row.clone()), next));
-                self.shift(&mut row);
+        for word in self.vectors.split_ascii_whitespace() {
+            rows.append(&mut self.images_of(crate::algebra::parse_cells(word)));
+        }
+        let of_fixed = match self.fixed {
+            0 | 1 => vec![vec![0; columns]; self.fixed],
+            _ => plan::best(self.fixed_shape(columns)).build(),
+        };
+        for mut row in of_fixed {
+            for cell in &mut row {
+                *cell = if *cell == FREE { FREE } else { *cell + self.moving() };
+            }
+            rows.push(row);
+        }
+        for row in &mut rows {
+            row.truncate(columns);
+        }
+        rows
+    }
+
+    /// A row's images under the group, starting with itself.
+    pub fn images_of(&self, mut row: Vec<u16>) -> Array {
+        let mut images = Vec::new();
+        for _ in 0..if self.symmetry == Symmetry::Shift { self.moving() } else { 1 } {
+            let first = images.len();
+            while images.len() == first || images[first] != row {
+                images.push(row.clone());
+                self.step(&mut row);
+            }
+            self.shift(&mut row);
+        }
+        images
+    }
+
+    /// One step of rotation, with its shift if the symmetry is a twist.
+    pub fn step(&self, row: &mut [u16]) {
+        for run in 0..row.len() / self.cycle {
+            let (start, last) = (run * self.cycle, (run + 1) * self.cycle - 1);
+            let wrapped = row[last];
+            row.copy_within(start..last, start + 1);
+            row[start] = wrapped;
+        }
+        if self.symmetry == Symmetry::Twist {
+            self.shift(row);
+        }
+    }
+
+    /// Takes each symbol that is not fixed to the next, and the last of them to 0.
+    pub fn shift(&self, row: &mut [u16]) {
+        let moving = self.moving();
+        for cell in row {
+            if *cell < moving {
+                *cell = (*cell + 1) % moving;
             }
         }
-        let raise = |cell: u16| if cell == FREE { FREE } else { cell + self.moving() };
-        let fixed = fixed.map_or_else(|| vec![vec![0; self.columns()]; self.fixed], Plan::build);
-        rows.extend(fixed.into_iter().map(|row| row.into_iter().map(raise).collect()));
-        rows
     }
 
     fn moving(&self) -> u16 {
         (self.symbols - self.fixed) as u16
     }
 
-    fn rotated(&self, row: &[u16]) -> Vec<u16> {
-        let mut row = row.to_vec();
-        row.chunks_exact_mut(self.cycle).for_each(|run| run.rotate_right(1));
-        if self.symmetry == Symmetry::Twist {
-            self.shift(&mut row);
-        }
-        row
-    }
-
-    fn shift(&self, row: &mut [u16]) {
-        let moving = self.moving();
-        row.iter_mut().filter(|cell| **cell < moving).for_each(|cell| *cell = (*cell + 1) % moving);
+    fn fixed_shape(&self, columns: usize) -> Shape {
+        Shape { strength: self.strength, columns, symbols: self.fixed }
     }
 }

@@ -1,6 +1,6 @@
 use super::*;
-use crate::algebra::checks::{Random, assert_covers};
-use crate::algebra::field::Field;
+use crate::algebra::checks::{self, covers};
+use crate::random::Random;
 
 fn rows(strength: usize, columns: usize, symbols: usize) -> usize {
     plan_covering(&vec![symbols; columns], strength).unwrap().rows()
@@ -10,7 +10,7 @@ fn check(sizes: &[usize], strength: usize) {
     let recipe = plan_covering(sizes, strength).unwrap();
     let array = recipe.build();
     assert_eq!(array.len(), recipe.rows(), "{recipe:?}");
-    assert_covers(&array, sizes, strength);
+    assert!(covers(&array, sizes, strength), "{sizes:?} at strength {strength}");
 }
 
 /// Checks the widest array of each row count, of which the narrower ones are parts.
@@ -48,7 +48,7 @@ fn uniform_arrays_cover_higher_strengths() {
 
 #[test]
 fn mixed_arrays_cover() {
-    let mut random = Random(1);
+    let mut random = Random::new(1);
     for _ in 0..300 {
         let strength = 1 + random.below(4);
         let (widest, largest) = [(30, 20), (25, 12), (10, 7), (4, 4)][strength - 1];
@@ -102,47 +102,34 @@ fn the_largest_shapes_are_planned_without_overflow() {
 
 #[test]
 fn every_starter_covers_and_is_chosen() {
-    let mut idle = Vec::new();
-    for (strength, symbols) in (2..=3).flat_map(|t| (2..=36).map(move |v| (t, v))) {
-        for starter in Starter::like(Shape { strength, columns: strength, symbols }) {
-            let columns = starter.columns();
-            let plan = plan::best(Shape { strength, columns, symbols });
-            if !matches!(plan.method, Method::Starter { .. }) {
-                idle.push((strength, symbols, columns));
-            }
-            check(&vec![symbols; columns], strength);
-        }
+    for starter in starters::STARTERS {
+        let Starter { strength, symbols, columns, .. } = *starter;
+        assert_eq!(rows(strength, columns, symbols), starter.rows(columns), "{starter:?}");
+        assert!(checks::starter_covers(starter, checked_columns(strength, columns)), "{starter:?}");
     }
-    assert_eq!(idle, []);
 }
 
 #[test]
 fn every_hash_family_has_an_independent_block_for_each_set_of_columns() {
-    for family in HashFamily::all() {
-        let (field, blocks) = (Field::new(family.order), family.vectors(family.columns()));
-        assert!(is_separated(&field, &blocks, family.strength), "{family:?}");
+    for entry in hash_families::HASH_FAMILIES {
+        let columns = checked_columns(entry.strength, entry.columns);
+        assert!(checks::hash_family_covers(entry, columns), "{entry:?}");
     }
 }
 
-/// Gaussian elimination on every set of `left` columns at once. A block drops out when a chosen
-/// column depends on the earlier ones.
-fn is_separated(field: &Field, blocks: &[Array], left: usize) -> bool {
-    let Some(columns) = blocks.first().map(Vec::len) else { return false };
-    if left == 1 {
-        return (0..columns).all(|c| blocks.iter().any(|block| block[c].iter().any(|&x| x != 0)));
-    }
-    (0..=columns - left).all(|chosen| {
-        let eliminate = |block: &Array| {
-            let pivot = &block[chosen];
-            let axis = pivot.iter().position(|&x| x != 0)?;
-            let scale = field.negative(field.inverse(pivot[axis]));
-            let multiple =
-                |x| pivot.iter().map(|&y| field.multiply(field.multiply(x, scale), y)).collect();
-            let multiples: Array = field.elements().map(multiple).collect();
-            let reduce =
-                |vector: &Vec<u16>| field.add_rows(vector, &multiples[vector[axis] as usize]);
-            Some(block[chosen + 1..].iter().map(reduce).collect())
-        };
-        is_separated(field, &blocks.iter().filter_map(eliminate).collect::<Vec<_>>(), left - 1)
-    })
+/// Few enough columns for a quick test. The `tables` command of the benchmarks checks them all.
+fn checked_columns(strength: usize, columns: usize) -> usize {
+    columns.min([110, 60, 20, 14, 12][strength - 2])
+}
+
+#[test]
+fn the_checks_notice_a_damaged_entry() {
+    let starter = Starter { vectors: "20010 00001", ..starters::STARTERS[0] };
+    assert!(!checks::starter_covers(&starter, 5));
+    let entry = HashFamily { strength: 3, order: 2, columns: 4, rows: 8, blocks: "0:1247" };
+    assert!(checks::hash_family_covers(&entry, 4));
+    assert!(!checks::hash_family_covers(&HashFamily { blocks: "0:1246", ..entry }, 4));
+    assert!(!checks::hash_family_covers(&HashFamily { rows: 7, ..entry }, 4));
+    let unshared = HashFamily { rows: 14, blocks: "0:1247 1:2147", ..entry };
+    assert!(!checks::hash_family_covers(&unshared, 4));
 }

@@ -6,7 +6,7 @@ use std::iter::repeat_n;
 use super::scheme::{self, Scheme};
 use super::subspaces::{Ambient, Exchange};
 use crate::algebra::field::{Field, is_prime_power, least_factor};
-use crate::algebra::{linear, transpose};
+use crate::algebra::{linear, parse_cells, transpose};
 
 /// Two-level columns for twelve rows, balanced with a column that counts the rows in fours.
 const TWELVE: [&str; 4] = ["001100110011", "001101011100", "010101100101", "010110010110"];
@@ -106,7 +106,7 @@ impl Frame {
                 [&bases[..counts[0]], &bases[all_small..][..counts[1]]]
                     .map(|bases| bases.iter().map(|basis| ambient.column(basis)).collect())
             }
-            Method::Twelve => [TWELVE.map(scheme::digits).into(), runs(large)],
+            Method::Twelve => [TWELVE.map(parse_cells).into(), runs(large)],
         }
     }
 }

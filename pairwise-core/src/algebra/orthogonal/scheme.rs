@@ -2,7 +2,7 @@
 //! equally often. Over GF(2), a square one is a Hadamard matrix.
 
 use crate::algebra::field::{Field, least_factor};
-use crate::algebra::{Array, hadamard, transpose};
+use crate::algebra::{Array, hadamard, parse_cells, transpose};
 
 /// Larger Hadamard matrices come from products, which need not be built whole.
 const LARGEST_PALEY: usize = 1024;
@@ -130,13 +130,9 @@ impl Square {
             Self::Quadratics => quadratics(field),
             Self::Paley => transpose(&hadamard::paley(size)),
             Self::PaleyConference => hadamard::paley_conference(size),
-            Self::Seed(columns) => columns.iter().map(|column| digits(column)).collect(),
+            Self::Seed(columns) => columns.iter().map(|column| parse_cells(column)).collect(),
         }
     }
-}
-
-pub(super) fn digits(text: &str) -> Vec<u16> {
-    text.bytes().map(|digit| u16::from(digit - b'0')).collect()
 }
 
 /// A field's multiplication table, keeping only the lowest digits.

@@ -1,7 +1,8 @@
 use super::frame::Frame;
 use super::*;
-use crate::algebra::checks::{Random, assert_balanced};
+use crate::algebra::checks::is_balanced;
 use crate::algebra::transpose;
+use crate::random::Random;
 
 /// Sizes, from pairs of a size and a count.
 fn pattern(runs: &[(usize, usize)]) -> Vec<usize> {
@@ -14,7 +15,7 @@ fn checked(sizes: &[usize], strength: usize) -> (usize, Vec<usize>) {
     let (levels, cells): (Vec<_>, Vec<_>) =
         columns.into_iter().map(|c| (c.levels, c.cells)).unzip();
     assert!(levels.len() == sizes.len() && levels.iter().zip(sizes).all(|(l, s)| l >= s));
-    assert_balanced(&transpose(&cells), &levels, strength.min(sizes.len()));
+    assert!(is_balanced(&transpose(&cells), &levels, strength.min(sizes.len())), "{sizes:?}");
     (cells[0].len(), levels)
 }
 
@@ -99,14 +100,14 @@ fn every_frame_is_balanced() {
         for frame in Frame::all(rows) {
             let counts = frame.slots.map(|(_, count)| count);
             let columns = frame.columns(counts).concat();
-            assert_balanced(&transpose(&columns), &pattern(&frame.slots), 2);
+            assert!(is_balanced(&transpose(&columns), &pattern(&frame.slots), 2), "{rows} rows");
         }
     }
 }
 
 #[test]
 fn random_mixes_are_balanced() {
-    let mut random = Random(2);
+    let mut random = Random::new(2);
     for _ in 0..400 {
         let strength = [1, 2, 2, 2, 3, 3, 4][random.below(7)];
         let (columns, largest) = [(9, 20), (24, 16), (8, 7), (6, 4)][strength - 1];
