@@ -1,16 +1,15 @@
 //! Finite fields, and the prime powers that are their orders.
 
-use std::iter::successors;
-
-/// GF(q). The element numbered `n` is the polynomial whose coefficients are the base-p digits of
-/// `n`, so 0 and 1 are themselves.
+/// GF(q), for a power q of a prime p. The element numbered `n` is the polynomial whose coefficients
+/// are the base-p digits of `n`, so 0 and 1 are themselves. In GF(9), 7 = 1 + 2 × 3 is 1 + 2x.
 pub struct Field {
     /// The number of elements, q.
     pub order: usize,
     /// `a + b` is at `a * order + b`.
     sums: Vec<u16>,
-    /// The powers of a primitive element.
+    /// The powers of a primitive element, which are all the elements but 0.
     powers: Vec<u16>,
+    /// Each element's place in `powers`.
     logarithms: Vec<usize>,
 }
 
@@ -19,9 +18,12 @@ impl Field {
     pub fn new(order: usize) -> Self {
         let prime = least_factor(order);
         let sums = sum_table(order, prime);
-        let powers = (1..order)
-            .find_map(|tail| powers_of_x(&sums, order, prime, tail))
-            .expect("every finite field has a primitive polynomial");
+        // Every finite field has a primitive polynomial, so some tail gives every element but 0.
+        let (mut powers, mut tail) = (Vec::new(), 0);
+        while powers.len() != order - 1 {
+            tail += 1;
+            powers = powers_of_x(&sums, order, prime, tail);
+        }
         let mut logarithms = vec![0; order];
         for (exponent, &power) in powers.iter().enumerate() {
             logarithms[usize::from(power)] = exponent;
@@ -38,6 +40,7 @@ impl Field {
         self.sums[a as usize * self.order + b as usize]
     }
 
+    /// -a. The element p - 1 is -1.
     pub(super) fn negative(&self, a: u16) -> u16 {
         self.multiply(a, least_factor(self.order) as u16 - 1)
     }
@@ -60,6 +63,24 @@ impl Field {
         self.powers[exponent % (self.order - 1)]
     }
 
+    /// a^exponent.
+    pub(super) fn raise(&self, a: u16, exponent: usize) -> u16 {
+        if a == 0 {
+            u16::from(exponent == 0)
+        } else {
+            self.power(self.logarithms[a as usize] * exponent)
+        }
+    }
+
+    /// The inner product of two vectors.
+    pub(super) fn dot(&self, left: &[u16], right: &[u16]) -> u16 {
+        let mut sum = 0;
+        for (i, &a) in left.iter().enumerate() {
+            sum = self.add(sum, self.multiply(a, right[i]));
+        }
+        sum
+    }
+
     /// Whether an element of a field of odd order is a square other than 0.
     pub(super) fn is_residue(&self, a: u16) -> bool {
         a != 0 && self.logarithms[a as usize].is_multiple_of(2)
@@ -79,7 +100,7 @@ impl Field {
     }
 }
 
-/// Digit-wise sums, each found from the sum of the higher digits.
+/// Every sum, digit by digit without carries. Each extends the known sum of the higher digits.
 fn sum_table(order: usize, prime: usize) -> Vec<u16> {
     let mut table = vec![0; order * order];
     let sums = &mut table[..];
@@ -94,15 +115,21 @@ fn sum_table(order: usize, prime: usize) -> Vec<u16> {
     table
 }
 
-/// The powers of x where x^degree = `tail`, if they are all the elements but 0.
-fn powers_of_x(sums: &[u16], order: usize, prime: usize, tail: usize) -> Option<Vec<u16>> {
+/// The powers of x until they return to 1, but at most `order` of them, where x^n is `tail` and
+/// `order` is p^n.
+fn powers_of_x(sums: &[u16], order: usize, prime: usize, tail: usize) -> Vec<u16> {
     let add = |a: usize, b: usize| usize::from(sums[a * order + b]);
-    let carries: Vec<usize> =
-        successors(Some(0), |&sum| Some(add(sum, tail))).take(prime).collect();
-    let times_x = |a: usize| add(a * prime % order, carries[a * prime / order]);
-    let powers = successors(Some(1), |&a| Some(times_x(a)).filter(|&next| next != 1));
-    let powers: Vec<u16> = powers.take(order).map(|power| power as u16).collect();
-    (powers.len() == order - 1).then_some(powers)
+    let mut tails = vec![0];
+    for count in 1..prime {
+        tails.push(add(tails[count - 1], tail));
+    }
+    let (mut powers, mut power) = (Vec::new(), 1);
+    while powers.is_empty() || power != 1 && powers.len() < order {
+        powers.push(power as u16);
+        // Multiplying by x moves each digit up. The one that drops out counts tails to add.
+        power = add(power * prime % order, tails[power * prime / order]);
+    }
+    powers
 }
 
 /// The least prime that divides a number above 1.

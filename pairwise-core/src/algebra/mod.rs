@@ -1,4 +1,8 @@
-//! Arrays that algebra gives outright. This module knows sizes and symbols, and nothing of models.
+//! Arrays that algebra gives outright. This module knows nothing of models: a column has a *size*,
+//! and its cells are *symbols* from 0 up to that size.
+//!
+//! It prefers `for` loops and [`tabulate`] to chains of iterators. Each chain compiles its own copy
+//! of every adapter and of `collect`, and every user of the macro waits for that.
 
 #[cfg(any(test, feature = "tools"))]
 mod checks;
@@ -11,21 +15,29 @@ mod orthogonal;
 pub mod tables;
 
 pub(crate) use covering::{Recipe, plan_covering};
-pub(crate) use orthogonal::{Column, orthogonal_array};
+pub(crate) use orthogonal::{Factor, orthogonal_array};
 
-/// A cell that no combination needs.
+/// A don't-care cell: no combination needs it.
 pub(crate) const FREE: u16 = u16::MAX;
 
-/// Rows of symbols.
+/// Rows of symbols, unless a comment says columns.
 type Array = Vec<Vec<u16>>;
 
-fn transpose(rows: &[Vec<u16>]) -> Array {
-    (0..rows[0].len()).map(|column| rows.iter().map(|row| row[column]).collect()).collect()
+// The next two functions make most cells, unoptimised, so they index by hand.
+
+/// `cell(0)`, `cell(1)` and so on.
+fn tabulate(length: usize, cell: &dyn Fn(usize) -> u16) -> Vec<u16> {
+    let mut row = vec![0; length];
+    let (cells, mut i) = (&mut row[..], 0);
+    while i < length {
+        cells[i] = cell(i);
+        i += 1;
+    }
+    row
 }
 
 /// The cells of `source` at the given places, which may repeat.
 fn gather(source: &[u16], places: &[u16]) -> Vec<u16> {
-    // Every cell of a composed array passes through here, unoptimised: no iterators.
     let mut gathered = places.to_vec();
     let (cells, count) = (&mut gathered[..], places.len());
     let mut i = 0;
@@ -36,11 +48,32 @@ fn gather(source: &[u16], places: &[u16]) -> Vec<u16> {
     gathered
 }
 
+/// The array that has `cell(row, column)` at each place.
+fn tabulate_array(rows: usize, columns: usize, cell: &dyn Fn(usize, usize) -> u16) -> Array {
+    let mut array = Vec::with_capacity(rows);
+    for row in 0..rows {
+        array.push(tabulate(columns, &|column| cell(row, column)));
+    }
+    array
+}
+
+fn transpose(rows: &[Vec<u16>]) -> Array {
+    tabulate_array(rows[0].len(), rows.len(), &|column, row| rows[row][column])
+}
+
+/// One row and then another.
+fn join(left: &[u16], right: &[u16]) -> Vec<u16> {
+    let mut row = Vec::with_capacity(left.len() + right.len());
+    row.extend_from_slice(left);
+    row.extend_from_slice(right);
+    row
+}
+
 /// Reads one base-36 digit a cell.
 fn parse_cells(word: &str) -> Vec<u16> {
-    let mut cells = Vec::new();
-    for &digit in word.as_bytes() {
-        cells.push(u16::from(if digit < b'a' { digit - b'0' } else { digit - b'a' + 10 }));
-    }
-    cells
+    let digits = word.as_bytes();
+    tabulate(digits.len(), &|i| match digits[i] {
+        letter @ b'a'.. => u16::from(letter - b'a' + 10),
+        digit => u16::from(digit - b'0'),
+    })
 }

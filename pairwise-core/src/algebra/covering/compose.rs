@@ -1,56 +1,69 @@
-//! Covering arrays made from other covering arrays.
+//! Covering arrays made from other covering arrays. A *constant row* has one symbol throughout.
 
 use super::Plan;
-use crate::algebra::{Array, FREE, gather, linear};
+use crate::algebra::{Array, FREE, gather, join, linear, tabulate, tabulate_array};
 
-/// The rows with the given columns, which may repeat.
-pub(super) fn select(rows: &[Vec<u16>], columns: &[u16]) -> Array {
-    rows.iter().map(|row| gather(row, columns)).collect()
+/// Appends each row of `source`, with the given columns, which may repeat.
+pub(super) fn append_columns(rows: &mut Array, source: &[Vec<u16>], columns: &[u16]) {
+    for row in source {
+        rows.push(gather(row, columns));
+    }
 }
 
-/// Renames each column's symbols by that column's list. Free cells stay free.
+/// Gives each symbol of each column the name at `names[column][symbol]`. Free cells stay free.
 fn rename(rows: &mut Array, names: &[Vec<u16>]) {
     for row in rows {
-        for (cell, names) in row.iter_mut().zip(names) {
-            if *cell != FREE {
-                *cell = names[*cell as usize];
+        // No iterators: every cell of a fused array passes through here, unoptimised.
+        let (cells, mut column) = (&mut row[..], 0);
+        while column < names.len() {
+            if cells[column] != FREE {
+                cells[column] = names[column][cells[column] as usize];
             }
+            column += 1;
         }
     }
 }
 
-/// Gives up symbols, and a row for each: those given up are the ones in the first rows.
-pub(super) fn fusion(wider: &Plan, symbols: usize) -> Array {
-    let mut rows = wider.build();
-    let dropped: Array = rows.drain(..wider.shape.symbols - symbols).collect();
-    let names = |column: usize| {
-        let mut unused = 0..symbols as u16;
-        let name = |symbol| {
-            let is_dropped = dropped.iter().any(|row| row[column] == symbol);
-            if is_dropped { FREE } else { unused.next().unwrap_or(FREE) }
-        };
-        (0..wider.shape.symbols as u16).map(name).collect()
-    };
-    rename(&mut rows, &(0..wider.shape.columns).map(names).collect::<Vec<_>>());
-    rows
-}
-
-/// An array with one row fewer, which may lack only the combinations that are all `symbol`.
-pub(super) fn without_constant_row(plan: &Plan, symbol: u16) -> Array {
-    let mut rows = plan.build();
-    let swap = |cell: u16| {
-        let mut names: Vec<u16> = (0..plan.shape.symbols as u16).collect();
-        if cell != FREE {
-            names.swap(cell.into(), symbol.into());
+/// Fusion (Colbourn, 2008): fewer symbols, and a row fewer for each symbol lost. Each column loses
+/// the symbols that it has in the first rows, so nothing in those rows is still needed.
+pub(super) fn fusion(larger: &Plan, symbols: usize) -> Array {
+    let mut dropped = larger.build();
+    let mut rows = dropped.split_off(larger.shape.symbols - symbols);
+    let mut names = vec![vec![0; larger.shape.symbols]; larger.shape.columns];
+    for (column, names) in names.iter_mut().enumerate() {
+        for row in &dropped {
+            if row[column] != FREE {
+                names[usize::from(row[column])] = FREE;
+            }
         }
-        names
-    };
-    let names: Array = rows.swap_remove(0).into_iter().map(swap).collect();
+        let mut next = 0;
+        for name in names {
+            if *name != FREE {
+                *name = if next < symbols { next as u16 } else { FREE };
+                next += 1;
+            }
+        }
+    }
     rename(&mut rows, &names);
     rows
 }
 
-/// Strength 2 with a column for each pair of columns. Each factor supplies the other's constant row.
+/// An array with one row fewer, which may lack only the combinations that are all `symbol`. Each
+/// column's symbols are renamed to make the first row constant, and that row is dropped.
+pub(super) fn without_constant_row(plan: &Plan, symbol: u16) -> Array {
+    let mut rows = plan.build();
+    let first = rows.swap_remove(0);
+    let swapped = |column: usize, old: usize| match (first[column], old as u16) {
+        (FREE, old) => old,
+        (own, old) if old == own => symbol,
+        (own, old) if old == symbol => own,
+        (_, old) => old,
+    };
+    rename(&mut rows, &tabulate_array(first.len(), plan.shape.symbols, &swapped));
+    rows
+}
+
+/// The direct product at strength 2. Each factor supplies the constant row that the other lacks.
 pub(super) fn product(left: &Plan, right: &Plan) -> Array {
     cross(&without_constant_row(left, 0), &without_constant_row(right, 1))
 }
@@ -58,32 +71,33 @@ pub(super) fn product(left: &Plan, right: &Plan) -> Array {
 /// The [`product`] with a Bose array, none of whose constant rows is needed.
 pub(super) fn bose_product(left: &Plan, order: usize) -> Array {
     let mut right = linear::bush(2, order, order).split_off(order);
-    let name = |symbol| if symbol < left.shape.symbols { symbol as u16 } else { FREE };
-    rename(&mut right, &vec![(0..order).map(name).collect(); order]);
+    let name = |_, symbol| if symbol < left.shape.symbols { symbol as u16 } else { FREE };
+    rename(&mut right, &tabulate_array(order, order, &name));
     cross(&left.build(), &right)
 }
 
-fn cross(left: &Array, right: &Array) -> Array {
-    let width = right[0].len();
-    let (high, low): (Vec<u16>, Vec<u16>) = (0..left[0].len() * width)
-        .map(|column| ((column / width) as u16, (column % width) as u16))
-        .unzip();
-    let mut rows = select(left, &high);
-    rows.extend(select(right, &low));
+/// A column for each pair of columns. If `right` has 4 columns, column 9 = 2 × 4 + 1 is `left`'s
+/// column 2 above `right`'s column 1. Any two such columns differ in one half or the other.
+fn cross(left: &[Vec<u16>], right: &[Vec<u16>]) -> Array {
+    let (columns, width) = (left[0].len() * right[0].len(), right[0].len());
+    let mut rows = Vec::new();
+    append_columns(&mut rows, left, &tabulate(columns, &|column| (column / width) as u16));
+    append_columns(&mut rows, right, &tabulate(columns, &|column| (column % width) as u16));
     rows
 }
 
 /// Roux's doubling of the columns at strength 3, as Chateauneuf and Kreher (2002) give it for any
-/// number of symbols. A column and its twin are equal above, and differ by each shift below.
+/// number of symbols. Each column gets a twin. The two are equal in a copy of `triples`, and differ
+/// by each other amount in a copy of `pairs`.
 pub(super) fn roux(triples: &Plan, pairs: &Plan) -> Array {
     let symbols = triples.shape.symbols as u16;
-    let mut rows: Array = triples.build().iter().map(|row| row.repeat(2)).collect();
-    let pairs = pairs.build();
-    for shift in 1..symbols {
-        let twin = |&cell: &u16| if cell == FREE { FREE } else { (cell + shift) % symbols };
-        rows.extend(
-            pairs.iter().map(|row| row.iter().copied().chain(row.iter().map(twin)).collect()),
-        );
+    let (triples, pairs, mut rows) = (triples.build(), pairs.build(), Vec::new());
+    for shift in 0..symbols {
+        for row in if shift == 0 { &triples } else { &pairs } {
+            let row = &row[..];
+            let twin = |c: usize| if row[c] == FREE { FREE } else { (row[c] + shift) % symbols };
+            rows.push(join(row, &tabulate(row.len(), &twin)));
+        }
     }
     rows
 }

@@ -1,92 +1,100 @@
-//! Covering arrays made of linear arrays over one field.
+//! Covering arrays made of linear arrays over one field, whose order is q.
+//!
+//! A *Bose array* has strength 2, q² rows and q + 1 columns. Row a + q × b has a + b × x in column
+//! x, and its slope b in the last column. So the first q rows are constant, but for a last 0.
 
+use super::compose::append_columns;
 use super::hash_families::{Block, stack};
 use crate::algebra::field::Field;
 use crate::algebra::linear::{self, Vector};
-use crate::algebra::{Array, FREE};
-use crate::sort;
+use crate::algebra::{Array, FREE, tabulate};
 
 /// How many columns [`bose_power`] can give.
-pub(super) fn bose_power_columns(order: usize, blocks: u32) -> u64 {
-    (order as u64).saturating_pow(blocks - 1).saturating_mul(order as u64 + u64::from(blocks))
+pub(super) fn bose_power_columns(order: usize, blocks: usize) -> u64 {
+    (order as u64).saturating_pow(blocks as u32 - 1).saturating_mul((order + blocks) as u64)
 }
 
-/// The partitioned product of Bose arrays (Colbourn, Martirosyan, Mullen, Shasha, Sherwood and
-/// Yucas, 2006), whose blocks share their constant rows.
+/// The product of several Bose arrays, the *blocks*, which share their constant rows (Colbourn,
+/// Martirosyan, Mullen, Shasha, Sherwood and Yucas, 2006).
 ///
-/// A column picks one Bose column for each block. The last Bose column is 0 in the constant rows,
-/// so it may be picked only once, and then makes the column 0 in the shared rows.
-pub(super) fn bose_power(order: usize, blocks: u32, columns: usize) -> Array {
-    let per_place = order.pow(blocks - 1);
-    let picks = |column: usize| {
-        let digits =
-            |number: usize, count| (0..count).map(move |i| (number / order.pow(i) % order) as u16);
-        let Some(extra) = column.checked_sub(per_place * order) else {
-            return digits(column, blocks).collect();
-        };
-        let mut picks: Vec<u16> = digits(extra, blocks - 1).collect();
-        picks.insert(extra / per_place, order as u16);
-        picks
+/// A column picks one Bose column for each block. The first q^blocks columns pick by the digits of
+/// their number: with q = 3 and two blocks, column 7 = 1 + 2 × 3 picks 1 and then 2. Each later one
+/// picks the slope column in one block, and so is 0 in the shared rows.
+pub(super) fn bose_power(order: usize, blocks: usize, columns: usize) -> Array {
+    let per_block = order.pow(blocks as u32 - 1);
+    let digit = |number: usize, place: usize| (number / order.pow(place as u32) % order) as u16;
+    let pick = |column: usize, block: usize| match column.checked_sub(per_block * order) {
+        None => digit(column, block),
+        Some(later) if block == later / per_block => order as u16,
+        Some(later) => digit(later, block - usize::from(block > later / per_block)),
     };
-    let picks: Array = (0..columns).map(picks).collect();
-    let bose = linear::bush(2, order + 1, order);
-    let (constant, varying) = bose.split_at(order);
-    let greatest: Vec<u16> = picks.iter().filter_map(|picks| picks.iter().copied().max()).collect();
-    let mut rows = super::compose::select(constant, &greatest);
-    for block in 0..blocks as usize {
-        let picked: Vec<u16> = picks.iter().map(|picks| picks[block]).collect();
-        rows.extend(super::compose::select(varying, &picked));
+    let (bose, mut rows) = (linear::bush(2, order + 1, order), Vec::new());
+    let shared = tabulate(columns, &|c| if c < per_block * order { 0 } else { order as u16 });
+    append_columns(&mut rows, &bose[..order], &shared);
+    for block in 0..blocks {
+        append_columns(&mut rows, &bose[order..], &tabulate(columns, &|c| pick(c, block)));
     }
     rows
 }
 
-/// Colbourn's projection (2008): each symbol that a Bose array gives up becomes a column, which
-/// tells where in the row that symbol was.
+/// Colbourn's projection (2008). A Bose array loses its highest symbols and their constant rows,
+/// and gains a column for each, which tells in which column of the row that symbol stood.
 pub(super) fn projection(order: usize, symbols: usize) -> Array {
-    let mut rows = linear::bush(2, order + 1, order);
-    rows.drain(symbols..order);
     let kept = |symbol: usize| if symbol < symbols { symbol as u16 } else { FREE };
-    for (index, row) in rows.iter_mut().enumerate() {
-        // The last column is the slope. It gives up 0, the slope of the constant rows.
-        let slope = usize::from(row[order]).wrapping_sub(1);
-        row[order] = kept(slope);
-        row.resize(2 * order + 1 - symbols, kept(index));
+    let mut rows = Vec::new();
+    for bose_row in &linear::bush(2, order + 1, order) {
+        if bose_row[order] == 0 && usize::from(bose_row[0]) >= symbols {
+            continue;
+        }
+        // The slope column loses 0, the slope of the constant rows.
+        let slope = kept(usize::from(bose_row[order]).wrapping_sub(1));
+        let mut row = vec![kept(rows.len()); 2 * order + 1 - symbols];
+        row[order] = slope;
         for column in 0..order {
-            if let Some(surplus) = usize::from(row[column]).checked_sub(symbols) {
-                row[order + 1 + surplus] = kept(column);
-                // The cells given up meet the new column's symbol with each symbol of their own.
-                row[column] = kept(slope);
+            row[column] = bose_row[column];
+            if let Some(lost) = usize::from(bose_row[column]).checked_sub(symbols) {
+                row[order + 1 + lost] = kept(column);
+                // A lost symbol is in this column once at each slope. So with the slope in its
+                // place, the new column's symbol meets every symbol of this one.
+                row[column] = slope;
             }
         }
+        rows.push(row);
     }
     rows
 }
 
-/// How many coordinates the blocks of [`shift_register`] have in common.
+/// How many coordinates the two blocks of [`shift_register`] have in common.
 pub(super) fn shift_register_shared(order: usize, columns: usize) -> usize {
     usize::from(columns <= order * order - order + 1)
 }
 
-/// Strength 3 from a shift register run forwards and backwards (Raaphorst, Moura and Stevens,
-/// 2014): three points on a line in one direction are on none in the other.
+/// A hash family of strength 3 with two blocks: the states of a shift register, forwards and
+/// backwards (Raaphorst, Moura and Stevens, 2014). Three columns whose points are in line in one
+/// direction are not in the other.
 pub(super) fn shift_register(order: usize, columns: usize) -> Array {
     let field = Field::new(order);
-    let points: Vec<Vector> =
-        linear::singer_cycle(&field).iter().map(|point| monic(&field, point)).collect();
-    // Reflecting about the first two points, which both start with 0, leaves the most columns
-    // that start with 1 in both directions.
-    let mirror = |i: usize| (points.len() + 1 - i) % points.len();
-    let mut chosen: Vec<usize> = (0..points.len()).collect();
-    sort::by_key(&mut chosen, |&i| points[i][0] == 0 || points[mirror(i)][0] == 0);
-    chosen.truncate(columns);
-    let forwards = chosen.iter().map(|&i| points[i].clone()).collect();
-    let backwards = chosen.iter().map(|&i| points[mirror(i)].clone()).collect();
+    let points = linear::singer_cycle(&field);
     let shared = shift_register_shared(order, columns);
-    stack(&field, &[Block { shared: 0, vectors: forwards }, Block { shared, vectors: backwards }])
+    let mut blocks = [Block { shared: 0, vectors: vec![] }, Block { shared, vectors: vec![] }];
+    // The columns that start with 1 in both directions come first, as they can share that
+    // coordinate. Reflecting about the first two points, which start with 0, leaves the most.
+    for can_share in [true, false] {
+        for (i, forwards) in points.iter().enumerate() {
+            let backwards = &points[(points.len() + 1 - i) % points.len()];
+            if can_share == (forwards[0] != 0 && backwards[0] != 0)
+                && blocks[0].vectors.len() < columns
+            {
+                blocks[0].vectors.push(monic(&field, forwards));
+                blocks[1].vectors.push(monic(&field, backwards));
+            }
+        }
+    }
+    stack(&field, &blocks)
 }
 
 /// The multiple of a vector that starts with 1, unless it starts with 0.
 fn monic(field: &Field, vector: &[u16]) -> Vector {
     let scale = field.inverse(vector[0].max(1));
-    vector.iter().map(|&x| field.multiply(x, scale)).collect()
+    tabulate(vector.len(), &|i| field.multiply(vector[i], scale))
 }

@@ -16,7 +16,7 @@ use crate::algebra::field::Field;
 use crate::algebra::linear::{self, Vector};
 
 /// An entry of the table.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct HashFamily {
     /// The number of coordinates.
     pub strength: usize,

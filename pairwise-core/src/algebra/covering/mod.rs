@@ -10,33 +10,30 @@ pub(super) mod starters;
 #[cfg(test)]
 mod tests;
 
-use super::{Array, FREE, hadamard, linear};
+use super::{Array, FREE, gather, hadamard, join, linear, tabulate};
 use crate::limits;
 use hash_families::HashFamily;
 use starters::Starter;
 
-/// How to build one covering array.
-#[derive(Clone, Debug)]
+/// How to build a covering array whose columns may differ in size.
 pub(crate) struct Recipe {
     sizes: Vec<usize>,
     strength: usize,
-    rows: usize,
+    rows: u64,
     form: Form,
 }
 
-#[derive(Clone, Debug)]
 enum Form {
-    /// The full product of the first columns, with their sum in the rest.
+    /// The full product of the first `strength` columns, with their sum in the rest.
     ZeroSum,
-    /// Every column is built with as many symbols as the first.
+    /// Every column is built with as many symbols as the first. Those past its size become free.
     Uniform(Plan),
     /// Every column is built with as many symbols as the second. Each further symbol of the first
-    /// then gets a copy of an array of one strength less.
-    Widened(Plan, Box<Recipe>),
+    /// then stands beside a copy of an array of one strength less for the other columns.
+    LargerFirst(Plan, Box<Recipe>),
 }
 
 /// How to build an array whose columns all have the same number of symbols.
-#[derive(Clone, Debug)]
 struct Plan {
     shape: Shape,
     /// Saturates, and is wide so that the choice of plan is the same on every platform.
@@ -44,7 +41,7 @@ struct Plan {
     method: Method,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 struct Shape {
     strength: usize,
     columns: usize,
@@ -52,10 +49,9 @@ struct Shape {
 }
 
 /// Each variant is described at the function that [`Plan::build`] calls for it.
-#[derive(Clone, Debug)]
 enum Method {
     Bush,
-    BosePower { blocks: u32 },
+    BosePower { blocks: usize },
     Projection { order: usize },
     ShiftRegister,
     HashFamily(&'static HashFamily),
@@ -65,36 +61,39 @@ enum Method {
     Residues { order: usize },
     Starter(&'static Starter),
     Fusion(Box<Plan>),
-    Product(Box<[Plan; 2]>),
+    Product(Box<Plan>, Box<Plan>),
     BoseProduct { left: Box<Plan>, order: usize },
-    Roux(Box<[Plan; 2]>),
-    Hashed(Box<Plan>),
+    Roux { triples: Box<Plan>, pairs: Box<Plan> },
+    Squared(Box<Plan>),
 }
 
 /// The smallest known recipe for a covering array of this strength whose column i has `sizes[i]`
 /// symbols, unless it is past [`limits::ROWS`]. `sizes` is in descending order, each at least 2,
 /// and at least as long as `strength`. Nothing is built.
 pub(crate) fn plan_covering(sizes: &[usize], strength: usize) -> Option<Recipe> {
-    let (rows, form) = if strength == 1 || sizes.len() <= strength + 1 {
-        let product = sizes[..strength].iter().fold(1, |rows, &size| times(rows, size));
-        (product, Form::ZeroSum)
+    let (mut rows, mut form) = (1, Form::ZeroSum);
+    if strength == 1 || sizes.len() <= strength + 1 {
+        for &size in &sizes[..strength] {
+            rows = times(rows, size);
+        }
     } else {
-        let plan = plan::best(Shape { strength, columns: sizes.len(), symbols: sizes[0] });
-        let uniform = (plan.rows, Form::Uniform(plan));
-        widened(sizes, strength).filter(|(rows, _)| *rows < uniform.0).unwrap_or(uniform)
-    };
-    let rows = usize::try_from(rows).ok().filter(|&rows| rows <= limits::ROWS)?;
-    Some(Recipe { sizes: sizes.to_vec(), strength, rows, form })
-}
-
-fn widened(sizes: &[usize], strength: usize) -> Option<(u64, Form)> {
-    if sizes[0] == sizes[1] {
+        let uniform = |symbols| plan::best(Shape { strength, columns: sizes.len(), symbols });
+        let plan = uniform(sizes[0]);
+        (rows, form) = (plan.rows, Form::Uniform(plan));
+        if sizes[0] > sizes[1]
+            && let Some(rest) = plan_covering(&sizes[1..], strength - 1)
+        {
+            let plan = uniform(sizes[1]);
+            let total = plan.rows.saturating_add(times(rest.rows, sizes[0] - sizes[1]));
+            if total < rows {
+                (rows, form) = (total, Form::LargerFirst(plan, Box::new(rest)));
+            }
+        }
+    }
+    if rows > limits::ROWS as u64 {
         return None;
     }
-    let plan = plan::best(Shape { strength, columns: sizes.len(), symbols: sizes[1] });
-    let rest = plan_covering(&sizes[1..], strength - 1)?;
-    let rows = plan.rows.saturating_add(times(rest.rows as u64, sizes[0] - sizes[1]));
-    Some((rows, Form::Widened(plan, Box::new(rest))))
+    Some(Recipe { sizes: sizes.to_vec(), strength, rows, form })
 }
 
 fn times(rows: u64, factor: usize) -> u64 {
@@ -103,40 +102,37 @@ fn times(rows: u64, factor: usize) -> u64 {
 
 impl Recipe {
     pub(crate) fn rows(&self) -> usize {
-        self.rows
+        self.rows as usize
     }
 
     /// The array. A cell is below its column's size, or [`FREE`].
     pub(crate) fn build(&self) -> Array {
-        match &self.form {
+        let (sizes, strength) = (&self.sizes[..], self.strength);
+        let mut rows = match &self.form {
             Form::ZeroSum => {
-                let (counted, modulus) =
-                    (&self.sizes[..self.strength], self.sizes[self.strength - 1]);
-                let sum = |row: Vec<u16>| {
-                    (0..self.sizes.len()).map(|column| row[column.min(self.strength)]).collect()
-                };
-                self.without_surplus(
-                    linear::zero_sum(counted, modulus).into_iter().map(sum).collect(),
-                )
-            }
-            Form::Uniform(plan) => self.without_surplus(plan.build()),
-            Form::Widened(plan, rest) => {
-                let mut rows = self.without_surplus(plan.build());
-                let rest = rest.build();
-                for symbol in self.sizes[1]..self.sizes[0] {
-                    rows.extend(rest.iter().map(|row| [&[symbol as u16], &row[..]].concat()));
+                let mut rows = linear::zero_sum(&sizes[..strength], sizes[strength - 1]);
+                let sources = tabulate(sizes.len(), &|column| column.min(strength) as u16);
+                for row in &mut rows {
+                    *row = gather(row, &sources);
                 }
                 rows
             }
+            Form::Uniform(plan) | Form::LargerFirst(plan, _) => plan.build(),
+        };
+        for (column, &size) in sizes.iter().enumerate() {
+            if size < sizes[0] {
+                for row in &mut rows {
+                    if usize::from(row[column]) >= size {
+                        row[column] = FREE;
+                    }
+                }
+            }
         }
-    }
-
-    fn without_surplus(&self, mut rows: Array) -> Array {
-        let full = self.sizes.partition_point(|&size| size == self.sizes[0]);
-        for row in &mut rows {
-            for (cell, &size) in row[full..].iter_mut().zip(&self.sizes[full..]) {
-                if usize::from(*cell) >= size {
-                    *cell = FREE;
+        if let Form::LargerFirst(_, rest) = &self.form {
+            let rest = rest.build();
+            for symbol in sizes[1]..sizes[0] {
+                for row in &rest {
+                    rows.push(join(&[symbol as u16], row));
                 }
             }
         }
@@ -152,19 +148,21 @@ impl Plan {
             Method::BosePower { blocks } => fields::bose_power(symbols, *blocks, columns),
             Method::Projection { order } => fields::projection(*order, symbols),
             Method::ShiftRegister => fields::shift_register(symbols, columns),
-            Method::HashFamily(hash_family) => hash_family.develop(columns),
+            Method::HashFamily(entry) => entry.develop(columns),
             Method::KleitmanSpencer => binary::kleitman_spencer(columns),
             Method::Hadamard => binary::hadamard_12(),
             Method::FoldedHadamard { order } => hadamard::fold_over(hadamard::paley(*order)),
             Method::Residues { order } => hadamard::residues(*order),
-            Method::Starter(starter) => starter.develop(columns),
-            Method::Fusion(wider) => compose::fusion(wider, symbols),
-            Method::Product(factors) => compose::product(&factors[0], &factors[1]),
+            Method::Starter(entry) => entry.develop(columns),
+            Method::Fusion(larger) => compose::fusion(larger, symbols),
+            Method::Product(left, right) => compose::product(left, right),
             Method::BoseProduct { left, order } => compose::bose_product(left, *order),
-            Method::Roux(halves) => compose::roux(&halves[0], &halves[1]),
-            Method::Hashed(base) => binary::hashed(base, columns),
+            Method::Roux { triples, pairs } => compose::roux(triples, pairs),
+            Method::Squared(base) => binary::squared(base, columns),
         };
-        rows.iter_mut().for_each(|row| row.truncate(columns));
+        for row in &mut rows {
+            row.truncate(columns);
+        }
         rows
     }
 }

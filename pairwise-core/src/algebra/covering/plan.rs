@@ -1,6 +1,7 @@
-//! Which constructions fit a uniform shape, and how many rows each takes.
+//! Which constructions fit a uniform shape, and how many rows each takes. An `order` is that of a
+//! finite field, and so a prime power.
 
-use super::hash_families::{HASH_FAMILIES, HashFamily};
+use super::hash_families::HASH_FAMILIES;
 use super::starters::Starter;
 use super::{Method, Plan, Shape, binary, fields, times};
 use crate::algebra::field::next_prime_power;
@@ -8,19 +9,25 @@ use crate::algebra::{hadamard, linear};
 
 /// The plan with the fewest rows, for a strength of at least 2. Of equals, the first wins.
 pub(super) fn best(shape: Shape) -> Plan {
-    let bush = bush(shape);
+    let mut best = bush(shape);
     let rivals: &[Construction] = match (shape.strength, shape.symbols) {
         // Nothing beats holding each combination once.
-        _ if matches!(bush.method, Method::Bush) => &[],
+        _ if matches!(best.method, Method::Bush) => &[],
         (2, 2) => &[kleitman_spencer],
         (2, _) => &[bose_power, projection, starter, fused_starter, bose_product, starter_product],
-        (3, 2) => &[hadamard_12, roux, starter, hashed],
+        (3, 2) => &[hadamard_12, roux, starter, squared],
         (3, _) => &[shift_register, roux, starter, fused_starter, hash_family],
-        (4, 2) => &[folded, residues, hashed],
+        (4, 2) => &[folded_hadamard, residues, squared],
         _ => &[hash_family],
     };
-    let rivals = rivals.iter().filter_map(|construction| construction(shape));
-    rivals.fold(bush, |best, rival| if rival.rows < best.rows { rival } else { best })
+    for construction in rivals {
+        if let Some(rival) = construction(shape)
+            && rival.rows < best.rows
+        {
+            best = rival;
+        }
+    }
+    best
 }
 
 /// Gives a plan for a shape, if it has one.
@@ -38,56 +45,64 @@ impl Shape {
     fn plan(self, rows: u64, method: Method) -> Plan {
         Plan { shape: self, rows, method }
     }
+
+    /// Plans the array with as many symbols as `order`, and then fuses those that are not wanted.
+    fn fused(self, order: usize, rows: u64, method: Method) -> Plan {
+        let plan = self.with_symbols(order).plan(rows, method);
+        match order - self.symbols {
+            0 => plan,
+            surplus => self.plan(rows - surplus as u64, Method::Fusion(Box::new(plan))),
+        }
+    }
 }
 
 fn power(base: usize, exponent: usize) -> u64 {
     (base as u64).saturating_pow(exponent as u32)
 }
 
-/// Brings a plan down to the symbols of `shape`.
-fn fused(plan: Plan, shape: Shape) -> Plan {
-    match plan.shape.symbols - shape.symbols {
-        0 => plan,
-        surplus => shape.plan(plan.rows - surplus as u64, Method::Fusion(Box::new(plan))),
-    }
-}
-
+/// Fits every shape, as the symbols can rise until there are enough columns.
 fn bush(shape: Shape) -> Plan {
     let least = if shape.columns > shape.strength + 1 { shape.columns - 2 } else { 0 };
     let mut symbols = shape.symbols.max(least);
     while linear::bush_columns(shape.strength, symbols) < shape.columns {
         symbols += 1;
     }
-    fused(shape.with_symbols(symbols).plan(power(symbols, shape.strength), Method::Bush), shape)
+    shape.fused(symbols, power(symbols, shape.strength), Method::Bush)
 }
 
 /// The better of the two least orders: the larger may need a block fewer.
 fn bose_power(shape: Shape) -> Option<Plan> {
     let with_order = |order: usize| {
-        let fits =
-            |&blocks: &u32| fields::bose_power_columns(order, blocks) >= shape.columns as u64;
-        let blocks = (1..).find(fits).expect("columns grow with blocks");
-        let rows = times(power(order, 2) - order as u64, blocks as usize) + order as u64;
-        fused(shape.with_symbols(order).plan(rows, Method::BosePower { blocks }), shape)
+        let mut blocks = 1;
+        while fields::bose_power_columns(order, blocks) < shape.columns as u64 {
+            blocks += 1;
+        }
+        let rows = times(power(order, 2) - order as u64, blocks) + order as u64;
+        shape.fused(order, rows, Method::BosePower { blocks })
     };
     let order = next_prime_power(shape.symbols);
-    [order, next_prime_power(order + 1)].into_iter().map(with_order).min_by_key(|plan| plan.rows)
+    let (least, next) = (with_order(order), with_order(next_prime_power(order + 1)));
+    Some(if next.rows < least.rows { next } else { least })
 }
 
 fn projection(shape: Shape) -> Option<Plan> {
-    // Each symbol given up adds a column to the order + 1 of a Bose array.
+    // Each symbol lost adds a column to the order + 1 of a Bose array.
     let order = next_prime_power((shape.columns + shape.symbols - 1).div_ceil(2));
-    let surplus = order.checked_sub(shape.symbols).filter(|&surplus| surplus > 0)?;
-    Some(shape.plan(power(order, 2) - surplus as u64, Method::Projection { order }))
+    if order <= shape.symbols {
+        return None;
+    }
+    let rows = power(order, 2) - (order - shape.symbols) as u64;
+    Some(shape.plan(rows, Method::Projection { order }))
 }
 
 fn starter(shape: Shape) -> Option<Plan> {
-    let starter = Starter::like(shape).iter().find(|starter| starter.columns >= shape.columns)?;
-    Some(shape.plan(starter.rows(shape.columns) as u64, Method::Starter(starter)))
+    let entry = Starter::like(shape).iter().find(|entry| entry.columns >= shape.columns)?;
+    Some(shape.plan(entry.rows(shape.columns) as u64, Method::Starter(entry)))
 }
 
 fn fused_starter(shape: Shape) -> Option<Plan> {
-    starter(shape.with_symbols(shape.symbols + 1)).map(|plan| fused(plan, shape))
+    let larger = starter(shape.with_symbols(shape.symbols + 1))?;
+    Some(shape.fused(shape.symbols + 1, larger.rows, larger.method))
 }
 
 fn bose_product(shape: Shape) -> Option<Plan> {
@@ -101,17 +116,22 @@ fn bose_product(shape: Shape) -> Option<Plan> {
     Some(shape.plan(rows, Method::BoseProduct { left, order }))
 }
 
-/// Where there is no field, a narrow starter array may take fewer rows than the next field's.
+/// Where no field has this many symbols, a narrow starter may be a smaller factor than the next
+/// field's Bose array. The right factor is the widest such starter.
 fn starter_product(shape: Shape) -> Option<Plan> {
-    let bose_rows = next_prime_power(shape.symbols).pow(2);
-    let narrow = |starter: &&Starter| starter.images + starter.fixed.pow(2) < bose_rows;
-    let width = Starter::like(shape).iter().take_while(narrow).last()?.columns;
-    if shape.columns <= width * 2 {
+    let (bose_rows, mut width) = (next_prime_power(shape.symbols).pow(2), 0);
+    for entry in Starter::like(shape) {
+        if entry.images + entry.fixed.pow(2) >= bose_rows {
+            break;
+        }
+        width = entry.columns;
+    }
+    if width == 0 || shape.columns <= width * 2 {
         return None;
     }
-    let left = best(shape.with_columns(shape.columns.div_ceil(width)));
-    let right = starter(shape.with_columns(width))?;
-    Some(shape.plan(left.rows + right.rows - 2, Method::Product(Box::new([left, right]))))
+    let left = Box::new(best(shape.with_columns(shape.columns.div_ceil(width))));
+    let right = Box::new(starter(shape.with_columns(width))?);
+    Some(shape.plan(left.rows + right.rows - 2, Method::Product(left, right)))
 }
 
 fn shift_register(shape: Shape) -> Option<Plan> {
@@ -120,54 +140,59 @@ fn shift_register(shape: Shape) -> Option<Plan> {
         order = next_prime_power(order + 1);
     }
     let shared = power(order, fields::shift_register_shared(order, shape.columns));
-    let rows = times(power(order, 3), 2) - shared;
-    Some(fused(shape.with_symbols(order).plan(rows, Method::ShiftRegister), shape))
+    Some(shape.fused(order, times(power(order, 3), 2) - shared, Method::ShiftRegister))
 }
 
 fn hash_family(shape: Shape) -> Option<Plan> {
-    let fits = |family: &&HashFamily| {
-        family.strength == shape.strength
-            && family.order >= shape.symbols
-            && family.columns >= shape.columns
-    };
-    let family = HASH_FAMILIES.iter().filter(fits).min_by_key(|family| family.rows)?;
-    let plan =
-        shape.with_symbols(family.order).plan(family.rows as u64, Method::HashFamily(family));
-    Some(fused(plan, shape))
+    let (mut smallest, mut rows) = (None, usize::MAX);
+    for entry in HASH_FAMILIES {
+        if entry.strength == shape.strength
+            && entry.order >= shape.symbols
+            && entry.columns >= shape.columns
+            && entry.rows < rows
+        {
+            (smallest, rows) = (Some(entry), entry.rows);
+        }
+    }
+    let entry = smallest?;
+    Some(shape.fused(entry.order, rows as u64, Method::HashFamily(entry)))
 }
 
 fn roux(shape: Shape) -> Option<Plan> {
     let half = shape.with_columns(shape.columns.div_ceil(2));
-    (half.columns < shape.columns).then(|| {
-        let (triples, pairs) = (best(half), best(Shape { strength: 2, ..half }));
-        let rows = triples.rows.saturating_add(times(pairs.rows, shape.symbols - 1));
-        shape.plan(rows, Method::Roux(Box::new([triples, pairs])))
-    })
+    if half.columns == shape.columns {
+        return None;
+    }
+    let (triples, pairs) = (Box::new(best(half)), Box::new(best(Shape { strength: 2, ..half })));
+    let rows = triples.rows.saturating_add(times(pairs.rows, shape.symbols - 1));
+    Some(shape.plan(rows, Method::Roux { triples, pairs }))
 }
 
 fn kleitman_spencer(shape: Shape) -> Option<Plan> {
-    Some(shape.plan(binary::kleitman_spencer_rows(shape.columns).into(), Method::KleitmanSpencer))
+    Some(shape.plan(binary::kleitman_spencer_rows(shape.columns) as u64, Method::KleitmanSpencer))
 }
 
 fn hadamard_12(shape: Shape) -> Option<Plan> {
-    (shape.columns <= 11).then(|| shape.plan(12, Method::Hadamard))
+    (shape.columns <= 11).then_some(shape.plan(12, Method::Hadamard))
 }
 
-fn folded(shape: Shape) -> Option<Plan> {
-    let order = (shape.columns.max(12)..=32).find(|&order| hadamard::has_paley(order))?;
+/// From order 12, the foldover of a Paley matrix has strength 4.
+fn folded_hadamard(shape: Shape) -> Option<Plan> {
+    let order = (shape.columns.max(12)..33).find(|&order| hadamard::has_paley(order))?;
     Some(shape.plan(2 * order as u64, Method::FoldedHadamard { order }))
 }
 
 fn residues(shape: Shape) -> Option<Plan> {
-    let order = binary::RESIDUE_ORDERS.into_iter().find(|&order| order >= shape.columns)?;
+    let &order = binary::RESIDUE_ORDERS.iter().find(|&&order| order >= shape.columns)?;
     Some(shape.plan(order as u64, Method::Residues { order }))
 }
 
-fn hashed(shape: Shape) -> Option<Plan> {
-    let blocks = binary::hash_blocks(shape.strength);
+fn squared(shape: Shape) -> Option<Plan> {
+    let blocks = binary::squared_blocks(shape.strength);
     let order = next_prime_power(((shape.columns - 1).isqrt() + 1).max(blocks));
-    (order < shape.columns).then(|| {
-        let base = best(shape.with_columns(order));
-        shape.plan(times(base.rows - 1, blocks), Method::Hashed(Box::new(base)))
-    })
+    if order >= shape.columns {
+        return None;
+    }
+    let base = Box::new(best(shape.with_columns(order)));
+    Some(shape.plan(times(base.rows - 1, blocks), Method::Squared(base)))
 }

@@ -9,10 +9,10 @@ mod table;
 pub use table::STARTERS;
 
 use super::{Shape, plan};
-use crate::algebra::{Array, FREE};
+use crate::algebra::{Array, FREE, parse_cells};
 
 /// An entry of the table, which is in order of strength, then symbols, then columns.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Starter {
     /// The strength of its array.
     pub strength: usize,
@@ -80,7 +80,7 @@ impl Starter {
     pub fn develop(&self, columns: usize) -> Array {
         let mut rows = Vec::new();
         for word in self.vectors.split_ascii_whitespace() {
-            rows.append(&mut self.images_of(crate::algebra::parse_cells(word)));
+            rows.append(&mut self.images_of(parse_cells(word)));
         }
         let of_fixed = match self.fixed {
             0 | 1 => vec![vec![0; columns]; self.fixed],

@@ -9,7 +9,7 @@ fn rows(strength: usize, columns: usize, symbols: usize) -> usize {
 fn check(sizes: &[usize], strength: usize) {
     let recipe = plan_covering(sizes, strength).unwrap();
     let array = recipe.build();
-    assert_eq!(array.len(), recipe.rows(), "{recipe:?}");
+    assert_eq!(array.len(), recipe.rows(), "{sizes:?} at strength {strength}");
     assert!(covers(&array, sizes, strength), "{sizes:?} at strength {strength}");
 }
 
@@ -64,7 +64,7 @@ fn mixed_arrays_cover() {
 /// non-residue, which is below 8 for these primes.
 #[test]
 fn residue_matrices_have_strength_4() {
-    for order in binary::RESIDUE_ORDERS {
+    for &order in binary::RESIDUE_ORDERS {
         let matrix = hadamard::residues(order);
         let column =
             |c: usize| matrix.iter().fold(0u128, |bits, row| bits << 1 | u128::from(row[c]));
@@ -104,8 +104,12 @@ fn the_largest_shapes_are_planned_without_overflow() {
 fn every_starter_covers_and_is_chosen() {
     for starter in starters::STARTERS {
         let Starter { strength, symbols, columns, .. } = *starter;
-        assert_eq!(rows(strength, columns, symbols), starter.rows(columns), "{starter:?}");
-        assert!(checks::starter_covers(starter, checked_columns(strength, columns)), "{starter:?}");
+        assert_eq!(rows(strength, columns, symbols), starter.rows(columns), "{}", starter.vectors);
+        assert!(
+            checks::starter_covers(starter, checked_columns(strength, columns)),
+            "{}",
+            starter.vectors
+        );
     }
 }
 
@@ -113,7 +117,7 @@ fn every_starter_covers_and_is_chosen() {
 fn every_hash_family_has_an_independent_block_for_each_set_of_columns() {
     for entry in hash_families::HASH_FAMILIES {
         let columns = checked_columns(entry.strength, entry.columns);
-        assert!(checks::hash_family_covers(entry, columns), "{entry:?}");
+        assert!(checks::hash_family_covers(entry, columns), "{}", entry.blocks);
     }
 }
 

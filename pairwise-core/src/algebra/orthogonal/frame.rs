@@ -1,30 +1,31 @@
-//! The ways to split a number of rows into columns that are balanced in pairs. Each such column is
-//! a slot: it holds one parameter, or is split again as the rows of a smaller array.
+//! The basic arrays of strength 2, here called *frames*.
+//!
+//! Each column of a frame is a *slot*. A slot of n levels holds one parameter, or is replaced by
+//! the columns of another array of n rows, whose row i stands wherever the slot had level i. That
+//! is expansive replacement, and it keeps every pair of columns balanced.
 
-use std::iter::repeat_n;
-
+use super::runs;
 use super::scheme::{self, Scheme};
-use super::subspaces::{Ambient, Exchange};
+use super::subspaces::{Exchange, VectorSpace};
 use crate::algebra::field::{Field, is_prime_power, least_factor};
-use crate::algebra::{linear, parse_cells, transpose};
+use crate::algebra::hadamard::complement;
+use crate::algebra::{Array, join, linear, parse_cells, tabulate, tabulate_array};
 
 /// Two-level columns for twelve rows, balanced with a column that counts the rows in fours.
-const TWELVE: [&str; 4] = ["001100110011", "001101011100", "010101100101", "010110010110"];
+const TWELVE: &[&str] = &["001100110011", "001101011100", "010101100101", "010110010110"];
 
-/// An orthogonal array of strength 2.
-#[derive(Debug)]
+/// An orthogonal array of strength 2, with columns of two sizes.
 pub(super) struct Frame {
     pub(super) rows: usize,
-    /// Levels, and how many columns have them, in ascending order of levels.
+    /// The small slots and then the large: their levels, and how many there are.
     pub(super) slots: [(usize, usize); 2],
     method: Method,
 }
 
-#[derive(Debug)]
 enum Method {
-    /// Each row of a scheme plus each element, and a column for the scheme's row.
+    /// Each row of a difference scheme plus each element, and a large column for the scheme's row.
     Developed(Scheme),
-    /// Copies of a MacNeish array, with the copy and the first column as one.
+    /// Copies of MacNeish's array. The copy's number and its first column make the large column.
     Latin,
     /// The full product of two columns.
     Crossed,
@@ -33,105 +34,102 @@ enum Method {
     /// A doubled Hadamard matrix, in which three columns make one of four levels.
     Doubled(Scheme),
     Exchanged(Exchange),
+    /// [`TWELVE`], and its column of three levels.
     Twelve,
 }
 
 impl Frame {
-    /// Every frame of this many rows.
-    pub(super) fn all(rows: usize) -> Vec<Self> {
-        let frame = |slots, method| Self { rows, slots, method };
-        let mut frames = Vec::new();
-        if let Some(matrix) = hadamard(rows) {
-            frames.push(frame([(2, rows - 1), (2, 0)], Method::Hadamard(matrix)));
+    /// Appends every frame of this many rows.
+    pub(super) fn list(rows: usize, frames: &mut Vec<Self>) {
+        let mut add = |slots, method| frames.push(Self { rows, slots, method });
+        if let Some(matrix) = Scheme::hadamard(rows) {
+            add([(2, rows - 1), (2, 0)], Method::Hadamard(matrix));
         }
-        if let Some(matrix) = hadamard(rows / 2).filter(|_| rows.is_multiple_of(8)) {
-            frames.push(frame([(2, rows - 4), (4, 1)], Method::Doubled(matrix)));
+        if rows.is_multiple_of(8)
+            && let Some(matrix) = Scheme::hadamard(rows / 2)
+        {
+            add([(2, rows - 4), (4, 1)], Method::Doubled(matrix));
         }
         if rows == 12 {
-            frames.push(frame([(2, TWELVE.len()), (3, 1)], Method::Twelve));
+            add([(2, TWELVE.len()), (3, 1)], Method::Twelve);
         }
         let root = rows.isqrt();
-        for levels in
-            scheme::divisors(rows).into_iter().filter(|levels| (2..=root).contains(levels))
-        {
-            let (count, method) = split(rows / levels, levels);
-            frames.push(frame([(levels, count), (rows / levels, 1)], method));
+        for &levels in &scheme::divisors(rows) {
+            if levels > 1 && levels <= root {
+                let (count, method) = beside(rows / levels, levels);
+                add([(levels, count), (rows / levels, 1)], method);
+            }
         }
         if root * root == rows && is_prime_power(root) {
-            frames.extend(Exchange::all(root).into_iter().map(|exchange| {
+            Exchange::for_each(root, &mut |exchange| {
                 let (small, lines) = exchange.counts();
-                frame([(exchange.levels, small), (root, lines)], Method::Exchanged(exchange))
-            }));
+                add([(exchange.levels, small), (root, lines)], Method::Exchanged(exchange));
+            });
         }
-        frames
     }
 
-    /// The first `counts` columns of each sort of slot.
-    pub(super) fn columns(&self, counts: [usize; 2]) -> [Vec<Vec<u16>>; 2] {
-        let [(levels, all_small), (large, _)] = self.slots;
-        let runs = |levels: usize| {
-            vec![(0..levels as u16).flat_map(|x| repeat_n(x, self.rows / levels)).collect()]
-        };
-        let every: Vec<u16> = (0..levels as u16).collect();
+    /// The columns of at least the first `counts` small and large slots.
+    pub(super) fn columns(&self, counts: [usize; 2]) -> [Array; 2] {
+        let ([(levels, all_small), (large_levels, _)], rows) = (self.slots, self.rows);
+        let (mut small, mut large) = (Vec::new(), vec![runs(large_levels, rows)]);
         match &self.method {
             Method::Developed(scheme) => {
-                let field = Field::new(levels);
-                let develop = |column: Vec<u16>| scheme::kronecker_sum(&field, &column, &every);
-                [scheme.columns().take(counts[0]).map(develop).collect(), runs(large)]
+                let (field, elements) = (Field::new(levels), runs(levels, levels));
+                for column in &scheme.columns(counts[0]) {
+                    small.push(scheme::kronecker_sum(&field, column, &elements));
+                }
             }
             Method::Latin => {
-                // Sorted, each copy has its first column in runs.
-                let mut square = linear::bush(2, counts[0] + 1, levels);
-                square.sort_unstable();
-                let copies = transpose(&square).into_iter().skip(1);
-                [copies.map(|column| column.repeat(large / levels)).collect(), runs(large)]
+                let square = linear::bush(2, counts[0] + 1, levels);
+                // In order of its first two columns, a copy has the first in runs.
+                let mut sorted: Vec<usize> = vec![0; square.len()];
+                for (i, row) in square.iter().enumerate() {
+                    sorted[usize::from(row[0]) * levels + usize::from(row[1])] = i;
+                }
+                let cell =
+                    |column: usize, row: usize| square[sorted[row % square.len()]][column + 1];
+                small = tabulate_array(counts[0], rows, &cell);
             }
-            Method::Crossed => [vec![every.repeat(large)], runs(large)],
-            Method::Hadamard(matrix) => [varying(matrix).take(counts[0]).collect(), Vec::new()],
+            Method::Crossed => small.push(tabulate(rows, &|row| (row % levels) as u16)),
+            Method::Hadamard(matrix) => (small, large) = (varying(matrix, counts[0]), Vec::new()),
             Method::Doubled(matrix) => {
-                let mut halves = varying(matrix);
-                let first = halves.next().expect("the matrix has at least four columns");
-                let four = first.iter().copied().chain(first.iter().map(|x| x + 2)).collect();
-                let twins = halves.flat_map(|half| {
-                    [
-                        half.repeat(2),
-                        half.iter().copied().chain(half.iter().map(|x| 1 - x)).collect(),
-                    ]
-                });
-                [twins.take(counts[0]).collect(), vec![four]]
+                let halves = varying(matrix, 1 + counts[0].div_ceil(2));
+                large[0] = join(&halves[0], &tabulate(rows / 2, &|row| halves[0][row] + 2));
+                for half in &halves[1..] {
+                    small.push(join(half, half));
+                    small.push(join(half, &complement(half)));
+                }
             }
             Method::Exchanged(exchange) => {
-                let ambient = Ambient { prime: least_factor(levels), points: self.rows };
+                let space = VectorSpace { prime: least_factor(levels), points: rows };
                 let bases = exchange.bases();
-                [&bases[..counts[0]], &bases[all_small..][..counts[1]]]
-                    .map(|bases| bases.iter().map(|basis| ambient.column(basis)).collect())
+                small = space.columns(&bases[..counts[0]]);
+                large = space.columns(&bases[all_small..all_small + counts[1]]);
             }
-            Method::Twelve => [TWELVE.map(parse_cells).into(), runs(large)],
+            Method::Twelve => TWELVE.iter().for_each(|word| small.push(parse_cells(word))),
         }
+        [small, large]
     }
 }
 
-/// How many columns of `levels` fit beside one of `large`, in the product of the two.
-fn split(large: usize, levels: usize) -> (usize, Method) {
+/// How many columns of `levels` fit beside one of `large`, in `large` × `levels` rows.
+fn beside(large: usize, levels: usize) -> (usize, Method) {
     if !large.is_multiple_of(levels) {
         (1, Method::Crossed)
     } else if is_prime_power(levels) {
         let scheme = Scheme::widest(large, levels);
-        (scheme.width(), Method::Developed(scheme))
+        (scheme.width, Method::Developed(scheme))
     } else {
         (linear::bush_columns(2, levels) - 1, Method::Latin)
     }
 }
 
-pub(super) fn hadamard(order: usize) -> Option<Scheme> {
-    let matrix = order.is_multiple_of(4).then(|| Scheme::widest(order, 2));
-    matrix.filter(|matrix| matrix.width() == order)
-}
-
-/// A Hadamard matrix's columns after the first, with signs that make the first 0.
-fn varying(matrix: &Scheme) -> impl Iterator<Item = Vec<u16>> {
-    let field = Field::new(2);
-    let mut columns = matrix.columns();
-    let first = columns.next().expect("a scheme has a column");
-    columns.map(move |column| field.add_rows(&column, &first))
+/// `count` of a Hadamard matrix's columns after the first, with signs that make the first all 0.
+fn varying(matrix: &Scheme, count: usize) -> Array {
+    let (field, mut first) = (Field::new(2), matrix.columns(count + 1));
+    let mut columns = first.split_off(1);
+    for column in &mut columns {
+        *column = field.add_rows(column, &first[0]);
+    }
+    columns
 }

@@ -1,20 +1,25 @@
-//! Strength 3 and above.
-
-use std::iter::repeat_n;
+//! Orthogonal arrays of strength 3 and above. Each construction takes the sizes in descending
+//! order, the strength, and a limit on rows.
 
 use super::scheme::Scheme;
-use super::subspaces::{Ambient, Basis};
-use super::{Column, frame};
+use super::subspaces::{Basis, VectorSpace};
+use super::{Factor, runs};
 use crate::algebra::field::{Field, next_prime_power};
-use crate::algebra::{Array, hadamard, linear, transpose};
+use crate::algebra::hadamard::complement;
+use crate::algebra::{Array, join, linear, transpose};
 
-/// The columns for `sizes`, which are in descending order, in at most `limit` rows.
-pub(super) fn smallest(sizes: &[usize], strength: usize, limit: usize) -> Option<Vec<Column>> {
+/// The factors for `sizes`, which are in descending order, in at most `limit` rows.
+pub(super) fn smallest(sizes: &[usize], strength: usize, limit: usize) -> Option<Vec<Factor>> {
     let design = best(sizes, strength, limit)?;
-    let columns = design.levels.iter().zip(design.columns(strength));
-    Some(columns.map(|(&levels, cells)| Column { levels, cells }).collect())
+    let (mut columns, mut factors) = (design.columns(strength), Vec::new());
+    for (i, &size) in sizes.iter().enumerate() {
+        let cells = std::mem::take(&mut columns[i]);
+        factors.push(Factor { size, levels: design.levels[i], cells });
+    }
+    Some(factors)
 }
 
+/// An array that is not built yet.
 struct Design {
     rows: usize,
     levels: Vec<usize>,
@@ -24,112 +29,147 @@ struct Design {
 enum Method {
     ZeroSum,
     Bush,
+    /// The linear array of a cap, which has strength 3.
     Cap {
         dimension: usize,
     },
+    /// The foldover of a Hadamard matrix, which has strength 3.
     FoldedHadamard(Scheme),
-    Subspaces(Ambient, Vec<Basis>),
+    Subspaces(VectorSpace, Vec<Basis>),
     /// A copy of an array of the other columns for each level of the first.
     Crossed(Box<Design>),
 }
 
-/// Makes a design for some sizes and a strength, if it can within a limit on rows.
-type Construction = fn(&[usize], usize, usize) -> Option<Design>;
-
-fn best(sizes: &[usize], strength: usize, mut limit: usize) -> Option<Design> {
-    product(&sizes[..strength], limit)?;
-    let constructions: [Construction; 6] =
-        [zero_sum, bush, cap, folded_hadamard, subspaces, crossed];
-    let designs = constructions.into_iter().filter_map(|construct| {
-        let design = construct(sizes, strength, limit)?;
-        limit = design.rows;
-        Some(design)
-    });
-    designs.min_by_key(|design| design.cost(sizes))
+/// The best design so far for some sizes.
+struct Choice<'s> {
+    sizes: &'s [usize],
+    strength: usize,
+    /// The most rows that a design may have and still win.
+    limit: usize,
+    best: Option<Design>,
 }
 
-fn product(factors: &[usize], limit: usize) -> Option<usize> {
-    factors.iter().try_fold(1, |product: usize, &factor| {
-        product.checked_mul(factor).filter(|&rows| rows <= limit)
-    })
-}
-
-fn zero_sum(sizes: &[usize], strength: usize, limit: usize) -> Option<Design> {
-    let design = |levels: Vec<usize>| {
-        Some(Design { rows: product(&levels[..strength], limit)?, levels, method: Method::ZeroSum })
-    };
-    match sizes[strength..] {
-        [] => design(sizes.to_vec()),
-        [last] => (last..=sizes[0])
-            .filter_map(|modulus| {
-                design(sizes.iter().map(|size| size.next_multiple_of(modulus)).collect())
-            })
-            .min_by_key(|design| design.cost(sizes)),
-        _ => None,
-    }
-}
-
-fn bush(sizes: &[usize], strength: usize, limit: usize) -> Option<Design> {
-    let levels =
-        (sizes[0]..).find(|&levels| linear::bush_columns(strength, levels) >= sizes.len())?;
-    let rows = product(&vec![levels; strength], limit)?;
-    Some(Design { rows, levels: vec![levels; sizes.len()], method: Method::Bush })
-}
-
-fn cap(sizes: &[usize], strength: usize, limit: usize) -> Option<Design> {
-    let design = |order: usize| {
-        let dimension = (4..=limit.ilog(order) as usize)
-            .find(|&n| linear::cap_columns(order, n) >= sizes.len())?;
-        let (rows, levels) = (order.pow(dimension as u32), vec![order; sizes.len()]);
-        Some(Design { rows, levels, method: Method::Cap { dimension } })
-    };
-    let order = (strength == 3).then(|| next_prime_power(sizes[0]))?;
-    [order, next_prime_power(order + 1)]
-        .into_iter()
-        .filter_map(design)
-        .min_by_key(|design| design.rows)
-}
-
-fn folded_hadamard(sizes: &[usize], strength: usize, limit: usize) -> Option<Design> {
-    if (strength, sizes[0]) != (3, 2) {
+/// The design with the fewest rows, and then the fewest parameters that are not exactly balanced.
+/// Of equals, the first wins.
+fn best(sizes: &[usize], strength: usize, limit: usize) -> Option<Design> {
+    if product(&sizes[..strength]) > limit {
         return None;
     }
-    let matrix = (sizes.len()..=limit / 2).find_map(frame::hadamard)?;
-    Some(Design {
-        rows: 2 * matrix.width(),
-        levels: sizes.to_vec(),
-        method: Method::FoldedHadamard(matrix),
-    })
+    let mut choice = Choice { sizes, strength, limit, best: None };
+    choice.try_zero_sum();
+    choice.try_bush();
+    if strength == 3 {
+        choice.try_caps();
+        choice.try_folded_hadamard();
+    }
+    for &prime in &[2, 3, 5, 7] {
+        choice.try_subspaces(prime);
+    }
+    choice.try_crossed();
+    choice.best
 }
 
-fn subspaces(sizes: &[usize], strength: usize, limit: usize) -> Option<Design> {
-    let design = |prime: usize| {
-        let dimensions: Vec<u32> = sizes.iter().map(|size| (size - 1).ilog(prime) + 1).collect();
-        (dimensions[..strength].iter().sum()..=limit.ilog(prime)).find_map(|dimension| {
-            let ambient = Ambient { prime, points: prime.pow(dimension) };
-            let method = Method::Subspaces(ambient, ambient.first_fit(&dimensions, strength)?);
-            let levels = dimensions.iter().map(|&dimension| prime.pow(dimension)).collect();
-            Some(Design { rows: ambient.points, levels, method })
-        })
-    };
-    [2, 3, 5, 7].into_iter().filter_map(design).min_by_key(|design| design.cost(sizes))
+fn product(factors: &[usize]) -> usize {
+    factors.iter().fold(1, |product, &factor| factor.saturating_mul(product))
 }
 
-fn crossed(sizes: &[usize], strength: usize, limit: usize) -> Option<Design> {
-    let (&first, rest) = sizes.split_first().filter(|(_, rest)| rest.len() >= strength)?;
-    let rest = best(rest, strength, limit / first)?;
-    let levels = [&[first], &rest.levels[..]].concat();
-    Some(Design { rows: first * rest.rows, levels, method: Method::Crossed(Box::new(rest)) })
+impl Choice<'_> {
+    fn offer(&mut self, rows: usize, levels: Vec<usize>, method: Method) {
+        let is_better = match &self.best {
+            Some(best) if best.rows == rows => {
+                self.unbalanced(&levels) < self.unbalanced(&best.levels)
+            }
+            _ => rows <= self.limit,
+        };
+        if is_better {
+            (self.limit, self.best) = (rows, Some(Design { rows, levels, method }));
+        }
+    }
+
+    fn unbalanced(&self, levels: &[usize]) -> usize {
+        let mut count = 0;
+        for (i, &size) in self.sizes.iter().enumerate() {
+            count += usize::from(!levels[i].is_multiple_of(size));
+        }
+        count
+    }
+
+    /// The sum has room for one column past the strength, if its levels divide all the others'.
+    fn try_zero_sum(&mut self) {
+        let moduli = match self.sizes[self.strength..] {
+            [] => 1..2,
+            [last] => last..self.sizes[0] + 1,
+            _ => return,
+        };
+        for modulus in moduli {
+            let mut levels = self.sizes.to_vec();
+            for size in &mut levels {
+                *size = size.next_multiple_of(modulus);
+            }
+            self.offer(product(&levels[..self.strength]), levels, Method::ZeroSum);
+        }
+    }
+
+    fn try_bush(&mut self) {
+        let mut symbols = self.sizes[0];
+        while linear::bush_columns(self.strength, symbols) < self.sizes.len() {
+            symbols += 1;
+        }
+        let levels = vec![symbols; self.sizes.len()];
+        self.offer(product(&levels[..self.strength]), levels, Method::Bush);
+    }
+
+    fn try_caps(&mut self) {
+        let (least, count) = (next_prime_power(self.sizes[0]), self.sizes.len());
+        for &order in &[least, next_prime_power(least + 1)] {
+            for dimension in 4..self.limit.ilog(order) as usize + 1 {
+                if linear::cap_columns(order, dimension) >= count {
+                    let rows = order.pow(dimension as u32);
+                    self.offer(rows, vec![order; count], Method::Cap { dimension });
+                }
+            }
+        }
+    }
+
+    fn try_folded_hadamard(&mut self) {
+        let mut order = self.sizes.len();
+        while self.sizes[0] == 2 && 2 * order <= self.limit {
+            if let Some(matrix) = Scheme::hadamard(order) {
+                self.offer(2 * order, self.sizes.to_vec(), Method::FoldedHadamard(matrix));
+            }
+            order += 1;
+        }
+    }
+
+    /// Rounds each size up to a power of the prime, and tries ever larger spaces.
+    fn try_subspaces(&mut self, prime: usize) {
+        let mut levels = self.sizes.to_vec();
+        for size in &mut levels {
+            *size = prime.pow((*size - 1).ilog(prime) + 1);
+        }
+        let mut space = VectorSpace { prime, points: product(&levels[..self.strength]) };
+        while space.points <= self.limit {
+            if let Some(bases) = space.first_fit(&levels, self.strength) {
+                return self.offer(space.points, levels, Method::Subspaces(space, bases));
+            }
+            space.points *= prime;
+        }
+    }
+
+    fn try_crossed(&mut self) {
+        let (first, others) = (self.sizes[0], &self.sizes[1..]);
+        if others.len() >= self.strength
+            && let Some(rest) = best(others, self.strength, self.limit / first)
+        {
+            let mut levels = vec![first];
+            levels.extend_from_slice(&rest.levels);
+            self.offer(first * rest.rows, levels, Method::Crossed(Box::new(rest)));
+        }
+    }
 }
 
 impl Design {
-    /// Rows, then parameters that are not exactly balanced.
-    fn cost(&self, sizes: &[usize]) -> (usize, usize) {
-        let pairs = self.levels.iter().zip(sizes);
-        (self.rows, pairs.filter(|&(levels, &size)| !levels.is_multiple_of(size)).count())
-    }
-
-    /// At least as many columns as there are levels.
+    /// A column for each entry of `levels`, and perhaps more.
     fn columns(&self, strength: usize) -> Array {
         let (count, first) = (self.levels.len(), self.levels[0]);
         match &self.method {
@@ -142,16 +182,19 @@ impl Design {
                 transpose(&linear::span(&field, &linear::cap(&field, *dimension)[..count]))
             }
             Method::FoldedHadamard(matrix) => {
-                let columns: Array = matrix.columns().take(count).collect();
-                transpose(&hadamard::fold_over(transpose(&columns)))
+                let mut columns = matrix.columns(count);
+                for column in &mut columns {
+                    *column = join(column, &complement(column));
+                }
+                columns
             }
-            Method::Subspaces(ambient, bases) => {
-                bases.iter().map(|basis| ambient.column(basis)).collect()
-            }
+            Method::Subspaces(space, bases) => space.columns(bases),
             Method::Crossed(rest) => {
-                let runs = (0..first as u16).flat_map(|level| repeat_n(level, rest.rows)).collect();
-                let copies = rest.columns(strength).into_iter().map(|column| column.repeat(first));
-                std::iter::once(runs).chain(copies).collect()
+                let mut columns = vec![runs(first, self.rows)];
+                for column in &rest.columns(strength) {
+                    columns.push(column.repeat(first));
+                }
+                columns
             }
         }
     }

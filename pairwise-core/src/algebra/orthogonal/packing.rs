@@ -1,23 +1,36 @@
-//! Strength 2: finds the fewest rows whose frames, split as far as need be, hold every parameter.
+//! Strength 2: finds the fewest rows whose frames, with slots replaced as often as need be, hold
+//! every parameter. See [`frame`](super::frame) for those words.
+//!
+//! Parameters are counted by size. If the distinct sizes are 5, 3 and 2, the list [1, 0, 4] means
+//! one parameter of 5 values and four of 2.
 
-use std::collections::HashMap;
-use std::rc::Rc;
+use std::cmp::Reverse;
+use std::ops::Range;
 
-use super::Column;
+use super::Factor;
 use super::frame::Frame;
 use crate::algebra::gather;
 use crate::sort;
 
-/// The columns for `sizes`, which are in descending order, in at most `limit` rows.
-pub(super) fn smallest(sizes: &[usize], limit: usize) -> Option<Vec<Column>> {
-    let runs = || sizes.chunk_by(|a, b| a == b);
-    let waiting: Vec<usize> = runs().map(<[usize]>::len).collect();
-    let mut packer = Packer { sizes: runs().map(|run| run[0]).collect(), frames: HashMap::new() };
-    let packing = (packer.least_rows(&waiting)..=limit)
-        .find_map(|rows| packer.pack(rows, &waiting, Goal::All))?;
-    let mut columns = packing.columns();
-    sort::by_key(&mut columns, |&(size, _)| size);
-    Some(columns.into_iter().map(|(_, column)| column).collect())
+/// The factors for `sizes`, which are in descending order, in at most `limit` rows.
+pub(super) fn smallest(sizes: &[usize], limit: usize) -> Option<Vec<Factor>> {
+    let mut packer = Packer { sizes: Vec::new(), frames: Vec::new(), frames_of: Vec::new() };
+    let mut waiting: Vec<usize> = Vec::new();
+    for &size in sizes {
+        if packer.sizes.last() != Some(&size) {
+            packer.sizes.push(size);
+            waiting.push(0);
+        }
+        waiting[packer.sizes.len() - 1] += 1;
+    }
+    for rows in packer.least_rows(&waiting)..limit + 1 {
+        if let Some(packing) = packer.pack(rows, &waiting, Goal::All) {
+            let mut factors = packer.factors(&packing);
+            sort::by_key(&mut factors, |factor| Reverse(factor.size));
+            return Some(factors);
+        }
+    }
+    None
 }
 
 /// What to put in a slot.
@@ -34,26 +47,32 @@ struct Packing {
     levels: usize,
     /// How many of each size.
     taken: Vec<usize>,
-    /// How many have a size that does not divide their column's levels.
+    /// How many have a size that does not divide their factor's levels.
     unbalanced: usize,
+    /// How many slots in turn are packed like this.
+    repeats: usize,
     content: Content,
 }
 
 enum Content {
-    /// One parameter, by the index of its size.
+    /// One parameter of this size.
     Parameter(usize),
-    /// For each sort of slot in the frame: packings, and how many slots in turn have each.
-    Split(Rc<Frame>, [Vec<(Packing, usize)>; 2]),
+    /// A frame, by its index, with the packings of its small slots and of its large ones.
+    Replaced(usize, [Vec<Packing>; 2]),
 }
 
 struct Packer {
-    /// The distinct sizes, in descending order. A `waiting` list counts the parameters of each.
+    /// The distinct sizes, in descending order.
     sizes: Vec<usize>,
-    frames: HashMap<usize, Vec<Rc<Frame>>>,
+    /// The frames listed so far.
+    frames: Vec<Frame>,
+    /// For each number of rows, where its frames start and end, or `usize::MAX` twice until they
+    /// are listed.
+    frames_of: Vec<(usize, usize)>,
 }
 
 impl Packer {
-    /// The product of the two largest sizes, or Rao's bound.
+    /// The product of the two largest sizes, or Rao's bound (1947) if that is more.
     fn least_rows(&self, waiting: &[usize]) -> usize {
         let (mut product, mut factors, mut rao) = (1, 0, 1);
         let mut i = 0;
@@ -74,51 +93,68 @@ impl Packer {
             return None;
         }
         let single = self.single(levels, waiting)?;
-        let mut best = Some(single).filter(|single| goal != Goal::All || single.taken == waiting);
-        let frames = || Frame::all(levels).into_iter().map(Rc::new).collect();
-        for frame in self.frames.entry(levels).or_insert_with(frames).clone() {
-            for offered in self.offers(&frame, waiting, goal) {
-                if best.as_ref().is_some_and(|best| best.unbalanced == 0 && best.taken == waiting) {
+        let mut best =
+            if goal == Goal::Most || single.taken == waiting { Some(single) } else { None };
+        for frame in self.frames_with(levels) {
+            for offered in &self.offers(frame, waiting, goal) {
+                if matches!(&best, Some(best) if best.unbalanced == 0 && best.taken == waiting) {
                     return best;
                 }
-                let rival = self.split(&frame, waiting, offered, goal);
-                if rival
-                    .as_ref()
-                    .is_some_and(|rival| best.as_ref().is_none_or(|best| rival.beats(best)))
+                if let Some(rival) = self.replace(frame, waiting, offered, goal)
+                    && !matches!(&best, Some(best) if !rival.beats(best))
                 {
-                    best = rival;
+                    best = Some(rival);
                 }
             }
         }
         best
     }
 
-    /// The largest parameter that fits the slot alone.
-    fn single(&self, levels: usize, waiting: &[usize]) -> Option<Packing> {
-        let size = (self.first_within(levels)..waiting.len()).find(|&i| waiting[i] > 0)?;
-        let mut taken = vec![0; waiting.len()];
-        taken[size] = 1;
-        let unbalanced = usize::from(!levels.is_multiple_of(self.sizes[size]));
-        Some(Packing { levels, taken, unbalanced, content: Content::Parameter(size) })
+    /// The indices of the frames of this many rows.
+    fn frames_with(&mut self, rows: usize) -> Range<usize> {
+        while self.frames_of.len() <= rows {
+            self.frames_of.push((usize::MAX, usize::MAX));
+        }
+        if self.frames_of[rows].0 == usize::MAX {
+            let start = self.frames.len();
+            Frame::list(rows, &mut self.frames);
+            self.frames_of[rows] = (start, self.frames.len());
+        }
+        self.frames_of[rows].0..self.frames_of[rows].1
     }
 
+    /// The largest parameter that fits the slot alone.
+    fn single(&self, levels: usize, waiting: &[usize]) -> Option<Packing> {
+        let mut index = self.first_within(levels);
+        while *waiting.get(index)? == 0 {
+            index += 1;
+        }
+        let (size, mut taken) = (self.sizes[index], vec![0; waiting.len()]);
+        taken[index] = 1;
+        let unbalanced = usize::from(!levels.is_multiple_of(size));
+        Some(Packing { levels, taken, unbalanced, repeats: 1, content: Content::Parameter(size) })
+    }
+
+    /// The index of the largest size that is at most `levels`.
     fn first_within(&self, levels: usize) -> usize {
         self.sizes.partition_point(|&size| size > levels)
     }
 
-    /// The lists of parameters worth offering to a frame's small slots. One that is held back for
-    /// a large slot may keep its balance there, or waste less.
-    fn offers(&self, frame: &Frame, waiting: &[usize], goal: Goal) -> Vec<Vec<usize>> {
-        let [(small, _), (large, large_slots)] = frame.slots;
+    /// The lists of parameters worth offering to a frame's small slots: those that have the slot's
+    /// levels as a power, those that divide them, and all that fit. One that is held back for a
+    /// large slot may keep its balance there, or waste less.
+    fn offers(&self, frame: usize, waiting: &[usize], goal: Goal) -> Vec<Vec<usize>> {
+        let [(small, _), (large, large_slots)] = self.frames[frame].slots;
         let first = self.first_within(small);
         if goal == Goal::All && large_slots <= 1 && self.least_rows(&waiting[..first]) > large {
             return Vec::new();
         }
         let mut offers = vec![vec![0; waiting.len()]; 3];
-        for (i, &size) in self.sizes.iter().enumerate().skip(first) {
+        for i in first..waiting.len() {
+            let size = self.sizes[i];
             let divides = small.is_multiple_of(size);
-            let tiles = divides && size.pow(small.ilog(size)) == small;
-            offers[0][i] = if tiles { waiting[i] } else { 0 };
+            let is_root = divides && size.pow(small.ilog(size)) == small;
+            offers[0][i] = if is_root { waiting[i] } else { 0 };
             offers[1][i] = if divides { waiting[i] } else { 0 };
             offers[2][i] = waiting[i];
         }
@@ -126,29 +162,40 @@ impl Packer {
         offers
     }
 
-    /// Fills a frame, small slots first: they can take the fewest sizes.
-    fn split(
+    /// Replaces a slot by a frame. Its small slots are filled first, as they take the fewest sizes.
+    fn replace(
         &mut self,
-        frame: &Rc<Frame>,
+        frame: usize,
         waiting: &[usize],
-        offered: Vec<usize>,
+        offered: &[usize],
         goal: Goal,
     ) -> Option<Packing> {
-        let [small, large] = frame.slots;
-        let mut declined = offered.clone();
+        let ([small, large], levels) = (self.frames[frame].slots, self.frames[frame].rows);
+        let mut declined = offered.to_vec();
         let first = self.fill(small, &mut declined, Goal::Most);
         // With its small slots empty, a frame does no more than fewer rows could.
         if first.is_empty() {
             return None;
         }
-        let mut left = difference(waiting, &difference(&offered, &declined));
+        let mut left = difference(waiting, &difference(offered, &declined));
         let second = self.fill(large, &mut left, if large.1 == 1 { goal } else { Goal::Most });
-        if goal == Goal::All && left.iter().any(|&count| count > 0) {
+        let taken = difference(waiting, &left);
+        if goal == Goal::All && taken != waiting {
             return None;
         }
-        let unbalanced = first.iter().chain(&second).map(|(part, n)| part.unbalanced * n).sum();
-        let content = Content::Split(Rc::clone(frame), [first, second]);
-        Some(Packing { levels: frame.rows, taken: difference(waiting, &left), unbalanced, content })
+        let (parts, mut unbalanced) = ([first, second], 0);
+        for parts in &parts {
+            for part in parts {
+                unbalanced += part.unbalanced * part.repeats;
+            }
+        }
+        Some(Packing {
+            levels,
+            taken,
+            unbalanced,
+            repeats: 1,
+            content: Content::Replaced(frame, parts),
+        })
     }
 
     /// Packs equal slots, repeating each packing while its parameters last.
@@ -157,60 +204,62 @@ impl Packer {
         (levels, mut slots): (usize, usize),
         waiting: &mut [usize],
         goal: Goal,
-    ) -> Vec<(Packing, usize)> {
+    ) -> Vec<Packing> {
         let mut parts = Vec::new();
         while slots > 0
             && let Some(packing) = self.pack(levels, waiting, goal)
         {
-            let supplies = waiting
-                .iter()
-                .zip(&packing.taken)
-                .filter_map(|(have, need)| have.checked_div(*need));
-            let repeats = supplies.fold(slots, usize::min);
-            waiting.iter_mut().zip(&packing.taken).for_each(|(have, need)| *have -= need * repeats);
+            let mut repeats = slots;
+            for (i, &need) in packing.taken.iter().enumerate() {
+                repeats = repeats.min(waiting[i].checked_div(need).unwrap_or(slots));
+            }
+            for (i, &need) in packing.taken.iter().enumerate() {
+                waiting[i] -= need * repeats;
+            }
             slots -= repeats;
-            parts.push((packing, repeats));
+            parts.push(Packing { repeats, ..packing });
         }
         parts
+    }
+
+    /// A factor for each parameter of a packing, with a row for each level of its slot.
+    fn factors(&self, packing: &Packing) -> Vec<Factor> {
+        let (frame, parts) = match &packing.content {
+            Content::Parameter(size) => return vec![Factor::counting(*size, packing.levels)],
+            Content::Replaced(frame, parts) => (&self.frames[*frame], parts),
+        };
+        let used = |parts: &[Packing]| parts.iter().fold(0, |slots, part| slots + part.repeats);
+        let mut slots = frame.columns([used(&parts[0]), used(&parts[1])]);
+        let mut factors = Vec::new();
+        for kind in 0..2 {
+            let mut next = 0;
+            for part in &parts[kind] {
+                let inner = self.factors(part);
+                for slot in &mut slots[kind][next..next + part.repeats] {
+                    // Taken, so that a wide array is never in memory twice.
+                    let slot = std::mem::take(slot);
+                    for factor in &inner {
+                        factors.push(Factor { cells: gather(&factor.cells, &slot), ..*factor });
+                    }
+                }
+                next += part.repeats;
+            }
+        }
+        factors
     }
 }
 
 fn difference(counts: &[usize], less: &[usize]) -> Vec<usize> {
-    counts.iter().zip(less).map(|(count, less)| count - less).collect()
+    let mut difference = counts.to_vec();
+    for (i, less) in less.iter().enumerate() {
+        difference[i] -= less;
+    }
+    difference
 }
 
 impl Packing {
+    /// Whether it holds more of the largest sizes, or the same with fewer unbalanced.
     fn beats(&self, other: &Self) -> bool {
-        (&self.taken, other.unbalanced) > (&other.taken, self.unbalanced)
-    }
-
-    /// Each parameter's column, with the index of its size.
-    fn columns(&self) -> Vec<(usize, Column)> {
-        let (frame, parts) = match &self.content {
-            Content::Parameter(size) => {
-                return vec![(
-                    *size,
-                    Column { levels: self.levels, cells: (0..self.levels as u16).collect() },
-                )];
-            }
-            Content::Split(frame, parts) => (frame, parts),
-        };
-        let counts = parts.each_ref().map(|parts| parts.iter().map(|(_, repeats)| repeats).sum());
-        let mut columns = Vec::new();
-        for (parts, slots) in parts.iter().zip(frame.columns(counts)) {
-            let mut slots = slots.into_iter();
-            for (part, repeats) in parts {
-                let inner = part.columns();
-                for slot in slots.by_ref().take(*repeats) {
-                    columns.extend(inner.iter().map(|(size, column)| {
-                        (
-                            *size,
-                            Column { levels: column.levels, cells: gather(&column.cells, &slot) },
-                        )
-                    }));
-                }
-            }
-        }
-        columns
+        self.taken.cmp(&other.taken).then(other.unbalanced.cmp(&self.unbalanced)).is_gt()
     }
 }

@@ -2,39 +2,28 @@
 //! equally often. Over GF(2), a square one is a Hadamard matrix.
 
 use crate::algebra::field::{Field, least_factor};
-use crate::algebra::{Array, hadamard, parse_cells, transpose};
+use crate::algebra::{Array, hadamard, parse_cells, tabulate_array, transpose};
 
 /// Larger Hadamard matrices come from products, which need not be built whole.
 const LARGEST_PALEY: usize = 1024;
 
-/// Schemes found by a clique search, by order of field. Each string is a column.
-#[rustfmt::skip]
-const SEEDS: [(usize, [&str; 12]); 2] = [
-    (3, [
-        "000000000000", "001012212120", "001100122212", "002201021121", "010120201122", "010202210211",
-        "011222121000", "012021012012", "020111222001", "021021100221", "022112001210", "022210110102",
-    ]),
-    (4, [
-        "000000000000", "001021123323", "002123332011", "011202313032", "012331301220", "013213020213",
-        "020033211312", "021310233201", "023112102330", "030322021131", "032230112103", "033101230122",
-    ]),
+/// Schemes of size 12 over GF(3) and GF(4), from a clique search. Each 12 digits are a column.
+const TWELVES: [&str; 2] = [
+    "000000000000001012212120001100122212002201021121010120201122010202210211\
+     011222121000012021012012020111222001021021100221022112001210022210110102",
+    "000000000000001021123323002123332011011202313032012331301220013213020213\
+     020033211312021310233201023112102330030322021131032230112103033101230122",
 ];
 
-/// The Kronecker product of some square schemes, with its rows repeated up to `rows`.
-#[derive(Clone, Debug)]
+/// The Kronecker sum of some square schemes, with its rows repeated up to `rows`.
 pub(super) struct Scheme {
-    pub(super) order: usize,
+    /// The order of the field.
+    order: usize,
     rows: usize,
-    factors: Vec<(usize, Square)>,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Square {
-    Products,
-    Quadratics,
-    Paley,
-    PaleyConference,
-    Seed(&'static [&'static str]),
+    /// The sizes of the square schemes.
+    squares: Vec<usize>,
+    /// The number of columns, which is the product of `squares`.
+    pub(super) width: usize,
 }
 
 impl Scheme {
@@ -43,52 +32,60 @@ impl Scheme {
         Self::widest_from(rows, order, order)
     }
 
-    /// Takes factors in ascending order of size, from `least`.
+    /// A Hadamard matrix of this many rows, if one is known.
+    pub(super) fn hadamard(rows: usize) -> Option<Self> {
+        if !rows.is_multiple_of(4) {
+            return None;
+        }
+        let matrix = Self::widest(rows, 2);
+        if matrix.width == rows { Some(matrix) } else { None }
+    }
+
+    /// Takes squares in ascending order of size, from `least`.
     fn widest_from(rows: usize, order: usize, least: usize) -> Self {
-        let mut best = Self { order, rows, factors: Vec::new() };
+        let mut best = Self { order, rows, squares: Vec::new(), width: 1 };
         if !rows.is_multiple_of(order) {
             return best;
         }
-        for size in divisors(rows).into_iter().filter(|&size| size >= least) {
-            let Some(square) = Square::of(size, order) else { continue };
-            let mut scheme = Self { rows, ..Self::widest_from(rows / size, order, size) };
-            scheme.factors.push((size, square));
-            if scheme.width() == rows {
-                return scheme;
-            } else if scheme.width() > best.width() {
-                best = scheme;
+        for &size in &divisors(rows) {
+            if size >= least && best.width < rows && square(size, order).is_some() {
+                let mut rest = Self::widest_from(rows / size, order, size);
+                if rest.width * size > best.width {
+                    rest.squares.push(size);
+                    best = Self { rows, width: rest.width * size, ..rest };
+                }
             }
         }
         best
     }
 
-    pub(super) fn width(&self) -> usize {
-        self.factors.iter().map(|&(size, _)| size).product()
-    }
-
-    /// The columns, each made when it is asked for.
-    pub(super) fn columns(&self) -> impl Iterator<Item = Vec<u16>> + use<> {
+    /// The first `count` columns. With squares of sizes 4 and 12, column 9 = 1 + 2 × 4 is the sum
+    /// of the first square's column 1 and the second's column 2.
+    pub(super) fn columns(&self, count: usize) -> Array {
         let field = Field::new(self.order);
-        let squares: Vec<Array> =
-            self.factors.iter().map(|&(size, square)| square.columns(size, &field)).collect();
-        let repeats = self.rows / self.width();
-        (0..self.width()).map(move |mut index| {
-            let mut column = vec![0; repeats];
-            for square in &squares {
-                column = kronecker_sum(&field, &square[index % square.len()], &column);
-                index /= square.len();
+        let (mut columns, mut place) = (vec![vec![0; self.rows / self.width]; count], 1);
+        for &size in &self.squares {
+            let square =
+                square(size, self.order).expect("only known sizes are listed")(size, &field);
+            for (index, column) in columns.iter_mut().enumerate() {
+                *column = kronecker_sum(&field, &square[index / place % size], column);
             }
-            column
-        })
+            place *= size;
+        }
+        columns
     }
 }
 
-/// `inner` plus each of `outer` in turn.
+/// `inner` plus each cell of `outer` in turn.
 pub(super) fn kronecker_sum(field: &Field, outer: &[u16], inner: &[u16]) -> Vec<u16> {
-    let shifted: Array =
-        field.elements().map(|x| field.add_rows(inner, &vec![x; inner.len()])).collect();
+    let mut shifted = Vec::new();
+    for x in field.elements() {
+        shifted.push(field.add_rows(inner, &vec![x; inner.len()]));
+    }
     let mut sum = Vec::with_capacity(outer.len() * inner.len());
-    outer.iter().for_each(|&x| sum.extend_from_slice(&shifted[x as usize]));
+    for &x in outer {
+        sum.extend_from_slice(&shifted[usize::from(x)]);
+    }
     sum
 }
 
@@ -97,6 +94,7 @@ pub(super) fn divisors(number: usize) -> Vec<usize> {
     let mut divisors = vec![1];
     let (mut rest, mut last, mut newest) = (number, 0, 0);
     while rest > 1 {
+        // A repeated prime multiplies only the divisors that it made last time.
         let prime = least_factor(rest);
         let start = if prime == last { newest } else { 0 };
         (rest, last, newest) = (rest / prime, prime, divisors.len());
@@ -108,54 +106,50 @@ pub(super) fn divisors(number: usize) -> Vec<usize> {
     divisors
 }
 
-impl Square {
-    fn of(size: usize, order: usize) -> Option<Self> {
-        let prime = least_factor(order);
-        if size < order * order && prime.pow(size.ilog(prime)) == size {
-            Some(Self::Products)
-        } else if prime > 2 && size == 2 * order {
-            Some(Self::Quadratics)
-        } else if order == 2 && size <= LARGEST_PALEY {
-            let conference = hadamard::has_paley_conference(size).then_some(Self::PaleyConference);
-            hadamard::has_paley(size).then_some(Self::Paley).or(conference)
-        } else {
-            let seed = SEEDS.iter().find(|(field, seed)| (*field, seed.len()) == (order, size));
-            seed.map(|(_, seed)| Self::Seed(seed))
-        }
-    }
+/// Builds the columns of a square scheme of some size over a field.
+type Square = fn(usize, &Field) -> Array;
 
-    fn columns(self, size: usize, field: &Field) -> Array {
-        match self {
-            Self::Products => products(&Field::new(size), field.order as u16),
-            Self::Quadratics => quadratics(field),
-            Self::Paley => transpose(&hadamard::paley(size)),
-            Self::PaleyConference => hadamard::paley_conference(size),
-            Self::Seed(columns) => columns.iter().map(|column| parse_cells(column)).collect(),
+/// How to build a square scheme of this size, if one is known.
+fn square(size: usize, order: usize) -> Option<Square> {
+    let prime = least_factor(order);
+    let is_paley_size = order == 2 && size <= LARGEST_PALEY;
+    Some(if size < order * order && prime.pow(size.ilog(prime)) == size {
+        products
+    } else if prime > 2 && size == 2 * order {
+        quadratics
+    } else if is_paley_size && hadamard::has_paley(size) {
+        |size, _| transpose(&hadamard::paley(size))
+    } else if is_paley_size && hadamard::has_paley_conference(size) {
+        |size, _| hadamard::paley_conference(size)
+    } else if size == 12 && (order == 3 || order == 4) {
+        |_, field| {
+            let cells = parse_cells(TWELVES[field.order - 3]);
+            tabulate_array(12, 12, &|column, row| cells[column * 12 + row])
         }
-    }
+    } else {
+        return None;
+    })
 }
 
-/// A field's multiplication table, keeping only the lowest digits.
-fn products(field: &Field, order: u16) -> Array {
-    let column = |y| field.elements().map(|x| field.multiply(x, y) % order).collect();
-    field.elements().map(column).collect()
+/// The multiplication table of the field of `size` elements, keeping only the lowest digits.
+fn products(size: usize, field: &Field) -> Array {
+    let larger = Field::new(size);
+    tabulate_array(size, size, &|y, x| larger.multiply(x as u16, y as u16) % field.order as u16)
 }
 
-/// The scheme of size 2q for odd q, after Addelman and Kempthorne. Between its halves, two columns
-/// differ by c + x² above and by c + nx² below, for a non-residue n.
-fn quadratics(field: &Field) -> Array {
-    let n = field.power(1);
+/// The scheme of size 2q for odd q, after Addelman and Kempthorne (1961). Each quarter has a
+/// quadratic form in its row x and column y. A left column and a right one differ by c + x² in the
+/// upper rows and c + nx² in the lower, for a non-residue n, and so by each element twice.
+fn quadratics(size: usize, field: &Field) -> Array {
+    let (q, n) = (field.order, field.power(1));
     let four = field.multiply(field.add(1, 1), field.add(1, 1));
     let b = field.multiply(field.add(n, field.negative(1)), field.inverse(four));
     let a = field.multiply(b, field.inverse(n));
-    // The coefficients of x², xy and y², for the upper and lower rows of each half.
-    let halves = [[[0, 1, 0], [0, 1, a]], [[1, 1, 0], [n, n, b]]];
-    let cell = |form: [u16; 3], x, y| {
-        let terms = [(x, x), (x, y), (y, y)].into_iter().zip(form);
-        terms.fold(0, |sum, ((u, v), c)| field.add(sum, field.multiply(c, field.multiply(u, v))))
-    };
-    let column = |half: [[u16; 3]; 2], y| {
-        half.into_iter().flat_map(|form| field.elements().map(move |x| cell(form, x, y))).collect()
-    };
-    halves.into_iter().flat_map(|half| field.elements().map(move |y| column(half, y))).collect()
+    // The coefficients of x², xy and y²: left and then right, each upper and then lower.
+    let forms = [[[0, 1, 0], [0, 1, a]], [[1, 1, 0], [n, n, b]]];
+    tabulate_array(size, size, &|column, row| {
+        let (x, y) = ((row % q) as u16, (column % q) as u16);
+        let terms = [field.multiply(x, x), field.multiply(x, y), field.multiply(y, y)];
+        field.dot(&forms[column / q][row / q], &terms)
+    })
 }

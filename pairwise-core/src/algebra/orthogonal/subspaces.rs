@@ -1,29 +1,40 @@
-//! Columns as subspaces of GF(p)^n. A subspace of dimension d has p^d levels, and columns are
-//! balanced together when their subspaces are independent. A point is a number, read in base p.
+//! Factors as subspaces of GF(p)^n. A subspace of dimension d has p^d levels, and factors are
+//! balanced together when their subspaces are independent.
+//!
+//! A point is the number whose base-p digits are its coordinates. In GF(3)², 5 is (2, 1) and 7 is
+//! (1, 2), so their sum is 0.
 
 use crate::algebra::field::{Field, least_factor};
+use crate::algebra::{Array, tabulate};
 
 /// The points that span one subspace.
 pub(super) type Basis = Vec<usize>;
 
 /// The space of `points` points, a power of `prime`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Ambient {
+#[derive(Clone, Copy)]
+pub(super) struct VectorSpace {
     pub(super) prime: usize,
     pub(super) points: usize,
 }
 
-impl Ambient {
-    /// For each point, its inner products with the basis, as the digits of one symbol.
-    pub(super) fn column(self, basis: &[usize]) -> Vec<u16> {
-        let mut cells = vec![0];
-        while cells.len() < self.points {
-            let place = cells.len();
-            let step =
-                basis.iter().fold(0, |step, point| step * self.prime + point / place % self.prime);
-            self.extend(&mut cells, step);
+impl VectorSpace {
+    /// A column for each basis, with a row for each point. The digits of a cell are the inner
+    /// products of that point with the basis.
+    pub(super) fn columns(self, bases: &[Basis]) -> Array {
+        let mut columns = Vec::new();
+        for basis in bases {
+            let mut cells = vec![0];
+            while cells.len() < self.points {
+                // The next axis is the point `cells.len()`, and this is its cell.
+                let mut step = 0;
+                for point in basis {
+                    step = step * self.prime + point / cells.len() % self.prime;
+                }
+                self.extend(&mut cells, step);
+            }
+            columns.push(tabulate(self.points, &|point| cells[point] as u16));
         }
-        cells.into_iter().map(|cell| cell as u16).collect()
+        columns
     }
 
     fn add(self, mut a: usize, mut b: usize) -> usize {
@@ -45,18 +56,30 @@ impl Ambient {
         }
     }
 
-    /// Subspaces of these dimensions of which any `strength` are independent, each the first that
-    /// fits.
-    pub(super) fn first_fit(self, dimensions: &[u32], strength: usize) -> Option<Vec<Basis>> {
-        // How many of the chosen subspaces it takes to reach each point, and the points by that.
+    /// Subspaces with these numbers of points, of which any `strength` are independent. Each is the
+    /// first that fits, as in the greedy codes of Gilbert and Varshamov.
+    pub(super) fn first_fit(self, levels: &[usize], strength: usize) -> Option<Vec<Basis>> {
+        // A point's depth is the fewest chosen subspaces whose points add up to it, at most
+        // `strength`. A new subspace may hold only points of that full depth, besides 0.
         let mut depths = vec![strength; self.points];
-        let mut reached = vec![Vec::new(); strength];
-        (depths[0], reached[0]) = (0, vec![0]);
+        let mut at_depth = vec![Vec::new(); strength];
+        (depths[0], at_depth[0]) = (0, vec![0]);
         let mut bases = Vec::new();
-        for &dimension in dimensions {
-            let (basis, span) = self.first_clear(dimension, |point| depths[point] == strength)?;
+        for &size in levels {
+            let (mut basis, mut span, mut next) = (Vec::new(), vec![0], 0);
+            while span.len() < size {
+                next += 1;
+                if next == self.points {
+                    return None;
+                }
+                // A point's multiples have its depth, so they need no test.
+                if span.iter().all(|&x| depths[self.add(x, next)] == strength) {
+                    basis.push(next);
+                    self.extend(&mut span, next);
+                }
+            }
             for depth in (1..strength).rev() {
-                let (nearer, further) = reached.split_at_mut(depth);
+                let (nearer, further) = at_depth.split_at_mut(depth);
                 for &from in &nearer[depth - 1] {
                     for &step in &span[1..] {
                         let point = self.add(from, step);
@@ -71,95 +94,90 @@ impl Ambient {
         }
         Some(bases)
     }
-
-    /// A basis and its span, whose points other than 0 are all clear.
-    fn first_clear(
-        self,
-        dimension: u32,
-        is_clear: impl Fn(usize) -> bool,
-    ) -> Option<(Basis, Vec<usize>)> {
-        let (mut basis, mut span) = (Vec::new(), vec![0]);
-        let mut candidates = 1..self.points;
-        for _ in 0..dimension {
-            // The multiples of a clear point are clear too.
-            let next =
-                candidates.find(|&next| span.iter().all(|&x| is_clear(self.add(x, next))))?;
-            basis.push(next);
-            self.extend(&mut span, next);
-        }
-        Some((basis, span))
-    }
 }
 
-/// The q + 1 lines of GF(q)², some of them exchanged for more subspaces of a lower dimension.
+/// The q + 1 lines through 0 in GF(q)², some of them exchanged for more subspaces of fewer points.
 ///
 /// For a subspace U of GF(q), the multiples of {(x, x^p + cx) : x in U} fill just the lines of
-/// slope x^(p-1) + c. With q = 16, that makes 15 columns of 8 levels from 7 of 16.
-#[derive(Clone, Debug)]
+/// slope x^(p-1) + c. With q = 16, that makes 15 factors of 8 levels from 7 of 16.
 pub(super) struct Exchange {
-    pub(super) order: usize,
-    /// The number of points in U.
+    /// q.
+    order: usize,
+    /// The number of points in U, which are the lowest elements.
     pub(super) levels: usize,
     /// The c of each exchange.
     offsets: Vec<u16>,
-    /// The slopes of the lines that stay, beside the vertical one.
-    slopes: Vec<u16>,
+    /// For each slope, whether its line stays. The vertical line always does.
+    stays: Vec<bool>,
 }
 
 impl Exchange {
-    /// One exchange, then two, and so on, for each dimension from 2 to one less than a line's.
-    pub(super) fn all(order: usize) -> Vec<Self> {
+    /// Visits one exchange, then two, and so on, for each U from p² points to q / p.
+    pub(super) fn for_each(order: usize, visit: &mut dyn FnMut(Self)) {
         let prime = least_factor(order);
-        let mut all = Vec::new();
-        for levels in (2..order.ilog(prime)).map(|dimension| prime.pow(dimension)) {
-            let field = Field::new(order);
-            let base: Vec<u16> = (1..levels as u16).map(|x| slope(&field, x)).collect();
-            let mut exchange =
-                Self { order, levels, offsets: Vec::new(), slopes: field.elements().collect() };
+        let mut levels = prime * prime;
+        while levels < order {
+            let (field, mut offsets, mut stays) =
+                (Field::new(order), Vec::new(), vec![true; order]);
             for offset in field.elements() {
-                let taken: Vec<u16> = base.iter().map(|&slope| field.add(slope, offset)).collect();
-                if taken.iter().all(|slope| exchange.slopes.binary_search(slope).is_ok()) {
-                    exchange.slopes.retain(|slope| !taken.contains(slope));
-                    exchange.offsets.push(offset);
-                    all.push(exchange.clone());
+                let slopes = tabulate(levels - 1, &|x| slope(&field, x as u16 + 1, offset));
+                if slopes.iter().all(|&slope| stays[usize::from(slope)]) {
+                    for &slope in &slopes {
+                        stays[usize::from(slope)] = false;
+                    }
+                    offsets.push(offset);
+                    visit(Self { order, levels, offsets: offsets.clone(), stays: stays.clone() });
                 }
             }
+            levels *= prime;
         }
-        all
     }
 
     /// How many small subspaces there are, and how many lines.
     pub(super) fn counts(&self) -> (usize, usize) {
-        (self.offsets.len() * self.multiples(), self.slopes.len() + 1)
+        let lines = self.stays.iter().fold(1, |lines, &stays| lines + usize::from(stays));
+        (self.offsets.len() * self.multiples(), lines)
     }
 
+    /// How many distinct multiples a subspace has: those by the prime field are itself.
     fn multiples(&self) -> usize {
         (self.order - 1) / (least_factor(self.order) - 1)
     }
 
-    /// The small subspaces, then the lines.
+    /// The small subspaces, then the lines. The point (x, y) is x × q + y.
     pub(super) fn bases(&self) -> Vec<Basis> {
         let (field, prime) = (Field::new(self.order), least_factor(self.order));
-        let axes = |levels: usize| (0..levels.ilog(prime)).map(|i| prime.pow(i) as u16);
-        let point =
+        let on_line =
             |x: u16, slope| usize::from(x) * self.order + usize::from(field.multiply(x, slope));
-        let mut bases: Vec<Basis> = Vec::new();
+        let mut bases = Vec::new();
+        // The lowest `levels` elements are spanned by 1, p, p² and so on.
+        let mut add_image = |levels: usize, image: &dyn Fn(u16) -> usize| {
+            let (mut basis, mut axis) = (Vec::new(), 1);
+            while axis < levels {
+                basis.push(image(axis as u16));
+                axis *= prime;
+            }
+            bases.push(basis);
+        };
         for &offset in &self.offsets {
-            for scale in (0..self.multiples()).map(|exponent| field.power(exponent)) {
-                let image =
-                    |x| point(field.multiply(scale, x), field.add(slope(&field, x), offset));
-                bases.push(axes(self.levels).map(image).collect());
+            for exponent in 0..self.multiples() {
+                let scale = field.power(exponent);
+                add_image(self.levels, &|x| {
+                    on_line(field.multiply(scale, x), slope(&field, x, offset))
+                });
             }
         }
-        bases.extend(
-            self.slopes.iter().map(|&slope| axes(self.order).map(|x| point(x, slope)).collect()),
-        );
-        bases.push(axes(self.order).map(usize::from).collect());
+        for slope in field.elements() {
+            if self.stays[usize::from(slope)] {
+                add_image(self.order, &|x| on_line(x, slope));
+            }
+        }
+        add_image(self.order, &usize::from);
         bases
     }
 }
 
-/// x^(p-1).
-fn slope(field: &Field, x: u16) -> u16 {
-    (1..least_factor(field.order)).fold(1, |power, _| field.multiply(power, x))
+/// x^(p-1) + c.
+fn slope(field: &Field, x: u16, c: u16) -> u16 {
+    field.add(field.raise(x, least_factor(field.order) - 1), c)
 }

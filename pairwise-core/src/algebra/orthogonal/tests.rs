@@ -97,7 +97,9 @@ fn a_parameter_takes_a_larger_column_only_to_save_rows() {
 #[test]
 fn every_frame_is_balanced() {
     for rows in (4..=150).chain([162, 200, 288]) {
-        for frame in Frame::all(rows) {
+        let mut frames = Vec::new();
+        Frame::list(rows, &mut frames);
+        for frame in frames {
             let counts = frame.slots.map(|(_, count)| count);
             let columns = frame.columns(counts).concat();
             assert!(is_balanced(&transpose(&columns), &pattern(&frame.slots), 2), "{rows} rows");

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use crate::algebra::Column;
+use crate::algebra::Factor;
 use crate::random::Random;
 use crate::{Combination, Model, Row};
 
@@ -23,7 +23,7 @@ pub(super) struct Labelled {
 /// keeps the values in order.
 pub(super) fn best(
     model: &Model,
-    columns: &[Column],
+    columns: &[Factor],
     values: &[Vec<usize>],
     required: &[&Combination],
     shuffle: bool,
@@ -55,7 +55,7 @@ pub(super) fn best(
 }
 
 struct Labelling<'l> {
-    columns: &'l [Column],
+    columns: &'l [Factor],
     /// For each column, each level's value.
     labels: Vec<Vec<usize>>,
     /// For each column, the levels that a required row relies on.
@@ -65,8 +65,8 @@ struct Labelling<'l> {
 }
 
 impl<'l> Labelling<'l> {
-    fn new(columns: &'l [Column], values: &[Vec<usize>]) -> Self {
-        let labels = |(column, values): (&Column, &Vec<usize>)| {
+    fn new(columns: &'l [Factor], values: &[Vec<usize>]) -> Self {
+        let labels = |(column, values): (&Factor, &Vec<usize>)| {
             let mut labels: Vec<usize> =
                 values.iter().copied().cycle().take(column.levels).collect();
             labels[..values.len()].sort_unstable();

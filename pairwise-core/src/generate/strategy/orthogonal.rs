@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::labelling::{self, Labelled};
 use super::{by_weight, nearest, satisfies};
-use crate::algebra::{Column, orthogonal_array};
+use crate::algebra::{Factor, orthogonal_array};
 use crate::generate::cover::{self, Cover, Job};
 
 use crate::constraints::Space;
@@ -108,7 +108,7 @@ impl Array {
 
     /// No suite holds a row twice, and dropping a repeat would unbalance every parameter. So where
     /// it can, a repeat takes another value in a parameter that has lost its balance already.
-    fn separate_repeats(&mut self, model: &Model, columns: &[Column]) {
+    fn separate_repeats(&mut self, model: &Model, columns: &[Factor]) {
         let mut seen = HashSet::new();
         let repeats: Vec<usize> =
             (0..self.rows.len()).filter(|&i| !seen.insert(self.rows[i].clone())).collect();
@@ -133,7 +133,7 @@ impl Array {
 }
 
 /// Such as `L18(2^1 3^7)`: the rows, then how many of the columns in use have each number of levels.
-fn name(columns: &[Column]) -> String {
+fn name(columns: &[Factor]) -> String {
     let mut levels: Vec<usize> =
         columns.iter().map(|column| column.levels).filter(|&n| n > 1).collect();
     levels.sort_unstable();
