@@ -35,6 +35,7 @@
 
 mod algebra;
 mod bounds;
+mod cell;
 mod constraints;
 mod construction;
 mod error;

@@ -39,6 +39,11 @@ pub(crate) fn check_rows(rows: usize, columns: usize, cap: Option<usize>) -> Res
     Err(Diagnostic::new(Kind::Limit, message).into())
 }
 
+/// Fails if a finished suite is past the caller's cap.
+pub(crate) fn check_cap(rows: usize, cap: Option<usize>) -> Result<(), Error> {
+    cap.filter(|&cap| rows > cap).map_or(Ok(()), |cap| Err(past_cap("", rows, cap)))
+}
+
 pub(crate) fn past_cap(qualifier: &str, rows: usize, cap: usize) -> Error {
     let message = format!("the suite needs {qualifier}{rows} rows, and the limit is {cap}");
     Diagnostic::new(Kind::TooManyRows, message).into()

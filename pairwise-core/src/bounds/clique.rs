@@ -1,11 +1,16 @@
-//! Proves a suite minimal by finding, in each row, a combination such that no valid row holds two.
+//! Proves a suite minimal with a *clique*: combinations of which no valid row holds two, so that
+//! each needs a row of its own.
 
-use crate::Combination;
-use crate::constraints::{Space, TooHard};
+use crate::cell::Cell;
+use crate::constraints::{Solver, TooHard};
 
+type Combination = Vec<Cell>;
+
+/// Whether a backtracking search finds a clique with one combination from each row.
+///
 /// `candidates` has, for each row, the combinations that it alone holds. Only those can serve.
 pub(crate) fn spans_rows(
-    space: &mut Space,
+    solver: &mut Solver,
     candidates: Vec<Vec<Combination>>,
     work_left: &mut u64,
 ) -> Result<bool, TooHard> {
@@ -26,7 +31,7 @@ pub(crate) fn spans_rows(
             *work_left = left;
             let mut rivals = Vec::new();
             for &other in row {
-                if !merge(choice, other, &mut union) || !space.allows(&union)? {
+                if !merge(choice, other, &mut union) || !solver.allows(&union)? {
                     rivals.push(other);
                 }
             }
@@ -45,14 +50,14 @@ pub(crate) fn spans_rows(
 }
 
 /// Writes the cells of both to `union`, unless they disagree on a column.
-fn merge(first: &[(usize, usize)], second: &[(usize, usize)], union: &mut Combination) -> bool {
+fn merge(first: &[Cell], second: &[Cell], union: &mut Combination) -> bool {
     union.clear();
     union.extend_from_slice(first);
-    for &(column, value) in second {
-        match first.iter().find(|cell| cell.0 == column) {
-            Some(cell) if cell.1 != value => return false,
+    for &new in second {
+        match first.iter().find(|cell| cell.column == new.column) {
+            Some(cell) if cell.value != new.value => return false,
             Some(_) => {}
-            None => union.push((column, value)),
+            None => union.push(new),
         }
     }
     true

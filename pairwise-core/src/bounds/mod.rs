@@ -1,61 +1,62 @@
-//! Numbers of rows that no complete suite can be below.
+//! Lower bounds: numbers of rows that no complete suite can be below.
 
 pub(crate) mod clique;
 
 use std::collections::HashSet;
 
 use crate::Row;
-use crate::constraints::Space;
+use crate::constraints::Solver;
 use crate::problem::Problem;
-use crate::problem::relation::Layer;
+use crate::problem::relation::Relation;
 use crate::sort;
 
 /// How many cells to read in looking for the busiest set of columns, besides the first set's.
 const MOST_CELLS_READ: usize = 200_000;
 
 /// A bound from the columns that no rule links, which costs next to nothing.
-pub(crate) fn before_building(space: &Space, problem: &Problem) -> usize {
-    let whole = problem.layers.iter().filter(|layer| layer.caps.is_empty());
-    let bounds = whole.map(|layer| from_independent_columns(space, layer));
+pub(crate) fn before_building(solver: &Solver, problem: &Problem) -> usize {
+    let whole = problem.relations.iter().filter(|relation| relation.caps.is_empty());
+    let bounds = whole.map(|relation| from_independent_columns(solver, relation));
     bounds.max().unwrap_or(0).saturating_sub(problem.given.len())
 }
 
 /// A bound given one complete suite, which shows what is feasible.
-pub(crate) fn from_rows(space: &Space, problem: &Problem, rows: &[Row]) -> usize {
+pub(crate) fn from_rows(solver: &Solver, problem: &Problem, rows: &[Row]) -> usize {
     let whole = problem.whole_rows();
     let settled: Vec<&Row> = problem.given.iter().chain(&whole).collect();
-    let least = before_building(space, problem).max(rows.len().min(1));
+    let least = before_building(solver, problem).max(rows.len().min(1));
     let mut busiest = Busiest {
-        space,
+        solver,
         rows,
         settled: &settled,
         most: least.saturating_sub(whole.len()),
         cells_left: MOST_CELLS_READ,
     };
-    for layer in &problem.layers {
-        let mut columns = layer.columns.clone();
-        sort::by_key(&mut columns, |&column| std::cmp::Reverse(space.live(column).len()));
-        busiest.search(layer, &columns, &mut Vec::new(), 1);
+    for relation in &problem.relations {
+        let mut columns = relation.columns.clone();
+        sort::by_key(&mut columns, |&column| std::cmp::Reverse(solver.live(column).len()));
+        busiest.search(relation, &columns, &mut Vec::new(), 1);
     }
     whole.len() + busiest.most
 }
 
-/// Any values of columns from different clusters can meet. Each choice of values for the largest
-/// few needs its own rows, and those must cover the pairs of the rest.
-pub(crate) fn from_independent_columns(space: &Space, layer: &Layer) -> usize {
-    let mut columns = layer.columns.clone();
-    sort::by_key(&mut columns, |&column| std::cmp::Reverse(space.live(column).len()));
-    let mut clusters = HashSet::new();
-    columns
-        .retain(|&column| space.cluster_of(column).is_none_or(|cluster| clusters.insert(cluster)));
+/// A bound from one column of each component, whose values can all meet. Each choice of values for
+/// the largest `strength - 2` of them needs its own rows, which must cover the pairs of the rest.
+pub(crate) fn from_independent_columns(solver: &Solver, relation: &Relation) -> usize {
+    let mut columns = relation.columns.clone();
+    sort::by_key(&mut columns, |&column| std::cmp::Reverse(solver.live(column).len()));
+    let mut components = HashSet::new();
+    columns.retain(|&column| {
+        solver.component_of(column).is_none_or(|component| components.insert(component))
+    });
     let sizes: Vec<usize> =
-        columns.iter().map(|&column| space.live(column).len()).filter(|&size| size > 1).collect();
+        columns.iter().map(|&column| solver.live(column).len()).filter(|&size| size > 1).collect();
     let product =
         |sizes: &[usize]| sizes.iter().fold(1usize, |product, &size| product.saturating_mul(size));
-    if layer.strength < 2 || sizes.len() <= layer.strength {
-        return product(&sizes[..layer.strength.min(sizes.len())]);
+    if relation.strength < 2 || sizes.len() <= relation.strength {
+        return product(&sizes[..relation.strength.min(sizes.len())]);
     }
-    let (largest, rest) = sizes.split_at(layer.strength - 2);
+    let (largest, rest) = sizes.split_at(relation.strength - 2);
     // With as few rows as pairs the columns would form an orthogonal array, which has at most
     // v + 1 columns of v values.
     let is_crowded = rest.get(rest[0] + 1) == Some(&rest[0]);
@@ -63,7 +64,8 @@ pub(crate) fn from_independent_columns(space: &Space, layer: &Layer) -> usize {
     product(largest).saturating_mul(pairs)
 }
 
-/// The fewest rows for the pairs of this many two-valued columns, by Kleitman and Spencer.
+/// The fewest rows for the pairs of this many two-valued columns, by Kleitman and Spencer
+/// ("Families of k-independent sets", 1973).
 fn binary_rows(columns: usize) -> usize {
     let most_columns =
         |rows: u64| (0..rows.div_ceil(2)).fold(1, |n, i| n * (rows - 1 - i) / (i + 1));
@@ -72,9 +74,9 @@ fn binary_rows(columns: usize) -> usize {
 
 /// Looks for the set of columns with the most combinations to cover, as each needs its own row.
 struct Busiest<'b> {
-    space: &'b Space,
+    solver: &'b Solver,
     rows: &'b [Row],
-    /// Rows that are there in any case.
+    /// The given and the required rows, whose combinations need no further row.
     settled: &'b [&'b Row],
     most: usize,
     cells_left: usize,
@@ -84,14 +86,14 @@ impl Busiest<'_> {
     /// `candidates` are in descending order of size, and `product` is that of the `chosen`.
     fn search(
         &mut self,
-        layer: &Layer,
+        relation: &Relation,
         candidates: &[usize],
         chosen: &mut Vec<usize>,
         product: usize,
     ) {
-        let left = layer.strength - chosen.len();
+        let left = relation.strength - chosen.len();
         if left == 0 {
-            if layer.admits(chosen.iter().copied()) {
+            if relation.admits(chosen.iter().copied()) {
                 self.most = self.most.max(self.count(chosen));
             }
             let cost = chosen.len() * (self.rows.len() + self.settled.len()) + 50;
@@ -99,24 +101,25 @@ impl Busiest<'_> {
             return;
         }
         for (at, largest) in candidates.windows(left).enumerate() {
-            let sizes = largest.iter().map(|&column| self.space.live(column).len());
+            let sizes = largest.iter().map(|&column| self.solver.live(column).len());
             let best_case = sizes.fold(product, usize::saturating_mul).min(self.rows.len());
             if best_case <= self.most || self.cells_left == 0 {
                 break;
             }
             chosen.push(largest[0]);
             self.search(
-                layer,
+                relation,
                 &candidates[at + 1..],
                 chosen,
-                product.saturating_mul(self.space.live(largest[0]).len()),
+                product.saturating_mul(self.solver.live(largest[0]).len()),
             );
             chosen.pop();
         }
     }
 
+    /// How many combinations of these columns the rows hold, and the settled rows do not.
     fn count(&self, columns: &[usize]) -> usize {
-        let sizes = self.space.sizes();
+        let sizes = self.solver.sizes();
         let Some(cases) = columns
             .iter()
             .try_fold(1usize, |n, &c| n.checked_mul(sizes[c]).filter(|&n| n < 1 << 28))

@@ -4,14 +4,15 @@
 use super::interval::Interval;
 use super::program::Calculation;
 use super::rules::Rules;
-use super::solver::{Lit, Solver};
+use super::sat::Lit;
+use super::variables::Variables;
 use crate::{Comparison, Operator, Term};
 
 /// An integer in two's complement, lowest bit first.
 type Bits = Vec<Lit>;
 
 pub(super) struct Circuit<'a> {
-    solver: &'a mut Solver,
+    variables: &'a mut Variables,
     rules: &'a Rules,
     truth: Lit,
     /// True when some operation so far has no result.
@@ -19,9 +20,9 @@ pub(super) struct Circuit<'a> {
 }
 
 impl<'a> Circuit<'a> {
-    pub(super) fn new(solver: &'a mut Solver, rules: &'a Rules) -> Self {
-        let truth = solver.truth;
-        Self { solver, rules, truth, fault: !truth }
+    pub(super) fn new(variables: &'a mut Variables, rules: &'a Rules) -> Self {
+        let truth = variables.sat.truth;
+        Self { variables, rules, truth, fault: !truth }
     }
 
     /// Literals for a comparison being true, false and without a result. Exactly one is true.
@@ -79,10 +80,10 @@ impl<'a> Circuit<'a> {
         if numbers.iter().all(|number| is_clear(number) == is_clear(&numbers[0])) {
             return self.truth ^ is_clear(&numbers[0]);
         }
-        let output = self.solver.fresh();
-        let values = self.solver.values(self.rules, column).to_vec();
+        let output = self.variables.sat.fresh();
+        let values = self.variables.values(self.rules, column).to_vec();
         for (value, number) in values.into_iter().zip(numbers) {
-            self.solver.add(vec![!value, output ^ is_clear(number)]);
+            self.variables.sat.add(vec![!value, output ^ is_clear(number)]);
         }
         output
     }
@@ -187,12 +188,12 @@ impl<'a> Circuit<'a> {
         if then.var() == self.truth.var() && otherwise == !then {
             return condition ^ (then != self.truth);
         }
-        let output = self.solver.fresh();
+        let output = self.variables.sat.fresh();
         for negate in [false, true] {
-            self.solver.add(vec![!condition, !then ^ negate, output ^ negate]);
-            self.solver.add(vec![condition, !otherwise ^ negate, output ^ negate]);
+            self.variables.sat.add(vec![!condition, !then ^ negate, output ^ negate]);
+            self.variables.sat.add(vec![condition, !otherwise ^ negate, output ^ negate]);
             // Redundant, but it propagates when both inputs agree.
-            self.solver.add(vec![!then ^ negate, !otherwise ^ negate, output ^ negate]);
+            self.variables.sat.add(vec![!then ^ negate, !otherwise ^ negate, output ^ negate]);
         }
         output
     }
@@ -244,14 +245,15 @@ mod tests {
             let Step::Calculate(calculation) = rules.program.step(rules.roots[0]) else {
                 panic!("{SIZE} cubed is too many cases for a table");
             };
-            let mut solver = Solver::new();
-            let cases = Circuit::new(&mut solver, &rules).cases(calculation);
+            let mut variables = Variables::new();
+            let cases = Circuit::new(&mut variables, &rules).cases(calculation);
             for _ in 0..10 {
                 let row = [0; 3].map(|_| random.below(SIZE));
                 let expected = condition.evaluate(&row).map_or(2, |truth| usize::from(!truth));
                 seen[expected] += 1;
-                let [a, b, c] = [0, 1, 2].map(|column| solver.values(&rules, column)[row[column]]);
-                let possible = cases.map(|case| solver.solve(&[a, b, c, case]).unwrap());
+                let [a, b, c] =
+                    [0, 1, 2].map(|column| variables.values(&rules, column)[row[column]]);
+                let possible = cases.map(|case| variables.sat.solve(&[a, b, c, case]).unwrap());
                 assert_eq!(
                     possible,
                     [0, 1, 2].map(|case| case == expected),

@@ -1,63 +1,68 @@
-//! Columns that rules link together, and what has been learnt about which of their values can meet.
+//! The connected components of the graph in which a rule links the columns that it tests.
+//!
+//! Values of different components can always meet, so each component is solved on its own.
 
 use std::collections::HashSet;
 
 use super::program::Node;
 use super::rules::Rules;
-use super::solver::{Solver, TooHard};
+use super::sat::TooHard;
+use super::variables::Variables;
+use crate::cell::Cell;
 
-pub(super) struct Cluster {
+pub(super) struct Component {
     pub(super) columns: Vec<usize>,
     roots: Vec<Node>,
-    /// Valid rows of these columns alone, end to end.
+    /// The *witnesses*, end to end: valid choices of a value for each of `columns`.
     witnesses: Vec<u32>,
     pub(super) witness_count: usize,
     /// Sets of three or more classes that no valid row holds.
     pub(super) exclusions: HashSet<Vec<usize>>,
     /// Made when first needed, which for most models is never.
-    solver: Option<Box<Solver>>,
+    variables: Option<Box<Variables>>,
 }
 
-/// Splits the columns that any rule tests into clusters, and gives each column's cluster.
-pub(super) fn partition(rules: &Rules) -> (Vec<Cluster>, Box<[Option<usize>]>) {
+/// Splits the columns that any rule tests into components, and gives each column's component.
+pub(super) fn partition(rules: &Rules) -> (Vec<Component>, Box<[Option<usize>]>) {
     let columns = rules.program.sizes.len();
     let mut rules_of = vec![Vec::new(); columns];
     for (rule, scope) in rules.scopes.iter().enumerate() {
         scope.iter().for_each(|&column| rules_of[column].push(rule));
     }
-    let mut cluster_of = vec![None; columns];
+    let mut component_of = vec![None; columns];
     let mut is_placed = vec![false; rules.roots.len()];
-    let mut clusters = Vec::new();
+    let mut components = Vec::new();
     for start in 0..columns {
-        if rules_of[start].is_empty() || cluster_of[start].is_some() {
+        if rules_of[start].is_empty() || component_of[start].is_some() {
             continue;
         }
         let (mut members, mut roots, mut visited) = (vec![start], Vec::new(), 0);
-        cluster_of[start] = Some(clusters.len());
+        component_of[start] = Some(components.len());
         while let Some(&column) = members.get(visited) {
             visited += 1;
             for &rule in &rules_of[column] {
                 if !std::mem::replace(&mut is_placed[rule], true) {
                     roots.push(rules.roots[rule]);
                     let scope = rules.scopes[rule].iter().copied();
-                    members
-                        .extend(scope.filter(|&c| cluster_of[c].replace(clusters.len()).is_none()));
+                    members.extend(
+                        scope.filter(|&c| component_of[c].replace(components.len()).is_none()),
+                    );
                 }
             }
         }
-        clusters.push(Cluster {
+        components.push(Component {
             columns: members,
             roots,
             witnesses: Vec::new(),
             witness_count: 0,
             exclusions: HashSet::new(),
-            solver: None,
+            variables: None,
         });
     }
-    (clusters, cluster_of.into())
+    (components, component_of.into())
 }
 
-impl Cluster {
+impl Component {
     /// Keeps a valid row's cells as a witness, and marks it among the `holders` of their classes.
     pub(super) fn remember(&mut self, rules: &Rules, row: &[usize], holders: &mut [Vec<u64>]) {
         let (word, bit) = (self.witness_count / 64, self.witness_count % 64);
@@ -79,19 +84,20 @@ impl Cluster {
         }
     }
 
-    /// Rewrites these columns of `row` so that it is valid and holds `cells`, if any such row exists.
+    /// Rewrites the component's columns of `row` so that it is valid and holds `cells`. Returns
+    /// whether there is such a row.
     pub(super) fn solve(
         &mut self,
         rules: &Rules,
-        cells: &[(usize, usize)],
+        cells: &[Cell],
         row: &mut [usize],
     ) -> Result<bool, TooHard> {
-        let solver = self.solver(rules);
-        let assumptions: Vec<_> = cells.iter().map(|&(c, v)| solver.values(rules, c)[v]).collect();
-        let exists = solver.solve(&assumptions)?;
+        let variables = self.variables(rules);
+        let assumptions = variables.of_cells(rules, cells);
+        let exists = variables.sat.solve(&assumptions)?;
         if exists {
-            cells.iter().for_each(|&(column, value)| row[column] = value);
-            solver.read_row(row);
+            Cell::write(cells, row);
+            variables.read_row(row);
         }
         Ok(exists)
     }
@@ -100,30 +106,31 @@ impl Cluster {
     pub(super) fn solve_any(
         &mut self,
         rules: &Rules,
-        cell: (usize, usize),
-        partners: &[(usize, usize)],
+        cell: Cell,
+        partners: &[Cell],
         row: &mut [usize],
     ) -> Result<bool, TooHard> {
-        let solver = self.solver(rules);
-        let mut clause: Vec<_> =
-            partners.iter().map(|&(c, v)| solver.values(rules, c)[v]).collect();
-        let guard = solver.fresh();
+        let variables = self.variables(rules);
+        let mut clause = variables.of_cells(rules, partners);
+        let guard = variables.sat.fresh();
         clause.push(!guard);
-        solver.add(clause);
-        let assumptions = [solver.values(rules, cell.0)[cell.1], guard];
-        let exists = solver.solve(&assumptions)?;
+        variables.sat.add(clause);
+        let assumptions = [variables.values(rules, cell.column)[cell.value], guard];
+        let exists = variables.sat.solve(&assumptions)?;
         if exists {
-            solver.read_row(row);
+            variables.read_row(row);
         }
-        solver.add(vec![!guard]);
+        variables.sat.add(vec![!guard]);
         Ok(exists)
     }
 
-    fn solver(&mut self, rules: &Rules) -> &mut Solver {
-        self.solver.get_or_insert_with(|| {
-            let mut solver = Box::new(Solver::new());
-            self.roots.iter().for_each(|&root| solver.require(rules, root, solver.truth));
-            solver
+    fn variables(&mut self, rules: &Rules) -> &mut Variables {
+        self.variables.get_or_insert_with(|| {
+            let mut variables = Box::new(Variables::new());
+            for &root in &self.roots {
+                variables.require(rules, root, variables.sat.truth);
+            }
+            variables
         })
     }
 }

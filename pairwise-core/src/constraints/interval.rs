@@ -1,5 +1,5 @@
-//! Bounds on what arithmetic can give. They size its circuit, rule out most faults, and end a
-//! hopeless repair early.
+//! Interval arithmetic: bounds on the results of a term. They give its circuit a width, show that
+//! most terms cannot overflow, and end a hopeless repair early.
 
 use std::cmp::Ordering;
 use std::ops::RangeInclusive;

@@ -1,70 +1,79 @@
-//! The valid rows of a model: which exist, and how to get from one to another.
+//! The constraint solver: which valid rows exist, and how to get from one to another.
 //!
-//! Nothing is derived up front. A question is answered from the rows and exclusions already known,
-//! then by a short repair of a known row, and only then by the solver.
+//! Deriving every implied exclusion up front can take for ever, so nothing is derived until it is
+//! asked for. The first of these that can answers a question:
+//!
+//! 1. [`witnesses`]: the valid rows and the exclusions that are already known.
+//! 2. [`repair`]: a short backtracking search from a known row.
+//! 3. [`sat`]: a SAT solver, on an [`encoding`] of the constraints as clauses.
 
 mod circuit;
 mod component;
-mod feasibility;
+mod encoding;
 mod interval;
 mod program;
 mod repair;
 mod rules;
-mod solver;
+mod sat;
 mod unsat_core;
+mod variables;
+mod witnesses;
 
-use component::Cluster;
+use component::Component;
 use repair::Repairer;
 use rules::Rules;
 
-pub(crate) use repair::{Leeway, Verdict};
-pub(crate) use solver::TooHard;
-pub(crate) use unsat_core::{Blame, find_faults};
+pub(crate) use repair::{Repair, RepairOptions};
+pub(crate) use sat::TooHard;
+pub(crate) use unsat_core::{CoreFinder, find_faults};
 
+use crate::cell::{Cell, Numbering};
 use crate::random::Random;
 use crate::{Condition, Error, Row};
 
-/// How many changes a repair tries before the solver is asked. One query costs about as much.
-const ATTEMPTS_BEFORE_SOLVER: usize = 60;
+/// How many changes a repair tries before the SAT solver is asked. One query costs about as much.
+const ATTEMPTS_BEFORE_SAT: usize = 60;
 /// How many changes the search for a nearest row tries at each distance.
 const ATTEMPTS_AT_A_DISTANCE: usize = 20_000;
 
-pub(crate) struct Space {
+/// Answers questions about the rows in which some conditions hold, which it calls *valid*.
+///
+/// Cells that are passed together are in different columns.
+pub(crate) struct Solver {
     rules: Rules,
     repairer: Repairer,
-    clusters: Vec<Cluster>,
-    cluster_of: Box<[Option<usize>]>,
-    /// For each class, the witnesses of its cluster that hold it, as bits.
+    components: Vec<Component>,
+    component_of: Box<[Option<usize>]>,
+    /// For each class, the witnesses of its component that hold it, as bits.
     holders: Box<[Vec<u64>]>,
     /// For each class, the classes known to share no valid row with it, as bits.
     clashes: Box<[Vec<u64>]>,
-    /// For each column, the values that some valid row holds.
+    /// For each column, its *live* values: those that some valid row holds.
     live: Vec<Vec<usize>>,
     /// Some valid row.
     sample: Row,
-    /// A row to work in. Only the columns of the cluster in hand mean anything.
+    /// A row to work in. Only the columns of the component being asked about mean anything.
     scratch: Row,
     unlocked: Box<[bool]>,
     random: Random,
 }
 
-impl Space {
-    /// The rows over columns of these sizes in which every condition holds, or `None` if there
-    /// are none.
-    pub(crate) fn new<'c>(
+impl Solver {
+    /// A solver for columns of these sizes, or `None` if no row satisfies the conditions.
+    pub(crate) fn new(
         sizes: &[usize],
-        conditions: impl IntoIterator<Item = &'c Condition>,
+        conditions: &[&Condition],
         random: &mut Random,
     ) -> Result<Option<Self>, Error> {
         let rules = Rules::split(sizes, conditions)?;
         if rules.roots.contains(&program::FAIL) {
             return Ok(None);
         }
-        let (clusters, cluster_of) = component::partition(&rules);
-        let mut space = Self {
+        let (components, component_of) = component::partition(&rules);
+        let mut solver = Self {
             repairer: Repairer::new(&rules, random.fork()),
-            clusters,
-            cluster_of,
+            components,
+            component_of,
             holders: vec![Vec::new(); rules.class.len()].into(),
             clashes: vec![Vec::new(); rules.class.len()].into(),
             live: Vec::new(),
@@ -74,16 +83,20 @@ impl Space {
             random: random.fork(),
             rules,
         };
-        if !space.find_sample()? {
+        if !solver.find_sample()? {
             return Ok(None);
         }
-        space.find_live_values()?;
-        Ok(Some(space))
+        solver.find_live_values()?;
+        Ok(Some(solver))
     }
 
     /// How many values each column has, live or not.
     pub(crate) fn sizes(&self) -> &[usize] {
         &self.rules.program.sizes
+    }
+
+    pub(crate) fn numbering(&self) -> &Numbering {
+        &self.rules.numbering
     }
 
     /// The values of a column that some valid row holds.
@@ -92,13 +105,13 @@ impl Space {
     }
 
     /// Columns with the same number here are linked by rules. A column with none is in no rule.
-    pub(crate) fn cluster_of(&self, column: usize) -> Option<usize> {
-        self.cluster_of[column]
+    pub(crate) fn component_of(&self, column: usize) -> Option<usize> {
+        self.component_of[column]
     }
 
     /// Whether any rule links two columns.
     pub(crate) fn is_constrained(&self) -> bool {
-        self.clusters.iter().any(|cluster| cluster.columns.len() > 1)
+        self.components.iter().any(|component| component.columns.len() > 1)
     }
 
     /// A count of the steps spent on rules so far.
@@ -109,7 +122,7 @@ impl Space {
 
     /// Whether a valid row stays valid with one cell changed. The row comes back as it was.
     pub(crate) fn accepts(&mut self, row: &mut [usize], column: usize, value: usize) -> bool {
-        let watchers = &*self.rules.watchers[self.rules.first_literal[column] + value];
+        let watchers = &*self.rules.watchers[self.rules.numbering.first[column] + value];
         let before = row[column];
         row[column] = value;
         // Indexed by hand, as the search calls this at every step.
@@ -120,25 +133,24 @@ impl Space {
             passed += 1;
         }
         row[column] = before;
-
         passed == watchers.len()
     }
 
     /// Puts `cells` into a valid row and keeps it valid, if a short search finds how. The row is
-    /// unchanged unless the verdict is `Repaired`.
+    /// unchanged unless the repair is done.
     #[inline(always)]
     pub(crate) fn force(
         &mut self,
         row: &mut [usize],
-        cells: &[(usize, usize)],
-        leeway: &Leeway<'_>,
-    ) -> Verdict {
-        self.repairer.force(&self.rules, row, cells, &[], leeway)
+        cells: &[Cell],
+        options: &RepairOptions<'_>,
+    ) -> Repair {
+        self.repairer.force(&self.rules, row, cells, &[], options)
     }
 
-    /// The columns that the last [`force`](Self::force) changed, each with its value before.
-    pub(crate) fn changes(&self) -> &[(usize, usize)] {
-        self.repairer.changes()
+    /// The cells that the last [`force`](Self::force) replaced.
+    pub(crate) fn replaced(&self) -> &[Cell] {
+        self.repairer.replaced()
     }
 
     /// Takes back the last [`force`](Self::force).
@@ -151,17 +163,23 @@ impl Space {
     pub(crate) fn insist(
         &mut self,
         row: &mut [usize],
-        cells: &[(usize, usize)],
+        cells: &[Cell],
         locked: &[bool],
     ) -> Result<bool, TooHard> {
-        let verdict = self.force(row, cells, &Leeway::new(locked, ATTEMPTS_BEFORE_SOLVER));
-        if verdict != Verdict::Unknown {
-            return Ok(verdict == Verdict::Repaired);
+        let repair = self.force(row, cells, &RepairOptions::new(locked, ATTEMPTS_BEFORE_SAT));
+        if repair != Repair::Unknown {
+            return Ok(repair == Repair::Done);
         }
-        let is_kept = |&column: &usize| locked[column] && cells.iter().all(|cell| cell.0 != column);
-        let kept = (0..row.len()).filter(is_kept).map(|column| (column, row[column]));
-        let found = self.row_holding(&kept.chain(cells.iter().copied()).collect::<Vec<_>>())?;
-        Ok(found.map(|found| row.copy_from_slice(&found)).is_some())
+        let mut wanted = Vec::new();
+        for column in 0..row.len() {
+            if locked[column] && cells.iter().all(|cell| cell.column != column) {
+                wanted.push(Cell::new(column, row[column]));
+            }
+        }
+        wanted.extend_from_slice(cells);
+        let Some(found) = self.row_holding(&wanted)? else { return Ok(false) };
+        row.copy_from_slice(&found);
+        Ok(true)
     }
 
     /// The valid row that holds `cells` and differs from `target` in the fewest other cells, or
@@ -169,25 +187,30 @@ impl Space {
     pub(crate) fn nearest(
         &mut self,
         target: &[usize],
-        cells: &[(usize, usize)],
+        cells: &[Cell],
     ) -> Result<Option<Row>, TooHard> {
         let Some(guide) = self.row_holding(cells)? else { return Ok(None) };
         let mut row = target.to_vec();
         let mut locked = self.unlocked.clone();
-        for &(column, value) in cells {
+        for &Cell { column, value } in cells {
             (row[column], locked[column]) = (value, true);
         }
-        for cluster in &self.clusters {
-            let mut mend = |leeway: Leeway<'_>| {
-                self.repairer.force(&self.rules, &mut row, &[], &cluster.columns, &leeway)
+        for Component { columns, .. } in &self.components {
+            let mut repair = |options: RepairOptions<'_>| {
+                self.repairer.force(&self.rules, &mut row, &[], columns, &options)
             };
-            let leeway = Leeway::new(&locked, ATTEMPTS_AT_A_DISTANCE);
-            let mut verdicts =
-                (0..=cluster.columns.len()).map(|changes| mend(Leeway { changes, ..leeway }));
-            if verdicts.find(|&verdict| verdict != Verdict::Impossible) != Some(Verdict::Repaired)
-                && mend(Leeway { guide: &guide, attempts: 500, ..leeway }) != Verdict::Repaired
-            {
-                cluster.columns.iter().for_each(|&column| row[column] = guide[column]);
+            // Iterative deepening: the first repair that succeeds has the fewest changes.
+            let mut options = RepairOptions::new(&locked, ATTEMPTS_AT_A_DISTANCE);
+            let mut shortest = Repair::Impossible;
+            for changes in 0..=columns.len() {
+                shortest = repair(RepairOptions { changes, ..options });
+                if shortest != Repair::Impossible {
+                    break;
+                }
+            }
+            (options.guide, options.attempts) = (&guide, 500);
+            if shortest != Repair::Done && repair(options) != Repair::Done {
+                columns.iter().for_each(|&column| row[column] = guide[column]);
             }
         }
         Ok(Some(row))

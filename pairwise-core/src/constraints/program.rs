@@ -1,7 +1,15 @@
 //! Conditions compiled to a branching program, which is quick to run and shows why a row fails.
 //!
-//! A node tests one column and has an edge for each value. The program is linear in the size of
-//! the condition, and the columns on a failing path are a complete reason for the failure.
+//! A node tests one column and has an edge for each value, which leads to another node or to one
+//! of the two ends, [`PASS`] and [`FAIL`]. For example, `a == 0 || b == 1` over two-valued columns is:
+//!
+//! ```text
+//! node 5: column a, edges [PASS, node 2]
+//! node 2: column b, edges [FAIL, PASS]
+//! ```
+//!
+//! The program is linear in the size of the condition. A failing row can pass only if one of the
+//! cells on its path changes.
 
 use std::cmp::Ordering;
 use std::collections::{BinaryHeap, HashMap};
@@ -16,7 +24,8 @@ pub(super) const PASS: Node = 1;
 
 /// Stands in place of a column at the head of a [`Calculation`]'s node.
 pub(super) const CALCULATED: u32 = u32::MAX;
-/// A comparison with at most this many cases becomes a table of nodes.
+/// A comparison with at most this many cases becomes a decision diagram. A larger one is
+/// calculated for each row.
 const MOST_TABULATED_CASES: usize = 1 << 13;
 const MOST_CODE: usize = 1 << 26;
 
@@ -82,7 +91,7 @@ impl Calculation {
         if self.comparison.holds(ordering) { self.exits.on_true } else { self.exits.on_false }
     }
 
-    /// False when a row with the `known` values certainly fails here or goes to `taken`.
+    /// Whether a row with the `known` values might leave by an exit other than `taken`, and not fail.
     pub(super) fn may_avoid(&self, taken: Node, known: &dyn Fn(usize) -> Option<usize>) -> bool {
         let exits = self.sides.orderings(&self.left, &self.right, known).map(|o| self.exit_when(o));
         exits

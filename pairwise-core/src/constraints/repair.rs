@@ -1,25 +1,32 @@
 //! Makes a row valid again by changing a few more of its cells.
 //!
-//! It is a complete backtracking search that branches only on the cells along a broken rule's
-//! path. It settles nearly every question in a few steps, and gives up on the rest.
+//! A row that breaks a rule follows a path to failure through the rule's program, so one of the
+//! cells on that path must change. A backtracking search tries each in turn, and goes on to the
+//! rules that the change breaks. It settles nearly every question in a few steps, and gives up on
+//! the rest.
 
 use super::program::{CALCULATED, FAIL, Node, PASS, Step};
 use super::rules::Rules;
+use crate::cell::Cell;
 use crate::random::Random;
 
 /// A longer path is tried in random order.
 const LONGEST_SORTED_PATH: usize = 100;
 
+/// How a repair ended.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) enum Verdict {
-    Repaired,
+pub(crate) enum Repair {
+    /// The row is valid, and holds the cells.
+    Done,
+    /// No change that the options allow makes it so.
     Impossible,
+    /// The attempts ran out.
     Unknown,
 }
 
-/// What a repair may change, and what it would rather.
+/// What a repair may change, and which changes it should prefer.
 #[derive(Clone, Copy)]
-pub(crate) struct Leeway<'a> {
+pub(crate) struct RepairOptions<'a> {
     /// For each column, whether its cell must stay.
     pub(crate) locked: &'a [bool],
     /// For each column, what changing its cell loses. Empty when all are alike.
@@ -32,7 +39,7 @@ pub(crate) struct Leeway<'a> {
     pub(crate) changes: usize,
 }
 
-impl<'a> Leeway<'a> {
+impl<'a> RepairOptions<'a> {
     #[inline(always)]
     pub(crate) fn new(locked: &'a [bool], attempts: usize) -> Self {
         Self { locked, costs: &[], guide: &[], attempts, changes: usize::MAX }
@@ -47,15 +54,16 @@ struct Cursor {
 }
 
 pub(super) struct Repairer {
-    /// Each column that was set, with its value before.
-    trail: Box<[(usize, usize)]>,
+    /// The cells that were replaced, in order.
+    trail: Box<[Cell]>,
     trail_len: usize,
     /// For each column, whether the search has decided it.
     held: Box<[bool]>,
     /// For each class, whether it is known to lead nowhere from the current decisions.
     pub(super) banned: Box<[bool]>,
+    /// The classes that the search under way has banned, which backtracking lifts.
     bans: Vec<usize>,
-    /// The changeable cells on the path of each broken rule in hand: a column and its node.
+    /// The changeable cells on the path of each rule being repaired: a column and its node.
     paths: Vec<(usize, Node)>,
     attempts_left: usize,
     random: Random,
@@ -69,7 +77,7 @@ impl Repairer {
     pub(super) fn new(rules: &Rules, random: Random) -> Self {
         let columns = rules.program.sizes.len();
         Self {
-            trail: vec![(0, 0); 2 * columns].into(),
+            trail: vec![Cell::default(); 2 * columns].into(),
             trail_len: 0,
             held: vec![false; columns].into(),
             banned: vec![false; rules.class.len()].into(),
@@ -82,23 +90,23 @@ impl Repairer {
     }
 
     /// Sets `cells`, and repairs the rules that this breaks or that test a `suspect` column. The
-    /// row is unchanged unless the verdict is `Repaired`.
+    /// row is unchanged unless the repair is done.
     pub(super) fn force(
         &mut self,
         rules: &Rules,
         row: &mut [usize],
-        cells: &[(usize, usize)],
+        cells: &[Cell],
         suspects: &[usize],
-        leeway: &Leeway<'_>,
-    ) -> Verdict {
+        options: &RepairOptions<'_>,
+    ) -> Repair {
         self.trail_len = 0;
-        let mut verdict = Verdict::Repaired;
+        let mut repair = Repair::Done;
         let mut at = 0;
         while at < cells.len() {
-            let (column, value) = cells[at];
+            let Cell { column, value } = cells[at];
             if row[column] != value {
-                if leeway.locked[column] {
-                    verdict = Verdict::Impossible;
+                if options.locked[column] {
+                    repair = Repair::Impossible;
                 }
                 self.record(column, row[column]);
                 row[column] = value;
@@ -111,67 +119,68 @@ impl Repairer {
             self.record(suspects[at], row[suspects[at]]);
             at += 1;
         }
-        if let Verdict::Repaired = verdict {
-            self.attempts_left = leeway.attempts;
-            verdict = self.search(rules, row, Cursor { entry: 0, watcher: 0 }, leeway, 0);
+        if let Repair::Done = repair {
+            self.attempts_left = options.attempts;
+            repair = self.search(rules, row, Cursor { entry: 0, watcher: 0 }, options, 0);
         }
         at = 0;
         while at < cells.len() {
-            self.held[cells[at].0] = false;
+            self.held[cells[at].column] = false;
             at += 1;
         }
-        if !matches!(verdict, Verdict::Repaired) {
+        if !matches!(repair, Repair::Done) {
             self.undo(row);
         }
-        verdict
+        repair
     }
 
-    /// The columns that the last repair set, each with its value before.
-    pub(super) fn changes(&self) -> &[(usize, usize)] {
+    /// The cells that the last repair replaced.
+    pub(super) fn replaced(&self) -> &[Cell] {
         &self.trail[..self.trail_len]
     }
 
     pub(super) fn undo(&mut self, row: &mut [usize]) {
         while self.trail_len > 0 {
             self.trail_len -= 1;
-            let (column, before) = self.trail[self.trail_len];
-            row[column] = before;
+            let Cell { column, value } = self.trail[self.trail_len];
+            row[column] = value;
         }
     }
 
     #[inline(always)]
     fn record(&mut self, column: usize, before: usize) {
-        self.trail[self.trail_len] = (column, before);
+        self.trail[self.trail_len] = Cell { column, value: before };
         self.trail_len += 1;
     }
 
+    /// Repairs the first broken rule from `cursor` on, with `depth` changes made so far.
     fn search(
         &mut self,
         rules: &Rules,
         row: &mut [usize],
         mut cursor: Cursor,
-        leeway: &Leeway<'_>,
+        options: &RepairOptions<'_>,
         depth: usize,
-    ) -> Verdict {
+    ) -> Repair {
         let Some(broken) = self.next_broken(rules, row, &mut cursor) else {
-            return Verdict::Repaired;
+            return Repair::Done;
         };
-        if depth == leeway.changes {
-            return Verdict::Impossible;
+        if depth == options.changes {
+            return Repair::Impossible;
         }
         let (path_start, bans_start) = (self.paths.len(), self.bans.len());
-        self.push_path(rules, row, broken, leeway);
+        self.push_path(rules, row, broken, options);
         let path_end = self.paths.len();
-        let mut verdict = Verdict::Impossible;
-        // Changes that mend the rule outright come first, then those that only lead it elsewhere.
+        let mut repair = Repair::Impossible;
+        // Changes that satisfy the rule at once come first, then those that only alter its path.
         'tries: for outright in [true, false] {
             let mut at = path_start;
             while at < path_end {
                 let (column, node) = self.paths[at];
                 let (before, size) = (row[column], rules.program.sizes[column]);
-                let is_guided = !leeway.guide.is_empty();
+                let is_guided = !options.guide.is_empty();
                 let mut value =
-                    if is_guided { leeway.guide[column] } else { self.random.below(size) };
+                    if is_guided { options.guide[column] } else { self.random.below(size) };
                 let mut left = if is_guided { 1 } else { size };
                 self.work += left as u64;
                 while left > 0 {
@@ -179,9 +188,9 @@ impl Repairer {
                     if !self.banned[class] && leaves_path(rules, node, before, value) {
                         row[column] = value;
                         if !outright || rules.program.passes(broken, row, &mut self.work) {
-                            verdict =
-                                self.descend(rules, row, cursor, leeway, depth, column, before);
-                            if !matches!(verdict, Verdict::Impossible) {
+                            repair =
+                                self.descend(rules, row, cursor, options, depth, column, before);
+                            if !matches!(repair, Repair::Impossible) {
                                 break 'tries;
                             }
                             self.banned[class] = true;
@@ -199,7 +208,7 @@ impl Repairer {
         while self.bans.len() > bans_start {
             self.banned[self.bans.pop().unwrap_or_default()] = false;
         }
-        verdict
+        repair
     }
 
     /// Searches on from a change just made to `column`, which stays on the trail unless it leads
@@ -210,34 +219,34 @@ impl Repairer {
         rules: &Rules,
         row: &mut [usize],
         cursor: Cursor,
-        leeway: &Leeway<'_>,
+        options: &RepairOptions<'_>,
         depth: usize,
         column: usize,
         before: usize,
-    ) -> Verdict {
+    ) -> Repair {
         self.record(column, before);
         if self.attempts_left == 0 {
-            return Verdict::Unknown;
+            return Repair::Unknown;
         }
         self.attempts_left -= 1;
         self.work += 8;
         // The watchers of a suspect column change with its value, so start its list again.
-        let is_same_cell = self.trail[cursor.entry].0 == column;
+        let is_same_cell = self.trail[cursor.entry].column == column;
         let cursor = if is_same_cell { Cursor { watcher: 0, ..cursor } } else { cursor };
         self.held[column] = true;
-        let verdict = self.search(rules, row, cursor, leeway, depth + 1);
+        let repair = self.search(rules, row, cursor, options, depth + 1);
         self.held[column] = false;
-        if let Verdict::Impossible = verdict {
+        if let Repair::Impossible = repair {
             self.trail_len -= 1;
         }
-        verdict
+        repair
     }
 
     /// Rules before the cursor need no second look: a later change that breaks one also watches it.
     fn next_broken(&mut self, rules: &Rules, row: &[usize], cursor: &mut Cursor) -> Option<Node> {
         while cursor.entry < self.trail_len {
-            let column = self.trail[cursor.entry].0;
-            let watchers = &*rules.watchers[rules.first_literal[column] + row[column]];
+            let column = self.trail[cursor.entry].column;
+            let watchers = &*rules.watchers[rules.numbering.first[column] + row[column]];
             while cursor.watcher < watchers.len() {
                 if !rules.program.passes(watchers[cursor.watcher], row, &mut self.work) {
                     return Some(watchers[cursor.watcher]);
@@ -250,25 +259,31 @@ impl Repairer {
     }
 
     /// Pushes the changeable cells on a rule's path, cheapest first and otherwise at random.
-    fn push_path(&mut self, rules: &Rules, row: &[usize], mut node: Node, leeway: &Leeway<'_>) {
+    fn push_path(
+        &mut self,
+        rules: &Rules,
+        row: &[usize],
+        mut node: Node,
+        options: &RepairOptions<'_>,
+    ) {
         let start = self.paths.len();
         while node > PASS {
             let (column, next) =
                 (rules.program.code[node], rules.program.follow(node, row, &mut self.work));
             if column != CALCULATED {
-                self.push_cell(start, column as usize, node, leeway);
+                self.push_cell(start, column as usize, node, options);
             } else if let Step::Calculate(calculation) = rules.program.step(node)
                 && calculation
-                    .may_avoid(next, &|c| (self.held[c] || leeway.locked[c]).then(|| row[c]))
+                    .may_avoid(next, &|c| (self.held[c] || options.locked[c]).then(|| row[c]))
             {
                 for &column in &calculation.columns {
-                    self.push_cell(start, column, node, leeway);
+                    self.push_cell(start, column, node, options);
                 }
             }
             node = next;
         }
-        if !leeway.costs.is_empty() && self.paths.len() - start <= LONGEST_SORTED_PATH {
-            self.sort_path(start, leeway.costs);
+        if !options.costs.is_empty() && self.paths.len() - start <= LONGEST_SORTED_PATH {
+            self.sort_path(start, options.costs);
         }
     }
 
@@ -288,8 +303,8 @@ impl Repairer {
     }
 
     #[inline(always)]
-    fn push_cell(&mut self, start: usize, column: usize, node: Node, leeway: &Leeway<'_>) {
-        if !self.held[column] && !leeway.locked[column] {
+    fn push_cell(&mut self, start: usize, column: usize, node: Node, options: &RepairOptions<'_>) {
+        if !self.held[column] && !options.locked[column] {
             let last = self.paths.len();
             self.paths.push((column, node));
             if last > start {

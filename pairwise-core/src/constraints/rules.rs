@@ -1,31 +1,29 @@
 //! A program's rules, indexed for the questions that generation asks of them.
 
 use super::program::{Exits, Node, PASS, Program, Step};
+use crate::cell::{Cell, Numbering};
 use crate::{Condition, Diagnostic};
 
-/// A *literal* numbers one value of one column. A *class* numbers the values of a column that no
-/// rule tells apart, so that what is learnt of one holds for them all.
+/// A *rule* is a condition that is compiled on its own. A *class* is a set of one column's values
+/// that no rule tells apart, so that what is learnt of one holds for them all.
 pub(super) struct Rules {
     pub(super) program: Program,
     /// Where each rule starts in the program.
     pub(super) roots: Box<[Node]>,
     /// The columns that each rule tests.
     pub(super) scopes: Vec<Vec<usize>>,
-    /// Each column's first literal, and then the number of literals.
-    pub(super) first_literal: Box<[usize]>,
-    /// Each literal's class, named by its lowest literal.
+    pub(super) numbering: Numbering,
+    /// For each cell's number, its class, which is named by the lowest number in it.
     pub(super) class: Box<[usize]>,
-    /// For each literal, the roots of the rules that may stop passing when a row takes it.
+    /// For each cell's number, its *watchers*: the roots of the rules that may stop passing when a
+    /// row takes the cell.
     pub(super) watchers: Box<[Box<[Node]>]>,
 }
 
 impl Rules {
     /// One rule for each part that the conditions join with "and", which keeps rules small and
     /// unrelated columns apart.
-    pub(super) fn split<'c>(
-        sizes: &[usize],
-        conditions: impl IntoIterator<Item = &'c Condition>,
-    ) -> Result<Self, Diagnostic> {
+    pub(super) fn split(sizes: &[usize], conditions: &[&Condition]) -> Result<Self, Diagnostic> {
         let mut parts = Vec::new();
         for condition in conditions {
             collect_conjuncts(condition, true, &mut parts);
@@ -38,19 +36,15 @@ impl Rules {
         conditions: Vec<(&Condition, Exits)>,
     ) -> Result<Self, Diagnostic> {
         let (program, roots) = Program::compile(sizes, conditions)?;
-        let mut first_literal = vec![0];
-        first_literal.extend(sizes.iter().scan(0, |total, size| {
-            *total += size;
-            Some(*total)
-        }));
-        let mut index = Index::new(&first_literal);
+        let numbering = Numbering::new(sizes);
+        let mut index = Index::new(&numbering);
         let scopes = roots.iter().map(|&root| index.add_rule(&program, root)).collect();
         let Index { class, watchers, .. } = index;
         Ok(Self {
             program,
             roots: roots.into(),
             scopes,
-            first_literal: first_literal.into(),
+            numbering,
             class,
             watchers: watchers.into_iter().map(Vec::into_boxed_slice).collect(),
         })
@@ -58,7 +52,7 @@ impl Rules {
 
     #[inline(always)]
     pub(super) fn class_of(&self, column: usize, value: usize) -> usize {
-        self.class[self.first_literal[column] + value]
+        self.class[self.numbering.first[column] + value]
     }
 }
 
@@ -79,24 +73,25 @@ fn collect_conjuncts<'c>(
 
 /// Classes and watchers while they are being worked out.
 struct Index<'f> {
-    first_literal: &'f [usize],
+    numbering: &'f Numbering,
     class: Box<[usize]>,
     watchers: Box<[Vec<Node>]>,
-    /// For each literal, the last rule that was added to its watchers.
+    /// For each cell, the last rule that was added to its watchers.
     last_watcher: Box<[Node]>,
-    /// The literals that founded a class in the current split, chained from the class they left.
-    next_offshoot: Box<[usize]>,
+    /// While a class is being split, the first cells of its parts form a list. This is each one's
+    /// successor, or itself at the end.
+    next_part: Box<[usize]>,
 }
 
 impl<'f> Index<'f> {
-    fn new(first_literal: &'f [usize]) -> Self {
-        let columns = first_literal.windows(2);
-        let class: Box<[usize]> = columns.flat_map(|w| (w[0]..w[1]).map(|_| w[0])).collect();
+    fn new(numbering: &'f Numbering) -> Self {
+        let first_of_column = |cell: &Cell| numbering.first[cell.column];
+        let class: Box<[usize]> = numbering.cells.iter().map(first_of_column).collect();
         Self {
-            first_literal,
+            numbering,
             watchers: vec![Vec::new(); class.len()].into(),
             last_watcher: vec![PASS; class.len()].into(),
-            next_offshoot: vec![0; class.len()].into(),
+            next_part: vec![0; class.len()].into(),
             class,
         }
     }
@@ -126,24 +121,24 @@ impl<'f> Index<'f> {
 
     /// Splits the column's classes so that the values of each share an edge.
     fn add_test(&mut self, root: Node, column: usize, edges: &[u32]) {
-        let first = self.first_literal[column];
-        let mut literal = first;
-        while literal < first + edges.len() {
-            let edge = edges[literal - first];
-            self.next_offshoot[literal] = literal;
-            let mut class = self.class[literal];
+        let first = self.numbering.first[column];
+        let mut number = first;
+        while number < first + edges.len() {
+            let edge = edges[number - first];
+            self.next_part[number] = number;
+            let mut class = self.class[number];
             while edges[class - first] != edge {
-                if self.next_offshoot[class] == class {
-                    self.next_offshoot[class] = literal;
+                if self.next_part[class] == class {
+                    self.next_part[class] = number;
                 }
-                class = self.next_offshoot[class];
+                class = self.next_part[class];
             }
-            self.class[literal] = class;
-            if edge as Node != PASS && self.last_watcher[literal] != root {
-                self.last_watcher[literal] = root;
-                self.watchers[literal].push(root);
+            self.class[number] = class;
+            if edge as Node != PASS && self.last_watcher[number] != root {
+                self.last_watcher[number] = root;
+                self.watchers[number].push(root);
             }
-            literal += 1;
+            number += 1;
         }
     }
 }

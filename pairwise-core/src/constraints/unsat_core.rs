@@ -1,21 +1,23 @@
-//! Finds which constraints are at fault when something cannot hold.
+//! Finds an unsatisfiable core: the constraints that are at fault when something cannot hold.
 
 use super::program::{Exits, FAIL};
 use super::rules::Rules;
-use super::solver::{Lit, Solver, TooHard};
+use super::sat::{Lit, TooHard};
+use super::variables::Variables;
+use crate::cell::Cell;
 use crate::{Condition, Error, Row};
 
 /// A larger set is reported as the solver found it: each member costs a query, and nobody reads it.
 const MOST_MINIMISED: usize = 500;
 
-/// Constraints that can each be switched off.
-pub(crate) struct Blame {
+/// Gives each constraint a *switch*, a literal that the SAT solver may assume to turn it on.
+pub(crate) struct CoreFinder {
     rules: Rules,
-    solver: Solver,
+    variables: Variables,
     switches: Vec<Lit>,
 }
 
-impl Blame {
+impl CoreFinder {
     /// `given` always holds, and is never blamed.
     pub(crate) fn new(
         sizes: &[usize],
@@ -24,18 +26,17 @@ impl Blame {
     ) -> Result<Self, Error> {
         let conditions = std::iter::once(given).chain(constraints).map(|c| (c, Exits::HOLDS));
         let rules = Rules::new(sizes, conditions.collect())?;
-        let mut solver = Solver::new();
-        solver.require(&rules, rules.roots[0], solver.truth);
+        let mut variables = Variables::new();
+        variables.require(&rules, rules.roots[0], variables.sat.truth);
         let switches =
-            rules.roots[1..].iter().map(|&root| switched(&mut solver, &rules, root)).collect();
-        Ok(Self { rules, solver, switches })
+            rules.roots[1..].iter().map(|&root| switched(&mut variables, &rules, root)).collect();
+        Ok(Self { rules, variables, switches })
     }
 
     /// Constraints that together leave `cells` in no row, and no longer do if any is removed.
     /// The cells must be in no row under all the constraints.
-    pub(crate) fn minimal_set(&mut self, cells: &[(usize, usize)]) -> Result<Vec<usize>, TooHard> {
-        let cells: Vec<Lit> =
-            cells.iter().map(|&(c, v)| self.solver.values(&self.rules, c)[v]).collect();
+    pub(crate) fn minimal_set(&mut self, cells: &[Cell]) -> Result<Vec<usize>, TooHard> {
+        let cells = self.variables.of_cells(&self.rules, cells);
         let mut suspects: Vec<usize> = (0..self.switches.len()).collect();
         self.narrow(&cells, &[], &mut suspects)?;
         if suspects.len() > MOST_MINIMISED {
@@ -60,22 +61,22 @@ impl Blame {
     ) -> Result<bool, TooHard> {
         let switches = needed.iter().chain(&*suspects).map(|&index| self.switches[index]);
         let assumptions: Vec<Lit> = cells.iter().copied().chain(switches).collect();
-        let excludes = !self.solver.solve(&assumptions)?;
+        let excludes = !self.variables.sat.solve(&assumptions)?;
         if excludes {
-            suspects.retain(|&index| self.solver.blames(self.switches[index]));
+            suspects.retain(|&index| self.variables.sat.blames(self.switches[index]));
         }
         Ok(excludes)
     }
 }
 
-fn switched(solver: &mut Solver, rules: &Rules, root: usize) -> Lit {
-    let switch = solver.fresh();
-    solver.require(rules, root, switch);
+fn switched(variables: &mut Variables, rules: &Rules, root: usize) -> Lit {
+    let switch = variables.sat.fresh();
+    variables.require(rules, root, switch);
     switch
 }
 
-/// Each of `suspects` whose arithmetic has no result in some row that no constraint is false of,
-/// with such a row.
+/// The suspects that overflow or divide by zero in some row, each by its index and with such a
+/// row. Rows in which a constraint is plainly false do not count.
 pub(crate) fn find_faults(
     sizes: &[usize],
     constraints: &[&Condition],
@@ -88,14 +89,14 @@ pub(crate) fn find_faults(
     let lenient = constraints.iter().map(|&constraint| (constraint, Exits::HOLDS_OR_FAULTS));
     let rules = Rules::new(sizes, faults.chain(lenient).collect())?;
     let (faults, lenient) = rules.roots.split_at(suspects.len());
-    let mut solver = Solver::new();
-    lenient.iter().for_each(|&root| solver.require(&rules, root, solver.truth));
+    let mut variables = Variables::new();
+    lenient.iter().for_each(|&root| variables.require(&rules, root, variables.sat.truth));
     let mut found = Vec::new();
     for (index, &root) in faults.iter().enumerate().filter(|&(_, &root)| root != FAIL) {
-        let switch = switched(&mut solver, &rules, root);
-        if solver.solve(&[switch])? {
+        let switch = switched(&mut variables, &rules, root);
+        if variables.sat.solve(&[switch])? {
             let mut row = vec![0; sizes.len()];
-            solver.read_row(&mut row);
+            variables.read_row(&mut row);
             found.push((index, row));
         }
     }

@@ -1,11 +1,12 @@
-//! Shares out free cells among a column's values, in proportion to their weights.
+//! Fills *don't-care* cells, which coverage leaves free, in proportion to the values' weights.
 
-pub(crate) struct Quota<'w> {
+/// How often each of a column's values is used so far.
+pub(crate) struct Shares<'w> {
     weights: &'w [u32],
     pub(crate) uses: Box<[u64]>,
 }
 
-impl<'w> Quota<'w> {
+impl<'w> Shares<'w> {
     pub(crate) fn new(weights: &'w [u32]) -> Self {
         Self { weights, uses: vec![0; weights.len()].into() }
     }

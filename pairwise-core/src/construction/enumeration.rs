@@ -2,23 +2,24 @@
 
 use std::collections::HashSet;
 
-use crate::constraints::Space;
+use crate::cell::Cell;
+use crate::constraints::Solver;
 use crate::problem::Problem;
 use crate::{Error, Row, limits, sort};
 
 /// Whether `covered` are all the columns that can vary, so that a combination is a row.
-pub(crate) fn is_enough(space: &Space, covered: &[usize]) -> bool {
-    let varying = (0..space.sizes().len()).filter(|&column| space.live(column).len() > 1);
+pub(crate) fn is_enough(solver: &Solver, covered: &[usize]) -> bool {
+    let varying = (0..solver.sizes().len()).filter(|&column| solver.live(column).len() > 1);
     varying.count() == covered.len()
 }
 
-pub(crate) fn all_rows(space: &mut Space, problem: &Problem) -> Result<Vec<Row>, Error> {
-    let width = space.sizes().len();
+pub(crate) fn all_rows(solver: &mut Solver, problem: &Problem) -> Result<Vec<Row>, Error> {
+    let width = solver.sizes().len();
     let mut columns: Vec<usize> = (0..width).collect();
     // The columns in no rule come first: they are counted at once, and may already be too many.
-    sort::by_key(&mut columns, |&column| space.cluster_of(column));
+    sort::by_key(&mut columns, |&column| solver.component_of(column));
     let is_linked = |&a: &usize, &b: &usize| {
-        space.cluster_of(a).is_some() && space.cluster_of(a) == space.cluster_of(b)
+        solver.component_of(a).is_some() && solver.component_of(a) == solver.component_of(b)
     };
     let parts: Vec<&[usize]> = columns.chunk_by(is_linked).collect();
     let mut count = 1usize;
@@ -26,7 +27,7 @@ pub(crate) fn all_rows(space: &mut Space, problem: &Problem) -> Result<Vec<Row>,
     for &part in &parts {
         let admit =
             |found: usize| limits::check_rows(count.saturating_mul(found), width, problem.max_rows);
-        let found = assignments(space, part, &admit)?;
+        let found = assignments(solver, part, &admit)?;
         count *= found.len();
         choices.push(found);
     }
@@ -44,24 +45,24 @@ pub(crate) fn all_rows(space: &mut Space, problem: &Problem) -> Result<Vec<Row>,
 
 /// Every valid choice of values for some linked columns, while `admit` accepts their number.
 fn assignments(
-    space: &mut Space,
+    solver: &mut Solver,
     columns: &[usize],
     admit: &dyn Fn(usize) -> Result<(), Error>,
 ) -> Result<Vec<Vec<usize>>, Error> {
     let mut found = Vec::new();
-    let Some(mut row) = space.row_holding(&[])? else { return Ok(found) };
+    let Some(mut row) = solver.row_holding(&[])? else { return Ok(found) };
     let mut locked = vec![false; row.len()];
-    // For each column decided so far and the one in hand, how many of its values were tried.
+    // For each column decided so far and the one being decided, how many of its values were tried.
     let mut tried = vec![0];
     while let Some(depth) = tried.len().checked_sub(1) {
         let column = columns[depth];
         locked[column] = false;
-        let Some(&value) = space.live(column).get(tried[depth]) else {
+        let Some(&value) = solver.live(column).get(tried[depth]) else {
             tried.pop();
             continue;
         };
         tried[depth] += 1;
-        if !space.insist(&mut row, &[(column, value)], &locked)? {
+        if !solver.insist(&mut row, &[Cell { column, value }], &locked)? {
             continue;
         }
         if tried.len() < columns.len() {

@@ -1,12 +1,14 @@
-//! Builds a complete suite one column at a time: IPOG, after Lei, Kacker, Kuhn, Okun and Lawrence.
+//! Builds a complete suite one column at a time, by IPOG (Lei, Kacker, Kuhn, Okun and Lawrence,
+//! "IPOG: A General Strategy for T-Way Software Testing", 2007).
 //!
-//! Every row is a valid whole row throughout. The cells that are not locked are only a witness that
-//! the locked ones can be completed, and a repair may change them.
+//! For each new column, *horizontal growth* gives every row a value of it, and *vertical growth*
+//! places the combinations that are still uncovered, adding rows where it must.
 
-use super::dont_care::Quota;
-use super::uncovered::{Bits, Stock};
-use crate::constraints::{Leeway, Space, Verdict};
-use crate::problem::{Draft, Problem};
+use super::dont_care::Shares;
+use super::uncovered::{BitOrder, Uncovered};
+use crate::cell::Cell;
+use crate::constraints::{Repair, RepairOptions, Solver};
+use crate::problem::{PartialRow, Problem};
 use crate::random::Random;
 use crate::{Error, Row, limits};
 
@@ -16,10 +18,10 @@ const ATTEMPTS: usize = 30;
 const MOST_REFUSALS: usize = 50;
 
 struct Builder<'b> {
-    space: &'b mut Space,
+    solver: &'b mut Solver,
     problem: &'b Problem,
     random: &'b mut Random,
-    bits: Bits,
+    bits: BitOrder,
     /// The given rows, then our own.
     rows: Vec<Growing>,
     /// For each column, whether it was added.
@@ -27,8 +29,9 @@ struct Builder<'b> {
     added: usize,
 }
 
+/// A row under construction.
 struct Growing {
-    draft: Draft,
+    partial: PartialRow,
     /// Its locked cells in the columns added so far.
     bits: Box<[u64]>,
     bit_count: usize,
@@ -36,27 +39,27 @@ struct Growing {
 
 /// Extends `start` to a complete suite, or gives `None` if that takes `rival` rows or more.
 pub(super) fn complete(
-    space: &mut Space,
+    solver: &mut Solver,
     problem: &Problem,
     order: &[usize],
-    start: Vec<Draft>,
+    start: Vec<PartialRow>,
     rival: usize,
     random: &mut Random,
 ) -> Result<Option<Vec<Row>>, Error> {
-    let width = space.sizes().len();
-    let bits = Bits::new(space.sizes(), order, random);
+    let width = solver.sizes().len();
+    let bits = BitOrder::new(solver.numbering(), order, random);
     let live: Vec<_> = problem
-        .layers
+        .relations
         .iter()
-        .map(|layer| bits.live(space, layer.columns.iter().copied()))
+        .map(|relation| bits.live(solver, relation.columns.iter().copied()))
         .collect();
-    let given = problem.given.iter().map(|row| Draft::whole(row));
+    let given = problem.given.iter().map(|row| PartialRow::whole(row));
     let rows = given
         .chain(start)
-        .map(|draft| Growing { draft, bits: bits.blank(), bit_count: 0 })
+        .map(|partial| Growing { partial, bits: bits.blank(), bit_count: 0 })
         .collect();
     let mut builder = Builder {
-        space,
+        solver,
         problem,
         random,
         bits,
@@ -65,9 +68,10 @@ pub(super) fn complete(
         added: 0,
     };
     for &column in order {
-        let mut stock = Stock::new(builder.space, &builder.bits, &problem.layers, &live, column);
-        builder.widen(&mut stock, column);
-        builder.lengthen(&mut stock, column)?;
+        let mut uncovered =
+            Uncovered::new(builder.solver, &builder.bits, &problem.relations, &live, column);
+        builder.grow_horizontally(&mut uncovered, column);
+        builder.grow_vertically(&mut uncovered, column)?;
         if builder.rows.len() - problem.given.len() >= rival {
             return Ok(None);
         }
@@ -75,36 +79,36 @@ pub(super) fn complete(
     if builder.rows.is_empty() {
         builder.add_row(&[])?;
     }
-    Ok(Some(builder.fill_free_cells()))
+    Ok(Some(builder.fill_dont_care_cells()))
 }
 
 // The loops over rows and values index slices by hand, as iterators are slow at opt-level 0.
 impl Builder<'_> {
     /// Gives each row the value of the new column that covers most.
-    fn widen(&mut self, stock: &mut Stock, column: usize) {
-        let mut quota = Quota::new(&self.problem.weights[column]);
+    fn grow_horizontally(&mut self, uncovered: &mut Uncovered, column: usize) {
+        let mut shares = Shares::new(&self.problem.weights[column]);
         self.is_added[column] = true;
         self.added += 1;
-        for row in self.rows.iter_mut().filter(|row| row.draft.locked[column]) {
-            stock.focus(&row.draft);
-            stock.cover(&row.bits, row.draft.cells[column]);
-            quota.uses[row.draft.cells[column]] += 1;
+        for row in self.rows.iter_mut().filter(|row| row.partial.locked[column]) {
+            uncovered.focus(&row.partial);
+            uncovered.cover(&row.bits, row.partial.cells[column]);
+            shares.uses[row.partial.cells[column]] += 1;
             row.lock(&self.bits, column);
         }
-        let size = quota.uses.len();
+        let size = shares.uses.len();
         let mut gains: Box<[u32]> = vec![0; size].into();
-        for row in self.rows.iter_mut().filter(|row| !row.draft.locked[column]) {
-            stock.focus(&row.draft);
+        for row in self.rows.iter_mut().filter(|row| !row.partial.locked[column]) {
+            uncovered.focus(&row.partial);
             gains.fill(0);
-            stock.gains(&row.bits, &mut gains);
+            uncovered.gains(&row.bits, &mut gains);
             let first = self.random.below(size);
-            while let Some(value) = best_value(&gains, &quota, first) {
-                let leeway = Leeway::new(&row.draft.locked, ATTEMPTS);
-                if let Verdict::Repaired =
-                    self.space.force(&mut row.draft.cells, &[(column, value)], &leeway)
+            while let Some(value) = best_value(&gains, &shares, first) {
+                let options = RepairOptions::new(&row.partial.locked, ATTEMPTS);
+                if let Repair::Done =
+                    self.solver.force(&mut row.partial.cells, &[Cell { column, value }], &options)
                 {
-                    stock.cover(&row.bits, value);
-                    quota.uses[value] += 1;
+                    uncovered.cover(&row.bits, value);
+                    shares.uses[value] += 1;
                     row.lock(&self.bits, column);
                     break;
                 }
@@ -114,22 +118,22 @@ impl Builder<'_> {
     }
 
     /// Puts each combination that is left into the first row with room for it, or into a new row.
-    fn lengthen(&mut self, stock: &mut Stock, column: usize) -> Result<(), Error> {
+    fn grow_vertically(&mut self, uncovered: &mut Uncovered, column: usize) -> Result<(), Error> {
         // The rows with a free cell, by their value of the new column; then those without one.
-        let size = self.space.sizes()[column];
+        let size = self.solver.sizes()[column];
         let mut roomy = vec![Vec::new(); size + 1];
         for (index, row) in
             self.rows.iter().enumerate().filter(|(_, row)| row.bit_count < self.added)
         {
-            roomy[if row.draft.locked[column] { row.draft.cells[column] } else { size }]
+            roomy[if row.partial.locked[column] { row.partial.cells[column] } else { size }]
                 .push(index);
         }
         let (mut next, mut cells) = (0, Vec::new());
-        while stock.take_next(&self.bits, &mut next, &mut cells) {
-            if !self.space.allows(&cells)? {
+        while uncovered.take_next(&self.bits, &mut next, &mut cells) {
+            if !self.solver.allows(&cells)? {
                 continue;
             }
-            let value = cells[cells.len() - 1].1;
+            let value = cells[cells.len() - 1].value;
             let place = if let Some(place) = self.fit(&roomy[value], &cells) {
                 place
             } else {
@@ -141,13 +145,13 @@ impl Builder<'_> {
                 roomy[value].len() - 1
             };
             let row = &mut self.rows[roomy[value][place]];
-            for &(column, _) in &cells {
-                if !row.draft.locked[column] {
+            for &Cell { column, .. } in &cells {
+                if !row.partial.locked[column] {
                     row.lock(&self.bits, column);
                 }
             }
-            stock.focus(&row.draft);
-            stock.cover(&row.bits, value);
+            uncovered.focus(&row.partial);
+            uncovered.cover(&row.bits, value);
             if row.bit_count == self.added {
                 roomy[value].remove(place);
             }
@@ -156,17 +160,20 @@ impl Builder<'_> {
     }
 
     /// Forces the cells into the first of these rows that takes them, and returns its place.
-    fn fit(&mut self, candidates: &[usize], cells: &[(usize, usize)]) -> Option<usize> {
+    fn fit(&mut self, candidates: &[usize], cells: &[Cell]) -> Option<usize> {
         let rows = self.rows.as_mut_slice();
         let (mut place, mut refusals) = (0, 0);
         while place < candidates.len() {
-            let Draft { cells: row, locked } = &mut rows[candidates[place]].draft;
+            let PartialRow { cells: row, locked } = &mut rows[candidates[place]].partial;
             let mut at = 0;
-            while at < cells.len() && (row[cells[at].0] == cells[at].1 || !locked[cells[at].0]) {
+            while at < cells.len()
+                && (row[cells[at].column] == cells[at].value || !locked[cells[at].column])
+            {
                 at += 1;
             }
             if at == cells.len() {
-                if self.space.force(row, cells, &Leeway::new(locked, ATTEMPTS)) == Verdict::Repaired
+                if self.solver.force(row, cells, &RepairOptions::new(locked, ATTEMPTS))
+                    == Repair::Done
                 {
                     return Some(place);
                 }
@@ -182,53 +189,57 @@ impl Builder<'_> {
     }
 
     /// Adds a row that holds some feasible cells, and returns its index.
-    fn add_row(&mut self, cells: &[(usize, usize)]) -> Result<usize, Error> {
+    fn add_row(&mut self, cells: &[Cell]) -> Result<usize, Error> {
         let (count, width) = (self.rows.len() + 1 - self.problem.given.len(), self.is_added.len());
         limits::check_rows(count, width, None)?;
         // Shrinking has not been seen to remove two rows in three.
         if let Some(most) = self.problem.max_rows.filter(|&most| count / 3 > most.max(20)) {
             return Err(limits::past_cap("more than ", most, most));
         }
-        let draft = Draft::open(self.space.feasible_row(cells)?);
-        self.rows.push(Growing { draft, bits: self.bits.blank(), bit_count: 0 });
+        let partial = PartialRow::open(self.solver.feasible_row(cells)?);
+        self.rows.push(Growing { partial, bits: self.bits.blank(), bit_count: 0 });
         Ok(self.rows.len() - 1)
     }
 
-    fn fill_free_cells(mut self) -> Vec<Row> {
-        let mut drafts: Vec<Draft> =
-            self.rows.drain(self.problem.given.len()..).map(|row| row.draft).collect();
+    fn fill_dont_care_cells(mut self) -> Vec<Row> {
+        let mut partials: Vec<PartialRow> =
+            self.rows.drain(self.problem.given.len()..).map(|row| row.partial).collect();
         for (column, weights) in self.problem.weights.iter().enumerate() {
-            let live = self.space.live(column).to_vec();
-            let mut quota = Quota::new(weights);
-            for Draft { cells, locked } in &drafts {
-                quota.uses[cells[column]] += locked[column] as u64;
+            let live = self.solver.live(column).to_vec();
+            let mut shares = Shares::new(weights);
+            for PartialRow { cells, locked } in &partials {
+                shares.uses[cells[column]] += locked[column] as u64;
             }
-            for Draft { cells, .. } in drafts.iter_mut().filter(|draft| !draft.locked[column]) {
-                cells[column] = quota.choose(cells[column], &live, &mut |value| {
-                    self.space.accepts(cells, column, value)
+            for PartialRow { cells, .. } in
+                partials.iter_mut().filter(|partial| !partial.locked[column])
+            {
+                cells[column] = shares.choose(cells[column], &live, &mut |value| {
+                    self.solver.accepts(cells, column, value)
                 });
-                quota.uses[cells[column]] += 1;
+                shares.uses[cells[column]] += 1;
             }
         }
-        drafts.into_iter().map(|draft| draft.cells.into()).collect()
+        partials.into_iter().map(|partial| partial.cells.into()).collect()
     }
 }
 
 impl Growing {
     #[inline(always)]
-    fn lock(&mut self, bits: &Bits, column: usize) {
-        self.draft.locked[column] = true;
-        bits.set(&mut self.bits, column, self.draft.cells[column]);
+    fn lock(&mut self, bits: &BitOrder, column: usize) {
+        self.partial.locked[column] = true;
+        bits.set(&mut self.bits, column, self.partial.cells[column]);
         self.bit_count += 1;
     }
 }
 
-/// The value that gains most, if any gains. Ties go by quota, and then to the next from `first`.
-fn best_value(gains: &[u32], quota: &Quota<'_>, first: usize) -> Option<usize> {
+/// The value that gains most, if any gains. A tie goes to the value that is owed more
+/// cells, and then to the first at or after `first`.
+fn best_value(gains: &[u32], shares: &Shares<'_>, first: usize) -> Option<usize> {
     let (mut best, mut step) = (first, 1);
     while step < gains.len() {
         let value = (first + step) % gains.len();
-        if gains[value] > gains[best] || gains[value] == gains[best] && quota.prefers(value, best) {
+        if gains[value] > gains[best] || gains[value] == gains[best] && shares.prefers(value, best)
+        {
             best = value;
         }
         step += 1;

@@ -1,4 +1,7 @@
-//! The rows that building starts from: the required ones, and an algebraic array where one helps.
+//! Builds a first complete suite.
+//!
+//! [`ipog`] completes any starting rows. Those are the required ones, and an algebraic array for
+//! the largest columns where one helps. Several starts are tried, and the smallest suite wins.
 
 pub(crate) mod dont_care;
 pub(crate) mod enumeration;
@@ -6,36 +9,39 @@ mod ipog;
 mod uncovered;
 
 use crate::algebra::{FREE, Recipe, plan_covering};
-use crate::constraints::{Leeway, Space, Verdict};
-use crate::problem::relation::Layer;
-use crate::problem::{Draft, Problem};
+use crate::cell::Cell;
+use crate::constraints::{Repair, RepairOptions, Solver};
+use crate::problem::relation::Relation;
+use crate::problem::{PartialRow, Problem};
 use crate::random::Random;
-use crate::{Combination, Error, Row, limits, sort};
+use crate::{Error, Row, limits, sort};
 
 /// How many changes a repair may try, to keep one cell of an array.
 const ATTEMPTS: usize = 10;
 
 /// The smallest of the suites built from each promising start. It begins with the `pinned` rows.
+/// `least` is a lower bound, and `order` is the order in which to add columns.
 pub(crate) fn first_suite(
-    space: &mut Space,
+    solver: &mut Solver,
     problem: &Problem,
     order: &[usize],
-    pinned: &[Draft],
+    pinned: &[PartialRow],
     least: usize,
     random: &mut Random,
 ) -> Result<Vec<Row>, Error> {
     // An array helps only where all of its combinations are wanted.
-    let is_plain =
-        |layer: &&Layer| layer.caps.is_empty() && layer.strength > 1 && problem.given.is_empty();
-    let (columns, strength) = match problem.layers.first().filter(is_plain) {
-        Some(layer) => (layer.columns.as_slice(), layer.strength),
+    let is_plain = |relation: &&Relation| {
+        relation.caps.is_empty() && relation.strength > 1 && problem.given.is_empty()
+    };
+    let (columns, strength) = match problem.relations.first().filter(is_plain) {
+        Some(relation) => (relation.columns.as_slice(), relation.strength),
         None => (&[][..], 0),
     };
-    let sizes: Vec<usize> = columns.iter().map(|&column| space.live(column).len()).collect();
+    let sizes: Vec<usize> = columns.iter().map(|&column| solver.live(column).len()).collect();
     let mut best: Option<Vec<Row>> = None;
     let mut widths_tried = Vec::new();
-    // First an array that costs no row at all, then none, then the widest that might still win,
-    // and last one between.
+    // First an array within the lower bound, then no array, then the widest that is smaller than
+    // the best suite so far, and last one between those sizes.
     for attempt in 0..4 {
         let rival = best.as_ref().map_or(usize::MAX, Vec::len);
         let most_rows = match attempt {
@@ -53,14 +59,14 @@ pub(crate) fn first_suite(
         widths_tried.push(width);
         let mut start = pinned.to_vec();
         if let Some((_, recipe)) = array {
-            start.extend(array_drafts(space, &recipe, &columns[..width], random)?);
+            start.extend(array_rows(solver, &recipe, &columns[..width], random)?);
         }
-        best = ipog::complete(space, problem, order, start, rival, random)?.or(best);
+        best = ipog::complete(solver, problem, order, start, rival, random)?.or(best);
     }
     Ok(best.unwrap_or_default())
 }
 
-/// The array of at most `most_rows` for the most of the largest columns, and their number.
+/// The array of at most `most_rows` that spans the most of the first columns, and their number.
 fn widest_array(sizes: &[usize], strength: usize, most_rows: usize) -> Option<(usize, Recipe)> {
     let fitting =
         |width| plan_covering(&sizes[..width], strength).filter(|r| r.rows() <= most_rows);
@@ -77,64 +83,72 @@ fn widest_array(sizes: &[usize], strength: usize, most_rows: usize) -> Option<(u
 }
 
 /// Valid rows that keep as much of an array as the rules allow.
-fn array_drafts(
-    space: &mut Space,
+fn array_rows(
+    solver: &mut Solver,
     recipe: &Recipe,
     columns: &[usize],
     random: &mut Random,
-) -> Result<Vec<Draft>, Error> {
-    limits::check_rows(recipe.rows(), space.sizes().len(), None)?;
+) -> Result<Vec<PartialRow>, Error> {
+    limits::check_rows(recipe.rows(), solver.sizes().len(), None)?;
     let mut values: Vec<Vec<usize>> =
-        columns.iter().map(|&column| space.live(column).to_vec()).collect();
+        columns.iter().map(|&column| solver.live(column).to_vec()).collect();
     values.iter_mut().for_each(|values| random.shuffle(values));
-    let blank = Draft::open(space.feasible_row(&[])?);
-    let draft = |symbols: Vec<u16>| {
-        let mut draft = blank.clone();
+    let blank = PartialRow::open(solver.feasible_row(&[])?);
+    let partial = |symbols: Vec<u16>| {
+        let mut partial = blank.clone();
         for ((&column, values), &symbol) in columns.iter().zip(&values).zip(&symbols) {
             if symbol != FREE {
-                let (cell, leeway) =
-                    ([(column, values[symbol as usize])], Leeway::new(&draft.locked, ATTEMPTS));
-                draft.locked[column] =
-                    space.force(&mut draft.cells, &cell, &leeway) == Verdict::Repaired;
+                let (cell, options) = (
+                    [Cell::new(column, values[symbol as usize])],
+                    RepairOptions::new(&partial.locked, ATTEMPTS),
+                );
+                partial.locked[column] =
+                    solver.force(&mut partial.cells, &cell, &options) == Repair::Done;
             }
         }
-        draft
+        partial
     };
-    Ok(recipe.build().into_iter().map(draft).collect())
+    Ok(recipe.build().into_iter().map(partial).collect())
 }
 
 /// Few rows that together hold the required combinations, with those cells locked.
-pub(crate) fn required_drafts(space: &mut Space, problem: &Problem) -> Result<Vec<Draft>, Error> {
-    let width = space.sizes().len();
-    let mut drafts: Vec<Draft> = problem.whole_rows().iter().map(|row| Draft::whole(row)).collect();
-    let mut partial: Vec<_> = problem.required.iter().filter(|cells| cells.len() < width).collect();
-    sort::by_key(&mut partial, |cells| std::cmp::Reverse(cells.len()));
-    for cells in partial {
-        let host = match find_host(space, &mut drafts, cells)? {
+pub(crate) fn required_rows(
+    solver: &mut Solver,
+    problem: &Problem,
+) -> Result<Vec<PartialRow>, Error> {
+    let width = solver.sizes().len();
+    let mut partials: Vec<PartialRow> =
+        problem.whole_rows().iter().map(|row| PartialRow::whole(row)).collect();
+    let mut pending: Vec<_> = problem.required.iter().filter(|cells| cells.len() < width).collect();
+    sort::by_key(&mut pending, |cells| std::cmp::Reverse(cells.len()));
+    for cells in pending {
+        let host = match find_host(solver, &mut partials, cells)? {
             Some(host) => host,
             None => {
-                drafts.push(Draft::open(space.feasible_row(cells)?));
-                drafts.len() - 1
+                partials.push(PartialRow::open(solver.feasible_row(cells)?));
+                partials.len() - 1
             }
         };
-        cells.iter().for_each(|&(column, _)| drafts[host].locked[column] = true);
+        cells.iter().for_each(|cell| partials[host].locked[cell.column] = true);
     }
-    Ok(drafts)
+    Ok(partials)
 }
 
-/// Puts the cells into a draft that holds them already, or else into the first with room for them.
+/// Puts the cells into a row that holds them already, or else into the first with room for them.
 fn find_host(
-    space: &mut Space,
-    drafts: &mut [Draft],
-    cells: &Combination,
+    solver: &mut Solver,
+    partials: &mut [PartialRow],
+    cells: &[Cell],
 ) -> Result<Option<usize>, Error> {
-    let holds = |draft: &Draft| cells.iter().all(|&(c, v)| draft.locked[c] && draft.cells[c] == v);
-    if let Some(host) = drafts.iter().position(holds) {
+    let holds = |partial: &PartialRow| {
+        cells.iter().all(|&Cell { column: c, value: v }| partial.locked[c] && partial.cells[c] == v)
+    };
+    if let Some(host) = partials.iter().position(holds) {
         return Ok(Some(host));
     }
-    for (index, Draft { cells: row, locked }) in drafts.iter_mut().enumerate() {
-        if cells.iter().all(|&(c, v)| !locked[c] || row[c] == v)
-            && space.insist(row, cells, locked)?
+    for (index, PartialRow { cells: row, locked }) in partials.iter_mut().enumerate() {
+        if cells.iter().all(|&Cell { column: c, value: v }| !locked[c] || row[c] == v)
+            && solver.insist(row, cells, locked)?
         {
             return Ok(Some(index));
         }

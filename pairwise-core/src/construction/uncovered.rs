@@ -1,38 +1,50 @@
-//! The combinations that end in the column being added and that no row holds yet, as bits.
+//! The uncovered combinations that end in the column being added, as a bitmap.
 //!
-//! Each cell of the earlier columns has a bit, in the order of building. A *block* is one set of
-//! middle columns. For each choice of their values and of the new column's, it holds a bit for each
-//! cell of a first column. So one AND with a row's bits settles many combinations.
+//! Columns are ordered as they are added, so a combination has a *first* cell, some *middle* cells
+//! and a cell of the new column. A *block* of the bitmap is for one set of middle columns. For each
+//! choice of their values and of the new column's, it has a bit for every possible first cell. So
+//! one AND with a row's bits settles up to 64 combinations.
+//!
+//! For example, at strength 3, with columns `a` and `b` added and `c` new, the only block has `b`
+//! in the middle. The combination `a = 2, b = 1, c = 0` is the bit of `a = 2` in the word at
+//! `start + (1 * words + word) * values of c + 0`, where `word` is the one that has that bit.
 
-use crate::constraints::Space;
-use crate::problem::Draft;
-use crate::problem::relation::Layer;
+use crate::cell::{Cell, Numbering};
+use crate::constraints::Solver;
+use crate::problem::PartialRow;
+use crate::problem::relation::Relation;
 use crate::random::Random;
 
 /// Every row has this bit. It stands for the first cell of a combination that has only one.
 const NO_CELL: u64 = 1;
 
-/// Gives each cell a bit. A column's bits are side by side, in an order that the seed decides.
-pub(super) struct Bits {
+/// Gives each cell a bit, in the order in which columns are added. A column's bits are side by
+/// side, in an order that the seed decides.
+pub(super) struct BitOrder {
+    /// The number of each column's first cell.
+    first_number: Box<[usize]>,
+    /// Each column's lowest bit.
     first: Box<[usize]>,
-    /// The bit of each cell, found at its column's first bit plus its value.
+    /// The bit of each cell, by its number.
     bit_of: Box<[usize]>,
-    cell_of: Box<[(usize, usize)]>,
+    cell_of: Box<[Cell]>,
 }
 
-impl Bits {
-    pub(super) fn new(sizes: &[usize], order: &[usize], random: &mut Random) -> Self {
-        let (mut first, mut cell_of) = (vec![0; sizes.len()], vec![(0, 0)]);
+impl BitOrder {
+    pub(super) fn new(numbering: &Numbering, order: &[usize], random: &mut Random) -> Self {
+        let (mut first, mut cell_of) = (vec![0; numbering.first.len()], vec![Cell::default()]);
         for &column in order {
             first[column] = cell_of.len();
-            cell_of.extend((0..sizes[column]).map(|value| (column, value)));
+            let numbers = numbering.first[column]..numbering.first[column + 1];
+            cell_of.extend_from_slice(&numbering.cells[numbers]);
             random.shuffle(&mut cell_of[first[column]..]);
         }
-        let mut bit_of = vec![0; cell_of.len()];
-        for (bit, &(column, value)) in cell_of.iter().enumerate().skip(1) {
-            bit_of[first[column] + value] = bit;
+        let mut bit_of = vec![0; numbering.cells.len()];
+        for bit in 1..cell_of.len() {
+            bit_of[numbering.of(cell_of[bit].column, cell_of[bit].value)] = bit;
         }
-        Self { first: first.into(), bit_of: bit_of.into(), cell_of: cell_of.into() }
+        let first_number = numbering.first.clone();
+        Self { first_number, first: first.into(), bit_of: bit_of.into(), cell_of: cell_of.into() }
     }
 
     /// The bits of a row with no cell decided.
@@ -44,30 +56,31 @@ impl Bits {
 
     #[inline(always)]
     pub(super) fn set(&self, bits: &mut [u64], column: usize, value: usize) {
-        let bit = self.bit_of[self.first[column] + value];
+        let bit = self.bit_of[self.first_number[column] + value];
         bits[bit / 64] |= 1 << (bit % 64);
     }
 
     /// The live cells of some columns.
-    pub(super) fn live(&self, space: &Space, columns: impl Iterator<Item = usize>) -> Box<[u64]> {
+    pub(super) fn live(&self, solver: &Solver, columns: impl Iterator<Item = usize>) -> Box<[u64]> {
         let mut bits = self.blank();
         bits[0] = 0;
-        columns.for_each(|c| space.live(c).iter().for_each(|&value| self.set(&mut bits, c, value)));
+        columns
+            .for_each(|c| solver.live(c).iter().for_each(|&value| self.set(&mut bits, c, value)));
         bits
     }
 }
 
 #[derive(Clone, Copy)]
 struct Block {
-    /// Its range in [`Stock::middles`].
+    /// Its range in [`Uncovered::middles`].
     middle_start: usize,
     middle_end: usize,
-    /// Where it starts in [`Stock::table`]. It is laid out by middle values, word, then new value.
+    /// Where it starts in [`Uncovered::table`]. It is laid out by middle values, word, then new value.
     start: usize,
     words: usize,
 }
 
-pub(super) struct Stock {
+pub(super) struct Uncovered {
     column: usize,
     /// How many values the new column has.
     size: usize,
@@ -75,39 +88,40 @@ pub(super) struct Stock {
     blocks: Box<[Block]>,
     middles: Box<[usize]>,
     table: Box<[u64]>,
-    /// For the row in focus, the start and the words of its part of each block that it reaches.
+    /// For each block whose middle columns are locked in the row in focus: where the words for
+    /// the row's middle values start, and how many there are.
     focus: Box<[(usize, usize)]>,
     focus_len: usize,
 }
 
 // The loops over a row index slices by hand: they are the inner loops of building, and iterators
 // cost several calls an item at opt-level 0.
-impl Stock {
-    /// `live` has the live cells of each layer.
+impl Uncovered {
+    /// `live` has the live cells of each relation.
     pub(super) fn new(
-        space: &Space,
-        bits: &Bits,
-        layers: &[Layer],
+        solver: &Solver,
+        bits: &BitOrder,
+        relations: &[Relation],
         live: &[Box<[u64]>],
         column: usize,
     ) -> Self {
         let mut filler = Filler {
-            space,
+            solver,
             bits,
             column,
             blocks: Vec::new(),
             middles: Vec::new(),
             table: Vec::new(),
         };
-        for (layer, live) in layers.iter().zip(live) {
-            if let Some(position) = layer.columns.iter().position(|&own| own == column) {
-                filler.add_blocks(layer, live, position, &mut Vec::new());
+        for (relation, live) in relations.iter().zip(live) {
+            if let Some(position) = relation.columns.iter().position(|&own| own == column) {
+                filler.add_blocks(relation, live, position, &mut Vec::new());
             }
         }
         Self {
             column,
-            size: space.sizes()[column],
-            sizes: space.sizes().into(),
+            size: solver.sizes()[column],
+            sizes: solver.sizes().into(),
             focus: vec![(0, 0); filler.blocks.len()].into(),
             focus_len: 0,
             blocks: filler.blocks.into(),
@@ -117,7 +131,7 @@ impl Stock {
     }
 
     /// Makes `row` the subject of [`gains`](Self::gains) and [`cover`](Self::cover).
-    pub(super) fn focus(&mut self, row: &Draft) {
+    pub(super) fn focus(&mut self, row: &PartialRow) {
         self.focus_len = 0;
         let mut at = 0;
         while at < self.blocks.len() {
@@ -158,7 +172,7 @@ impl Stock {
         }
     }
 
-    /// Strikes out the combinations that the row in focus holds with `value`.
+    /// Clears the combinations that the row in focus holds with `value`.
     pub(super) fn cover(&mut self, row_bits: &[u64], value: usize) {
         let mut at = 0;
         while at < self.focus_len {
@@ -171,13 +185,13 @@ impl Stock {
         }
     }
 
-    /// Strikes out the first combination at or after `index`, and writes it to `cells` with the new
+    /// Clears the first combination at or after `index`, and writes it to `cells` with the new
     /// column's cell last. Returns false when there is none.
     pub(super) fn take_next(
         &mut self,
-        bits: &Bits,
+        bits: &BitOrder,
         index: &mut usize,
-        cells: &mut Vec<(usize, usize)>,
+        cells: &mut Vec<Cell>,
     ) -> bool {
         let mut at = *index;
         while at < self.table.len() && self.table[at] == 0 {
@@ -199,18 +213,18 @@ impl Stock {
         while middle > block.middle_start {
             middle -= 1;
             let column = self.middles[middle];
-            cells.push((column, rank % self.sizes[column]));
+            cells.push(Cell { column, value: rank % self.sizes[column] });
             rank /= self.sizes[column];
         }
-        cells.push((self.column, value));
+        cells.push(Cell { column: self.column, value });
         true
     }
 }
 
-/// A stock while it is being laid out.
+/// The bitmap while it is being laid out.
 struct Filler<'f> {
-    space: &'f Space,
-    bits: &'f Bits,
+    solver: &'f Solver,
+    bits: &'f BitOrder,
     column: usize,
     blocks: Vec<Block>,
     middles: Vec<usize>,
@@ -219,28 +233,35 @@ struct Filler<'f> {
 
 impl Filler<'_> {
     /// Adds a block for each way to complete `middle` from the columns before `limit`.
-    fn add_blocks(&mut self, layer: &Layer, live: &[u64], limit: usize, middle: &mut Vec<usize>) {
-        if layer.strength == 1 {
-            if layer.admits([self.column].into_iter()) {
+    fn add_blocks(
+        &mut self,
+        relation: &Relation,
+        live: &[u64],
+        limit: usize,
+        middle: &mut Vec<usize>,
+    ) {
+        if relation.strength == 1 {
+            if relation.admits([self.column].into_iter()) {
                 self.add_block(&[], &[NO_CELL]);
             }
-        } else if middle.len() + 2 < layer.strength {
-            for position in layer.strength - 2 - middle.len()..limit {
-                middle.push(layer.columns[position]);
-                self.add_blocks(layer, live, position, middle);
+        } else if middle.len() + 2 < relation.strength {
+            for position in relation.strength - 2 - middle.len()..limit {
+                middle.push(relation.columns[position]);
+                self.add_blocks(relation, live, position, middle);
                 middle.pop();
             }
-        } else if layer.caps.is_empty() {
-            let end = self.bits.first[layer.columns[limit]];
+        } else if relation.caps.is_empty() {
+            let end = self.bits.first[relation.columns[limit]];
             let mut firsts = live[..=end / 64].to_vec();
             firsts[end / 64] &= (1 << (end % 64)) - 1;
             self.add_block(middle, &firsts);
         } else {
-            let is_admitted =
-                |&first: &usize| layer.admits(middle.iter().copied().chain([first, self.column]));
+            let is_admitted = |&first: &usize| {
+                relation.admits(middle.iter().copied().chain([first, self.column]))
+            };
             let firsts = self
                 .bits
-                .live(self.space, layer.columns[..limit].iter().copied().filter(is_admitted));
+                .live(self.solver, relation.columns[..limit].iter().copied().filter(is_admitted));
             self.add_block(middle, &firsts);
         }
     }
@@ -254,7 +275,7 @@ impl Filler<'_> {
             start,
             words: firsts.len(),
         });
-        let sizes = self.space.sizes();
+        let sizes = self.solver.sizes();
         let line = firsts.len() * sizes[self.column];
         self.table.resize(start + middle.iter().fold(line, |len, &column| len * sizes[column]), 0);
         self.fill(middle, firsts, start, 0);
@@ -262,14 +283,14 @@ impl Filler<'_> {
 
     /// Sets the bits for each choice of live values in `middle`.
     fn fill(&mut self, middle: &[usize], firsts: &[u64], start: usize, rank: usize) {
-        let space = self.space;
+        let solver = self.solver;
         if let Some((&column, later)) = middle.split_first() {
-            for &value in space.live(column) {
-                self.fill(later, firsts, start, rank * space.sizes()[column] + value);
+            for &value in solver.live(column) {
+                self.fill(later, firsts, start, rank * solver.sizes()[column] + value);
             }
             return;
         }
-        let (size, live) = (space.sizes()[self.column], space.live(self.column));
+        let (size, live) = (solver.sizes()[self.column], solver.live(self.column));
         let line = &mut self.table[start + rank * firsts.len() * size..];
         let mut at = 0;
         while at < firsts.len() * live.len() {

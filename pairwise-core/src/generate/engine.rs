@@ -1,12 +1,12 @@
-//! Covers layers of columns with few rows. It knows only indices.
+//! Solves one covering problem: bounds it, constructs a suite, and shrinks that.
 
 use std::cmp::Reverse;
 
-use crate::constraints::Space;
+use crate::constraints::Solver;
 use crate::construction::{self, enumeration};
 use crate::local_search::{KeepGoing, Search};
 use crate::problem::Problem;
-use crate::problem::relation::Layer;
+use crate::problem::relation::Relation;
 use crate::random::Random;
 use crate::{Effort, Error, Row, bounds, limits, sort};
 
@@ -18,31 +18,31 @@ pub(crate) struct Solution {
 }
 
 pub(crate) fn solve(
-    space: &mut Space,
+    solver: &mut Solver,
     mut problem: Problem,
     effort: Effort,
     random: &mut Random,
     keep_going: KeepGoing<'_>,
 ) -> Result<Solution, Error> {
-    let order = simplify(space, &mut problem.layers, random);
+    let order = simplify(solver, &mut problem.relations, random);
     if problem
-        .layers
+        .relations
         .first()
-        .is_some_and(|layer| layer.strength == order.len() && layer.caps.is_empty())
-        && enumeration::is_enough(space, &order)
+        .is_some_and(|relation| relation.strength == order.len() && relation.caps.is_empty())
+        && enumeration::is_enough(solver, &order)
     {
-        let rows = enumeration::all_rows(space, &problem)?;
+        let rows = enumeration::all_rows(solver, &problem)?;
         return Ok(Solution { lower_bound: rows.len(), rows, search: None });
     }
-    let least = bounds::before_building(space, &problem);
-    limits::check_rows(least, space.sizes().len(), problem.max_rows)?;
-    let pinned = construction::required_drafts(space, &problem)?;
-    let rows = construction::first_suite(space, &problem, &order, &pinned, least, random)?;
-    let lower_bound = bounds::from_rows(space, &problem, &rows);
-    let search = Search::new(space, problem, &pinned, &rows, lower_bound, effort, random.fork());
+    let least = bounds::before_building(solver, &problem);
+    limits::check_rows(least, solver.sizes().len(), problem.max_rows)?;
+    let pinned = construction::required_rows(solver, &problem)?;
+    let rows = construction::first_suite(solver, &problem, &order, &pinned, least, random)?;
+    let lower_bound = bounds::from_rows(solver, &problem, &rows);
+    let search = Search::new(solver, problem, &pinned, &rows, lower_bound, effort, random.fork());
     let mut solution = Solution { rows, lower_bound, search };
     if let Some(search) = &mut solution.search {
-        search.spend_effort(space, keep_going)?;
+        search.spend_effort(solver, keep_going)?;
     }
     Ok(solution)
 }
@@ -62,41 +62,43 @@ impl Solution {
     }
 
     /// Searches for a few more milliseconds. Returns false when there is nothing left to try.
-    pub(crate) fn improve(&mut self, space: &mut Space) -> Result<bool, Error> {
-        self.search.as_mut().map_or(Ok(false), |search| Ok(search.run_slice(space)?))
+    pub(crate) fn improve(&mut self, solver: &mut Solver) -> Result<bool, Error> {
+        self.search.as_mut().map_or(Ok(false), |search| Ok(search.run_slice(solver)?))
     }
 
-    /// Gives the cells that coverage leaves free to the values that are owed them.
-    pub(crate) fn finish(&mut self, space: &mut Space) {
+    /// Ends the search, and fills the don't-care cells by the values' weights.
+    pub(crate) fn finish(&mut self, solver: &mut Solver) {
         if let Some(search) = self.search.take() {
             self.lower_bound = search.lower_bound();
-            self.rows = search.finish(space);
+            self.rows = search.finish(solver);
         }
     }
 }
 
-/// Drops the columns that have one live value, and puts each layer's columns in the order in which
-/// to build: the strongest layers first, and the largest columns first. Returns that order.
-fn simplify(space: &Space, layers: &mut Vec<Layer>, random: &mut Random) -> Vec<usize> {
-    let mut strength_of = vec![0; space.sizes().len()];
-    for layer in &mut *layers {
-        if layer.caps.is_empty() {
-            layer.columns.retain(|&column| space.live(column).len() > 1);
-            layer.strength = layer.strength.min(layer.columns.len());
+/// Drops the columns that have one live value, and puts each relation's columns in the order in which
+/// to build: the strongest relations first, and the largest columns first. Returns that order.
+fn simplify(solver: &Solver, relations: &mut Vec<Relation>, random: &mut Random) -> Vec<usize> {
+    let mut strength_of = vec![0; solver.sizes().len()];
+    for relation in &mut *relations {
+        if relation.caps.is_empty() {
+            relation.columns.retain(|&column| solver.live(column).len() > 1);
+            relation.strength = relation.strength.min(relation.columns.len());
         }
-        for &column in &layer.columns {
-            strength_of[column] = strength_of[column].max(layer.strength);
+        for &column in &relation.columns {
+            strength_of[column] = strength_of[column].max(relation.strength);
         }
     }
-    layers.retain(|layer| layer.strength > 0);
-    sort::by_key(layers, |layer| Reverse(layer.strength));
+    relations.retain(|relation| relation.strength > 0);
+    sort::by_key(relations, |relation| Reverse(relation.strength));
     let mut order: Vec<usize> = (0..strength_of.len()).filter(|&c| strength_of[c] > 0).collect();
     random.shuffle(&mut order);
     sort::by_key(&mut order, |&c| {
-        (Reverse((strength_of[c], space.live(c).len())), space.cluster_of(c).is_none())
+        (Reverse((strength_of[c], solver.live(c).len())), solver.component_of(c).is_none())
     });
     let mut place = strength_of;
     order.iter().enumerate().for_each(|(at, &column)| place[column] = at);
-    layers.iter_mut().for_each(|layer| sort::by_key(&mut layer.columns, |&column| place[column]));
+    relations
+        .iter_mut()
+        .for_each(|relation| sort::by_key(&mut relation.columns, |&column| place[column]));
     order
 }

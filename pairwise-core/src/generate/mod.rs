@@ -2,21 +2,18 @@
 
 mod cover;
 mod engine;
+mod order;
 mod outcome_rows;
 pub(crate) mod strategy;
+mod submodels;
+mod value_rows;
 
-use cover::{Cover, Job};
-use strategy::{base_choice, orthogonal};
+use cover::Context;
 
 use crate::local_search::KeepGoing;
-use crate::model::holds;
-use crate::problem::explain::Explainer;
-use crate::problem::subproblem::{self, Family};
+use crate::problem::subproblem;
 use crate::random::Random;
-use crate::{
-    Balance, Diagnostic, Error, Kind, Model, Options, Row, Strategy, Suite, limits, sort,
-    verification,
-};
+use crate::{Balance, Error, Model, Options, Strategy, Suite, limits, verification};
 
 /// Makes a small suite that holds every feasible combination and breaks no constraint.
 ///
@@ -52,101 +49,34 @@ fn run(
     keep_going: KeepGoing<'_>,
     persists: bool,
 ) -> Result<Suite, Error> {
-    let random = &mut Random::new(options.seed);
+    // Check the model, and reduce it to subproblems that know only indices.
     let (strategy, strength) = (options.strategy, strategy::promised_strength(model, options)?);
-    let (layers, mut families) = subproblem::prepare(model, strength, random)?;
-    let job =
-        Job { options, layers: &layers, families: &mut families, random, keep_going, persists };
-    let (Cover { mut rows, lower_bound, impossible }, array) = match strategy {
-        Strategy::Covering => (cover::cover(model, job)?, None),
-        Strategy::BaseChoice => (base_choice::cover(model, job)?, None),
-        Strategy::Orthogonal => {
-            orthogonal::cover(model, job).map(|(cover, array)| (cover, Some(array)))?
-        }
-    };
-    let mut faults = outcome_rows::add(model, &families, &mut rows, random)?;
-    let mut notices = Vec::new();
-    let mut explainer = Explainer::new(model);
-    for index in impossible {
-        let list = if model.required[index].is_optional { &mut notices } else { &mut faults };
-        list.push(explainer.impossible_row(index)?);
-    }
-    for (parameter, value) in reach_values(model, &mut families, &mut rows)? {
-        notices.push(explainer.unused_value(parameter, value)?);
-    }
+    let random = &mut Random::new(options.seed);
+    let (relations, subproblems) = &mut subproblem::prepare(model, strength, random)?;
+
+    // Cover each of them. `engine::solve` constructs, bounds and shrinks.
+    let context = Context { options, relations, subproblems, random, keep_going, persists };
+    let (cover, array) = strategy::cover(model, context)?;
+    let mut rows = cover.rows;
+
+    // Add the rows that outcome rules and values are still owed.
+    let mut faults = outcome_rows::add(model, subproblems, &mut rows, random)?;
+    let unused = value_rows::add(model, subproblems, &mut rows)?;
+    let notices = value_rows::explain(model, &cover.impossible, &unused, &mut faults)?;
     Error::from_any(faults)?;
-    if let Some(most) = options.max_rows.filter(|&most| rows.len() > most) {
-        return Err(limits::past_cap("", rows.len(), most));
-    }
-    let rows = if strategy == Strategy::BaseChoice { rows } else { arranged(model, rows) };
-    let coverage = verification::count(model, &mut families, &layers, &rows)?;
-    if !coverage.is_complete() {
-        let message = "the generated suite failed its own check; please report this model as a bug";
-        return Err(Diagnostic::new(Kind::Internal, message).into());
-    }
-    let strength = strength.among(model.parameters.len());
-    let balance = array.map(|array| Balance::measure(model, &array, &rows));
+    limits::check_cap(rows.len(), options.max_rows)?;
+
+    // Put the rows in order, and verify them.
+    let rows = if strategy == Strategy::BaseChoice { rows } else { order::arranged(model, rows) };
+    let combinations = verification::confirm(model, subproblems, relations, &rows)?;
     Ok(Suite {
+        strength: strength.among(model.parameters.len()),
+        balance: array.map(|array| Balance::measure(model, &array, &rows)),
+        lower_bound: cover.lower_bound,
         rows,
-        strength,
-        combinations: coverage.feasible,
-        lower_bound,
+        combinations,
         notices,
         strategy,
-        balance,
         kept_aliases: Default::default(),
     })
-}
-
-/// Adds a row for each value that can only stand beside an invalid one and was not needed there.
-/// Returns the values that are in no valid row.
-fn reach_values(
-    model: &Model,
-    families: &mut [Family],
-    rows: &mut Vec<Row>,
-) -> Result<Vec<(usize, usize)>, Error> {
-    let mut unused = Vec::new();
-    for (parameter, size) in model.sizes().into_iter().enumerate() {
-        let mut is_used = vec![false; size];
-        rows.iter().for_each(|row| is_used[row[parameter]] = true);
-        for value in (0..size).filter(|&value| !is_used[value]) {
-            let mut stages = families.iter_mut().flat_map(|family| &mut family.stages);
-            match stages.find(|stage| stage.space.live(parameter).binary_search(&value).is_ok()) {
-                Some(stage) => rows.push(stage.space.feasible_row(&[(parameter, value)])?),
-                None => unused.push((parameter, value)),
-            }
-        }
-    }
-    Ok(unused)
-}
-
-/// Required rows in their own order, then ordinary rows before invalid ones, each sorted by value.
-/// Sub-models come before all that, as their configurations are costly to switch.
-fn arranged(model: &Model, mut rows: Vec<Row>) -> Vec<Row> {
-    let invalid: Vec<(usize, usize)> = model.invalid_values().collect();
-    rows.sort_unstable();
-    rows.dedup();
-    let mut requirement = vec![usize::MAX; rows.len()];
-    for (index, required) in model.required.iter().enumerate() {
-        let mut cells = required.cells.clone();
-        cells.sort_unstable();
-        let holder = if cells.len() == model.parameters.len() {
-            rows.binary_search(&cells.iter().map(|cell| cell.1).collect()).ok()
-        } else {
-            rows.iter().position(|row| holds(row, &cells))
-        };
-        if let Some(row) = holder {
-            requirement[row] = requirement[row].min(index);
-        }
-    }
-    let members: Vec<usize> =
-        model.submodels.iter().flat_map(|s| s.parameters.iter().copied()).collect();
-    let key = |(index, row): (usize, Row)| {
-        let configuration: Vec<usize> = members.iter().map(|&member| row[member]).collect();
-        let family = invalid.iter().position(|&(p, v)| row[p] == v);
-        ((configuration, requirement[index], family), row)
-    };
-    let mut keyed: Vec<_> = rows.into_iter().enumerate().map(key).collect();
-    sort::by(&mut keyed, &|a, b| a.0.cmp(&b.0));
-    keyed.into_iter().map(|(_, row)| row).collect()
 }

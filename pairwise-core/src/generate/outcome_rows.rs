@@ -1,7 +1,8 @@
 //! Gives each outcome rule a row that tests it, where covering the combinations did not.
 
-use crate::constraints::Space;
-use crate::problem::subproblem::Family;
+use crate::constraints::Solver;
+use crate::problem::constraints_and;
+use crate::problem::subproblem::Subproblem;
 use crate::random::Random;
 use crate::{Condition, Diagnostic, Error, Kind, Model, Outcome, Place, Row};
 
@@ -9,7 +10,7 @@ use crate::{Condition, Diagnostic, Error, Kind, Model, Outcome, Place, Row};
 /// have none.
 pub(super) fn add(
     model: &Model,
-    families: &[Family],
+    subproblems: &[Subproblem],
     rows: &mut Vec<Row>,
     random: &mut Random,
 ) -> Result<Vec<Diagnostic>, Error> {
@@ -17,13 +18,14 @@ pub(super) fn add(
     for (index, rule) in model.outcomes.iter().enumerate() {
         let is_ignored = rule.outcome == Outcome::Ignored;
         if is_ignored && rows.iter().any(|row| rule.condition.holds(row))
-            || provide(model, families, &model.demands(index), rows, random)?
+            || provide(model, subproblems, &model.demands(index), rows, random)?
             || rule.outcome == Outcome::Returns
         {
             continue;
         }
-        let mut is_possible =
-            |condition: Condition| provide(model, families, &[condition], &mut Vec::new(), random);
+        let mut is_possible = |condition: Condition| {
+            provide(model, subproblems, &[condition], &mut Vec::new(), random)
+        };
         let message = if !is_possible(rule.condition.clone())? {
             "this condition holds in no valid row, so it does nothing"
         } else if !is_possible(model.without_rivals(index, &|_| false))? {
@@ -37,23 +39,24 @@ pub(super) fn add(
     Ok(faults)
 }
 
-/// Finds or adds a row of the mildest stage that can meet one of the demands, preferring the
+/// Finds or adds a row of the mildest tier that can meet one of the demands, preferring the
 /// earlier ones. Returns whether there is such a row.
 fn provide(
     model: &Model,
-    families: &[Family],
+    subproblems: &[Subproblem],
     demands: &[Condition],
     rows: &mut Vec<Row>,
     random: &mut Random,
 ) -> Result<bool, Error> {
-    for stage in families.iter().flat_map(|family| &family.stages) {
+    for tier in subproblems.iter().flat_map(|subproblem| &subproblem.tiers) {
         for demand in demands {
-            if rows.iter().any(|row| demand.holds(row) && stage.includes(row)) {
+            if rows.iter().any(|row| demand.holds(row) && tier.includes(row)) {
                 return Ok(true);
             }
-            let conditions = model.constraints.iter().chain(&stage.conditions).chain([demand]);
-            if let Some(mut space) = Space::new(&model.sizes(), conditions, random)? {
-                rows.push(space.feasible_row(&[])?);
+            let mut conditions = constraints_and(model, &tier.conditions);
+            conditions.push(demand);
+            if let Some(mut solver) = Solver::new(&model.sizes(), &conditions, random)? {
+                rows.push(solver.feasible_row(&[])?);
                 return Ok(true);
             }
         }

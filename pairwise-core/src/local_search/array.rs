@@ -1,12 +1,13 @@
-//! The rows that a search works on, with the indexes that follow their cells.
+//! The working array: the rows that the search changes, with indexes that are kept up to date.
 
-use super::counts::Tally;
-use crate::constraints::Space;
-use crate::problem::{Draft, Problem};
-use crate::{Combination, Row};
+use super::counts::Counts;
+use crate::Row;
+use crate::cell::Cell;
+use crate::constraints::Solver;
+use crate::problem::{PartialRow, Problem};
 
 /// The given rows come first, then the pinned ones. Neither sort is ever dropped.
-pub(super) struct Board {
+pub(super) struct WorkingArray {
     pub(super) width: usize,
     /// The rows, end to end. A dropped row keeps its place, so that numbers stay the same.
     pub(super) cells: Box<[usize]>,
@@ -14,40 +15,42 @@ pub(super) struct Board {
     pub(super) fixed: Box<[bool]>,
     /// The rows that were not dropped, in order, less the given ones.
     pub(super) alive: Vec<usize>,
-    /// For each value of each column, the living rows that hold it, as `words` words of bits.
+    /// For each cell's number, the rows among `alive` that hold the cell, as `words` words of bits.
     pub(super) holders: Box<[u64]>,
-    pub(super) first_holder: Box<[usize]>,
+    /// The number of each column's first cell.
+    pub(super) first: Box<[usize]>,
     pub(super) words: usize,
-    pub(super) tally: Tally,
+    pub(super) counts: Counts,
 }
 
-impl Board {
+impl WorkingArray {
     /// `rows` begin with the `pinned` ones.
-    pub(super) fn new(space: &Space, problem: &Problem, pinned: &[Draft], rows: &[Row]) -> Self {
-        let sizes = space.sizes();
+    pub(super) fn new(
+        solver: &Solver,
+        problem: &Problem,
+        pinned: &[PartialRow],
+        rows: &[Row],
+    ) -> Self {
+        let sizes = solver.sizes();
         let (width, given) = (sizes.len(), problem.given.len());
         let cells: Box<[usize]> = [problem.given.concat(), rows.concat()].concat().into();
         let mut fixed = vec![true; given * width];
-        pinned.iter().for_each(|draft| fixed.extend_from_slice(&draft.locked));
+        pinned.iter().for_each(|partial| fixed.extend_from_slice(&partial.locked));
         fixed.resize(cells.len(), false);
         let words = (given + rows.len()).div_ceil(64);
-        let mut total = 0;
-        let first_holder = sizes.iter().map(|size| {
-            total += size * words;
-            total - size * words
-        });
-        let mut board = Self {
+        let numbering = solver.numbering();
+        let mut array = Self {
             width,
-            first_holder: first_holder.collect(),
-            holders: vec![0; total].into(),
+            first: numbering.first.clone(),
+            holders: vec![0; numbering.cells.len() * words].into(),
             words,
-            tally: Tally::new(&problem.layers, space, &cells),
+            counts: Counts::new(&problem.relations, solver, &cells),
             alive: (given..given + rows.len()).collect(),
             fixed: fixed.into(),
             cells,
         };
-        (given..given + rows.len()).for_each(|row| board.toggle_holders(row));
-        board
+        (given..given + rows.len()).for_each(|row| array.toggle_holders(row));
+        array
     }
 
     #[inline(always)]
@@ -57,30 +60,31 @@ impl Board {
 
     pub(super) fn set(&mut self, row: usize, column: usize, value: usize) {
         let first = row * self.width;
-        self.tally.change(row, &self.cells[first..first + self.width], column, value);
+        self.counts.change(row, &self.cells[first..first + self.width], column, value);
         self.toggle_holder(row, column);
         self.cells[first + column] = value;
         self.toggle_holder(row, column);
     }
 
-    /// Drops the row at this place among the living.
+    /// Drops the row at this place in `alive`.
     pub(super) fn drop_row(&mut self, place: usize) {
         let row = self.alive.remove(place);
-        self.tally.remove(row, &self.cells[row * self.width..][..self.width]);
+        self.counts.remove(row, &self.cells[row * self.width..][..self.width]);
         self.toggle_holders(row);
     }
 
-    /// For each living row, the combinations that it alone holds, unless they are more than `most`.
-    pub(super) fn sole_combinations(&mut self, most: u64) -> Option<Vec<Vec<Combination>>> {
+    /// For each row in `alive`, the combinations that it alone holds, unless they are more than `most`.
+    pub(super) fn sole_combinations(&mut self, most: u64) -> Option<Vec<Vec<Vec<Cell>>>> {
         let mut count = 0;
-        self.tally.for_each_sole(&mut |_, _| count += 1);
+        self.counts.for_each_sole(&mut |_, _| count += 1);
         if count > most {
             return None;
         }
         let mut found = vec![Vec::new(); self.cells.len() / self.width];
-        self.tally.for_each_sole(&mut |row, columns| {
-            found[row]
-                .push(columns.iter().map(|&c| (c, self.cells[row * self.width + c])).collect());
+        self.counts.for_each_sole(&mut |row, columns| {
+            found[row].push(
+                columns.iter().map(|&c| Cell::new(c, self.cells[row * self.width + c])).collect(),
+            );
         });
         Some(self.alive.iter().map(|&row| std::mem::take(&mut found[row])).collect())
     }
@@ -96,6 +100,6 @@ impl Board {
     #[inline(always)]
     fn toggle_holder(&mut self, row: usize, column: usize) {
         let value = self.cells[row * self.width + column];
-        self.holders[self.first_holder[column] + value * self.words + row / 64] ^= 1 << (row % 64);
+        self.holders[(self.first[column] + value) * self.words + row / 64] ^= 1 << (row % 64);
     }
 }

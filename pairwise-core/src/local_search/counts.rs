@@ -1,26 +1,38 @@
-//! How many rows hold each combination, kept up to date as cells change.
+//! Coverage counts: how many rows hold each combination, kept up to date as cells change.
 //!
-//! Within a layer, a combination's index is a sum of one *term* for each of its cells, so the
-//! combinations that share all but their first cell lie side by side.
+//! A relation's combinations are numbered as in the combinatorial number system, extended to
+//! columns of several values. A column's *position* is its index in the relation, and a cell's
+//! *place* is its rank by position within a combination, from 1. With `before[n][p]` the number of
+//! combinations of `n` cells at positions below `p`, a combination's index is the sum of one *term*
+//! for each cell:
+//!
+//! ```text
+//! term(place, position, value) = before[place][position] + value * before[place - 1][position]
+//! ```
+//!
+//! Take the pairs of columns `a`, `b` and `c`, of 2, 3 and 2 values. Then `before[0]` is all 1,
+//! `before[1]` is `[0, 2, 5]`, and `before[2]` is `[0, 0, 6]`. The pair `b = 1, c = 1` has the terms
+//! `2 + 1 * 1` and `6 + 1 * 5`, so it is number 14 of the 16. Combinations that differ only in
+//! their first cell lie side by side, which suits the cache.
 //!
 //! These are the engine's innermost loops. They index boxed slices by hand and never allocate,
 //! because iterators and `Vec` indexing cost several calls an item at opt-level 0.
 
-use super::scores::{COUNT, Ledger};
-use crate::constraints::Space;
-use crate::problem::relation::Layer;
+use super::scores::{COUNT, Scores};
+use crate::constraints::Solver;
+use crate::problem::relation::Relation;
 
-/// The starting weight of a combination whose columns leave no row to spare. Weight falls with the
-/// square of the room to spare, so the search settles the tight columns first.
+/// The starting weight of a combination whose columns leave no row to spare. It falls with the
+/// square of those columns' combinations over the rows, so the search settles tight columns first.
 const TIGHTEST_WEIGHT: u64 = 50;
 
-pub(super) struct Tally {
-    sheets: Box<[Sheet]>,
-    pub(super) ledger: Ledger,
+pub(super) struct Counts {
+    relations: Box<[RelationCounts]>,
+    pub(super) scores: Scores,
 }
 
-/// One layer's share of the entries.
-struct Sheet {
+/// One relation's share of the entries.
+struct RelationCounts {
     strength: usize,
     columns: Box<[usize]>,
     live_sizes: Box<[usize]>,
@@ -34,7 +46,7 @@ struct Sheet {
     terms: Box<[u32]>,
 }
 
-/// One cell's change, as it passes over a sheet.
+/// A change to the cell of `row` at `position`. `cells` are the row as it was.
 struct Change<'c> {
     row: usize,
     cells: &'c [usize],
@@ -43,78 +55,78 @@ struct Change<'c> {
     new_value: usize,
 }
 
-impl Tally {
+impl Counts {
     /// `cells` has the rows of a complete suite, end to end. What none of them holds is not needed.
-    pub(super) fn new(layers: &[Layer], space: &Space, cells: &[usize]) -> Self {
-        let (width, mut total) = (space.sizes().len(), 0);
-        let sheet = |layer| {
-            let sheet = Sheet::new(layer, space, total, cells);
-            total += sheet.len();
-            sheet
+    pub(super) fn new(relations: &[Relation], solver: &Solver, cells: &[usize]) -> Self {
+        let (width, mut total) = (solver.sizes().len(), 0);
+        let relation = |relation| {
+            let relation = RelationCounts::new(relation, solver, total, cells);
+            total += relation.len();
+            relation
         };
-        let sheets: Box<[Sheet]> = layers.iter().map(sheet).collect();
-        let strength = layers.iter().map(|layer| layer.strength).max().unwrap_or(0);
+        let relations: Box<[RelationCounts]> = relations.iter().map(relation).collect();
+        let strength = relations.iter().map(|relation| relation.strength).max().unwrap_or(0);
         let rows = cells.len() / width;
-        let mut ledger = Ledger::new(total, rows, width, strength);
+        let mut scores = Scores::new(total, rows, width, strength);
         let weight =
             |cases: u64| 1 + (TIGHTEST_WEIGHT * cases * cases / (rows as u64).pow(2)) as i32;
         let weights: Box<[i32]> = (0..=rows as u64).map(weight).collect();
-        for sheet in &sheets {
-            let (strength, count) = (sheet.strength, sheet.columns.len());
-            ledger.strength = strength;
+        for relation in &relations {
+            let (strength, count) = (relation.strength, relation.columns.len());
+            scores.strength = strength;
             for row in 0..rows {
-                sheet.sweep(&mut ledger, row, None, strength, count, sheet.start);
+                relation.sweep(&mut scores, row, None, strength, count, relation.start);
             }
-            sheet.visit(
-                &mut ledger,
+            relation.visit(
+                &mut scores,
                 strength,
                 count,
-                sheet.start,
+                relation.start,
                 1,
-                &mut |ledger, index, cases| {
+                &mut |scores, index, cases| {
                     let (entry, weight) =
-                        (ledger.entries[index], weights[if cases < rows { cases } else { rows }]);
-                    ledger.weights[index] = if entry == 0 { 0 } else { weight };
+                        (scores.entries[index], weights[if cases < rows { cases } else { rows }]);
+                    scores.weights[index] = if entry == 0 { 0 } else { weight };
                     if entry & COUNT == 1 {
-                        ledger.charge((entry >> 16) as usize, weight as i64);
+                        scores.charge((entry >> 16) as usize, weight as i64);
                     }
                 },
             );
         }
-        ledger.work += total as u64;
-        Self { sheets, ledger }
+        scores.work += total as u64;
+        Self { relations, scores }
     }
 
     /// Visits the row and the columns of each combination that one row alone holds.
     pub(super) fn for_each_sole(&mut self, visit: &mut dyn FnMut(usize, &[usize])) {
-        for sheet in &self.sheets {
-            let (strength, count) = (sheet.strength, sheet.columns.len());
-            sheet.visit(
-                &mut self.ledger,
+        for relation in &self.relations {
+            let (strength, count) = (relation.strength, relation.columns.len());
+            relation.visit(
+                &mut self.scores,
                 strength,
                 count,
-                sheet.start,
+                relation.start,
                 1,
-                &mut |ledger, index, _| {
-                    if ledger.entries[index] & COUNT == 1 {
-                        visit((ledger.entries[index] >> 16) as usize, &ledger.columns[..strength]);
+                &mut |scores, index, _| {
+                    if scores.entries[index] & COUNT == 1 {
+                        visit((scores.entries[index] >> 16) as usize, &scores.columns[..strength]);
                     }
                 },
             );
         }
     }
 
-    /// Stops counting a row, whose `cells` these are.
+    /// Stops counting `row`, which has these cells.
     pub(super) fn remove(&mut self, row: usize, cells: &[usize]) {
-        for sheet in &self.sheets {
-            self.ledger.strength = sheet.strength;
-            sheet.sweep(
-                &mut self.ledger,
+        for relation in &self.relations {
+            self.scores.strength = relation.strength;
+            relation.sweep(
+                &mut self.scores,
                 row,
                 Some(cells),
-                sheet.strength,
-                sheet.columns.len(),
-                sheet.start,
+                relation.strength,
+                relation.columns.len(),
+                relation.start,
             );
         }
     }
@@ -122,45 +134,45 @@ impl Tally {
     /// Counts a new value for one cell of a row. `cells` is the row as it was.
     pub(super) fn change(&mut self, row: usize, cells: &[usize], column: usize, new_value: usize) {
         let mut at = 0;
-        while at < self.sheets.len() {
-            let sheet = &mut self.sheets[at];
-            let position = sheet.position[column];
+        while at < self.relations.len() {
+            let relation = &mut self.relations[at];
+            let position = relation.position[column];
             if position != usize::MAX {
-                self.ledger.strength = sheet.strength;
-                self.ledger.columns[sheet.strength - 1] = column;
+                self.scores.strength = relation.strength;
+                self.scores.columns[relation.strength - 1] = column;
                 let change = Change { row, cells, position, old_value: cells[column], new_value };
-                sheet.above(
-                    &mut self.ledger,
+                relation.recount_above(
+                    &mut self.scores,
                     &change,
-                    sheet.strength,
-                    sheet.columns.len(),
-                    sheet.start,
+                    relation.strength,
+                    relation.columns.len(),
+                    relation.start,
                 );
-                sheet.set_terms(row, position, new_value);
+                relation.set_terms(row, position, new_value);
             }
             at += 1;
         }
     }
 }
 
-impl Sheet {
-    fn new(layer: &Layer, space: &Space, start: usize, cells: &[usize]) -> Self {
-        let sizes = space.sizes();
-        let (strength, count) = (layer.strength, layer.columns.len());
+impl RelationCounts {
+    fn new(relation: &Relation, solver: &Solver, start: usize, cells: &[usize]) -> Self {
+        let sizes = solver.sizes();
+        let (strength, count) = (relation.strength, relation.columns.len());
         let mut before = vec![vec![0; count + 1].into_boxed_slice(); strength + 1];
         before[0].fill(1);
         let mut position = vec![usize::MAX; sizes.len()];
-        for (at, &column) in layer.columns.iter().enumerate() {
+        for (at, &column) in relation.columns.iter().enumerate() {
             position[column] = at;
             for n in 1..=strength {
                 before[n][at + 1] = before[n][at] + sizes[column] * before[n - 1][at];
             }
         }
-        let mut sheet = Self {
+        let mut relation = Self {
             strength,
-            columns: layer.columns.as_slice().into(),
+            columns: relation.columns.as_slice().into(),
             position: position.into(),
-            live_sizes: layer.columns.iter().map(|&column| space.live(column).len()).collect(),
+            live_sizes: relation.columns.iter().map(|&column| solver.live(column).len()).collect(),
             start,
             before: before.into(),
             terms: vec![0; cells.len() / sizes.len() * strength * count].into(),
@@ -168,11 +180,11 @@ impl Sheet {
         for (row, cells) in cells.chunks(sizes.len()).enumerate() {
             let mut position = 0;
             while position < count {
-                sheet.set_terms(row, position, cells[sheet.columns[position]]);
+                relation.set_terms(row, position, cells[relation.columns[position]]);
                 position += 1;
             }
         }
-        sheet
+        relation
     }
 
     fn len(&self) -> usize {
@@ -199,11 +211,15 @@ impl Sheet {
         }
     }
 
-    /// Counts a row, or withdraws it if given its cells, for each way to choose the first `place`
-    /// cells before `limit`. Counting does not keep the losses.
+    // The methods below walk combinations by recursion, from the last cell to the first. In each,
+    // the cells after `place` are chosen already: `base` is the sum of their terms, and `limit` is
+    // the lowest of their positions. The other `place` cells are to be chosen below `limit`.
+
+    /// Adds a row to the count of each combination that it holds, without updating the scores. If
+    /// its cells are given as `withdrawn`, takes it off those counts instead, and does update them.
     fn sweep(
         &self,
-        ledger: &mut Ledger,
+        scores: &mut Scores,
         row: usize,
         withdrawn: Option<&[usize]>,
         place: usize,
@@ -212,9 +228,9 @@ impl Sheet {
     ) {
         let (terms, start, tag) = (&*self.terms, self.terms_start(row, place), (row as u32) << 16);
         let mut at = place - 1;
-        ledger.work += limit as u64;
+        scores.work += limit as u64;
         if let (1, None) = (place, withdrawn) {
-            let entries = &mut *ledger.entries;
+            let entries = &mut *scores.entries;
             while at < limit {
                 let index = base + terms[start + at] as usize;
                 entries[index] = (entries[index] + 1) ^ tag;
@@ -223,40 +239,40 @@ impl Sheet {
         }
         while at < limit {
             let index = base + terms[start + at] as usize;
-            ledger.columns[place - 1] = self.columns[at];
+            scores.columns[place - 1] = self.columns[at];
             if let (1, Some(cells)) = (place, withdrawn) {
-                ledger.entries[index] = (ledger.entries[index] - 1) ^ tag;
-                if ledger.entries[index] & COUNT < 2 {
-                    ledger.released(index, row, cells);
+                scores.entries[index] = (scores.entries[index] - 1) ^ tag;
+                if scores.entries[index] & COUNT < 2 {
+                    scores.released(index, row, cells);
                 }
             } else {
-                self.sweep(ledger, row, withdrawn, place - 1, at, index);
+                self.sweep(scores, row, withdrawn, place - 1, at, index);
             }
             at += 1;
         }
     }
 
-    /// Takes in hand each way to choose the first `place` cells before `limit`. It visits each
-    /// combination's index, and the number of `cases` that its columns have.
+    /// Makes every combination the current one in turn. `visit` gets its index, and the product of
+    /// its columns' numbers of live values, of which `cases` is the part so far.
     fn visit(
         &self,
-        ledger: &mut Ledger,
+        scores: &mut Scores,
         place: usize,
         limit: usize,
         base: usize,
         cases: usize,
-        visit: &mut impl FnMut(&mut Ledger, usize, usize),
+        visit: &mut impl FnMut(&mut Scores, usize, usize),
     ) {
         let (before, mut at) = (&*self.before[place], place - 1);
         while at < limit {
-            ledger.columns[place - 1] = self.columns[at];
+            scores.columns[place - 1] = self.columns[at];
             let (mut index, end) = (base + before[at], base + before[at + 1]);
             let (step, cases) = (self.before[place - 1][at], cases * self.live_sizes[at]);
             while index < end {
                 if place > 1 {
-                    self.visit(ledger, place - 1, at, index, cases, visit);
+                    self.visit(scores, place - 1, at, index, cases, visit);
                 } else {
-                    visit(ledger, index, cases);
+                    visit(scores, index, cases);
                 }
                 index += step;
             }
@@ -264,11 +280,10 @@ impl Sheet {
         }
     }
 
-    /// Applies a change for each way to choose the first `place` cells before `limit`, the changed
-    /// cell among them.
-    fn above(
+    /// Recounts the row's combinations that include the changed cell, which is still to be chosen.
+    fn recount_above(
         &self,
-        ledger: &mut Ledger,
+        scores: &mut Scores,
         change: &Change<'_>,
         place: usize,
         limit: usize,
@@ -277,25 +292,31 @@ impl Sheet {
         let own = change.position;
         let (old, new) =
             (self.term(place, own, change.old_value), self.term(place, own, change.new_value));
-        self.below(ledger, change, place - 1, own, base + old, base + new);
+        self.recount_below(scores, change, place - 1, own, base + old, base + new);
         if place == 2 {
             let (old, new) =
                 (self.term(1, own, change.old_value), self.term(1, own, change.new_value));
-            self.shift(ledger, change, 2, (own + 1, limit), base + old, base + new);
+            self.shift(scores, change, 2, (own + 1, limit), base + old, base + new);
         } else if place > 2 {
             let (start, mut at) = (self.terms_start(change.row, place), own + 1);
             while at < limit {
-                ledger.columns[place - 2] = self.columns[at];
-                self.above(ledger, change, place - 1, at, base + self.terms[start + at] as usize);
+                scores.columns[place - 2] = self.columns[at];
+                self.recount_above(
+                    scores,
+                    change,
+                    place - 1,
+                    at,
+                    base + self.terms[start + at] as usize,
+                );
                 at += 1;
             }
         }
     }
 
-    /// The same, once the changed cell has its place.
-    fn below(
+    /// The same, once the changed cell is chosen. `old` and `new` are the base with either value.
+    fn recount_below(
         &self,
-        ledger: &mut Ledger,
+        scores: &mut Scores,
         change: &Change<'_>,
         place: usize,
         limit: usize,
@@ -303,24 +324,25 @@ impl Sheet {
         new: usize,
     ) {
         match place {
-            0 => shift_one(ledger, change, old, new),
-            1 => self.shift(ledger, change, 1, (0, limit), old, new),
+            0 => shift_one(scores, change, old, new),
+            1 => self.shift(scores, change, 1, (0, limit), old, new),
             _ => {
                 let (start, mut at) = (self.terms_start(change.row, place), place - 1);
                 while at < limit {
                     let term = self.terms[start + at] as usize;
-                    ledger.columns[place - 1] = self.columns[at];
-                    self.below(ledger, change, place - 1, at, old + term, new + term);
+                    scores.columns[place - 1] = self.columns[at];
+                    self.recount_below(scores, change, place - 1, at, old + term, new + term);
                     at += 1;
                 }
             }
         }
     }
 
-    /// Moves the row from an old combination to a new one for each position of the last open cell.
+    /// Moves the row from the old combination to the new one, for each position in `from..to` of
+    /// the one cell that is still to be chosen.
     fn shift(
         &self,
-        ledger: &mut Ledger,
+        scores: &mut Scores,
         change: &Change<'_>,
         place: usize,
         (from, to): (usize, usize),
@@ -330,35 +352,35 @@ impl Sheet {
         let (terms, start) = (&*self.terms, self.terms_start(change.row, place));
         let (tag, end) = ((change.row as u32) << 16, start + to);
         let mut at = start + from;
-        ledger.work += (2 * (to - from) + 8) as u64;
+        scores.work += (2 * (to - from) + 8) as u64;
         while at < end {
             let term = terms[at] as usize;
             let (left, joined) = (old + term, new + term);
-            let (after, before) = ((ledger.entries[left] - 1) ^ tag, ledger.entries[joined]);
-            ledger.entries[left] = after;
-            ledger.entries[joined] = (before + 1) ^ tag;
+            let (after, before) = ((scores.entries[left] - 1) ^ tag, scores.entries[joined]);
+            scores.entries[left] = after;
+            scores.entries[joined] = (before + 1) ^ tag;
             if after & (COUNT - 1) == 0 {
-                ledger.columns[0] = self.columns[at - start];
-                ledger.released(left, change.row, change.cells);
+                scores.columns[0] = self.columns[at - start];
+                scores.released(left, change.row, change.cells);
             }
             if before & (COUNT - 1) == 0 {
-                ledger.columns[0] = self.columns[at - start];
-                ledger.taken(joined, change.row, before);
+                scores.columns[0] = self.columns[at - start];
+                scores.taken(joined, change.row, before);
             }
             at += 1;
         }
     }
 }
 
-/// Like [`Sheet::shift`], for combinations of one cell.
-fn shift_one(ledger: &mut Ledger, change: &Change<'_>, left: usize, joined: usize) {
-    let (tag, before) = ((change.row as u32) << 16, ledger.entries[joined]);
-    ledger.entries[left] = (ledger.entries[left] - 1) ^ tag;
-    ledger.entries[joined] = (before + 1) ^ tag;
-    if ledger.entries[left] & COUNT < 2 {
-        ledger.released(left, change.row, change.cells);
+/// Like [`RelationCounts::shift`], for combinations of one cell.
+fn shift_one(scores: &mut Scores, change: &Change<'_>, left: usize, joined: usize) {
+    let (tag, before) = ((change.row as u32) << 16, scores.entries[joined]);
+    scores.entries[left] = (scores.entries[left] - 1) ^ tag;
+    scores.entries[joined] = (before + 1) ^ tag;
+    if scores.entries[left] & COUNT < 2 {
+        scores.released(left, change.row, change.cells);
     }
     if before & COUNT < 2 {
-        ledger.taken(joined, change.row, before);
+        scores.taken(joined, change.row, before);
     }
 }

@@ -1,4 +1,8 @@
-//! Shrinks a complete suite: drops the row that alone covers least, mends the holes, and repeats.
+//! Shrinks a complete suite by local search.
+//!
+//! It drops the row that alone covers least, changes cells of the others until they cover what was
+//! lost, and repeats. [`moves`] chooses the changes, from the [`counts`] and [`scores`] that the
+//! working [`array`] keeps up to date.
 
 mod array;
 mod budget;
@@ -6,20 +10,20 @@ mod counts;
 mod moves;
 mod scores;
 
-use array::Board;
+use array::WorkingArray;
 use budget::Budget;
-use moves::Mender;
+use moves::Mover;
 use scores::MOST_ROWS;
 
 use crate::bounds::clique;
-use crate::constraints::{Space, TooHard};
-use crate::construction::dont_care::Quota;
-use crate::problem::{Draft, Problem};
+use crate::constraints::{Solver, TooHard};
+use crate::construction::dont_care::Shares;
+use crate::problem::{PartialRow, Problem};
 use crate::random::Random;
 use crate::{Effort, Row};
 
-/// The most combinations that a search keeps a tally of, at 8 bytes each.
-const MOST_TALLIED: u64 = 100_000_000;
+/// The most combinations that a search keeps a count of, at 8 bytes each.
+const MOST_COUNTED: u64 = 100_000_000;
 /// The work between two polls of the caller.
 const SLICE: u64 = 500_000;
 
@@ -28,7 +32,7 @@ pub(crate) type KeepGoing<'k> = &'k mut dyn FnMut(usize) -> bool;
 
 pub(crate) struct Search {
     problem: Problem,
-    pinned: Vec<Draft>,
+    pinned: Vec<PartialRow>,
     budget: Budget,
     /// The smallest complete suite so far, end to end.
     best: Vec<usize>,
@@ -36,35 +40,35 @@ pub(crate) struct Search {
     lower_bound: usize,
     random: Random,
     /// Set up when first needed.
-    state: Option<(Board, Mender)>,
-    /// The nearest that it has come to doing without the row dropped last.
-    fewest_holes: usize,
+    state: Option<(WorkingArray, Mover)>,
+    /// The fewest combinations that were uncovered at any time since a row was last dropped.
+    fewest_uncovered: usize,
     has_shown_rows: bool,
 }
 
 impl Search {
     pub(crate) fn new(
-        space: &Space,
+        solver: &Solver,
         problem: Problem,
-        pinned: &[Draft],
+        pinned: &[PartialRow],
         rows: &[Row],
         lower_bound: usize,
         effort: Effort,
         random: Random,
     ) -> Option<Self> {
-        let tallied: u64 =
-            problem.layers.iter().map(|layer| layer.size(|c| space.sizes()[c])).sum();
+        let counted: u64 =
+            problem.relations.iter().map(|relation| relation.size(|c| solver.sizes()[c])).sum();
         let count = problem.given.len() + rows.len();
-        (tallied <= MOST_TALLIED && count <= MOST_ROWS && !rows.is_empty()).then(|| Self {
+        (counted <= MOST_COUNTED && count <= MOST_ROWS && !rows.is_empty()).then(|| Self {
             budget: Budget::new(effort, &problem, count),
             problem,
             pinned: pinned.to_vec(),
             best: rows.concat(),
-            width: space.sizes().len(),
+            width: solver.sizes().len(),
             lower_bound,
             random,
             state: None,
-            fewest_holes: usize::MAX,
+            fewest_uncovered: usize::MAX,
             has_shown_rows: false,
         })
     }
@@ -88,28 +92,28 @@ impl Search {
     /// Searches until the suite is minimal, or the budget or patience runs out.
     pub(crate) fn spend_effort(
         &mut self,
-        space: &mut Space,
+        solver: &mut Solver,
         keep_going: KeepGoing<'_>,
     ) -> Result<(), TooHard> {
         let (mut spent, mut on_this_row, mut since_progress) = (0, 0, 0);
         let mut has_sought_proof = false;
         let slice = (self.budget.patience / 32).min(SLICE);
         while !self.is_done() && spent < self.budget.total && keep_going(self.best_len()) {
-            let before = (self.best_len(), self.fewest_holes);
-            let work = self.run(space, slice)?;
+            let before = (self.best_len(), self.fewest_uncovered);
+            let work = self.run(solver, slice)?;
             spent += work;
             on_this_row += work;
             since_progress += work;
             if self.best_len() < before.0 {
                 (on_this_row, since_progress, has_sought_proof) = (0, 0, false);
-            } else if self.fewest_holes < before.1 || self.fewest_holes == usize::MAX {
+            } else if self.fewest_uncovered < before.1 || self.fewest_uncovered == usize::MAX {
                 since_progress = 0;
             }
             let is_hopeless =
-                self.budget.is_hopeless(on_this_row, since_progress, self.fewest_holes);
+                self.budget.is_hopeless(on_this_row, since_progress, self.fewest_uncovered);
             if !has_sought_proof && (is_hopeless || on_this_row > self.budget.before_proof) {
                 has_sought_proof = true;
-                spent += self.seek_proof(space)?;
+                spent += self.seek_proof(solver)?;
             }
             if is_hopeless {
                 break;
@@ -119,108 +123,108 @@ impl Search {
     }
 
     /// Returns false when the suite can shrink no further.
-    pub(crate) fn run_slice(&mut self, space: &mut Space) -> Result<bool, TooHard> {
+    pub(crate) fn run_slice(&mut self, solver: &mut Solver) -> Result<bool, TooHard> {
         if !self.is_done() {
-            self.run(space, SLICE)?;
+            self.run(solver, SLICE)?;
         }
         Ok(!self.is_done())
     }
 
     /// Searches for about this much work, and returns how much it took.
-    fn run(&mut self, space: &mut Space, work: u64) -> Result<u64, TooHard> {
-        if !std::mem::replace(&mut self.has_shown_rows, true) && space.is_constrained() {
-            // Then forcing a hole finds a witness at once.
-            self.best.chunks(self.width).for_each(|row| space.remember(row));
+    fn run(&mut self, solver: &mut Solver, work: u64) -> Result<u64, TooHard> {
+        if !std::mem::replace(&mut self.has_shown_rows, true) && solver.is_constrained() {
+            // Then forcing a combination finds a witness at once.
+            self.best.chunks(self.width).for_each(|row| solver.remember(row));
         }
         let start =
-            space.work() + self.state.as_ref().map_or(0, |(board, _)| board.tally.ledger.work);
-        let (mut board, mut mender) = self.state.take().unwrap_or_else(|| {
-            let board = self.fresh_board(space);
-            let mender = Mender::new(&board, self.random.fork());
-            (board, mender)
+            solver.work() + self.state.as_ref().map_or(0, |(array, _)| array.counts.scores.work);
+        let (mut array, mut mover) = self.state.take().unwrap_or_else(|| {
+            let array = self.fresh_array(solver);
+            let mover = Mover::new(&array, self.random.fork());
+            (array, mover)
         });
-        while board.tally.ledger.work + space.work() < start + work {
-            if board.tally.ledger.holes_end > 0 {
-                mender.step(&mut board, space)?;
+        while array.counts.scores.work + solver.work() < start + work {
+            if array.counts.scores.records_end > 0 {
+                mover.step(&mut array, solver)?;
             } else if self.is_done() {
                 break;
             } else {
-                let loss = |&place: &usize| board.tally.ledger.row_loss[board.alive[place]];
-                let cheapest = (self.pinned.len()..board.alive.len()).min_by_key(loss);
-                board.drop_row(cheapest.unwrap_or_default());
-                self.fewest_holes = usize::MAX;
+                let loss = |&place: &usize| array.counts.scores.row_loss[array.alive[place]];
+                let cheapest = (self.pinned.len()..array.alive.len()).min_by_key(loss);
+                array.drop_row(cheapest.unwrap_or_default());
+                self.fewest_uncovered = usize::MAX;
             }
-            let holes = board.tally.ledger.holes_end / board.tally.ledger.stride;
-            if holes < self.fewest_holes {
-                self.fewest_holes = holes;
+            let uncovered = array.counts.scores.records_end / array.counts.scores.stride;
+            if uncovered < self.fewest_uncovered {
+                self.fewest_uncovered = uncovered;
             }
-            if holes == 0 {
-                self.keep(&mut board);
+            if uncovered == 0 {
+                self.keep(&mut array);
             }
         }
-        let spent = board.tally.ledger.work + space.work() - start;
-        self.state = Some((board, mender));
+        let spent = array.counts.scores.work + solver.work() - start;
+        self.state = Some((array, mover));
         Ok(spent)
     }
 
-    fn keep(&mut self, board: &mut Board) {
+    fn keep(&mut self, array: &mut WorkingArray) {
         self.best.clear();
-        for &row in &board.alive {
-            self.best.extend_from_slice(&board.cells[row * self.width..][..self.width]);
+        for &row in &array.alive {
+            self.best.extend_from_slice(&array.cells[row * self.width..][..self.width]);
         }
-        board.tally.ledger.work += (8 * board.alive.len() + self.best.len() / 8) as u64;
+        array.counts.scores.work += (8 * array.alive.len() + self.best.len() / 8) as u64;
     }
 
-    fn fresh_board(&self, space: &Space) -> Board {
-        Board::new(space, &self.problem, &self.pinned, &self.best_rows())
+    fn fresh_array(&self, solver: &Solver) -> WorkingArray {
+        WorkingArray::new(solver, &self.problem, &self.pinned, &self.best_rows())
     }
 
     /// Tries to prove the best suite minimal, and returns the work it took.
-    fn seek_proof(&mut self, space: &mut Space) -> Result<u64, TooHard> {
-        let is_capped = self.problem.layers.iter().any(|layer| !layer.caps.is_empty());
-        if !self.budget.affords_proof || !space.is_constrained() || is_capped {
+    fn seek_proof(&mut self, solver: &mut Solver) -> Result<u64, TooHard> {
+        let is_capped = self.problem.relations.iter().any(|relation| !relation.caps.is_empty());
+        if !self.budget.affords_proof || !solver.is_constrained() || is_capped {
             return Ok(0);
         }
-        let mut board = self.fresh_board(space);
+        let mut array = self.fresh_array(solver);
         let mut work_left = self.budget.before_proof;
-        if let Some(candidates) = board.sole_combinations(work_left / 20)
-            && clique::spans_rows(space, candidates, &mut work_left)?
+        if let Some(candidates) = array.sole_combinations(work_left / 20)
+            && clique::spans_rows(solver, candidates, &mut work_left)?
         {
             self.lower_bound = self.best_len();
         }
-        Ok(board.tally.ledger.work + self.budget.before_proof - work_left)
+        Ok(array.counts.scores.work + self.budget.before_proof - work_left)
     }
 
-    /// The best rows, with each cell that coverage leaves free given to the value most owed it.
-    pub(crate) fn finish(mut self, space: &mut Space) -> Vec<Row> {
+    /// The best rows, with each don't-care cell given to the value most owed it.
+    pub(crate) fn finish(mut self, solver: &mut Solver) -> Vec<Row> {
         let is_weighted =
             self.problem.weights.iter().any(|weights| weights.iter().any(|&w| w != weights[0]));
-        if !is_weighted && !self.budget.affords_spreading {
+        if !is_weighted && !self.budget.affords_filling {
             return self.best_rows();
         }
-        let complete = self.state.take().filter(|(board, _)| board.tally.ledger.holes_end == 0);
-        let mut board = complete.map_or_else(|| self.fresh_board(space), |(board, _)| board);
-        let alive = board.alive.clone();
+        let complete = self.state.take().filter(|(array, _)| array.counts.scores.records_end == 0);
+        let mut array = complete.map_or_else(|| self.fresh_array(solver), |(array, _)| array);
+        let alive = array.alive.clone();
         for (column, weights) in self.problem.weights.iter().enumerate() {
-            let (mut quota, live) = (Quota::new(weights), space.live(column).to_vec());
+            let (mut shares, live) = (Shares::new(weights), solver.live(column).to_vec());
             for &row in &alive {
-                quota.uses[board.cells[row * self.width + column]] += 1;
+                shares.uses[array.cells[row * self.width + column]] += 1;
             }
             for &row in &alive {
                 let cell = row * self.width + column;
-                if board.tally.ledger.loss[cell] == 0 && !board.fixed[cell] {
-                    let current = board.cells[cell];
-                    quota.uses[current] -= 1;
-                    let value = quota
-                        .choose(current, &live, &mut |v| space.accepts(board.row(row), column, v));
-                    quota.uses[value] += 1;
+                if array.counts.scores.loss[cell] == 0 && !array.fixed[cell] {
+                    let current = array.cells[cell];
+                    shares.uses[current] -= 1;
+                    let value = shares
+                        .choose(current, &live, &mut |v| solver.accepts(array.row(row), column, v));
+                    shares.uses[value] += 1;
                     if value != current {
-                        board.set(row, column, value);
+                        array.set(row, column, value);
                     }
                 }
             }
         }
-        self.keep(&mut board);
+        self.keep(&mut array);
         self.best_rows()
     }
 }

@@ -1,43 +1,47 @@
-//! Covers a board's holes by weighted local search, one hole at a time.
+//! Chooses the changes that cover a working array's uncovered combinations.
 //!
-//! A step picks a hole and makes the best one-cell change that covers it. Whenever that gains
-//! nothing, the hole's weight rises, so the stubborn ones are covered at the expense of easy ones.
-//! Changes of one cell alone stall under constraints, so a step sometimes forces the hole into a
-//! row and repairs the rules that this breaks.
+//! A step picks one of them, the *target*, and makes the best one-cell change that covers it.
+//! Whenever that gains nothing, the target's weight rises, so stubborn combinations are covered at
+//! the expense of easy ones. This is Morris's breakout method ("The Breakout Method for Escaping
+//! from Local Minima", 1993), with a short tabu list.
+//!
+//! One-cell changes alone stall under constraints, so a step sometimes *forces* the target into a
+//! row, and repairs the rules that this breaks.
 //!
 //! The loops index slices by hand, as iterators cost several calls an item at opt-level 0.
 
-use super::array::Board;
+use super::array::WorkingArray;
 use super::scores::{CELLS, END, WEIGHT};
-use crate::constraints::{Leeway, Space, TooHard, Verdict};
+use crate::cell::Cell;
+use crate::constraints::{Repair, RepairOptions, Solver, TooHard};
 use crate::random::Random;
 
 /// A changed cell is left alone for up to this many steps.
 const LONGEST_TABU: usize = 2;
-/// One in this many steps that gain nothing forces the hole into a row, whatever it costs.
+/// One in this many steps that gain nothing forces the target into a row, whatever it costs.
 const FORCING_ODDS: usize = 100;
 /// How many rows a forcing chooses from.
 const FORCING_SAMPLES: usize = 5;
 /// How many changes a forcing's repair may try.
 const ATTEMPTS: usize = 40;
 
-pub(super) struct Mender {
+pub(super) struct Mover {
     pub(super) random: Random,
     /// For each cell, the step at which it last changed.
     changed_at: Box<[u64]>,
     steps: u64,
     /// A cell that changed at this step or later is left alone.
     tabu_from: u64,
-    /// The cells of the hole in hand.
-    hole: Box<[(usize, usize)]>,
-    hole_len: usize,
-    /// The holes that hold the cell being considered.
-    kin: Box<[usize]>,
-    kin_len: usize,
-    /// Rows one cell from the hole that a rule keeps from taking it.
+    /// The target's cells are the first `target_len` of these.
+    target: Box<[Cell]>,
+    target_len: usize,
+    /// The records of the uncovered combinations that have the cell being considered.
+    sharers: Box<[usize]>,
+    sharers_len: usize,
+    /// The score and the row of each one-cell change that would break a rule.
     blocked: Vec<(i64, usize)>,
     /// The cells that the best forcing so far would set.
-    plan: Vec<(usize, usize)>,
+    plan: Vec<Cell>,
 }
 
 #[derive(Clone, Copy)]
@@ -51,95 +55,106 @@ struct Move {
 
 const NO_SCORE: i64 = i64::MIN;
 
-impl Mender {
-    pub(super) fn new(board: &Board, random: Random) -> Self {
+impl Mover {
+    pub(super) fn new(array: &WorkingArray, random: Random) -> Self {
         Self {
             random,
-            changed_at: vec![0; board.cells.len()].into(),
+            changed_at: vec![0; array.cells.len()].into(),
             steps: LONGEST_TABU as u64,
             tabu_from: 0,
-            hole: vec![(0, 0); board.tally.ledger.stride].into(),
-            hole_len: 0,
-            kin: Box::default(),
-            kin_len: 0,
+            target: vec![Cell::default(); array.counts.scores.stride].into(),
+            target_len: 0,
+            sharers: Box::default(),
+            sharers_len: 0,
             blocked: Vec::new(),
             plan: Vec::new(),
         }
     }
 
-    /// The board must have a hole.
-    pub(super) fn step(&mut self, board: &mut Board, space: &mut Space) -> Result<(), TooHard> {
+    /// Some combination must be uncovered.
+    pub(super) fn step(
+        &mut self,
+        array: &mut WorkingArray,
+        solver: &mut Solver,
+    ) -> Result<(), TooHard> {
         self.tabu_from = self.steps - self.random.below(LONGEST_TABU) as u64;
         self.steps += 1;
-        let hole = self.pick_hole(board);
+        let record = self.pick_target(array);
         let mut best = Move { row: 0, column: 0, value: 0, score: NO_SCORE, changed_at: 0 };
         self.blocked.clear();
         let mut at = 0;
-        while at < self.hole_len {
-            self.find_move(board, space, at, &mut best);
+        while at < self.target_len {
+            self.find_move(array, solver, at, &mut best);
             at += 1;
         }
         if best.score <= 0 {
-            // The more the best move would lose, the more the hole is worth from now on.
+            // The more the best move would lose, the more the target is worth from now on.
             let shortfall = if best.score == NO_SCORE { 0 } else { -best.score };
-            board.tally.ledger.raise_weight(hole, 1 + shortfall / 8);
+            array.counts.scores.raise_weight(record, 1 + shortfall / 8);
             if best.score == NO_SCORE || self.random.below(FORCING_ODDS) == 0 {
-                return self.force(board, space);
+                return self.force(array, solver);
             }
             if let Some(&(score, row)) = self.blocked.iter().max()
                 && score > best.score
-                && self.try_forcing(board, space, row, &[], &mut best.score)
+                && self.try_forcing(array, solver, row, &[], &mut best.score)
             {
-                self.carry_out_plan(board, row);
+                self.carry_out_plan(array, row);
                 return Ok(());
             }
         }
-        self.set(board, best.row, best.column, best.value);
+        self.set(array, best.row, best.column, best.value);
         Ok(())
     }
 
-    fn set(&mut self, board: &mut Board, row: usize, column: usize, value: usize) {
-        board.set(row, column, value);
-        self.changed_at[row * board.width + column] = self.steps;
+    fn set(&mut self, array: &mut WorkingArray, row: usize, column: usize, value: usize) {
+        array.set(row, column, value);
+        self.changed_at[row * array.width + column] = self.steps;
     }
 
-    /// Takes a hole in hand, and returns where it is among the holes.
-    fn pick_hole(&mut self, board: &mut Board) -> usize {
-        let ledger = &mut board.tally.ledger;
-        let count = ledger.holes_end / ledger.stride;
-        if count > self.kin.len() {
-            self.kin = vec![0; 2 * count].into();
+    /// Picks the target at random, and returns where its record starts.
+    fn pick_target(&mut self, array: &mut WorkingArray) -> usize {
+        let scores = &mut array.counts.scores;
+        let count = scores.records_end / scores.stride;
+        if count > self.sharers.len() {
+            self.sharers = vec![0; 2 * count].into();
         }
-        let hole = self.random.below(count) * ledger.stride;
-        self.hole_len = (ledger.holes[hole + END] as usize - CELLS) / 2;
+        let record = self.random.below(count) * scores.stride;
+        self.target_len = (scores.records[record + END] as usize - CELLS) / 2;
         let mut at = 0;
-        while at < self.hole_len {
-            let cell = hole + CELLS + 2 * at;
-            self.hole[at] = (ledger.holes[cell] as usize, ledger.holes[cell + 1] as usize);
+        while at < self.target_len {
+            let cell = record + CELLS + 2 * at;
+            let (column, value) = (scores.records[cell], scores.records[cell + 1]);
+            self.target[at] = Cell { column: column as usize, value: value as usize };
             at += 1;
         }
-        ledger.work += (40 + self.hole_len * self.hole_len * (count + board.words)) as u64;
-        hole
+        scores.work += (40 + self.target_len * self.target_len * (count + array.words)) as u64;
+        record
     }
 
-    /// Improves on `best` with the rows that hold all of the hole but its cell at `missing`.
-    fn find_move(&mut self, board: &mut Board, space: &mut Space, missing: usize, best: &mut Move) {
-        let (column, value) = self.hole[missing];
-        self.find_kin(board, column, value);
+    /// Improves on `best` with the rows that hold all of the target but its cell at `missing`.
+    fn find_move(
+        &mut self,
+        array: &mut WorkingArray,
+        solver: &mut Solver,
+        missing: usize,
+        best: &mut Move,
+    ) {
+        let Cell { column, value } = self.target[missing];
+        self.find_sharers(array, column, value);
         let mut word = 0;
-        while word < board.words {
-            let mut rows = self.rows_lacking_only(board, missing, word);
+        while word < array.words {
+            let mut rows = self.rows_lacking_only(array, missing, word);
             while rows != 0 {
                 let row = word * 64 + rows.trailing_zeros() as usize;
                 rows &= rows - 1;
-                let cell = row * board.width + column;
+                let cell = row * array.width + column;
                 let changed_at = self.changed_at[cell];
-                if board.fixed[cell] || changed_at >= self.tabu_from {
+                if array.fixed[cell] || changed_at >= self.tabu_from {
                     continue;
                 }
-                let score = self.gain(board, row, column) - board.tally.ledger.loss[cell];
+                let score = self.gain(array, row, column) - array.counts.scores.loss[cell];
                 if score > best.score || score == best.score && changed_at < best.changed_at {
-                    if space.accepts(board.row(row), column, value) {
+                    if solver.accepts(array.row(row), column, value) {
                         *best = Move { row, column, value, score, changed_at };
                     } else {
                         self.blocked.push((score, row));
@@ -150,107 +165,104 @@ impl Mender {
         }
     }
 
+    /// One word of the rows that hold all of the target but its cell at `missing`.
     #[inline(always)]
-    fn rows_lacking_only(&self, board: &Board, missing: usize, word: usize) -> u64 {
-        if self.hole_len == 1 {
-            let first = board.first_holder[self.hole[0].0];
-            let end =
-                board.first_holder.get(self.hole[0].0 + 1).map_or(board.holders.len(), |&end| end);
-            return board.holders[first + word..end]
-                .iter()
-                .step_by(board.words)
-                .fold(0, |all, rows| all | rows);
+    fn rows_lacking_only(&self, array: &WorkingArray, missing: usize, word: usize) -> u64 {
+        if self.target_len == 1 {
+            let column = self.target[0].column;
+            let numbers = array.first[column]..array.first[column + 1];
+            return numbers.fold(0, |all, number| all | array.holders[number * array.words + word]);
         }
         let (mut rows, mut at) = (u64::MAX, 0);
-        while at < self.hole_len {
+        while at < self.target_len {
             if at != missing {
-                let (column, value) = self.hole[at];
-                rows &= board.holders[board.first_holder[column] + value * board.words + word];
+                let Cell { column, value } = self.target[at];
+                rows &= array.holders[(array.first[column] + value) * array.words + word];
             }
             at += 1;
         }
         rows
     }
 
-    fn find_kin(&mut self, board: &Board, column: usize, value: usize) {
-        let ledger = &board.tally.ledger;
-        let (holes, column, value) = (&*ledger.holes, column as u32, value as u32);
-        self.kin_len = 0;
-        let mut hole = 0;
-        while hole < ledger.holes_end {
-            let (mut cell, end) = (hole + CELLS, hole + holes[hole + END] as usize);
+    fn find_sharers(&mut self, array: &WorkingArray, column: usize, value: usize) {
+        let scores = &array.counts.scores;
+        let (records, column, value) = (&*scores.records, column as u32, value as u32);
+        self.sharers_len = 0;
+        let mut record = 0;
+        while record < scores.records_end {
+            let (mut cell, end) = (record + CELLS, record + records[record + END] as usize);
             while cell < end {
-                if holes[cell] == column && holes[cell + 1] == value {
-                    self.kin[self.kin_len] = hole;
-                    self.kin_len += 1;
+                if records[cell] == column && records[cell + 1] == value {
+                    self.sharers[self.sharers_len] = record;
+                    self.sharers_len += 1;
                 }
                 cell += 2;
             }
-            hole += ledger.stride;
+            record += scores.stride;
         }
     }
 
-    /// The weight of the kin that a row would cover if its cell in `column` changed.
+    /// The weight of the sharers that a row would cover if its cell in `column` changed.
     #[inline(always)]
-    fn gain(&self, board: &mut Board, row: usize, column: usize) -> i64 {
-        board.tally.ledger.work += 2 + 2 * self.kin_len as u64;
-        let (holes, first) = (&*board.tally.ledger.holes, row * board.width);
+    fn gain(&self, array: &mut WorkingArray, row: usize, column: usize) -> i64 {
+        array.counts.scores.work += 2 + 2 * self.sharers_len as u64;
+        let (records, first) = (&*array.counts.scores.records, row * array.width);
         let (mut gain, mut at) = (0, 0);
-        while at < self.kin_len {
-            let hole = self.kin[at];
-            let (mut cell, end) = (hole + CELLS, hole + holes[hole + END] as usize);
+        while at < self.sharers_len {
+            let record = self.sharers[at];
+            let (mut cell, end) = (record + CELLS, record + records[record + END] as usize);
             while cell < end
-                && (holes[cell] as usize == column
-                    || board.cells[first + holes[cell] as usize] == holes[cell + 1] as usize)
+                && (records[cell] as usize == column
+                    || array.cells[first + records[cell] as usize] == records[cell + 1] as usize)
             {
                 cell += 2;
             }
             if cell == end {
-                gain += holes[hole + WEIGHT] as i64;
+                gain += records[record + WEIGHT] as i64;
             }
             at += 1;
         }
         gain
     }
 
-    /// Forces the hole into the best of a few rows.
-    fn force(&mut self, board: &mut Board, space: &mut Space) -> Result<(), TooHard> {
+    /// Forces the target into the best of a few rows.
+    fn force(&mut self, array: &mut WorkingArray, solver: &mut Solver) -> Result<(), TooHard> {
         let (mut best_score, mut best_row) = (NO_SCORE, None);
         for sample in 0..FORCING_SAMPLES {
             let row = if sample == 0 && !self.blocked.is_empty() {
                 self.blocked[self.random.below(self.blocked.len())].1
             } else {
-                self.cheap_row(board)
+                self.cheap_row(array)
             };
-            if self.try_forcing(board, space, row, &[], &mut best_score) {
+            if self.try_forcing(array, solver, row, &[], &mut best_score) {
                 best_row = Some(row);
             }
         }
         if best_row.is_none() {
-            // Copying from a valid row that holds the hole always ends in a valid row.
+            // Copying from a valid row that holds the target always ends in a valid row.
             let (guide, row) =
-                (space.feasible_row(&self.hole[..self.hole_len])?, self.cheap_row(board));
-            best_row = self.try_forcing(board, space, row, &guide, &mut best_score).then_some(row);
+                (solver.feasible_row(&self.target[..self.target_len])?, self.cheap_row(array));
+            best_row = self.try_forcing(array, solver, row, &guide, &mut best_score).then_some(row);
         }
         if let Some(row) = best_row {
-            self.carry_out_plan(board, row);
+            self.carry_out_plan(array, row);
         }
         Ok(())
     }
 
-    /// The row, of a few picked at random, whose cells in the way of the hole lose least.
-    fn cheap_row(&mut self, board: &mut Board) -> usize {
-        let alive = board.alive.as_slice();
+    /// The row, of a few picked at random, whose cells in the way of the target lose least.
+    fn cheap_row(&mut self, array: &mut WorkingArray) -> usize {
+        let alive = array.alive.as_slice();
         let (mut best, mut least, mut left) = (0, i64::MAX, 1 + alive.len() / 8);
-        board.tally.ledger.work += (left * (2 + self.hole_len)) as u64;
+        array.counts.scores.work += (left * (2 + self.target_len)) as u64;
         while left > 0 {
             let row = alive[self.random.below(alive.len())];
             let (mut loss, mut at) = (0, 0);
-            while at < self.hole_len {
-                let cell = row * board.width + self.hole[at].0;
-                if board.cells[cell] != self.hole[at].1 {
-                    let is_barred = board.fixed[cell] || self.changed_at[cell] >= self.tabu_from;
-                    loss += if is_barred { 1 << 50 } else { board.tally.ledger.loss[cell] };
+            while at < self.target_len {
+                let cell = row * array.width + self.target[at].column;
+                if array.cells[cell] != self.target[at].value {
+                    let is_barred = array.fixed[cell] || self.changed_at[cell] >= self.tabu_from;
+                    loss += if is_barred { 1 << 50 } else { array.counts.scores.loss[cell] };
                 }
                 at += 1;
             }
@@ -262,55 +274,61 @@ impl Mender {
         best
     }
 
-    /// Plans how to force the hole into a row, if that scores above `best`.
+    /// Plans how to force the target into a row, if that scores above `best`.
     fn try_forcing(
         &mut self,
-        board: &mut Board,
-        space: &mut Space,
+        array: &mut WorkingArray,
+        solver: &mut Solver,
         row: usize,
         guide: &[usize],
         best: &mut i64,
     ) -> bool {
-        let cells = row * board.width..(row + 1) * board.width;
-        let ledger = &mut board.tally.ledger;
-        ledger.work += 60;
-        let attempts = if guide.is_empty() { ATTEMPTS } else { board.width.min(500) };
-        let costs = &ledger.loss[cells.clone()];
-        let leeway = Leeway { costs, guide, ..Leeway::new(&board.fixed[cells.clone()], attempts) };
-        let cells = &mut board.cells[cells];
-        if space.force(cells, &self.hole[..self.hole_len], &leeway) != Verdict::Repaired {
+        let cells = row * array.width..(row + 1) * array.width;
+        let scores = &mut array.counts.scores;
+        scores.work += 60;
+        let attempts = if guide.is_empty() { ATTEMPTS } else { array.width.min(500) };
+        let costs = &scores.loss[cells.clone()];
+        let options = RepairOptions {
+            costs,
+            guide,
+            ..RepairOptions::new(&array.fixed[cells.clone()], attempts)
+        };
+        let cells = &mut array.cells[cells];
+        if solver.force(cells, &self.target[..self.target_len], &options) != Repair::Done {
             return false;
         }
-        let (mut score, mut hole) = (0, 0);
-        while hole < ledger.holes_end {
-            let (mut cell, end) = (hole + CELLS, hole + ledger.holes[hole + END] as usize);
+        let (mut score, mut record) = (0, 0);
+        while record < scores.records_end {
+            let (mut cell, end) = (record + CELLS, record + scores.records[record + END] as usize);
             while cell < end
-                && cells[ledger.holes[cell] as usize] == ledger.holes[cell + 1] as usize
+                && cells[scores.records[cell] as usize] == scores.records[cell + 1] as usize
             {
                 cell += 2;
             }
             if cell == end {
-                score += ledger.holes[hole + WEIGHT] as i64;
+                score += scores.records[record + WEIGHT] as i64;
             }
-            hole += ledger.stride;
+            record += scores.stride;
         }
-        ledger.work += (ledger.holes_end / ledger.stride) as u64;
-        for &(column, _) in space.changes() {
+        scores.work += (scores.records_end / scores.stride) as u64;
+        for &Cell { column, .. } in solver.replaced() {
             score -= costs[column];
         }
         let is_better = score > *best;
         if is_better {
             *best = score;
             self.plan.clear();
-            self.plan.extend(space.changes().iter().map(|&(column, _)| (column, cells[column])));
+            for &Cell { column, .. } in solver.replaced() {
+                self.plan.push(Cell { column, value: cells[column] });
+            }
         }
-        space.undo(cells);
+        solver.undo(cells);
         is_better
     }
 
-    fn carry_out_plan(&mut self, board: &mut Board, row: usize) {
-        while let Some((column, value)) = self.plan.pop() {
-            self.set(board, row, column, value);
+    fn carry_out_plan(&mut self, array: &mut WorkingArray, row: usize) {
+        while let Some(Cell { column, value }) = self.plan.pop() {
+            self.set(array, row, column, value);
         }
     }
 }

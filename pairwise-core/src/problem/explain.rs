@@ -1,6 +1,7 @@
 //! Words the faults that only solving a model reveals, and names the constraints behind each.
 
-use crate::constraints::{self, Blame};
+use crate::cell::Cell;
+use crate::constraints::{self, CoreFinder};
 use crate::{
     Comparison, Condition, Diagnostic, Error, Fault, Kind, Model, Operator, Place, Row, Term,
 };
@@ -50,13 +51,13 @@ pub(crate) fn no_rows(model: &Model) -> Error {
 pub(crate) struct Explainer<'m> {
     model: &'m Model,
     /// Made when first needed.
-    blame: Option<Blame>,
+    cores: Option<CoreFinder>,
     blamed: usize,
 }
 
 impl<'m> Explainer<'m> {
     pub(crate) fn new(model: &'m Model) -> Self {
-        Self { model, blame: None, blamed: 0 }
+        Self { model, cores: None, blamed: 0 }
     }
 
     pub(crate) fn unused_value(
@@ -89,7 +90,8 @@ impl<'m> Explainer<'m> {
     /// Explains why no row without an invalid value holds the values marked as the base.
     pub(crate) fn impossible_base(mut self, cells: &[(usize, usize)]) -> Result<Diagnostic, Error> {
         let model = self.model;
-        self.blame = Some(Blame::new(&model.sizes(), &!model.is_invalid(), &model.constraints)?);
+        self.cores =
+            Some(CoreFinder::new(&model.sizes(), &!model.is_invalid(), &model.constraints)?);
         let words = model.describe(cells);
         let message =
             |rules: &str| format!("no valid row holds the base `{words}`, because of {rules}");
@@ -107,15 +109,15 @@ impl<'m> Explainer<'m> {
         if self.blamed < MOST_BLAMED {
             self.blamed += 1;
             let model = self.model;
-            let blame = match &mut self.blame {
-                Some(blame) => blame,
-                none => none.insert(Blame::new(
+            let cores = match &mut self.cores {
+                Some(cores) => cores,
+                none => none.insert(CoreFinder::new(
                     &model.sizes(),
                     &at_most_one_invalid(model),
                     &model.constraints,
                 )?),
             };
-            constraints = blame.minimal_set(cells)?;
+            constraints = cores.minimal_set(&Cell::of(cells))?;
         }
         let message = match constraints.len() {
             0 => message("the constraints"),

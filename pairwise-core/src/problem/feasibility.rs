@@ -1,7 +1,8 @@
 //! Questions about the valid rows of a model, for callers outside the generator.
 
-use super::{explain, validate};
-use crate::constraints::Space;
+use super::{constraints_and, explain, validate};
+use crate::cell::Cell;
+use crate::constraints::Solver;
 use crate::random::Random;
 use crate::{Condition, Error, Model, Row, Strength};
 
@@ -27,7 +28,7 @@ use crate::{Condition, Error, Model, Row, Strength};
 /// # Ok::<(), pairwise_core::Error>(())
 /// ```
 pub struct Feasibility {
-    space: Space,
+    solver: Solver,
 }
 
 impl Feasibility {
@@ -51,8 +52,9 @@ impl Feasibility {
         for condition in conditions {
             validate::condition(condition, &sizes)?;
         }
-        let all = model.constraints.iter().chain([&one_invalid]).chain(conditions);
-        Ok(Space::new(&sizes, all, &mut Random::new(0))?.map(|space| Self { space }))
+        let mut all = constraints_and(model, std::slice::from_ref(&one_invalid));
+        all.extend(conditions);
+        Ok(Solver::new(&sizes, &all, &mut Random::new(0))?.map(|solver| Self { solver }))
     }
 
     /// Whether some valid row holds the cells, each a parameter's index and a value's.
@@ -61,8 +63,8 @@ impl Feasibility {
     ///
     /// When a cell is not the model's, two share a parameter, or the solver's budget runs out.
     pub fn allows(&mut self, cells: &[(usize, usize)]) -> Result<bool, Error> {
-        validate::cells(cells, self.space.sizes())?;
-        Ok(self.space.allows(cells)?)
+        validate::cells(cells, self.solver.sizes())?;
+        Ok(self.solver.allows(&Cell::of(cells))?)
     }
 
     /// Some valid row that holds the cells, if any does.
@@ -71,8 +73,8 @@ impl Feasibility {
     ///
     /// As for [`allows`](Self::allows).
     pub fn complete(&mut self, cells: &[(usize, usize)]) -> Result<Option<Row>, Error> {
-        validate::cells(cells, self.space.sizes())?;
-        Ok(self.space.row_holding(cells)?)
+        validate::cells(cells, self.solver.sizes())?;
+        Ok(self.solver.row_holding(&Cell::of(cells))?)
     }
 
     /// The valid row that holds the cells and differs from `target` in the fewest others, if any
@@ -87,8 +89,8 @@ impl Feasibility {
         target: &[usize],
         cells: &[(usize, usize)],
     ) -> Result<Option<Row>, Error> {
-        validate::row(target, self.space.sizes())?;
-        validate::cells(cells, self.space.sizes())?;
-        Ok(self.space.nearest(target, cells)?)
+        validate::row(target, self.solver.sizes())?;
+        validate::cells(cells, self.solver.sizes())?;
+        Ok(self.solver.nearest(target, &Cell::of(cells))?)
     }
 }

@@ -8,32 +8,39 @@ pub(crate) mod validate;
 
 use std::collections::HashSet;
 
-use crate::{Combination, Row};
-use relation::Layer;
+use crate::cell::Cell;
+use crate::{Condition, Model, Row};
+use relation::Relation;
+
+/// A model's constraints and some more conditions, as a solver takes them.
+pub(crate) fn constraints_and<'m>(model: &'m Model, more: &'m [Condition]) -> Vec<&'m Condition> {
+    model.constraints.iter().chain(more).collect()
+}
 
 /// What to cover.
 pub(crate) struct Problem {
-    pub(crate) layers: Vec<Layer>,
+    pub(crate) relations: Vec<Relation>,
     /// Rows made elsewhere. What they hold needs no new row.
     pub(crate) given: Vec<Row>,
     /// Cells that must share a row. Some valid row holds each.
-    pub(crate) required: Vec<Combination>,
+    pub(crate) required: Vec<Vec<Cell>>,
     /// For each column, how strongly each value is preferred.
     pub(crate) weights: Vec<Vec<u32>>,
     /// Give up on a suite that is sure to be, or starts far, above this many rows.
     pub(crate) max_rows: Option<usize>,
-    /// How many problems like this one share an effort's total of work.
+    /// How many problems, this one included, divide one budget of work between them.
     pub(crate) peers: usize,
 }
 
-/// A row, and which of its cells are decided.
+/// A valid row, of which only the *locked* cells are decided. The others show that those can be
+/// completed, and a repair may change them.
 #[derive(Clone)]
-pub(crate) struct Draft {
+pub(crate) struct PartialRow {
     pub(crate) cells: Box<[usize]>,
     pub(crate) locked: Box<[bool]>,
 }
 
-impl Draft {
+impl PartialRow {
     pub(crate) fn whole(row: &[usize]) -> Self {
         Self { cells: row.into(), locked: vec![true; row.len()].into() }
     }
@@ -47,9 +54,9 @@ impl Problem {
     /// The required combinations that are whole rows, each once.
     pub(crate) fn whole_rows(&self) -> Vec<Row> {
         let (width, mut seen) = (self.weights.len(), HashSet::new());
-        let row = |cells: &Combination| {
+        let row = |cells: &Vec<Cell>| {
             let mut row = vec![0; width];
-            cells.iter().for_each(|&(column, value)| row[column] = value);
+            Cell::write(cells, &mut row);
             row
         };
         let rows = self.required.iter().filter(|cells| cells.len() == width).map(row);

@@ -2,16 +2,16 @@
 
 use crate::{Model, Strength, sort};
 
-/// Every combination of `strength` of these columns.
+/// Asks for every combination of `strength` of these columns.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Layer {
+pub(crate) struct Relation {
     pub(crate) columns: Vec<usize>,
     pub(crate) strength: usize,
-    /// Sub-models, each with the most of its columns that a combination need span.
+    /// Each *cap* is a sub-model's columns, and the most of them that a wanted combination has.
     pub(crate) caps: Vec<(Vec<usize>, usize)>,
 }
 
-impl Layer {
+impl Relation {
     pub(crate) fn new(columns: Vec<usize>, strength: Strength) -> Self {
         Self { strength: strength.among(columns.len()), columns, caps: Vec::new() }
     }
@@ -23,7 +23,7 @@ impl Layer {
         })
     }
 
-    /// What is left of the combinations that include `column`, once it is taken out of them.
+    /// The combinations that include `column`, each less its cell in that column.
     pub(crate) fn beside(&self, column: usize) -> Option<Self> {
         let mut rest = self.clone();
         rest.columns.remove(self.columns.iter().position(|&own| own == column)?);
@@ -56,53 +56,55 @@ impl Layer {
 }
 
 /// What makes a suite of this model complete. Columns are in ascending order.
-pub(crate) fn of_model(model: &Model, strength: Strength) -> Vec<Layer> {
+pub(crate) fn of_model(model: &Model, strength: Strength) -> Vec<Relation> {
     let submodels = of_submodels(model, strength);
-    let mut layers = by_own_strength(own_strengths(model, strength).collect());
+    let mut relations = by_own_strength(own_strengths(model, strength).collect());
     if !submodels.is_empty() {
-        // A cap can exclude every combination that a smaller one is part of.
-        let weaker = |layer: &Layer| {
-            let layer = layer.clone();
-            (1..=layer.strength).rev().map(move |strength| Layer { strength, ..layer.clone() })
+        // Caps can rule out every combination that holds some smaller one, so ask for those too.
+        let weaker = |relation: &Relation| {
+            let relation = relation.clone();
+            (1..=relation.strength)
+                .rev()
+                .map(move |strength| Relation { strength, ..relation.clone() })
         };
-        layers = layers.iter().flat_map(weaker).collect();
-        for layer in &mut layers {
-            let is_weaker = |s: &&Layer| s.strength < layer.strength.min(s.columns.len());
-            layer.caps = submodels
+        relations = relations.iter().flat_map(weaker).collect();
+        for relation in &mut relations {
+            let is_weaker = |s: &&Relation| s.strength < relation.strength.min(s.columns.len());
+            relation.caps = submodels
                 .iter()
                 .filter(is_weaker)
                 .map(|s| (s.columns.clone(), s.strength))
                 .collect();
         }
     }
-    layers.extend(submodels);
-    layers.extend(of_groups(model, strength));
-    without_repeats(layers)
+    relations.extend(submodels);
+    relations.extend(of_groups(model, strength));
+    without_repeats(relations)
 }
 
 /// The same, where the `n`th column after the parameters holds the `n`th sub-model's
 /// configuration, and stands for its members.
-pub(crate) fn of_configurations(model: &Model, strength: Strength) -> Vec<Layer> {
+pub(crate) fn of_configurations(model: &Model, strength: Strength) -> Vec<Relation> {
     let is_member = |column| model.submodels.iter().any(|s| s.parameters.contains(&column));
     let others = own_strengths(model, strength).filter(|&(column, _)| !is_member(column));
     let stand_ins = (0..model.submodels.len()).map(|n| (model.parameters.len() + n, strength));
-    let mut layers = by_own_strength(others.chain(stand_ins).collect());
-    layers.extend(of_groups(model, strength));
-    without_repeats(layers)
+    let mut relations = by_own_strength(others.chain(stand_ins).collect());
+    relations.extend(of_groups(model, strength));
+    without_repeats(relations)
 }
 
-pub(crate) fn of_submodels(model: &Model, strength: Strength) -> Vec<Layer> {
+pub(crate) fn of_submodels(model: &Model, strength: Strength) -> Vec<Relation> {
     model.submodels.iter().map(|submodel| of_group(submodel, strength)).collect()
 }
 
-fn of_groups(model: &Model, strength: Strength) -> impl Iterator<Item = Layer> {
+fn of_groups(model: &Model, strength: Strength) -> impl Iterator<Item = Relation> {
     model.groups.iter().map(move |group| of_group(group, strength))
 }
 
-fn of_group(group: &crate::Group, strength: Strength) -> Layer {
+fn of_group(group: &crate::Group, strength: Strength) -> Relation {
     let mut columns = group.parameters.clone();
     columns.sort_unstable();
-    Layer::new(columns, group.strength.unwrap_or(strength))
+    Relation::new(columns, group.strength.unwrap_or(strength))
 }
 
 fn own_strengths(model: &Model, strength: Strength) -> impl Iterator<Item = (usize, Strength)> {
@@ -114,30 +116,32 @@ fn own_strengths(model: &Model, strength: Strength) -> impl Iterator<Item = (usi
 }
 
 /// For each strength, the columns of at least that strength.
-fn by_own_strength(columns: Vec<(usize, Strength)>) -> Vec<Layer> {
+fn by_own_strength(columns: Vec<(usize, Strength)>) -> Vec<Relation> {
     let mut strengths: Vec<Strength> = columns.iter().map(|&(_, strength)| strength).collect();
     sort::by(&mut strengths, &Ord::cmp);
     strengths.dedup();
-    let layer = |&strength: &Strength| {
+    let relation = |&strength: &Strength| {
         let strong = columns.iter().filter(|&&(_, own)| own >= strength);
-        Layer::new(strong.map(|&(column, _)| column).collect(), strength)
+        Relation::new(strong.map(|&(column, _)| column).collect(), strength)
     };
-    strengths.iter().rev().map(layer).collect()
+    strengths.iter().rev().map(relation).collect()
 }
 
-/// Drops the layers that others imply, and puts the strongest first.
-fn without_repeats(mut layers: Vec<Layer>) -> Vec<Layer> {
-    sort::by_key(&mut layers, |layer| std::cmp::Reverse((layer.strength, layer.columns.len())));
-    let mut kept: Vec<Layer> = Vec::new();
-    for mut layer in layers {
-        if layer.strength == 1 {
+/// Drops the relations that others imply, and puts the strongest first.
+fn without_repeats(mut relations: Vec<Relation>) -> Vec<Relation> {
+    sort::by_key(&mut relations, |relation| {
+        std::cmp::Reverse((relation.strength, relation.columns.len()))
+    });
+    let mut kept: Vec<Relation> = Vec::new();
+    for mut relation in relations {
+        if relation.strength == 1 {
             let whole = || kept.iter().filter(|other| other.caps.is_empty());
-            layer
+            relation
                 .columns
                 .retain(|column| !whole().any(|other| other.columns.binary_search(column).is_ok()));
         }
-        if !layer.columns.is_empty() && !kept.iter().any(|other| other.implies(&layer)) {
-            kept.push(layer);
+        if !relation.columns.is_empty() && !kept.iter().any(|other| other.implies(&relation)) {
+            kept.push(relation);
         }
     }
     kept

@@ -1,40 +1,45 @@
 //! Reduces invalid values and outcomes to plain covering problems, each with rules of its own.
 //!
-//! The rows without an invalid value are one *family*, and the rows with each invalid value are
-//! another. A family is covered in stages: first by ordinary rows, then by rows that may have each more
-//! severe [`Outcome`](crate::Outcome) in turn. Each stage adds only what no earlier one could hold.
+//! The rows without an invalid value are one *subproblem*, and the rows with each invalid value are
+//! another. A subproblem is covered in *tiers*: first by ordinary rows, then by rows that may have
+//! each more severe [`Outcome`](crate::Outcome) in turn. Each tier adds only what no earlier one
+//! could hold.
 
-use super::{explain, validate};
-use crate::constraints::Space;
-use crate::problem::relation::{self, Layer};
+use super::{constraints_and, explain, validate};
+use crate::cell::Cell;
+use crate::constraints::Solver;
+use crate::problem::relation::{self, Relation};
 use crate::random::Random;
 use crate::{Condition, Error, Model, Strength, sort};
 
 /// The rows that share one invalid value, or have none.
-pub(crate) struct Family {
-    pub(crate) invalid: Option<(usize, usize)>,
+pub(crate) struct Subproblem {
+    pub(crate) invalid: Option<Cell>,
     /// Those that have a valid row, mildest first. Each one's rows include the earlier ones'.
-    pub(crate) stages: Vec<Stage>,
+    pub(crate) tiers: Vec<Tier>,
 }
 
-pub(crate) struct Stage {
+pub(crate) struct Tier {
     /// What its rows satisfy besides the model's constraints.
     pub(crate) conditions: Vec<Condition>,
-    pub(crate) space: Space,
+    pub(crate) solver: Solver,
 }
 
-impl Family {
-    /// What the family's rows must hold of these layers, less its invalid value.
-    pub(crate) fn share_of(&self, layers: &[Layer]) -> Vec<Layer> {
+impl Subproblem {
+    /// What the subproblem's rows must hold of these relations. With an invalid value, that is the
+    /// combinations that include it, each less that cell.
+    pub(crate) fn share_of(&self, relations: &[Relation]) -> Vec<Relation> {
         match self.invalid {
-            None => layers.to_vec(),
-            Some((column, _)) => layers.iter().filter_map(|layer| layer.beside(column)).collect(),
+            None => relations.to_vec(),
+            Some(Cell { column, .. }) => {
+                relations.iter().filter_map(|relation| relation.beside(column)).collect()
+            }
         }
     }
 }
 
-impl Stage {
-    /// Whether a valid row is one of this stage's.
+impl Tier {
+    /// Whether a valid row is one of this tier's.
     pub(crate) fn includes(&self, row: &[usize]) -> bool {
         self.conditions.iter().all(|condition| condition.holds(row))
     }
@@ -45,51 +50,53 @@ pub(crate) fn prepare(
     model: &Model,
     strength: Strength,
     random: &mut Random,
-) -> Result<(Vec<Layer>, Vec<Family>), Error> {
+) -> Result<(Vec<Relation>, Vec<Subproblem>), Error> {
     validate::model(model, strength)?;
-    let layers = relation::of_model(model, strength);
-    validate::size(&model.sizes(), &layers)?;
+    let relations = relation::of_model(model, strength);
+    validate::size(&model.sizes(), &relations)?;
     explain::arithmetic(model)?;
-    let families = families(model, random)?;
-    if families.is_empty() {
+    let subproblems = subproblems(model, random)?;
+    if subproblems.is_empty() {
         return Err(explain::no_rows(model));
     }
-    Ok((layers, families))
+    Ok((relations, subproblems))
 }
 
-/// The families that have a valid row, the one without invalid values first.
-fn families(model: &Model, random: &mut Random) -> Result<Vec<Family>, Error> {
+/// The subproblems that have a valid row, the one without invalid values first.
+fn subproblems(model: &Model, random: &mut Random) -> Result<Vec<Subproblem>, Error> {
     let sizes = model.sizes();
-    let mut families = Vec::new();
-    for invalid in std::iter::once(None).chain(model.invalid_values().map(Some)) {
-        let mut stages = Vec::new();
+    let mut subproblems = Vec::new();
+    for invalid in
+        std::iter::once(None).chain(model.invalid_values().map(|(p, v)| Some(Cell::new(p, v))))
+    {
+        let mut tiers = Vec::new();
         for avoided in avoided_outcomes(model) {
             let conditions: Vec<Condition> = membership(model, invalid).chain(avoided).collect();
-            if let Some(space) =
-                Space::new(&sizes, model.constraints.iter().chain(&conditions), random)?
+            if let Some(solver) = Solver::new(&sizes, &constraints_and(model, &conditions), random)?
             {
-                stages.push(Stage { conditions, space });
+                tiers.push(Tier { conditions, solver });
             }
         }
-        if !stages.is_empty() {
-            families.push(Family { invalid, stages });
+        if !tiers.is_empty() {
+            subproblems.push(Subproblem { invalid, tiers });
         }
     }
-    Ok(families)
+    Ok(subproblems)
 }
 
 /// That a row holds this invalid value and no other.
-fn membership(model: &Model, invalid: Option<(usize, usize)>) -> impl Iterator<Item = Condition> {
-    let own = invalid.map(|(parameter, value)| Condition::is(parameter, value));
+fn membership(model: &Model, invalid: Option<Cell>) -> impl Iterator<Item = Condition> {
+    let own = invalid.map(|cell| Condition::is(cell.column, cell.value));
     let others = model.parameters.iter().enumerate().filter(move |(index, parameter)| {
-        invalid.is_none_or(|own| own.0 != *index) && parameter.values.iter().any(|v| v.is_invalid)
+        invalid.is_none_or(|own| own.column != *index)
+            && parameter.values.iter().any(|v| v.is_invalid)
     });
     let valid =
         others.map(|(index, p)| Condition::matching(index, p.values.iter().map(|v| !v.is_invalid)));
     own.into_iter().chain(valid)
 }
 
-/// For each stage, the conditions that keep its rows from the outcomes of later ones.
+/// For each tier, the conditions that keep its rows from the outcomes of later ones.
 fn avoided_outcomes(model: &Model) -> Vec<Vec<Condition>> {
     let mut rules: Vec<usize> = (0..model.outcomes.len()).collect();
     sort::by(&mut rules, &|&a, &b| model.severity(a).cmp(&model.severity(b)));

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::problem::relation::Layer;
+use crate::problem::relation::Relation;
 use crate::{Condition, Diagnostic, Error, Group, Kind, Model, Place, Strength, Term, limits};
 
 /// A reader may build several levels of the tree for one level as written.
@@ -49,16 +49,17 @@ pub(crate) fn model(model: &Model, strength: Strength) -> Result<(), Error> {
 }
 
 /// Refuses more combinations than can be walked. A full product is instead limited by its rows.
-pub(crate) fn size(sizes: &[usize], layers: &[Layer]) -> Result<(), Error> {
-    let partial = layers.iter().filter(|layer| layer.strength < sizes.len());
-    match partial.map(|layer| layer.size(|column| sizes[column])).fold(0, u64::saturating_add) {
+pub(crate) fn size(sizes: &[usize], relations: &[Relation]) -> Result<(), Error> {
+    let partial = relations.iter().filter(|relation| relation.strength < sizes.len());
+    match partial.map(|relation| relation.size(|column| sizes[column])).fold(0, u64::saturating_add)
+    {
         0..=limits::COMBINATIONS => Ok(()),
         size => {
             let at_least = if size == u64::MAX { "at least " } else { "" };
             let message = format!(
                 "there are {at_least}{size} combinations at strength {}, and the limit is {}; \
                  lower `strength`, or use fewer parameters or values",
-                layers[0].strength,
+                relations[0].strength,
                 limits::COMBINATIONS
             );
             Err(Diagnostic::new(Kind::Limit, message).into())

@@ -1,11 +1,11 @@
 //! Where a suite's coverage comes from: by row, by pair of parameters, and at the next strength.
 
-use super::columns::{Columns, ones};
 use super::walk::{Held, Walker, Watcher};
 use super::{Coverage, check_fit, valid_rows};
+use crate::cell::{Cell, Numbering, ones};
 use crate::model::holds;
-use crate::problem::relation::{self, Layer};
-use crate::problem::subproblem::{self, Family};
+use crate::problem::relation::{self, Relation};
+use crate::problem::subproblem::{self, Subproblem};
 use crate::problem::validate;
 use crate::random::Random;
 use crate::{Condition, Error, Model, Row, Strength, limits, sort};
@@ -77,13 +77,13 @@ impl Profile {
 ///
 /// As for [`measure`](super::measure).
 pub fn analyze(model: &Model, rows: &[Row], strength: Strength) -> Result<Analysis, Error> {
-    let (layers, families) = subproblem::prepare(model, strength, &mut Random::new(0))?;
+    let (relations, subproblems) = subproblem::prepare(model, strength, &mut Random::new(0))?;
     check_fit(model, rows)?;
     let (valid, violations) = valid_rows(model, rows);
-    let mut subject = Subject { model, rows, valid, families };
+    let mut subject = Subject { model, rows, valid, subproblems };
     let strength = strength.among(model.parameters.len());
-    let (mut asked, is_needed) = subject.profile(strength, &layers, u64::MAX)?;
-    let redundant = subject.redundant(&layers, is_needed)?;
+    let (mut asked, is_needed) = subject.profile(strength, &relations, u64::MAX)?;
+    let redundant = subject.redundant(&relations, is_needed)?;
     let mut next = subject.next(strength + 1);
     next.iter_mut().for_each(|next| next.coverage.violations.clone_from(&violations));
     asked.coverage.violations = violations;
@@ -94,7 +94,7 @@ struct Subject<'s> {
     model: &'s Model,
     rows: &'s [Row],
     valid: Vec<usize>,
-    families: Vec<Family>,
+    subproblems: Vec<Subproblem>,
 }
 
 impl Subject<'_> {
@@ -102,17 +102,17 @@ impl Subject<'_> {
     fn profile(
         &mut self,
         strength: usize,
-        layers: &[Layer],
+        relations: &[Relation],
         steps: u64,
     ) -> Result<(Profile, Vec<bool>), Error> {
         let mut watcher = Pairs {
-            columns: Columns::new(&self.model.sizes()),
+            numbering: Numbering::new(&self.model.sizes()),
             shares: vec![Share::default(); pair_index(0, self.model.parameters.len())],
             credits: Credits::new(self.rows.len()),
         };
         let mut walker = Walker::new(self.model, self.rows, Some(&mut watcher));
         walker.steps_left = steps;
-        let coverage = walker.walk(&mut self.families, layers, &self.valid)?;
+        let coverage = walker.walk(&mut self.subproblems, relations, &self.valid)?;
         let Credits { gains, is_sole } = watcher.credits;
         Ok((Profile { strength, coverage, gains, pairs: watcher.shares }, is_sole))
     }
@@ -121,16 +121,16 @@ impl Subject<'_> {
         if strength > self.model.parameters.len().min(limits::STRENGTH) {
             return None;
         }
-        let layers = relation::of_model(self.model, Strength::Of(strength));
-        validate::size(&self.model.sizes(), &layers).ok()?;
-        Some(self.profile(strength, &layers, STEPS_FOR_NEXT).ok()?.0)
+        let relations = relation::of_model(self.model, Strength::Of(strength));
+        validate::size(&self.model.sizes(), &relations).ok()?;
+        Some(self.profile(strength, &relations, STEPS_FOR_NEXT).ok()?.0)
     }
 
     /// Walks the rows with the needed ones first, and drops those that then gain nothing. That
     /// leaves more of the rest needed, and each round drops at least the last row that is not.
     fn redundant(
         &mut self,
-        layers: &[Layer],
+        relations: &[Relation],
         mut is_needed: Vec<bool>,
     ) -> Result<Vec<usize>, Error> {
         self.mark_demanded(&mut is_needed);
@@ -146,7 +146,7 @@ impl Subject<'_> {
             sort::by_key(&mut kept, |&row| !is_needed[row]);
             let mut credits = Credits::new(self.rows.len());
             let walker = Walker::new(self.model, self.rows, Some(&mut credits));
-            walker.walk(&mut self.families, layers, &kept)?;
+            walker.walk(&mut self.subproblems, relations, &kept)?;
             is_needed.iter_mut().zip(credits.is_sole).for_each(|(needed, sole)| *needed |= sole);
             redundant
                 .extend(kept.extract_if(.., |row| !is_needed[*row] && credits.gains[*row] == 0));
@@ -193,7 +193,7 @@ impl Watcher for Credits {
         false
     }
 
-    fn held(&mut self, _stem: &[(usize, usize)], ends: &[u64], rows: &[Held<'_>]) {
+    fn held(&mut self, _stem: &[Cell], ends: &[u64], rows: &[Held<'_>]) {
         for (word, &ends) in ends.iter().enumerate().filter(|&(_, &ends)| ends != 0) {
             let (mut once, mut twice) = (0, 0);
             for row in rows {
@@ -216,40 +216,40 @@ impl Watcher for Credits {
 
 /// What each pair of parameters has and lacks, besides what each row contributes.
 struct Pairs {
-    columns: Columns,
+    numbering: Numbering,
     shares: Vec<Share>,
     credits: Credits,
 }
 
 impl Pairs {
     /// Adds to the share of `column` with each of the cells' columns.
-    fn add(&mut self, cells: &[(usize, usize)], column: usize, covered: u32, feasible: u32) {
+    fn add(&mut self, cells: &[Cell], column: usize, covered: u32, feasible: u32) {
         for cell in cells {
-            let share = &mut self.shares[pair_index(cell.0, column)];
+            let share = &mut self.shares[pair_index(cell.column, column)];
             share.covered += covered;
             share.feasible += feasible;
         }
     }
 
-    fn add_within(&mut self, cells: &[(usize, usize)], covered: u32, feasible: u32) {
-        (1..cells.len()).for_each(|at| self.add(&cells[..at], cells[at].0, covered, feasible));
+    fn add_within(&mut self, cells: &[Cell], covered: u32, feasible: u32) {
+        (1..cells.len()).for_each(|at| self.add(&cells[..at], cells[at].column, covered, feasible));
     }
 }
 
 impl Watcher for Pairs {
-    fn held(&mut self, stem: &[(usize, usize)], ends: &[u64], rows: &[Held<'_>]) {
+    fn held(&mut self, stem: &[Cell], ends: &[u64], rows: &[Held<'_>]) {
         self.credits.held(stem, ends, rows);
         if stem.len() < limits::STRENGTH {
             let mut count = 0;
             ones(ends).for_each(|bit| {
-                self.add(stem, self.columns.cell_of_bit[bit].0, 1, 1);
+                self.add(stem, self.numbering.cells[bit].column, 1, 1);
                 count += 1;
             });
             self.add_within(stem, count, count);
         }
     }
 
-    fn missing(&mut self, cells: &[(usize, usize)]) {
+    fn missing(&mut self, cells: &[Cell]) {
         if cells.len() <= limits::STRENGTH {
             self.add_within(cells, 0, 1);
         }

@@ -4,17 +4,19 @@ use std::collections::HashSet;
 
 use super::walk::{Walker, Watcher};
 use super::{MOST_LISTED, check_fit, valid_rows};
-use crate::constraints::{Blame, Space};
+use crate::cell::Cell;
+use crate::constraints::{CoreFinder, Solver};
+use crate::problem::constraints_and;
 use crate::problem::explain::at_most_one_invalid;
-use crate::problem::relation::Layer;
-use crate::problem::subproblem::{self, Family, Stage};
+use crate::problem::relation::Relation;
+use crate::problem::subproblem::{self, Subproblem, Tier};
 use crate::random::Random;
 use crate::{Combination, Error, Model, Row, Strength, limits, sort};
 
 /// The work that each size of combination may take, which is about a second when optimised.
 const STEPS_FOR_A_SIZE: u64 = 1_000_000_000;
 /// How many exclusions are traced to their constraints, times the constraints that each weighs.
-const MOST_BLAME: usize = 200_000;
+const MOST_TRACING: usize = 200_000;
 
 /// What a model's constraints rule out.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,22 +47,25 @@ pub struct Exclusion {
 /// As for [`measure`](super::measure).
 pub fn exclusions(model: &Model, rows: &[Row], strength: Strength) -> Result<Exclusions, Error> {
     let random = &mut Random::new(0);
-    let (layers, _) = subproblem::prepare(model, strength, random)?;
+    let (relations, _) = subproblem::prepare(model, strength, random)?;
     check_fit(model, rows)?;
     let (valid, _) = valid_rows(model, rows);
     let given = at_most_one_invalid(model);
-    let space = Space::new(&model.sizes(), model.constraints.iter().chain([&given]), random)?;
-    let space = space.expect("the model was found to have a valid row");
-    let linked = linked_parts(&space, &layers);
-    let mut family = [Family { invalid: None, stages: vec![Stage { conditions: vec![], space }] }];
+    let solver =
+        Solver::new(&model.sizes(), &constraints_and(model, std::slice::from_ref(&given)), random)?;
+    let solver = solver.expect("the model was found to have a valid row");
+    let linked = linked_parts(&solver, &relations);
+    let mut subproblem =
+        [Subproblem { invalid: None, tiers: vec![Tier { conditions: vec![], solver }] }];
 
     let mut found = Minimal { model, found: HashSet::new(), is_whole: true };
     for strength in 1..=limits::STRENGTH {
         let large_enough = linked.iter().filter(|part| part.strength >= strength);
-        let layers: Vec<_> = large_enough.map(|part| Layer { strength, ..part.clone() }).collect();
+        let relations: Vec<_> =
+            large_enough.map(|part| Relation { strength, ..part.clone() }).collect();
         let mut walker = Walker::new(model, rows, Some(&mut found));
         walker.steps_left = STEPS_FOR_A_SIZE;
-        found.is_whole &= walker.walk(&mut family, &layers, &valid).is_ok();
+        found.is_whole &= walker.walk(&mut subproblem, &relations, &valid).is_ok();
         if !found.is_whole {
             break;
         }
@@ -68,26 +73,28 @@ pub fn exclusions(model: &Model, rows: &[Row], strength: Strength) -> Result<Exc
 
     let mut combinations = Vec::from_iter(found.found);
     sort::by(&mut combinations, &|a, b| (a.len(), a).cmp(&(b.len(), b)));
-    let mut blame = Blame::new(&model.sizes(), &given, &model.constraints)?;
+    let mut cores = CoreFinder::new(&model.sizes(), &given, &model.constraints)?;
     let exclusion = |(index, combination): (usize, Combination)| {
-        let is_cheap = index * (model.constraints.len() + 50) < MOST_BLAME;
-        let constraints = is_cheap.then(|| blame.minimal_set(&combination).ok()).flatten();
+        let is_cheap = index * (model.constraints.len() + 50) < MOST_TRACING;
+        let constraints =
+            is_cheap.then(|| cores.minimal_set(&Cell::of(&combination)).ok()).flatten();
         Exclusion { combination, constraints: constraints.unwrap_or_default() }
     };
     let listed = combinations.into_iter().enumerate().map(exclusion).collect();
     Ok(Exclusions { listed, is_whole: found.is_whole })
 }
 
-/// Each layer's columns by cluster, as a minimal exclusion never spans two.
-fn linked_parts(space: &Space, layers: &[Layer]) -> Vec<Layer> {
+/// Each relation's columns by component, as a minimal exclusion never spans two.
+fn linked_parts(solver: &Solver, relations: &[Relation]) -> Vec<Relation> {
     let mut parts = Vec::new();
-    for layer in layers {
-        let mut linked = layer.columns.clone();
-        linked.retain(|&column| space.cluster_of(column).is_some());
-        sort::by_key(&mut linked, |&column| space.cluster_of(column));
-        let clusters = linked.chunk_by(|&a, &b| space.cluster_of(a) == space.cluster_of(b));
-        let part = |columns: &[usize]| Layer::new(columns.to_vec(), Strength::Of(layer.strength));
-        parts.extend(clusters.map(part));
+    for relation in relations {
+        let mut linked = relation.columns.clone();
+        linked.retain(|&column| solver.component_of(column).is_some());
+        sort::by_key(&mut linked, |&column| solver.component_of(column));
+        let components = linked.chunk_by(|&a, &b| solver.component_of(a) == solver.component_of(b));
+        let part =
+            |columns: &[usize]| Relation::new(columns.to_vec(), Strength::Of(relation.strength));
+        parts.extend(components.map(part));
     }
     parts
 }
@@ -100,7 +107,8 @@ struct Minimal<'m> {
 }
 
 impl Watcher for Minimal<'_> {
-    fn infeasible(&mut self, cells: &[(usize, usize)]) {
+    fn infeasible(&mut self, cells: &[Cell]) {
+        let cells = Cell::to_combination(cells);
         let is_invalid = |&&(p, v): &&(usize, usize)| self.model.parameters[p].values[v].is_invalid;
         let part = |bits: usize| {
             let chosen = cells.iter().enumerate().filter(|(at, _)| bits >> at & 1 == 1);
@@ -114,7 +122,7 @@ impl Watcher for Minimal<'_> {
         }
         self.is_whole = self.found.len() < MOST_LISTED;
         if self.is_whole {
-            self.found.insert(cells.to_vec());
+            self.found.insert(cells);
         }
     }
 }

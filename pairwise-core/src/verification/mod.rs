@@ -3,20 +3,19 @@
 
 #[cfg(feature = "tools")]
 mod analysis;
-mod columns;
 #[cfg(feature = "tools")]
 mod exclusions;
 mod walk;
 
 #[cfg(feature = "tools")]
-pub use analysis::{Analysis, Profile, Share, analyze};
+pub(crate) use crate::cell::ones;
 #[cfg(feature = "tools")]
-pub(crate) use columns::ones;
+pub use analysis::{Analysis, Profile, Share, analyze};
 #[cfg(feature = "tools")]
 pub use exclusions::{Exclusion, Exclusions, exclusions};
 
-use crate::problem::relation::Layer;
-use crate::problem::subproblem::{self, Family};
+use crate::problem::relation::Relation;
+use crate::problem::subproblem::{self, Subproblem};
 use crate::problem::validate;
 use crate::random::Random;
 use crate::{Combination, Diagnostic, Error, Kind, Model, Row, Strength};
@@ -61,9 +60,24 @@ impl Coverage {
 ///
 /// When the model is faulty or past a limit, or a row does not have one value for each parameter.
 pub fn measure(model: &Model, rows: &[Row], strength: Strength) -> Result<Coverage, Error> {
-    let (layers, mut families) = subproblem::prepare(model, strength, &mut Random::new(0))?;
+    let (relations, mut subproblems) = subproblem::prepare(model, strength, &mut Random::new(0))?;
     check_fit(model, rows)?;
-    count(model, &mut families, &layers, rows)
+    count(model, &mut subproblems, &relations, rows)
+}
+
+/// The final check of a generated suite. Returns how many feasible combinations there are.
+pub(crate) fn confirm(
+    model: &Model,
+    subproblems: &mut [Subproblem],
+    relations: &[Relation],
+    rows: &[Row],
+) -> Result<u64, Error> {
+    let coverage = count(model, subproblems, relations, rows)?;
+    if coverage.is_complete() {
+        return Ok(coverage.feasible);
+    }
+    let message = "the generated suite failed its own check; please report this model as a bug";
+    Err(Diagnostic::new(Kind::Internal, message).into())
 }
 
 pub(crate) fn check_fit(model: &Model, rows: &[Row]) -> Result<(), Error> {
@@ -76,18 +90,18 @@ pub(crate) fn check_fit(model: &Model, rows: &[Row]) -> Result<(), Error> {
 
 pub(crate) fn count(
     model: &Model,
-    families: &mut [Family],
-    layers: &[Layer],
+    subproblems: &mut [Subproblem],
+    relations: &[Relation],
     rows: &[Row],
 ) -> Result<Coverage, Error> {
     let (valid, violations) = valid_rows(model, rows);
-    let coverage = Walker::new(model, rows, None).walk(families, layers, &valid)?;
+    let coverage = Walker::new(model, rows, None).walk(subproblems, relations, &valid)?;
     Ok(Coverage { violations, ..coverage })
 }
 
 /// The indices of the valid rows, and what is wrong with the others.
 fn valid_rows(model: &Model, rows: &[Row]) -> (Vec<usize>, Vec<Violation>) {
-    let invalid: Vec<(usize, usize)> = model.invalid_values().collect();
+    let invalid: Vec<_> = model.invalid_values().collect();
     let (mut valid, mut violations) = (Vec::new(), Vec::new());
     for (row, cells) in rows.iter().enumerate() {
         let before = violations.len();

@@ -1,18 +1,23 @@
 //! Visits every combination that a suite should hold, and counts those that it does.
+//!
+//! The walk chooses a *stem*, all the cells of a combination but the last, and ORs together the
+//! rows that hold it. The bits of that union are the *ends* that are covered with the stem. Only
+//! for an *absent* combination, which no row holds, must it ask whether it is feasible.
 
-use super::columns::{Columns, ones};
 use super::{Coverage, MOST_LISTED};
+use crate::cell::{Cell, Numbering, ones};
 use crate::constraints::TooHard;
-use crate::problem::relation::Layer;
-use crate::problem::subproblem::{Family, Stage};
+use crate::problem::relation::Relation;
+use crate::problem::subproblem::{Subproblem, Tier};
 use crate::{Combination, Diagnostic, Error, Kind, Model, Row, bounds, limits};
 
 /// What a question about feasibility costs, in steps. A step is about one word of one row.
 const STEPS_TO_ASK: u64 = 20;
-/// What it costs besides when a rule links two of its cells, and for each unit of a space's work.
+/// What it costs besides when a rule links two of its cells, and for each unit of a solver's work.
 const STEPS_TO_LOOK_UP: u64 = 300;
 const STEPS_OF_WORK: u64 = 30;
 
+/// A valid row: its index among all the rows, its values, and a bit for each of its cells.
 #[derive(Clone, Copy)]
 pub(super) struct Held<'r> {
     #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only watchers read it"))]
@@ -29,17 +34,17 @@ pub(super) trait Watcher {
     }
 
     /// `rows` hold `stem`, and earn credit for it together with each of the values in `ends`.
-    fn held(&mut self, _stem: &[(usize, usize)], _ends: &[u64], _rows: &[Held<'_>]) {}
+    fn held(&mut self, _stem: &[Cell], _ends: &[u64], _rows: &[Held<'_>]) {}
 
     /// Some valid row could hold the combination, and none does.
-    fn missing(&mut self, _cells: &[(usize, usize)]) {}
+    fn missing(&mut self, _cells: &[Cell]) {}
 
-    /// No row of the stage in hand could hold the combination.
-    fn infeasible(&mut self, _cells: &[(usize, usize)]) {}
+    /// No row of the tier being walked could hold the combination.
+    fn infeasible(&mut self, _cells: &[Cell]) {}
 }
 
 pub(super) struct Walker<'w> {
-    columns: Columns,
+    numbering: Numbering,
     rows: &'w [Row],
     watcher: Option<&'w mut dyn Watcher>,
     /// A watched walk fails once it has used these up.
@@ -54,59 +59,68 @@ impl<'w> Walker<'w> {
         rows: &'w [Row],
         watcher: Option<&'w mut dyn Watcher>,
     ) -> Self {
-        let columns = Columns::new(&model.sizes());
-        Self { columns, rows, watcher, steps_left: u64::MAX, missing_count: 0, missing: Vec::new() }
+        let numbering = Numbering::new(&model.sizes());
+        Self {
+            numbering,
+            rows,
+            watcher,
+            steps_left: u64::MAX,
+            missing_count: 0,
+            missing: Vec::new(),
+        }
     }
 
     /// Measures the rows at these indices, which are valid. A watcher meets them in this order.
     pub(super) fn walk(
         mut self,
-        families: &mut [Family],
-        layers: &[Layer],
+        subproblems: &mut [Subproblem],
+        relations: &[Relation],
         valid: &[usize],
     ) -> Result<Coverage, Error> {
         let mut feasible = 0;
-        for family in families {
-            let layers = family.share_of(layers);
-            let mut of_last_stage = 0;
-            for last in 0..family.stages.len() {
-                let stages = &mut family.stages[..=last];
-                of_last_stage = self.walk_stage(stages, family.invalid, &layers, valid)?;
+        for subproblem in subproblems {
+            let relations = subproblem.share_of(relations);
+            let mut of_last_tier = 0;
+            for last in 0..subproblem.tiers.len() {
+                let tiers = &mut subproblem.tiers[..=last];
+                of_last_tier = self.walk_tier(tiers, subproblem.invalid, &relations, valid)?;
             }
-            feasible += of_last_stage;
+            feasible += of_last_tier;
         }
         let covered = feasible - self.missing_count;
         Ok(Coverage { feasible, covered, missing: self.missing, violations: Vec::new() })
     }
 
-    /// Returns how many combinations the last of the stages could hold.
-    fn walk_stage(
+    /// Returns how many combinations the last of the tiers could hold.
+    fn walk_tier(
         &mut self,
-        stages: &mut [Stage],
-        invalid: Option<(usize, usize)>,
-        layers: &[Layer],
+        tiers: &mut [Tier],
+        invalid: Option<Cell>,
+        relations: &[Relation],
         valid: &[usize],
     ) -> Result<u64, Error> {
         let all = self.rows;
-        let own = valid.iter().filter(|&&index| stages[stages.len() - 1].includes(&all[index]));
-        let bits: Vec<_> = own.map(|&index| (index, self.columns.bits(&all[index]))).collect();
+        let own = valid.iter().filter(|&&index| tiers[tiers.len() - 1].includes(&all[index]));
+        let bits: Vec<_> =
+            own.map(|&index| (index, self.numbering.row_bits(&all[index]))).collect();
         let rows: Vec<Held<'_>> = bits
             .iter()
             .map(|&(index, ref bits)| Held { index, cells: &all[index], bits })
             .collect();
         let mut feasible = 0;
-        for (at, layer) in layers.iter().enumerate() {
-            let overlaps = layers[..at].iter().filter(|other| other.strength == layer.strength);
-            let overlaps: Vec<&Layer> = overlaps.collect();
+        for (at, relation) in relations.iter().enumerate() {
+            let overlaps =
+                relations[..at].iter().filter(|other| other.strength == relation.strength);
+            let overlaps: Vec<&Relation> = overlaps.collect();
             let mut walk = Walk {
-                is_plain: layer.caps.is_empty() && overlaps.is_empty(),
+                is_plain: relation.caps.is_empty() && overlaps.is_empty(),
                 is_watched: self.watcher.is_some(),
                 wants_absent: self.watcher.as_ref().is_none_or(|watcher| watcher.wants_absent()),
-                wanted: self.columns.all_bits(layer.columns.iter().copied()),
+                wanted: self.numbering.column_bits(&relation.columns),
                 walker: self,
-                layer,
+                relation,
                 overlaps,
-                stages,
+                tiers,
                 invalid,
                 chosen: Vec::new(),
                 feasible: 0,
@@ -124,45 +138,48 @@ impl<'w> Walker<'w> {
     }
 }
 
-/// Walks one layer's combinations in order. The last cell of each is settled a word at a time, from
+/// Walks one relation's combinations in order. The last cell of each is settled a word at a time, from
 /// the union of the rows that hold the others.
 struct Walk<'a, 'w> {
     walker: &'a mut Walker<'w>,
-    layer: &'a Layer,
-    /// The layers before this one that may have counted some of its combinations.
-    overlaps: Vec<&'a Layer>,
-    /// Whether every combination of the layer's columns counts.
+    relation: &'a Relation,
+    /// The relations before this one that may have counted some of its combinations.
+    overlaps: Vec<&'a Relation>,
+    /// Whether every combination of the relation's columns counts.
     is_plain: bool,
     is_watched: bool,
     wants_absent: bool,
     wanted: Box<[u64]>,
-    /// The stage in hand is the last.
-    stages: &'a mut [Stage],
-    invalid: Option<(usize, usize)>,
-    chosen: Combination,
+    /// The tier being walked, after the milder ones.
+    tiers: &'a mut [Tier],
+    invalid: Option<Cell>,
+    chosen: Vec<Cell>,
     feasible: u64,
 }
 
 impl Walk<'_, '_> {
     fn start(&mut self, rows: &[Held<'_>]) -> Result<(), Error> {
-        if self.layer.strength > limits::STRENGTH {
-            let space = &self.stages[self.stages.len() - 1].space;
+        if self.relation.strength > limits::STRENGTH {
+            let solver = &self.tiers[self.tiers.len() - 1].solver;
             limits::check_rows(
-                bounds::from_independent_columns(space, self.layer),
-                self.layer.strength,
+                bounds::from_independent_columns(solver, self.relation),
+                self.relation.strength,
                 None,
             )?;
         }
-        match (self.layer.strength, self.invalid) {
+        match (self.relation.strength, self.invalid) {
             (0, _) if !self.overlaps.is_empty() => Ok(()),
             (0, _) if rows.is_empty() => self.note_absent(),
             (0, invalid) => {
                 self.feasible += 1;
-                // The family's invalid value is the whole combination, and its first stage holds it.
-                if let (Some(watcher), Some((column, value)), 1) =
-                    (&mut self.walker.watcher, invalid, self.stages.len())
+                // The subproblem's invalid value is the whole combination, and its first tier holds it.
+                if let (Some(watcher), Some(Cell { column, value }), 1) =
+                    (&mut self.walker.watcher, invalid, self.tiers.len())
                 {
-                    watcher.held(&[], &self.walker.columns.bit(column, value), rows);
+                    let mut ends = vec![0; self.walker.numbering.words()];
+                    let bit = self.walker.numbering.of(column, value);
+                    ends[bit / 64] = 1 << (bit % 64);
+                    watcher.held(&[], &ends, rows);
                 }
                 Ok(())
             }
@@ -172,27 +189,27 @@ impl Walk<'_, '_> {
 
     /// Chooses the next cell from the columns at `from` and later. `rows` hold the chosen cells.
     fn extend(&mut self, rows: &[Held<'_>], from: usize) -> Result<(), Error> {
-        let left = self.layer.strength - self.chosen.len();
+        let left = self.relation.strength - self.chosen.len();
         if left == 1 {
-            let (first, union) = (self.layer.columns[from], self.unions(rows, None));
+            let (first, union) = (self.relation.columns[from], self.unions(rows, None));
             if self.is_watched {
                 self.show_held(rows, &union, first)?;
             }
             return self.finish(&union, first);
         }
-        for position in from..=self.layer.columns.len() - left {
-            let column = self.layer.columns[position];
-            if !self.layer.caps.is_empty() && !self.layer.admits(self.columns_with(column)) {
+        for position in from..=self.relation.columns.len() - left {
+            let column = self.relation.columns[position];
+            if !self.relation.caps.is_empty() && !self.relation.admits(self.columns_with(column)) {
                 continue;
             }
             if left == 2 && !self.is_watched {
                 self.finish_each_value(rows, column)?;
                 continue;
             }
-            let mut by_value = vec![Vec::new(); self.walker.columns.size(column)];
+            let mut by_value = vec![Vec::new(); self.walker.numbering.size(column)];
             rows.iter().for_each(|&row| by_value[row.cells[column]].push(row));
             for (value, rows) in by_value.iter().enumerate() {
-                self.chosen.push((column, value));
+                self.chosen.push(Cell { column, value });
                 if !rows.is_empty() || self.wants_absent && self.is_feasible()? {
                     self.extend(rows, position + 1)?;
                 }
@@ -205,9 +222,9 @@ impl Walk<'_, '_> {
     /// Chooses the last cell but one, without sorting the rows by it, which only a watcher needs.
     fn finish_each_value(&mut self, rows: &[Held<'_>], column: usize) -> Result<(), Error> {
         let unions = self.unions(rows, Some(column));
-        for (value, union) in unions.chunks(self.walker.columns.words).enumerate() {
-            self.chosen.push((column, value));
-            let bit = self.walker.columns.first_bit[column] + value;
+        for (value, union) in unions.chunks(self.walker.numbering.words()).enumerate() {
+            self.chosen.push(Cell { column, value });
+            let bit = self.walker.numbering.first[column] + value;
             if union[bit / 64] >> (bit % 64) & 1 == 1 || self.is_feasible()? {
                 self.finish(union, column + 1)?;
             }
@@ -218,9 +235,9 @@ impl Walk<'_, '_> {
 
     /// For each value of a column, the union of the rows that hold it, from that column on.
     fn unions(&self, rows: &[Held<'_>], column: Option<usize>) -> Box<[u64]> {
-        let columns = &self.walker.columns;
-        let words = columns.words;
-        let (size, first) = column.map_or((1, 0), |c| (columns.size(c), columns.first_bit[c] / 64));
+        let numbering = &self.walker.numbering;
+        let words = numbering.words();
+        let (size, first) = column.map_or((1, 0), |c| (numbering.size(c), numbering.first[c] / 64));
         let mut unions: Box<[u64]> = vec![0; size * words].into();
         // Indexed by hand, as iterators are slow at opt-level 0.
         let mut at = 0;
@@ -240,7 +257,7 @@ impl Walk<'_, '_> {
     /// Counts the combinations that end in a column at or after `from`.
     fn finish(&mut self, union: &[u64], from: usize) -> Result<(), Error> {
         let admitted = if self.is_plain { None } else { Some(self.admitted()) };
-        let first = self.walker.columns.first_bit[from];
+        let first = self.walker.numbering.first[from];
         let (mut word, mut later) = (first / 64, u64::MAX << (first % 64));
         while word < union.len() {
             let wanted = later
@@ -249,7 +266,7 @@ impl Walk<'_, '_> {
             let mut absent = wanted & !union[word];
             while absent != 0 && self.wants_absent {
                 let bit = word * 64 + absent.trailing_zeros() as usize;
-                self.chosen.push(self.walker.columns.cell_of_bit[bit]);
+                self.chosen.push(self.walker.numbering.cells[bit]);
                 self.note_absent()?;
                 self.chosen.pop();
                 absent &= absent - 1;
@@ -262,14 +279,14 @@ impl Walk<'_, '_> {
     /// Tells the watcher which of the combinations that `finish` counts earn these rows credit.
     fn show_held(&mut self, rows: &[Held<'_>], union: &[u64], from: usize) -> Result<(), Error> {
         let mut ends = if self.is_plain { self.wanted.clone() } else { self.admitted() };
-        let first = self.walker.columns.first_bit[from];
+        let first = self.walker.numbering.first[from];
         ends[..first / 64].fill(0);
         ends[first / 64] &= u64::MAX << (first % 64);
         ends.iter_mut().zip(union).for_each(|(ends, held)| *ends &= held);
-        if self.stages.len() > 1 {
+        if self.tiers.len() > 1 {
             for bit in ones(&ends.clone()) {
-                self.chosen.push(self.walker.columns.cell_of_bit[bit]);
-                ends[bit / 64] &= !(u64::from(self.is_for_earlier_stage()?) << (bit % 64));
+                self.chosen.push(self.walker.numbering.cells[bit]);
+                ends[bit / 64] &= !(u64::from(self.is_for_earlier_tier()?) << (bit % 64));
                 self.chosen.pop();
             }
         }
@@ -280,8 +297,8 @@ impl Walk<'_, '_> {
         Ok(())
     }
 
-    /// Shows the watcher the chosen cells, with the family's invalid value.
-    fn show(&mut self, show: impl FnOnce(&mut dyn Watcher, &[(usize, usize)])) {
+    /// Shows the watcher the chosen cells, with the subproblem's invalid value.
+    fn show(&mut self, show: impl FnOnce(&mut dyn Watcher, &[Cell])) {
         let Some(watcher) = &mut self.walker.watcher else { return };
         let length = self.chosen.len();
         self.chosen.extend(self.invalid);
@@ -289,48 +306,50 @@ impl Walk<'_, '_> {
         self.chosen.truncate(length);
     }
 
-    /// The values that may end a combination which this layer is the first to count.
+    /// The values that may end a combination which this relation is the first to count.
     fn admitted(&self) -> Box<[u64]> {
-        let spans = |layer: &Layer, column| {
-            self.columns_with(column).all(|own| layer.columns.binary_search(&own).is_ok())
-                && layer.admits(self.columns_with(column))
+        let spans = |relation: &Relation, column| {
+            self.columns_with(column).all(|own| relation.columns.binary_search(&own).is_ok())
+                && relation.admits(self.columns_with(column))
         };
-        self.walker.columns.all_bits(self.layer.columns.iter().copied().filter(|&column| {
-            self.layer.admits(self.columns_with(column))
+        let mut columns = self.relation.columns.clone();
+        columns.retain(|&column| {
+            self.relation.admits(self.columns_with(column))
                 && !self.overlaps.iter().any(|other| spans(other, column))
-        }))
+        });
+        self.walker.numbering.column_bits(&columns)
     }
 
     fn columns_with(&self, column: usize) -> impl Iterator<Item = usize> + Clone {
-        self.chosen.iter().map(|cell| cell.0).chain([column])
+        self.chosen.iter().map(|cell| cell.column).chain([column])
     }
 
     fn is_feasible(&mut self) -> Result<bool, Error> {
-        let space = &mut self.stages[self.stages.len() - 1].space;
+        let solver = &mut self.tiers[self.tiers.len() - 1].solver;
         if !self.is_watched {
-            return Ok(space.allows(&self.chosen)?);
+            return Ok(solver.allows(&self.chosen)?);
         }
-        let before = space.work();
-        let is_feasible = space.allows(&self.chosen)?;
-        let clusters = self.chosen.iter().filter_map(|cell| space.cluster_of(cell.0));
-        let is_linked = clusters
+        let before = solver.work();
+        let is_feasible = solver.allows(&self.chosen)?;
+        let components = self.chosen.iter().filter_map(|cell| solver.component_of(cell.column));
+        let is_linked = components
             .clone()
             .enumerate()
-            .any(|(at, own)| clusters.clone().take(at).any(|c| c == own));
+            .any(|(at, own)| components.clone().take(at).any(|c| c == own));
         let look_up = if is_linked { STEPS_TO_LOOK_UP } else { 0 };
-        self.walker.spend(STEPS_TO_ASK + look_up + STEPS_OF_WORK * (space.work() - before))?;
+        self.walker.spend(STEPS_TO_ASK + look_up + STEPS_OF_WORK * (solver.work() - before))?;
         Ok(is_feasible)
     }
 
-    /// Whether the stage before could hold the chosen cells, and so answers for them.
-    fn is_for_earlier_stage(&mut self) -> Result<bool, TooHard> {
-        match self.stages {
-            [.., before, _] => before.space.allows(&self.chosen),
+    /// Whether the tier before could hold the chosen cells, in which case they count there.
+    fn is_for_earlier_tier(&mut self) -> Result<bool, TooHard> {
+        match self.tiers {
+            [.., before, _] => before.solver.allows(&self.chosen),
             _ => Ok(false),
         }
     }
 
-    /// No row of the stage holds the chosen cells.
+    /// No row of the tier holds the chosen cells.
     fn note_absent(&mut self) -> Result<(), Error> {
         if !self.is_feasible()? {
             if self.is_watched {
@@ -339,18 +358,18 @@ impl Walk<'_, '_> {
             return Ok(());
         }
         self.feasible += 1;
-        if self.is_for_earlier_stage()? {
+        if self.is_for_earlier_tier()? {
             return Ok(());
         }
         self.walker.missing_count += 1;
-        if self.layer.strength > limits::STRENGTH {
-            // Each combination of such a layer is a row, and no other limit bounds their number.
-            limits::check_rows(self.walker.missing_count as usize, self.layer.strength, None)?;
+        if self.relation.strength > limits::STRENGTH {
+            // Each combination of such a relation is a row, and no other limit bounds their number.
+            limits::check_rows(self.walker.missing_count as usize, self.relation.strength, None)?;
         }
         self.show(|watcher, cells| watcher.missing(cells));
         if self.walker.missing.len() < MOST_LISTED {
-            let mut combination: Combination =
-                self.chosen.iter().copied().chain(self.invalid).collect();
+            let mut combination = Cell::to_combination(&self.chosen);
+            combination.extend(self.invalid.map(|cell| (cell.column, cell.value)));
             combination.sort_unstable();
             self.walker.missing.push(combination);
         }

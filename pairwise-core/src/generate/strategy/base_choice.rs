@@ -3,23 +3,23 @@
 use std::collections::HashSet;
 
 use super::{by_weight, nearest, satisfies};
-use crate::generate::cover::{Cover, Job};
+use crate::cell::Cell;
+use crate::generate::cover::{Context, Cover};
 use crate::problem::explain::Explainer;
-
-use crate::model::holds;
-use crate::problem::subproblem::{Family, Stage};
-use crate::{Combination, Diagnostic, Error, Kind, Model, Options, Place, Row, limits};
+use crate::problem::subproblem::{Subproblem, Tier};
+use crate::{Diagnostic, Error, Kind, Model, Options, Place, Row, limits};
 
 /// The required rows, then each base row followed by its changes.
-pub(crate) fn cover(model: &Model, job: Job<'_>) -> Result<Cover, Error> {
-    let Job { options, families, layers, .. } = job;
-    let family = super::valid_family(families)?;
-    let lower_bound = super::lower_bound(family, layers);
-    let bases = base_rows(model, family)?;
-    let mut chooser = Chooser { model, options, families, rows: Vec::new(), seen: HashSet::new() };
+pub(crate) fn cover(model: &Model, context: Context<'_>) -> Result<Cover, Error> {
+    let Context { options, subproblems, relations, .. } = context;
+    let subproblem = super::valid_subproblem(subproblems)?;
+    let lower_bound = super::lower_bound(subproblem, relations);
+    let bases = base_rows(model, subproblem)?;
+    let mut chooser =
+        Chooser { model, options, subproblems, rows: Vec::new(), seen: HashSet::new() };
     let mut impossible = Vec::new();
     for (index, required) in model.required.iter().enumerate() {
-        if !chooser.add_nearest(&bases[0], &required.cells)? {
+        if !chooser.add_nearest(&bases[0], &Cell::of(&required.cells))? {
             impossible.push(index);
         }
     }
@@ -27,7 +27,7 @@ pub(crate) fn cover(model: &Model, job: Job<'_>) -> Result<Cover, Error> {
         chooser.add(base.clone())?;
         for (p, parameter) in model.parameters.iter().enumerate().filter(|(_, p)| !p.is_result) {
             for value in (0..parameter.values.len()).filter(|&v| !parameter.values[v].is_base) {
-                chooser.add_change(base, (p, value))?;
+                chooser.add_change(base, Cell::new(p, value))?;
             }
         }
     }
@@ -36,24 +36,26 @@ pub(crate) fn cover(model: &Model, job: Job<'_>) -> Result<Cover, Error> {
 }
 
 /// One row for each base value of the parameter that has most. The others' marks take turns.
-fn base_rows(model: &Model, family: &mut Family) -> Result<Vec<Row>, Error> {
+fn base_rows(model: &Model, subproblem: &mut Subproblem) -> Result<Vec<Row>, Error> {
     let marks = marks(model)?;
-    let space = &family.stages[0].space;
-    let preferred = |(p, parameter)| by_weight(parameter, space.live(p))[0];
+    let solver = &subproblem.tiers[0].solver;
+    let preferred = |(p, parameter)| by_weight(parameter, solver.live(p))[0];
     let preferred: Row = model.parameters.iter().enumerate().map(preferred).collect();
     let mut rows = Vec::new();
     for turn in 0..marks.iter().map(Vec::len).max().unwrap_or(1) {
-        let cells: Combination = marks.iter().map(|marks| marks[turn % marks.len()]).collect();
-        let Some(stage) = mildest(&mut family.stages, &cells)? else {
-            return Err(Explainer::new(model).impossible_base(&cells)?.into());
+        let cells: Vec<Cell> = marks.iter().map(|marks| marks[turn % marks.len()]).collect();
+        let Some(tier) = mildest(&mut subproblem.tiers, &cells)? else {
+            return Err(Explainer::new(model)
+                .impossible_base(&Cell::to_combination(&cells))?
+                .into());
         };
-        rows.extend(nearest(model, &mut stage.space, &preferred, &cells)?);
+        rows.extend(nearest(model, &mut tier.solver, &preferred, &cells)?);
     }
     Ok(rows)
 }
 
 /// The values marked as a base, in a list for each parameter that has any.
-fn marks(model: &Model) -> Result<Vec<Vec<(usize, usize)>>, Error> {
+fn marks(model: &Model) -> Result<Vec<Vec<Cell>>, Error> {
     let is_base = |&(p, v): &(usize, usize)| model.parameters[p].values[v].is_base;
     let fault = |(p, v)| {
         let message =
@@ -61,7 +63,9 @@ fn marks(model: &Model) -> Result<Vec<Vec<(usize, usize)>>, Error> {
         Diagnostic::new(Kind::Model, message).at(Place::Value(p, v))
     };
     Error::from_any(model.invalid_values().filter(is_base).map(fault).collect())?;
-    let marked = |(p, size)| (0..size).map(|v| (p, v)).filter(is_base).collect::<Vec<_>>();
+    let marked = |(p, size)| {
+        (0..size).filter(|&v| is_base(&(p, v))).map(|v| Cell::new(p, v)).collect::<Vec<_>>()
+    };
     Ok(model
         .sizes()
         .into_iter()
@@ -71,27 +75,27 @@ fn marks(model: &Model) -> Result<Vec<Vec<(usize, usize)>>, Error> {
         .collect())
 }
 
-/// The first stage with a row that holds the cells.
+/// The first tier with a row that holds the cells.
 fn mildest<'s>(
-    stages: impl IntoIterator<Item = &'s mut Stage>,
-    cells: &[(usize, usize)],
-) -> Result<Option<&'s mut Stage>, Error> {
-    for stage in stages {
-        if stage.space.allows(cells)? {
-            return Ok(Some(stage));
+    tiers: impl IntoIterator<Item = &'s mut Tier>,
+    cells: &[Cell],
+) -> Result<Option<&'s mut Tier>, Error> {
+    for tier in tiers {
+        if tier.solver.allows(cells)? {
+            return Ok(Some(tier));
         }
     }
     Ok(None)
 }
 
-fn all_stages(families: &mut [Family]) -> impl Iterator<Item = &mut Stage> {
-    families.iter_mut().flat_map(|family| &mut family.stages)
+fn all_tiers(subproblems: &mut [Subproblem]) -> impl Iterator<Item = &mut Tier> {
+    subproblems.iter_mut().flat_map(|subproblem| &mut subproblem.tiers)
 }
 
 struct Chooser<'c> {
     model: &'c Model,
     options: &'c Options,
-    families: &'c mut [Family],
+    subproblems: &'c mut [Subproblem],
     rows: Vec<Row>,
     seen: HashSet<Row>,
 }
@@ -105,23 +109,19 @@ impl Chooser<'_> {
     }
 
     /// Adds the single change if it is valid, whatever its outcome, and else the nearest valid row.
-    fn add_change(
-        &mut self,
-        base: &[usize],
-        (parameter, value): (usize, usize),
-    ) -> Result<(), Error> {
+    fn add_change(&mut self, base: &[usize], cell: Cell) -> Result<(), Error> {
         let mut row = base.to_vec();
-        row[parameter] = value;
+        row[cell.column] = cell.value;
         if satisfies(self.model, &row) {
             return self.add(row);
         }
-        self.add_nearest(base, &[(parameter, value)]).map(drop)
+        self.add_nearest(base, &[cell]).map(drop)
     }
 
     /// Returns whether any valid row holds the cells.
-    fn add_nearest(&mut self, base: &[usize], cells: &[(usize, usize)]) -> Result<bool, Error> {
-        let Some(stage) = mildest(all_stages(self.families), cells)? else { return Ok(false) };
-        let row = nearest(self.model, &mut stage.space, base, cells)?;
+    fn add_nearest(&mut self, base: &[usize], cells: &[Cell]) -> Result<bool, Error> {
+        let Some(tier) = mildest(all_tiers(self.subproblems), cells)? else { return Ok(false) };
+        let row = nearest(self.model, &mut tier.solver, base, cells)?;
         row.map_or(Ok(false), |row| self.add(row).map(|()| true))
     }
 
@@ -132,9 +132,10 @@ impl Chooser<'_> {
             if self.model.outcomes.is_empty() && !self.model.parameters[parameter].is_result {
                 continue;
             }
-            for cell in (0..size).map(|value| [(parameter, value)]) {
-                if let Some(stage) = mildest(all_stages(self.families), &cell)?
-                    && !self.rows.iter().any(|row| holds(row, &cell) && stage.includes(row))
+            for value in 0..size {
+                let cell = [Cell::new(parameter, value)];
+                if let Some(tier) = mildest(all_tiers(self.subproblems), &cell)?
+                    && !self.rows.iter().any(|row| row[parameter] == value && tier.includes(row))
                 {
                     self.add_nearest(base, &cell)?;
                 }

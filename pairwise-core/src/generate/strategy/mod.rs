@@ -1,21 +1,39 @@
 //! The strategies that choose rows by a pattern, rather than to be few.
 
 pub(crate) mod balance;
-pub(crate) mod base_choice;
+mod base_choice;
 mod labelling;
 pub(crate) mod orthogonal;
 
 use std::cmp::Reverse;
 
-use crate::constraints::Space;
-use crate::problem::relation::Layer;
-use crate::problem::subproblem::Family;
+use super::cover::{self, Context, Cover};
+use crate::cell::Cell;
+use crate::constraints::Solver;
+use crate::problem::relation::Relation;
+use crate::problem::subproblem::Subproblem;
 use crate::{
-    Combination, Diagnostic, Error, Kind, Model, Options, Parameter, Place, Row, Strategy,
-    Strength, bounds, sort,
+    Diagnostic, Error, Kind, Model, Options, Parameter, Place, Row, Strategy, Strength, bounds,
+    sort,
 };
 
-/// The strength at which the strategy's rows are complete. Fails on what it could only ignore.
+/// The rows that the chosen strategy gives, and the orthogonal array if they come from one.
+pub(super) fn cover(
+    model: &Model,
+    context: Context<'_>,
+) -> Result<(Cover, Option<orthogonal::Array>), Error> {
+    Ok(match context.options.strategy {
+        Strategy::Covering => (cover::cover(model, context)?, None),
+        Strategy::BaseChoice => (base_choice::cover(model, context)?, None),
+        Strategy::Orthogonal => {
+            let (cover, array) = orthogonal::cover(model, context)?;
+            (cover, Some(array))
+        }
+    })
+}
+
+/// The strength at which the strategy's rows are complete. Fails on a part of the model that the
+/// strategy would ignore.
 pub(crate) fn promised_strength(model: &Model, options: &Options) -> Result<Strength, Error> {
     let refusal = |message: &str| {
         Diagnostic::new(Kind::Model, format!("{message}; remove it, or use the covering strategy"))
@@ -48,18 +66,19 @@ pub(crate) fn promised_strength(model: &Model, options: &Options) -> Result<Stre
     }
 }
 
-/// The family without invalid values, from which both patterns are drawn.
-fn valid_family(families: &mut [Family]) -> Result<&mut Family, Error> {
+/// The subproblem without invalid values, from which both patterns are drawn.
+fn valid_subproblem(subproblems: &mut [Subproblem]) -> Result<&mut Subproblem, Error> {
     let message = "the constraints put an invalid value in every row, and this strategy starts \
                    from rows with none; use the covering strategy";
-    let family = families.iter_mut().find(|family| family.invalid.is_none());
-    family.ok_or_else(|| Diagnostic::new(Kind::Model, message).into())
+    let subproblem = subproblems.iter_mut().find(|subproblem| subproblem.invalid.is_none());
+    subproblem.ok_or_else(|| Diagnostic::new(Kind::Model, message).into())
 }
 
-/// No rows that are complete for these layers are fewer.
-fn lower_bound(family: &Family, layers: &[Layer]) -> usize {
-    let bounds =
-        layers.iter().map(|layer| bounds::from_independent_columns(&family.stages[0].space, layer));
+/// No rows that are complete for these relations are fewer.
+fn lower_bound(subproblem: &Subproblem, relations: &[Relation]) -> usize {
+    let bounds = relations
+        .iter()
+        .map(|relation| bounds::from_independent_columns(&subproblem.tiers[0].solver, relation));
     bounds.max().unwrap_or(1)
 }
 
@@ -74,20 +93,21 @@ fn by_weight(parameter: &Parameter, values: &[usize]) -> Vec<usize> {
 /// other parameters, so they give way first.
 fn nearest(
     model: &Model,
-    space: &mut Space,
+    solver: &mut Solver,
     target: &[usize],
-    cells: &[(usize, usize)],
+    cells: &[Cell],
 ) -> Result<Option<Row>, Error> {
     if model.parameters.iter().any(|parameter| parameter.is_result) {
-        let is_kept =
-            |&p: &usize| !model.parameters[p].is_result && cells.iter().all(|cell| cell.0 != p);
-        let kept = (0..target.len()).filter(is_kept).map(|p| (p, target[p]));
-        let kept: Combination = kept.chain(cells.iter().copied()).collect();
-        if let Some(row) = space.nearest(target, &kept)? {
+        let is_kept = |&p: &usize| {
+            !model.parameters[p].is_result && cells.iter().all(|cell| cell.column != p)
+        };
+        let kept = (0..target.len()).filter(is_kept).map(|p| Cell::new(p, target[p]));
+        let kept: Vec<Cell> = kept.chain(cells.iter().copied()).collect();
+        if let Some(row) = solver.nearest(target, &kept)? {
             return Ok(Some(row));
         }
     }
-    Ok(space.nearest(target, cells)?)
+    Ok(solver.nearest(target, cells)?)
 }
 
 fn satisfies(model: &Model, row: &[usize]) -> bool {

@@ -1,16 +1,15 @@
-//! An orthogonal array, mended where it breaks a constraint and then made complete.
+//! An orthogonal array, repaired where it breaks a constraint and then made complete.
 
 use std::collections::HashSet;
 
 use super::labelling::{self, Labelled};
 use super::{by_weight, nearest, satisfies};
 use crate::algebra::{Factor, orthogonal_array};
-use crate::generate::cover::{self, Cover, Job};
-
-use crate::constraints::Space;
-use crate::random::Random;
-
+use crate::cell::Cell;
+use crate::constraints::Solver;
+use crate::generate::cover::{self, Context, Cover};
 use crate::model::holds;
+use crate::random::Random;
 use crate::{Diagnostic, Error, Kind, Model, Options, RequiredRow, Row, limits, verification};
 
 /// The array that a suite starts from.
@@ -25,15 +24,17 @@ pub(crate) struct Array {
     pub(super) mended: Vec<usize>,
 }
 
-pub(crate) fn cover(model: &Model, job: Job<'_>) -> Result<(Cover, Array), Error> {
-    let family = super::valid_family(job.families)?;
-    let lower_bound = super::lower_bound(family, job.layers);
-    // The last stage has every valid row: one that panics or is ignored keeps its place.
-    let last = family.stages.len() - 1;
-    let array = Array::new(model, job.options, &mut family.stages[last].space, job.random)?;
+pub(crate) fn cover(model: &Model, context: Context<'_>) -> Result<(Cover, Array), Error> {
+    let subproblem = super::valid_subproblem(context.subproblems)?;
+    let lower_bound = super::lower_bound(subproblem, context.relations);
+    // The last tier has every valid row: one that panics or is ignored keeps its place.
+    let last = subproblem.tiers.len() - 1;
+    let array =
+        Array::new(model, context.options, &mut subproblem.tiers[last].solver, context.random)?;
     let is_held = |required: &RequiredRow| array.rows.iter().any(|row| holds(row, &required.cells));
     if model.required.iter().all(is_held)
-        && verification::count(model, job.families, job.layers, &array.rows)?.is_complete()
+        && verification::count(model, context.subproblems, context.relations, &array.rows)?
+            .is_complete()
     {
         return Ok((
             Cover { rows: array.rows.clone(), lower_bound, impossible: Vec::new() },
@@ -46,7 +47,7 @@ pub(crate) fn cover(model: &Model, job: Job<'_>) -> Result<(Cover, Array), Error
         is_optional: false,
     };
     pinned.required.extend(array.rows.iter().map(whole));
-    let cover = cover::cover(&pinned, job)?;
+    let cover = cover::cover(&pinned, context)?;
     Ok((Cover { lower_bound, ..cover }, array))
 }
 
@@ -54,13 +55,13 @@ impl Array {
     fn new(
         model: &Model,
         options: &Options,
-        space: &mut Space,
+        solver: &mut Solver,
         random: &mut Random,
     ) -> Result<Self, Error> {
         let is_result = |p: usize| model.parameters[p].is_result;
         let mut values: Vec<Vec<usize>> = (0..model.parameters.len())
             .map(|p| {
-                let mut values = by_weight(&model.parameters[p], space.live(p));
+                let mut values = by_weight(&model.parameters[p], solver.live(p));
                 values.truncate(if is_result(p) { 1 } else { usize::MAX });
                 values
             })
@@ -72,7 +73,7 @@ impl Array {
 
         let mut required = Vec::new();
         for row in &model.required {
-            if space.allows(&row.cells)? {
+            if solver.allows(&Cell::of(&row.cells))? {
                 required.push(&row.cells);
             }
         }
@@ -82,23 +83,24 @@ impl Array {
         let mended = vec![0; sizes.len()];
         let mut array = Self { name: name(&columns), strength, values, rows: Vec::new(), mended };
         for row in labelled {
-            array.add_mended(model, space, row)?;
+            array.add_repaired(model, solver, row)?;
         }
         array.separate_repeats(model, &columns);
         Ok(array)
     }
 
-    fn add_mended(
+    fn add_repaired(
         &mut self,
         model: &Model,
-        space: &mut Space,
+        solver: &mut Solver,
         Labelled { row, kept }: Labelled,
     ) -> Result<(), Error> {
         if satisfies(model, &row) {
             self.rows.push(row);
             return Ok(());
         }
-        let valid = nearest(model, space, &row, &kept)?.expect("the kept cells are feasible");
+        let valid =
+            nearest(model, solver, &row, &Cell::of(&kept))?.expect("the kept cells are feasible");
         for (p, parameter) in model.parameters.iter().enumerate() {
             self.mended[p] += usize::from(valid[p] != row[p] && !parameter.is_result);
         }

@@ -1,0 +1,127 @@
+//! A column's value as a type, and the one way to give every cell a number.
+
+use crate::Combination;
+
+/// One value of one column, each by its index.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Cell {
+    pub(crate) column: usize,
+    pub(crate) value: usize,
+}
+
+impl Cell {
+    #[inline(always)]
+    pub(crate) fn new(column: usize, value: usize) -> Self {
+        Self { column, value }
+    }
+
+    /// The cells of a combination as the public API spells it.
+    pub(crate) fn of(combination: &[(usize, usize)]) -> Vec<Self> {
+        combination.iter().map(|&(column, value)| Self { column, value }).collect()
+    }
+
+    /// The cells as the public API spells a combination.
+    pub(crate) fn to_combination(cells: &[Self]) -> Combination {
+        cells.iter().map(|cell| (cell.column, cell.value)).collect()
+    }
+
+    /// Puts the cells into a row.
+    pub(crate) fn write(cells: &[Self], row: &mut [usize]) {
+        for cell in cells {
+            row[cell.column] = cell.value;
+        }
+    }
+}
+
+/// Numbers the cells from 0, column by column. With columns of 3, 2 and 4 values, `first` is
+/// `[0, 3, 5, 9]`, and value 1 of the last column is cell number 5 + 1.
+#[derive(Clone)]
+pub(crate) struct Numbering {
+    /// The number of each column's first cell, and then how many cells there are.
+    pub(crate) first: Box<[usize]>,
+    /// The cell that has each number.
+    pub(crate) cells: Box<[Cell]>,
+}
+
+impl Numbering {
+    pub(crate) fn new(sizes: &[usize]) -> Self {
+        let (mut first, mut cells) = (vec![0], Vec::new());
+        for (column, &size) in sizes.iter().enumerate() {
+            for value in 0..size {
+                cells.push(Cell { column, value });
+            }
+            first.push(cells.len());
+        }
+        Self { first: first.into(), cells: cells.into() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn of(&self, column: usize, value: usize) -> usize {
+        self.first[column] + value
+    }
+
+    /// How many values a column has.
+    #[inline(always)]
+    pub(crate) fn size(&self, column: usize) -> usize {
+        self.first[column + 1] - self.first[column]
+    }
+
+    /// How many words hold a bit for each cell.
+    #[inline(always)]
+    pub(crate) fn words(&self) -> usize {
+        self.cells.len().div_ceil(64)
+    }
+
+    /// A row as a bit for each of its cells.
+    pub(crate) fn row_bits(&self, row: &[usize]) -> Box<[u64]> {
+        let mut bits: Box<[u64]> = vec![0; self.words()].into();
+        let mut column = 0;
+        while column < row.len() {
+            let bit = self.first[column] + row[column];
+            bits[bit / 64] |= 1 << (bit % 64);
+            column += 1;
+        }
+        bits
+    }
+
+    /// A bit for every cell of some columns.
+    pub(crate) fn column_bits(&self, columns: &[usize]) -> Box<[u64]> {
+        let mut bits = vec![0; self.words()];
+        for &column in columns {
+            for bit in self.first[column]..self.first[column + 1] {
+                bits[bit / 64] |= 1 << (bit % 64);
+            }
+        }
+        bits.into()
+    }
+}
+
+/// The positions of the bits that are set.
+pub(crate) fn ones(words: &[u64]) -> Ones<'_> {
+    Ones { words, next_word: 0, rest: 0 }
+}
+
+pub(crate) struct Ones<'w> {
+    words: &'w [u64],
+    next_word: usize,
+    /// The bits of the word before `next_word` that are still to come.
+    rest: u64,
+}
+
+impl Iterator for Ones<'_> {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        while self.rest == 0 {
+            if self.next_word == self.words.len() {
+                return None;
+            }
+            self.rest = self.words[self.next_word];
+            self.next_word += 1;
+        }
+        let bit = self.rest.trailing_zeros() as usize;
+        self.rest &= self.rest - 1;
+        Some((self.next_word - 1) * 64 + bit)
+    }
+}
