@@ -48,6 +48,6 @@ fn idle_parameter(condition: &Condition) -> Option<usize> {
         Condition::Not(inner) => idle_parameter(inner),
         Condition::All(parts) | Condition::Any(parts) => parts.iter().find_map(idle_parameter),
         Condition::If(parts) => parts.iter().find_map(idle_parameter),
-        Condition::Compare(..) | Condition::Table(_) => None,
+        Condition::Clause(_) | Condition::Compare(..) | Condition::Table(_) => None,
     }
 }

@@ -57,9 +57,9 @@ mod verification;
 #[cfg(feature = "tools")]
 #[doc(hidden)]
 pub use algebra::tables;
+pub use error::{Diagnostic, Error, Kind, Place};
 #[doc(hidden)]
-pub use error::UnknownName;
-pub use error::{Diagnostic, Error, Kind, Place, did_you_mean};
+pub use error::{UnknownName, did_you_mean};
 pub use generate::strategy::balance::Balance;
 pub use generate::{generate, generate_while};
 pub use isolate::{ConfirmedCause, Findings, Isolation};

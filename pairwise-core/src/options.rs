@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::{Diagnostic, Error, Kind};
+
 /// How many parameters each combination spans.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Strength {
@@ -30,13 +32,16 @@ impl Default for Strength {
 }
 
 impl FromStr for Strength {
-    type Err = String;
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, Error> {
         match text.parse() {
             Ok(strength @ 1..) => Ok(Self::Of(strength)),
             _ if text.eq_ignore_ascii_case("all") => Ok(Self::All),
-            _ => Err(format!("`{text}` is not a strength; write 1 to 6, or `all`")),
+            _ => {
+                let message = format!("`{text}` is not a strength; write 1 to 6, or `all`");
+                Err(Diagnostic::new(Kind::Model, message).into())
+            }
         }
     }
 }

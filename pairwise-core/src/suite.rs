@@ -35,6 +35,7 @@ impl Suite {
 
     /// For each cell, whose turn it is among its value's names: 0 for the first name, and `n` for
     /// the `n`th alias.
+    #[doc(hidden)]
     pub fn alias_turns(&self, model: &Model) -> Vec<Vec<usize>> {
         let mut next: Vec<Vec<usize>> =
             model.sizes().into_iter().map(|size| vec![0; size]).collect();
@@ -91,6 +92,7 @@ impl Suite {
 
 impl Model {
     /// The number of rows before constraints, as text: exact, or such as `1.3e30` when it is huge.
+    #[doc(hidden)]
     pub fn full_product(&self) -> String {
         let sizes = self.sizes();
         match sizes.iter().try_fold(1u64, |product, &size| product.checked_mul(size as u64)) {

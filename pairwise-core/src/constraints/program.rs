@@ -210,13 +210,10 @@ impl Compiler<'_> {
             return FAIL;
         }
         match condition {
-            Condition::In { parameter, values } => {
-                let mut edges = vec![exits.on_false as u32; self.sizes[*parameter]];
-                for &value in values {
-                    edges[value] = exits.on_true as u32;
-                }
-                self.test(*parameter, &mut edges)
-            }
+            Condition::In { parameter, values } => self.membership(*parameter, values, exits),
+            Condition::Clause(cells) => cells.iter().rfold(exits.on_false, |on_false, cell| {
+                self.membership(cell.0, &[cell.1], Exits { on_false, ..exits })
+            }),
             Condition::Not(inner) => self.compile(inner, exits.negated()),
             Condition::All(parts) => parts.iter().rfold(exits.on_true, |on_true, part| {
                 self.compile(part, Exits { on_true, ..exits })
@@ -246,6 +243,14 @@ impl Compiler<'_> {
                 self.diagram(&table.parameters, &answers, exits, &mut HashMap::new())
             }
         }
+    }
+
+    fn membership(&mut self, column: usize, values: &[usize], exits: Exits) -> Node {
+        let mut edges = vec![exits.on_false as u32; self.sizes[column]];
+        for &value in values {
+            edges[value] = exits.on_true as u32;
+        }
+        self.test(column, &mut edges)
     }
 
     fn test(&mut self, column: usize, edges: &mut [u32]) -> Node {

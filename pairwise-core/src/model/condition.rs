@@ -16,6 +16,9 @@ pub enum Condition {
         /// The values' indices.
         values: Vec<usize>,
     },
+    /// The row holds at least one of these cells, each a parameter's index and a value's. It says
+    /// what `Any` of several `In` would, in a quarter of the memory.
+    Clause(Vec<(usize, usize)>),
     /// The condition is false.
     Not(Box<Condition>),
     /// Every condition is true, as it is when there are none.
@@ -109,6 +112,7 @@ impl Comparison {
 
     /// The same comparison with its sides exchanged.
     #[must_use]
+    #[doc(hidden)]
     pub fn mirrored(self) -> Self {
         match self {
             Self::Equal | Self::NotEqual => self,
@@ -212,6 +216,14 @@ impl Condition {
                 [only] => only == row[*parameter],
                 _ => values.contains(&row[*parameter]),
             }),
+            Self::Clause(cells) => {
+                // Indexed by hand: a model may have a million of these, and each meets every row.
+                let (cells, mut at) = (cells.as_slice(), 0);
+                while at < cells.len() && row[cells[at].0] != cells[at].1 {
+                    at += 1;
+                }
+                Ok(at < cells.len())
+            }
             Self::Not(inner) => Ok(!inner.evaluate(row)?),
             Self::All(parts) | Self::Any(parts) => {
                 let decisive = matches!(self, Self::Any(_));
@@ -246,6 +258,7 @@ impl Condition {
                     left.collect_parameters(&mut found);
                     right.collect_parameters(&mut found);
                 }
+                Self::Clause(cells) => cells.iter().for_each(|cell| found.push(cell.0)),
                 Self::Table(table) => found.extend_from_slice(&table.parameters),
                 _ => pending.extend(condition.parts()),
             }
@@ -268,7 +281,7 @@ impl Condition {
     /// The conditions directly inside this one.
     pub(crate) fn parts(&self) -> &[Self] {
         match self {
-            Self::In { .. } | Self::Compare(..) | Self::Table(_) => &[],
+            Self::In { .. } | Self::Clause(_) | Self::Compare(..) | Self::Table(_) => &[],
             Self::Not(inner) => std::slice::from_ref(inner),
             Self::All(parts) | Self::Any(parts) => parts,
             Self::If(parts) => &parts[..],

@@ -98,6 +98,20 @@ impl From<&str> for Value {
     }
 }
 
+/// A number, a `bool` or a `char` is named as it prints.
+macro_rules! values_from {
+    ($($source:ty)*) => {$(
+        impl From<$source> for Value {
+            #[inline]
+            fn from(value: $source) -> Self {
+                value.to_string().into()
+            }
+        }
+    )*};
+}
+
+values_from!(bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+
 /// Some parameters, and the strength at which to combine them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Group {
@@ -123,6 +137,13 @@ impl Model {
     }
 
     /// Adds a parameter, and returns its index.
+    ///
+    /// ```
+    /// let mut model = pairwise_core::Model::new();
+    /// model.add_parameter("os", ["Linux", "Windows"]);
+    /// model.add_parameter("threads", [1, 2, 8]);
+    /// assert_eq!(model.find("threads", "8"), Ok((1, 2)));
+    /// ```
     pub fn add_parameter<V: Into<Value>>(
         &mut self,
         name: impl Into<String>,

@@ -37,8 +37,7 @@ pub(crate) fn model(model: &Model, strength: Strength) -> Result<(), Error> {
         );
     }
     for (index, row) in model.required.iter().enumerate() {
-        let is_known = row.cells.iter().all(|&(p, v)| sizes.get(p).is_some_and(|&size| v < size));
-        let fault = if is_known {
+        let fault = if are_known(&row.cells, &sizes) {
             bad_list(model, row.cells.iter().map(|cell| cell.0))
         } else {
             Some(stray_index())
@@ -74,11 +73,11 @@ pub(crate) fn condition(condition: &Condition, sizes: &[usize]) -> Result<(), Di
 
 /// Refuses cells that are not values of different parameters of these sizes.
 pub(crate) fn cells(cells: &[(usize, usize)], sizes: &[usize]) -> Result<(), Diagnostic> {
+    if !are_known(cells, sizes) {
+        return Err(stray_index());
+    }
     let mut is_seen = vec![false; sizes.len()];
-    for &(parameter, value) in cells {
-        if sizes.get(parameter).is_none_or(|&size| value >= size) {
-            return Err(stray_index());
-        }
+    for &(parameter, _) in cells {
         if std::mem::replace(&mut is_seen[parameter], true) {
             return Err(Diagnostic::new(Kind::Model, "a parameter is given two values"));
         }
@@ -156,6 +155,10 @@ fn bad_list(model: &Model, mut parameters: impl Iterator<Item = usize>) -> Optio
     })
 }
 
+fn are_known(cells: &[(usize, usize)], sizes: &[usize]) -> bool {
+    cells.iter().all(|&(parameter, value)| parameter < sizes.len() && value < sizes[parameter])
+}
+
 fn stray_index() -> Diagnostic {
     Diagnostic::new(Kind::Model, "an index here is not that of a parameter or value of the model")
 }
@@ -182,6 +185,7 @@ fn check_condition(condition: &Condition, sizes: &[usize], levels: usize) -> Res
         Condition::Compare(left, _, right) => {
             check_term(left, sizes, levels).and_then(|()| check_term(right, sizes, levels))
         }
+        Condition::Clause(cells) if !are_known(cells, sizes) => Err(Kind::Model),
         Condition::Table(table) if !table.fits(sizes) => Err(Kind::Model),
         _ => condition.parts().iter().try_for_each(|part| check_condition(part, sizes, levels)),
     }

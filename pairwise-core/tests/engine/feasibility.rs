@@ -1,8 +1,9 @@
-//! Tables as conditions, and the questions that `Feasibility` answers.
+//! Tables and clauses as conditions, and the questions that `Feasibility` answers.
 
 use pairwise_core::format::{ReadOptions, read_model, write_pict};
 use pairwise_core::{
-    Combination, Effort, Feasibility, Kind, Options, Outcome, OutcomeRule, TruthTable, generate,
+    Combination, Condition, Effort, Feasibility, Kind, Options, Outcome, OutcomeRule, TruthTable,
+    generate,
 };
 use pretty_assertions::assert_eq;
 
@@ -28,6 +29,24 @@ fn tables_work_as_constraints_negated_and_as_outcomes() {
         generated += usize::from(check(&model, &options).is_some());
     }
     assert!(generated > 60, "{generated}");
+}
+
+#[test]
+fn clauses_work_as_constraints_and_negated() {
+    let mut generated = 0;
+    for seed in seeds(80) {
+        let dice = &mut Dice::new(seed);
+        let mut model = with_sizes(&[2, 3, 2, 2, 2]);
+        for _ in 0..5 {
+            let cells = (0..=dice.below(4)).map(|_| (dice.below(5), dice.below(2))).collect();
+            let clause = Condition::Clause(cells);
+            model.add_constraint(if dice.one_in(8) { !clause } else { clause });
+        }
+        generated += usize::from(check(&model, &Options::default()).is_some());
+        let read = read_model(&write_pict(&model).unwrap(), &ReadOptions::default()).unwrap();
+        assert_eq!(valid_rows(&read), valid_rows(&model));
+    }
+    assert!(generated > 30, "{generated}");
 }
 
 #[test]

@@ -80,6 +80,9 @@ impl Enabled {
                 *values =
                     values.iter().filter_map(|&v| Some(self.cell((*parameter, v))?.1)).collect();
             }
+            Condition::Clause(cells) => {
+                *cells = cells.iter().filter_map(|&cell| self.cell(cell)).collect();
+            }
             Condition::Not(inner) => self.renumber(inner),
             Condition::All(parts) | Condition::Any(parts) => {
                 parts.iter_mut().for_each(|part| self.renumber(part))

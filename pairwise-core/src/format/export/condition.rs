@@ -60,6 +60,10 @@ impl Names<'_> {
             Condition::Compare(left, comparison, right) => {
                 self.comparison(left, *comparison, right)
             }
+            Condition::Clause(cells) => {
+                let parts = cells.iter().map(|&(parameter, value)| Condition::is(parameter, value));
+                Ok(format!("({})", self.condition(&Condition::any(parts))?))
+            }
             Condition::Table(table) => Ok(format!("({})", self.condition(&table.spelled_out())?)),
         }
     }
