@@ -16,6 +16,7 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Row {
     pub(crate) name: &'static str,
+    pub(crate) id: &'static str,
     pub(crate) labels: &'static [(&'static str, &'static str)],
     pub(crate) is_invalid: bool,
 }
@@ -25,6 +26,13 @@ impl Row {
     #[must_use]
     pub fn name(&self) -> &'static str {
         self.name
+    }
+
+    /// Twelve hexadecimal digits that stand for the row's values, for where its name is too long,
+    /// such as after a snapshot's own name. A row keeps its id as long as it keeps its values' names.
+    #[must_use]
+    pub fn id(&self) -> &'static str {
+        self.id
     }
 
     /// The label of a parameter's value: the one it was given, or else its short spelling, such as

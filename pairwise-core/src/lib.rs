@@ -41,6 +41,8 @@ mod construction;
 mod error;
 pub mod format;
 mod generate;
+#[doc(hidden)]
+pub mod harness;
 mod isolate;
 pub mod limits;
 mod local_search;

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::ops::Range;
 
+use pairwise_core::harness::names::start;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use syn::Error;
 
@@ -76,12 +77,12 @@ impl Errors {
 /// string literal or another file, so the message has to.
 pub fn caret_lines(text: &str, bytes: Range<usize>) -> String {
     const CONTEXT: usize = 60;
-    let (before, rest) = text.split_at(text.floor_char_boundary(bytes.start));
+    let (before, rest) = text.split_at(start(text, bytes.start).len());
     let before = before.rsplit('\n').next().unwrap_or_default().trim_start();
     let rest = rest.lines().next().unwrap_or_default();
-    let (marked, after) = rest.split_at(rest.floor_char_boundary(bytes.len().min(2 * CONTEXT)));
+    let (marked, after) = rest.split_at(start(rest, bytes.len().min(2 * CONTEXT)).len());
 
-    let cut = before.ceil_char_boundary(before.len().saturating_sub(CONTEXT));
+    let cut = start(before, before.len().saturating_sub(CONTEXT)).len();
     let before = format!("{}{}", if cut > 0 { "..." } else { "" }, &before[cut..]);
     let line = format!("{before}{marked}{}", abridged(after, CONTEXT)).replace('\t', " ");
     let carets = "^".repeat(width(marked).max(1));
@@ -90,7 +91,7 @@ pub fn caret_lines(text: &str, bytes: Range<usize>) -> String {
 
 /// At most `bytes` of `text`, with `...` in place of the rest.
 pub fn abridged(text: &str, bytes: usize) -> String {
-    let kept = &text[..text.floor_char_boundary(bytes)];
+    let kept = start(text, bytes);
     format!("{kept}{}", if kept.len() < text.len() { "..." } else { "" })
 }
 

@@ -1,105 +1,62 @@
-//! The names of values in tables and messages, and the names of tests.
-//!
-//! A name depends on its own value and on those that it could be confused with, never on a
-//! position, so adding a value seldom renames another.
+//! What the values in an attribute are called in tables and messages, and in the names of tests.
 
-use std::collections::HashMap;
-use std::fmt::Write;
+use pairwise_core::harness::names::{self, join, snake_case, text_words};
 
-use crate::attribute::{Cell, Form, Parameter, Value};
+use crate::attribute::{Cell, Form, Parameter};
 use crate::syntax::{Literal, Node, Token, TokenKind};
-
-/// Most file systems allow 255 bytes, which leaves room for an extension such as `.snap.new`.
-const LONGEST_NAME: usize = 240;
-/// The bytes of one value in a test's name.
-const LONGEST_SLUG: usize = 48;
 
 /// For each value of a parameter, for each of its forms.
 pub type ByForm = Vec<Vec<String>>;
 
 /// What tables, plans and messages call each form: `Safari` for `Browser::Safari`, `en` for `"en"`.
 pub fn labels(parameter: &Parameter) -> ByForm {
-    distinct(parameter, 3, |value, index, attempt| {
-        let form = &value.forms[index];
+    let forms = forms(parameter);
+    let labels = names::distinct(forms.len(), &|index, attempt| {
+        let (form, label) = forms[index];
         let short = match (&form.text, &*form.cells) {
             (None, [cell]) if attempt == 0 => short_label(cell),
             _ => None,
         };
-        match own_label(value, index) {
+        match label {
             Some(label) if attempt < 2 => label.to_owned(),
             _ => short.unwrap_or_else(|| form.spelling()),
         }
-    })
+    });
+    by_form(parameter, labels)
 }
 
 /// The segment of a test's name for each form, such as `browser_safari`.
 pub fn segments(parameter: &Parameter) -> ByForm {
-    let mut prefix = identifier(&snake_case(&parameter.name()));
-    if !prefix.starts_with(char::is_alphabetic) {
-        prefix = join(["p", &prefix]);
-    }
-    distinct(parameter, 3, |value, index, attempt| {
-        let (form, label) = (&value.forms[index], own_label(value, index));
-        let words = |is_exact| match label {
-            Some(label) => text_words(label, is_exact),
-            None => form_words(form, is_exact),
-        };
-        let slug = Some(words(attempt > 0)).filter(|slug| !slug.is_empty());
-        let slug = identifier(&slug.unwrap_or_else(|| words(true)));
-        if attempt < 2 && (1..=LONGEST_SLUG).contains(&slug.len()) {
-            return join([&prefix, &slug]);
-        }
-        let kept = &slug[..slug.floor_char_boundary(LONGEST_SLUG - 9)];
-        let digest = hash(&label.map_or_else(|| form.spelling(), str::to_owned)) >> 32;
-        join([&prefix, kept.trim_end_matches('_'), &format!("{digest:08x}")])
-    })
+    let forms = forms(parameter);
+    let text = |&(form, label): &(&Form, Option<&str>)| {
+        label.map_or_else(|| form.spelling(), str::to_owned)
+    };
+    let words = |index: usize, is_exact| match forms[index] {
+        (_, Some(label)) => text_words(label, is_exact),
+        (form, None) => form_words(form, is_exact),
+    };
+    let texts: Vec<String> = forms.iter().map(text).collect();
+    by_form(parameter, names::segments(&parameter.name(), &texts, &words))
 }
 
-/// Segments joined by `__`, then `marks`. Only a shortened name has three underscores in a row.
-pub fn test_name(segments: &[&str], marks: &str) -> String {
-    let (name, room) = (segments.join("__"), LONGEST_NAME - marks.len());
-    if name.len() <= room {
-        return name + marks;
+/// Every form, with the label that the user gave. A label names a value itself, not its aliases.
+fn forms(parameter: &Parameter) -> Vec<(&Form, Option<&str>)> {
+    let mut forms = Vec::new();
+    for value in &parameter.values {
+        let mut label = value.label.as_ref().map(|label| label.name.as_str());
+        forms.extend(value.forms.iter().map(|form| (form, label.take())));
     }
-    let kept = name[..name.floor_char_boundary(room - 19)].trim_end_matches('_');
-    format!("{kept}___{:016x}{marks}", hash(&name))
+    forms
 }
 
-/// Names each form by its first attempt that no other form shares.
-fn distinct(
-    parameter: &Parameter,
-    attempts: usize,
-    name: impl Fn(&Value, usize, usize) -> String,
-) -> ByForm {
-    let first = |value: &Value| (0..value.forms.len()).map(|form| name(value, form, 0)).collect();
-    let mut names: ByForm = parameter.values.iter().map(first).collect();
-    for attempt in 1..attempts {
-        let mut uses: HashMap<String, usize> = HashMap::new();
-        names.iter().flatten().for_each(|name| *uses.entry(name.clone()).or_default() += 1);
-        if uses.values().all(|&count| count == 1) {
-            break;
-        }
-        for (value, names) in parameter.values.iter().zip(&mut names) {
-            for (form, shared) in names.iter_mut().enumerate().filter(|(_, name)| uses[*name] > 1) {
-                *shared = name(value, form, attempt);
-            }
-        }
-    }
-    names
-}
-
-/// The label that the user gave. It names the value itself, and not its aliases.
-fn own_label(value: &Value, form: usize) -> Option<&str> {
-    value.label.as_ref().filter(|_| form == 0).map(|label| label.name.as_str())
+fn by_form(parameter: &Parameter, names: Vec<String>) -> ByForm {
+    let mut names = names.into_iter();
+    parameter.values.iter().map(|value| names.by_ref().take(value.forms.len()).collect()).collect()
 }
 
 fn short_label(cell: &Cell) -> Option<String> {
     match (&cell.phrase.expr.node, cell.phrase.expr.literal()) {
-        (_, Some(Literal::Text(text))) => {
-            let is_plain = |c: char| c.is_alphanumeric() || " _-./+".contains(c);
-            let is_tidy = text.starts_with(char::is_alphanumeric) && !text.ends_with(' ');
-            (is_tidy && text.chars().all(is_plain)).then_some(text)
-        }
+        (_, Some(Literal::Text(text))) => names::is_plain_text(&text).then_some(text),
         (Node::Path(path), None) if is_variant(path) && !cell.spelling.contains(['<', '&']) => {
             path.last().cloned()
         }
@@ -161,95 +118,4 @@ fn literal_words(text: &str, is_exact: bool) -> String {
         Some(Literal::Integer(..)) => text.replace('_', "").to_lowercase().replace('\'', "_"),
         _ => snake_case(&text.replace('-', "_neg_")),
     }
-}
-
-fn text_words(text: &str, is_exact: bool) -> String {
-    if text.is_empty() {
-        return "empty".to_owned();
-    }
-    if !is_exact {
-        let is_negative =
-            text.strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_numeric));
-        return join([if is_negative { "neg" } else { "" }, &snake_case(text)]);
-    }
-    let words = text.split_inclusive(|c: char| !c.is_alphanumeric()).map(|piece| {
-        let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
-        let case = match word.contains(char::is_uppercase) {
-            true if word.contains(char::is_lowercase) => "cap",
-            true => "upper",
-            false => "",
-        };
-        let symbol = piece[word.len()..].chars().next().map(symbol_name).unwrap_or_default();
-        join([case, &snake_case(word), &symbol])
-    });
-    join(words)
-}
-
-fn symbol_name(symbol: char) -> String {
-    const NAMES: &str = "\tTAB\nNEWLINE\rCR\0NUL SPACE!BANG\"QUOTE#HASH$DOLLAR%PERCENT&AND'TICK(OPEN)CLOSE\
-        *STAR+PLUS,COMMA-MINUS.DOT/SLASH:COLON;SEMI<LT=EQ>GT?QUESTION@AT[LBRACKET\\BACKSLASH\
-        ]RBRACKET^CARET_UNDERSCORE`BACKTICK{LBRACE|PIPE}RBRACE~TILDE";
-    match NAMES.split_once(symbol) {
-        Some((_, rest)) => {
-            rest.chars().take_while(char::is_ascii_uppercase).collect::<String>().to_lowercase()
-        }
-        None => format!("u{:x}", u32::from(symbol)),
-    }
-}
-
-/// Lower-case words joined by single underscores: `MacOs` gives `mac_os`, and `HTTPServer`
-/// gives `http_server`.
-pub fn snake_case(text: &str) -> String {
-    let characters: Vec<char> = text.chars().collect();
-    let mut snake = String::new();
-    for (index, &character) in characters.iter().enumerate().filter(|(_, c)| c.is_alphanumeric()) {
-        let previous = index.checked_sub(1).map_or(' ', |previous| characters[previous]);
-        let is_lower_next = characters.get(index + 1).is_some_and(|next| next.is_lowercase());
-        let begins_word = character.is_uppercase() && (previous.is_lowercase() || is_lower_next);
-        if !snake.is_empty() && (begins_word || !previous.is_alphanumeric()) {
-            snake.push('_');
-        }
-        snake.extend(character.to_lowercase());
-    }
-    snake
-}
-
-/// Writes as a code point each letter that may not be in an identifier, or that rustc might
-/// normalise into another.
-fn identifier(snake: &str) -> String {
-    let mut safe = String::new();
-    for character in snake.chars() {
-        match character {
-            'a'..='z'
-            | '0'..='9'
-            | '_'
-            | 'ß'..='ö'
-            | 'ø'..='ž'
-            | 'ά'..='ώ'
-            | 'а'..='џ'
-            | 'ぁ'..='ゖ'
-            | 'ァ'..='ヺ'
-            | 'ー'
-            | '一'..='龥'
-            | '가'..='힣' => safe.push(character),
-            _ => _ = write!(safe, "_u{:x}_", u32::from(character)),
-        }
-    }
-    join(safe.split('_'))
-}
-
-fn join<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
-    let mut joined = String::new();
-    for word in words.into_iter().filter(|word| !word.as_ref().is_empty()) {
-        joined.push_str(if joined.is_empty() { "" } else { "_" });
-        joined.push_str(word.as_ref());
-    }
-    joined
-}
-
-/// FNV-1a, since the standard library's hash may change between releases and names must not.
-pub fn hash(text: &str) -> u64 {
-    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-    // The last byte would otherwise hardly reach the top bits.
-    text.bytes().chain([0; 4]).fold(0xcbf2_9ce4_8422_2325, step)
 }

@@ -5,12 +5,13 @@
 
 use std::vec;
 
+use pairwise_core::harness::names;
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Error, Visibility};
 
-use crate::{names, trees};
+use crate::trees;
 
 /// One of the comma-separated parts of an attribute.
 pub struct Entry {

@@ -48,10 +48,11 @@ pub fn parse<T: FromStr<Err: fmt::Debug>>(text: &str, parameter: &str) -> Result
 
 pub fn row(
     name: &'static str,
+    id: &'static str,
     labels: &'static [(&'static str, &'static str)],
     is_invalid: bool,
 ) -> Row {
-    Row { name, labels, is_invalid }
+    Row { name, id, labels, is_invalid }
 }
 
 pub fn show(module: &str, table: &str) {

@@ -26,6 +26,12 @@ fn included_rows_appear() {
     assert!(pairs(&tests).contains(&("browser_safari", "payment_invoice")));
 }
 
+#[pairwise(n = [1, 2])]
+fn identified(#[row] row: Row, n: usize) {
+    // Snapshots are filed under these, so they may never change.
+    assert_eq!(row.id(), ["482de7cb3e0a", "22213e4bc61c"][n - 1]);
+}
+
 #[pairwise(n = [1])]
 #[should_panic(expected = "there is no parameter `m` in the row `n = 1`")]
 fn unknown_label(#[row] row: Row, _n: u8) {

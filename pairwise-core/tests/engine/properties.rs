@@ -278,3 +278,24 @@ fn dense_rules_are_solved_exactly() {
     }
     assert!(generated > 2, "{generated}");
 }
+
+#[test]
+fn an_encoded_model_decodes_to_itself() {
+    use pairwise_core::harness::encoding::{decode, encode};
+
+    for seed in seeds(200) {
+        let mut model = random_model::featureful(&mut Dice::new(seed));
+        model.parameters[0].values[0].aliases = vec![String::new(), "7 é ".to_owned()];
+        let strength = [Strength::All, Strength::Of(3)][seed as usize % 2];
+        let options = Options {
+            strength,
+            seed,
+            effort: Effort::High,
+            max_rows: Some(9),
+            ..Options::default()
+        };
+        let text = encode(&model, &options, &model.constraints);
+        assert_eq!(decode(&text), Some((model.clone(), options, model.constraints)));
+        assert_eq!(decode(&text[..text.len() - 1]), None);
+    }
+}

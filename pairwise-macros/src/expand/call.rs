@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use pairwise_core::harness;
 use proc_macro2::{Ident, Punct, Spacing, Span, TokenStream};
 use quote::{ToTokens, TokenStreamExt, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -23,6 +24,8 @@ pub struct Caller<'a> {
     parsed: HashMap<Column, bool>,
     /// For each parameter, value and form, the line that a test prints for it.
     lines: Vec<ByForm>,
+    /// The same for the segments of its name.
+    segments: Vec<ByForm>,
     /// The same for labels, if an argument is a `#[row]`.
     labels: Vec<ByForm>,
 }
@@ -45,7 +48,15 @@ impl<'a> Caller<'a> {
             parsed.map(|(column, ty)| (column, matches!(bare(ty), Type::Reference(_)))).collect();
         let with_labels = spec.parameters.iter().filter(|_| spec.arguments.contains(&Role::Row));
         let labels = with_labels.map(names::labels).collect();
-        Self { spec, support, parsed, lines: spec.parameters.iter().map(lines).collect(), labels }
+        let segments = spec.parameters.iter().map(names::segments).collect();
+        Self {
+            spec,
+            support,
+            parsed,
+            segments,
+            lines: spec.parameters.iter().map(lines).collect(),
+            labels,
+        }
     }
 
     /// Whether a row can fail without a panic.
@@ -57,6 +68,18 @@ impl<'a> Caller<'a> {
         let values = self.spec.parameters.iter().flat_map(|parameter| &parameter.values);
         !self.spec.arguments.contains(&Role::Passed)
             && values.flat_map(|v| &v.forms).all(Form::is_plain)
+    }
+
+    pub fn name(&self, test: &Test) -> String {
+        harness::names::test_name(&self.segments(test), &test.marks)
+    }
+
+    fn segments(&self, test: &Test) -> Vec<&str> {
+        test.cells
+            .iter()
+            .zip(&self.segments)
+            .map(|(&(value, form), own)| &*own[value][form])
+            .collect()
     }
 
     /// What a test prints first. `docs/attribute.md` promises this form.
@@ -123,7 +146,8 @@ impl<'a> Caller<'a> {
         let argument =
             self.spec.function.arguments().nth(index).expect("each role has an argument");
         let cells = self.spec.parameters.iter().zip(&test.cells);
-        let is_invalid = test.is_invalid;
+        let is_invalid = test.marks.starts_with(harness::names::INVALID);
+        let id = harness::names::row_id(&self.segments(test));
         let labels = cells.zip(&self.labels).map(|((parameter, &(value, form)), labels)| {
             let (name, label) = (parameter.name(), &labels[value][form]);
             quote!((#name, #label))
@@ -131,7 +155,7 @@ impl<'a> Caller<'a> {
         let borrow = matches!(bare(&argument.ty), Type::Reference(_)).then(|| quote!(&));
         let (support, span) = (self.support, Span::call_site().located_at(argument.ty.span()));
         let support = Ident::new(&support.to_string(), span);
-        quote_spanned!(span=> #borrow #support::row(#name, &[#(#labels),*], #is_invalid))
+        quote_spanned!(span=> #borrow #support::row(#name, #id, &[#(#labels),*], #is_invalid))
     }
 
     /// `test` gives the types for any listed generic parameters that the arguments mention.

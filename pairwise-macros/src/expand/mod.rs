@@ -14,7 +14,6 @@ use quote::{format_ident, quote};
 use crate::environment::{self, Requests};
 use crate::error::{Errors, Reported};
 use crate::function::is_lint_level;
-use crate::names::{self, ByForm};
 use crate::rows::{Plan, Rows, Test};
 use crate::spec::Spec;
 use crate::trees;
@@ -33,9 +32,7 @@ pub fn expand(
     let module = spec.module();
     let support = format_ident!("__pairwise_{}", module, span = Span::call_site());
     let caller = Caller::new(spec, &support);
-    let segments: Vec<ByForm> = spec.parameters.iter().map(names::segments).collect();
-    let names: Vec<String> =
-        rows.tests.iter().map(|test| test_name(rows, test, &segments)).collect();
+    let names: Vec<String> = rows.tests.iter().map(|test| caller.name(test)).collect();
     let mut items = Items::new(spec, &rows.outcomes, &caller, &support);
     let size = if caller.may_share_runners() { ROWS_PER_RUNNER } else { 1 };
     for (index, (tests, names)) in rows.tests.chunks(size).zip(names.chunks(size)).enumerate() {
@@ -58,21 +55,6 @@ pub fn expand(
         #(#lints)*
         mod #module { #imports #tests #tasks }
     })
-}
-
-/// A row that stops early ends in marks that say how. A passing test shows only its name, and
-/// `pairwise locate` must not take such a row to clear its other values.
-fn test_name(rows: &Rows, test: &Test, segments: &[ByForm]) -> String {
-    let has = |outcome| test.outcomes.iter().any(|&rule| rows.outcomes[rule] == outcome);
-    let marks = [
-        (test.is_invalid, "__invalid"),
-        (has(Outcome::Panics), "__panics"),
-        (has(Outcome::Returns), "__returns"),
-    ];
-    let marks = marks.map(|(is_marked, mark)| if is_marked { mark } else { "" });
-    let cells = test.cells.iter().zip(segments);
-    let segments: Vec<&str> = cells.map(|(&(value, form), own)| &*own[value][form]).collect();
-    names::test_name(&segments, &marks.concat())
 }
 
 struct Items<'a> {

@@ -2,6 +2,7 @@
 
 mod attributes;
 
+use pairwise_core::harness::names::snake_case;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
@@ -159,7 +160,7 @@ pub fn argument_name(argument: &PatType) -> String {
     match &*argument.pat {
         Pat::Ident(pattern) => trees::name(&pattern.ident),
         Pat::Wild(_) => "_".to_owned(),
-        pattern => crate::names::snake_case(&pattern.to_token_stream().to_string()),
+        pattern => snake_case(&pattern.to_token_stream().to_string()),
     }
 }
 

@@ -7,6 +7,7 @@ mod generator;
 mod plan;
 
 use pairwise_core::format::KeptRow;
+use pairwise_core::harness::names;
 use pairwise_core::{Model, Options, Outcome, Row, Strategy, Suite};
 
 use crate::early_returns;
@@ -38,8 +39,8 @@ pub struct Test {
     pub cells: Vec<(usize, usize)>,
     /// The indices of the outcome rules that hold in it.
     pub outcomes: Vec<usize>,
-    /// Whether it has an invalid value, or an `invalid(when = ..)` holds in it.
-    pub is_invalid: bool,
+    /// How it stops early, as the end of its name.
+    pub marks: String,
 }
 
 pub fn choose(
@@ -126,12 +127,8 @@ fn tests(model: &Model, reduced: &Model, suite: &Suite, enabled: &Enabled) -> Ve
         let row = enabled.original(row);
         let rules = model.outcomes.iter().enumerate();
         let outcomes = rules.filter(|(_, rule)| rule.condition.holds(&row)).map(|(index, _)| index);
-        let outcomes: Vec<usize> = outcomes.collect();
-        let is_invalid = outcomes
-            .iter()
-            .any(|&rule| model.outcomes[rule].outcome == Outcome::Rejected)
-            || row.iter().zip(&model.parameters).any(|(&value, own)| own.values[value].is_invalid);
-        Test { outcomes, is_invalid, cells: row.iter().copied().zip(turns).collect() }
+        let (outcomes, marks) = (outcomes.collect(), names::marks(model, &row));
+        Test { outcomes, marks, cells: row.iter().copied().zip(turns).collect() }
     };
     rows.map(test).collect()
 }

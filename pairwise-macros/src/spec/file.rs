@@ -1,6 +1,7 @@
 //! The parameters of a model file, as if they had been listed in the attribute.
 
 use pairwise_core::Place;
+use pairwise_core::harness::names::snake_case;
 use proc_macro2::{Ident, Span, TokenTree};
 use syn::Type;
 
@@ -8,7 +9,6 @@ use crate::attribute::{Form, Key, Origin, Parameter, Value};
 use crate::error::Errors;
 use crate::files::ModelFile;
 use crate::function::{Function, argument_name, referent, type_name};
-use crate::names::snake_case;
 use crate::syntax::Integer;
 
 pub fn parameters(source: &ModelFile, function: &Function, errors: &mut Errors) -> Vec<Parameter> {
