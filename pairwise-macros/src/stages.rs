@@ -10,14 +10,15 @@ use crate::attribute::{self, Attribute};
 use crate::body::{self, Body};
 use crate::environment::Environment;
 use crate::error::{Errors, Reported};
-use crate::function::Function;
+use crate::function::{self, Function};
 use crate::spec::Spec;
 use crate::{expand, lower, rows, shared, trees};
 
 /// Expands `#[pairwise(arguments)] item`.
 pub fn first(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let mut header: Vec<TokenTree> = item.clone().into_iter().collect();
-    let body = header.pop();
+    let mut body = header.pop();
+    body.iter_mut().for_each(|body| function::add_log_helpers(&mut header, body));
     let header = trees::stream(&header);
     let function = match Function::parse(header.clone()) {
         Ok(function) => function,

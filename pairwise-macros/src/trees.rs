@@ -1,7 +1,7 @@
 //! Taking token trees apart without syn, whose parsers recurse once for each operator.
 
 use pairwise_core::limits;
-use proc_macro2::{Delimiter, Group, Ident, Spacing, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::Error;
 
@@ -40,6 +40,14 @@ pub fn unwrapped(tokens: &[TokenTree]) -> Vec<TokenTree> {
     match delimited(tokens, Delimiter::None) {
         Some(group) => unwrapped(&inside(group)),
         None => tokens.to_vec(),
+    }
+}
+
+/// The last token that is not punctuation, looking inside groups.
+pub fn last_token(tokens: TokenStream) -> Option<TokenTree> {
+    match tokens.into_iter().filter(|token| !matches!(token, TokenTree::Punct(_))).last()? {
+        TokenTree::Group(group) => last_token(group.stream()),
+        token => Some(token),
     }
 }
 
@@ -120,6 +128,25 @@ fn continues_path(before: &[TokenTree]) -> bool {
     }
 }
 
+/// A group in the same place, with other contents.
+pub fn regrouped(group: &Group, contents: TokenStream) -> Group {
+    let mut new = Group::new(group.delimiter(), contents);
+    new.set_span(group.span());
+    new
+}
+
+/// The tokens, all at one span.
+pub fn respanned(tokens: TokenStream, span: Span) -> TokenStream {
+    let respan = |mut token: TokenTree| {
+        if let TokenTree::Group(group) = &token {
+            token = Group::new(group.delimiter(), respanned(group.stream(), span)).into();
+        }
+        token.set_span(span);
+        token
+    };
+    tokens.into_iter().map(respan).collect()
+}
+
 /// Replaces the identifiers that begin a path, at any depth, where `replace` gives a replacement.
 pub fn replace_roots(
     tokens: TokenStream,
@@ -133,9 +160,7 @@ pub fn replace_roots(
         output.extend(match &token {
             TokenTree::Ident(ident) if is_root => replace(ident).unwrap_or_else(|| token.into()),
             TokenTree::Group(group) => {
-                let mut new = Group::new(group.delimiter(), replace_roots(group.stream(), replace));
-                new.set_span(group.span());
-                TokenTree::from(new).into()
+                TokenTree::from(regrouped(group, replace_roots(group.stream(), replace))).into()
             }
             _ => token.into(),
         });

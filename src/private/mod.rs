@@ -1,14 +1,15 @@
 //! What generated code calls. It may change in any release.
 
 mod files;
+mod parsing;
 
 use std::fmt;
 use std::io::{self, Write};
 use std::process::{ExitCode, Termination};
-use std::str::FromStr;
 
 pub use files::{export, update_plan};
 pub use pairwise_macros::tests;
+pub use parsing::parser;
 
 use crate::Row;
 
@@ -20,9 +21,18 @@ pub struct Failed;
 
 impl fmt::Debug for Failed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+// Attributes such as `#[gtest]` and `#[proptest]` ask this of a test's error.
+impl fmt::Display for Failed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("this row failed")
     }
 }
+
+impl std::error::Error for Failed {}
 
 /// Prints a row's values before it runs, so that they show however it fails: by a panic, by the lack
 /// of one, by an abort or by a timeout. The test harness hides them when it passes.
@@ -38,12 +48,13 @@ pub fn verdict(result: impl Termination) -> Verdict {
     if result.report() == ExitCode::SUCCESS { Ok(()) } else { Err(Failed) }
 }
 
-/// Does not panic, as that would pass a row that should.
-pub fn parse<T: FromStr<Err: fmt::Debug>>(text: &str, parameter: &str) -> Result<T, Failed> {
-    text.parse().map_err(|error| {
-        eprintln!("`{parameter}` cannot be parsed from {text:?}: {error:?}");
-        Failed
-    })
+/// A fixture for rstest that is whatever it is given, as in `#[from(Given)] #[with(value)]`.
+pub struct Given;
+
+impl Given {
+    pub fn partial_1<T>(value: T) -> T {
+        value
+    }
 }
 
 pub fn row(

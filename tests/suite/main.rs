@@ -15,6 +15,7 @@ mod model_files;
 mod names;
 mod plans;
 mod rows;
+mod rstest_matrices;
 mod scratch;
 mod shared_models;
 mod strategies;

@@ -7,7 +7,7 @@ use proc_macro2::{Delimiter, Ident, Span, TokenTree};
 
 use super::value::{Form, Marker, Value};
 use crate::error::{Errors, Site, abridged};
-use crate::function::Function;
+use crate::function::{Case, Function};
 use crate::syntax::{Literal, Node, Phrase};
 use crate::trees::{self, Grammar};
 
@@ -32,7 +32,7 @@ pub struct Key {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
     Attribute,
-    /// `#[values(..)]` on an argument, or a `bool` without a list.
+    /// `#[values(..)]` or `#[case]` on an argument, or a type that needs no list.
     Argument,
     File,
 }
@@ -120,6 +120,45 @@ impl Parameter {
         self.check_repeats(errors);
     }
 
+    /// The linked parameter that rstest's cases make.
+    pub fn of_cases(keys: Vec<Key>, cases: &[Case], errors: &mut Errors) -> Self {
+        let mut parameter = Self { origin: Origin::Argument, ..Self::broken(keys) };
+        let (count, before) = (parameter.keys.len(), errors.count());
+        let mut names = HashSet::new();
+        for (index, case) in cases.iter().enumerate() {
+            let tokens = if count == 1 {
+                trees::inside(&case.values)
+            } else {
+                vec![case.values.clone().into()]
+            };
+            let grammars = vec![Grammar::Expression; count];
+            let is_sound = errors.keep(trees::check_nesting(case.values.stream())).is_some();
+            let read =
+                (is_sound && !tokens.is_empty()).then(|| Value::read(&tokens, &grammars, errors));
+            let mut value = match read {
+                Some((Some(value), [])) => value,
+                Some((None, _)) => continue,
+                _ => {
+                    errors.add(
+                        case.values.span(),
+                        format!("expected one value, for `{}`", parameter.name()),
+                    );
+                    continue;
+                }
+            };
+            value.label = case.name.as_ref().map(Key::from);
+            // Two cases may be alike but for their attributes, and are then told apart by number.
+            let label = value.label.as_ref().map(|label| label.name.clone());
+            if !names.insert(label.clone().unwrap_or_else(|| value.forms[0].spelling())) {
+                let name = format!("{}_{}", label.as_deref().unwrap_or("case"), index + 1);
+                value.label = Some(Key { name, span: case.values.span() });
+            }
+            parameter.values.push(value);
+        }
+        parameter.is_broken = errors.count() > before || errors.is_full();
+        parameter
+    }
+
     fn read_range(&self, tokens: &[TokenTree]) -> syn::Result<Vec<Value>> {
         let (name, phrase) = (self.name(), Phrase::value(tokens));
         let site = if tokens.is_empty() { self.site } else { Site::of(tokens) };
@@ -154,7 +193,11 @@ impl Parameter {
             let label = value.label.iter().map(|label| (label.name.clone(), label.span.into()));
             // Two labels tell apart two calls, which may give different results.
             let is_compared = |form: &&Form| value.label.is_none() || form.is_plain();
-            let forms = value.forms.iter().filter(is_compared).map(|f| (f.identity(), f.site));
+            // rstest's users may write one value in two ways on purpose.
+            let identity = |f: &Form| {
+                if self.origin == Origin::Argument { f.spelling() } else { f.identity() }
+            };
+            let forms = value.forms.iter().filter(is_compared).map(|f| (identity(f), f.site));
             let names: Vec<(String, Site)> = label.chain(forms).collect();
             for (index, (identity, site)) in names.iter().enumerate() {
                 let is_own_label = index == 1 && value.label.is_some() && names[0].0 == *identity;

@@ -6,11 +6,10 @@ use pairwise_core::harness;
 use proc_macro2::{Ident, Punct, Spacing, Span, TokenStream};
 use quote::{ToTokens, TokenStreamExt, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{GenericParam, Pat, Type};
+use syn::{GenericParam, Pat, PatType, Type};
 
-use super::one_level_down;
 use crate::attribute::{Form, Origin};
-use crate::function::{bare, referent, type_name};
+use crate::function::{bare, has_attribute, referent, type_name};
 use crate::names::{self, ByForm};
 use crate::rows::Test;
 use crate::spec::{Column, Role, Spec};
@@ -18,10 +17,12 @@ use crate::syntax::{Literal, Node};
 use crate::trees;
 
 pub struct Caller<'a> {
-    spec: &'a Spec,
-    support: &'a Ident,
-    /// The columns whose strings go through `FromStr`, and whether the result is borrowed.
-    parsed: HashMap<Column, bool>,
+    pub spec: &'a Spec,
+    pub support: &'a Ident,
+    /// The columns whose strings go through `FromStr`, with their arguments' types.
+    parsed: HashMap<Column, &'a Type>,
+    /// The arguments that each test has, and hands on to its runner.
+    pub passed: Vec<usize>,
     /// For each parameter, value and form, the line that a test prints for it.
     lines: Vec<ByForm>,
     /// The same for the segments of its name.
@@ -30,22 +31,14 @@ pub struct Caller<'a> {
     labels: Vec<ByForm>,
 }
 
-/// The arguments that another attribute supplies, which each test hands on to its runner.
-#[derive(Default)]
-pub struct Passed {
-    pub generics: TokenStream,
-    pub where_clause: TokenStream,
-    pub for_test: TokenStream,
-    pub for_runner: TokenStream,
-    /// Each after a comma.
-    pub names: TokenStream,
-}
-
 impl<'a> Caller<'a> {
     pub fn new(spec: &'a Spec, support: &'a Ident) -> Self {
-        let parsed = spec.types().into_iter().filter(|&(column, ty)| is_parsed(spec, column, ty));
-        let parsed =
-            parsed.map(|(column, ty)| (column, matches!(bare(ty), Type::Reference(_)))).collect();
+        let mut parsed = spec.types();
+        parsed.retain(|&column, ty| is_parsed(spec, column, ty));
+        let for_rstest = spec.arguments_for_rstest();
+        let is_passed =
+            |&index: &usize| index < for_rstest || spec.arguments[index] == Role::Passed;
+        let passed = (0..spec.arguments.len()).filter(is_passed).collect();
         let with_labels = spec.parameters.iter().filter(|_| spec.arguments.contains(&Role::Row));
         let labels = with_labels.map(names::labels).collect();
         let segments = spec.parameters.iter().map(names::segments).collect();
@@ -53,6 +46,7 @@ impl<'a> Caller<'a> {
             spec,
             support,
             parsed,
+            passed,
             segments,
             lines: spec.parameters.iter().map(lines).collect(),
             labels,
@@ -66,8 +60,7 @@ impl<'a> Caller<'a> {
 
     pub fn may_share_runners(&self) -> bool {
         let values = self.spec.parameters.iter().flat_map(|parameter| &parameter.values);
-        !self.spec.arguments.contains(&Role::Passed)
-            && values.flat_map(|v| &v.forms).all(Form::is_plain)
+        self.passed.is_empty() && values.flat_map(|v| &v.forms).all(Form::is_plain)
     }
 
     pub fn name(&self, test: &Test) -> String {
@@ -94,19 +87,78 @@ impl<'a> Caller<'a> {
     pub fn call(&self, test: &Test, name: &str) -> TokenStream {
         let Self { spec, support, .. } = self;
         let signature = &spec.function.signature;
-        let mut arguments = TokenStream::new();
-        for (index, role) in spec.arguments.iter().enumerate() {
-            match *role {
-                Role::Value(column) => self.value(test, column, &mut arguments),
-                Role::Row => arguments.extend(self.row(test, name, index)),
-                Role::Passed => arguments.append(passed_name(index)),
+        let is_sequential = spec.uses.iter().any(|uses| !uses.is_empty());
+        let (mut bindings, mut arguments) = (TokenStream::new(), TokenStream::new());
+        for (index, argument) in spec.function.arguments().enumerate() {
+            let is_own = !self.passed.contains(&index);
+            if is_own && has_attribute(argument, "by_ref") {
+                arguments.append(Punct::new('&', Spacing::Alone));
+            }
+            let mut value = TokenStream::new();
+            let is_bare = !is_sequential
+                && (!is_own
+                    || !has_attribute(argument, "by_ref") && !spec.function.awaits(argument));
+            let code = if is_bare { &mut arguments } else { &mut value };
+            if !is_own {
+                code.append(passed_name(index));
+            } else if self.argument(test, name, index, code) {
+                code.append(Punct::new('?', Spacing::Alone));
+            }
+            if !is_bare {
+                let wait = (is_own && spec.function.awaits(argument)).then(|| quote!(.await));
+                let value = quote!((#value) #wait);
+                arguments.extend(if is_sequential {
+                    self.bind(test, index, argument, value, &mut bindings)
+                } else {
+                    value
+                });
             }
             arguments.append(Punct::new(',', Spacing::Alone));
         }
         let (function, generics) = (&signature.ident, self.turbofish(test));
         let wait = signature.asyncness.map(|_| quote!(.await));
         let call = quote!(#function #generics(#arguments) #wait);
-        if self.is_fallible() { quote!(#support::verdict(#call)) } else { call }
+        let call = if self.is_fallible() { quote!(#support::verdict(#call)) } else { call };
+        if is_sequential { quote!({ #bindings #call }) } else { call }
+    }
+
+    /// Puts an argument's value in a variable, where later values can see it, and returns its name.
+    fn bind(
+        &self,
+        test: &Test,
+        index: usize,
+        argument: &PatType,
+        value: TokenStream,
+        bindings: &mut TokenStream,
+    ) -> TokenStream {
+        let is_used = self.spec.uses.iter().any(|uses| uses.contains(&index));
+        let name =
+            if is_used { visible_name(argument, index) } else { format_ident!("__value_{index}") };
+        let mutability = mutability(argument);
+        // A later value may call a method on it, before the call has settled its type.
+        let ty = self.substitute(test, argument.ty.to_token_stream());
+        let is_plain = !has_attribute(argument, "future") && !has_attribute(argument, "by_ref");
+        let ty = (is_plain && self.is_nameable(&ty)).then(|| quote!(: #ty));
+        bindings.extend(quote!(let #mutability #name #ty = #value;));
+        name.into_token_stream()
+    }
+
+    /// Whether a type names nothing that only the user's function declares.
+    fn is_nameable(&self, ty: &TokenStream) -> bool {
+        let mut generics = self.spec.function.signature.generics.params.iter().map(generic_name);
+        !trees::mentions(ty.clone(), "impl")
+            && !generics.any(|name| trees::mentions(ty.clone(), &name))
+    }
+
+    /// Writes the code of an argument that comes from the row. Returns whether it gives a `Result`
+    /// of the argument.
+    pub fn argument(&self, test: &Test, name: &str, index: usize, code: &mut TokenStream) -> bool {
+        match self.spec.arguments[index] {
+            Role::Value(column) => return self.value(test, column, index, code),
+            Role::Row => code.extend(self.row(test, name, index)),
+            Role::Passed => {}
+        }
+        false
     }
 
     fn form(&self, test: &Test, parameter: usize) -> &'a Form {
@@ -114,18 +166,42 @@ impl<'a> Caller<'a> {
         &self.spec.parameters[parameter].values[value].forms[form]
     }
 
-    fn value(&self, test: &Test, column: Column, arguments: &mut TokenStream) {
+    fn value(&self, test: &Test, column: Column, index: usize, code: &mut TokenStream) -> bool {
+        let (spec, support) = (self.spec, self.support);
         let cell = &self.form(test, column.parameter).cells[column.key];
-        let (code, support) = (&cell.code, self.support);
         match self.parsed.get(&column) {
-            Some(is_borrowed) if is_string(&cell.phrase.expr.node) => {
-                let name = &self.spec.parameters[column.parameter].keys[column.key].name;
+            Some(ty) if is_string(&cell.phrase.expr.node) => {
+                let name = &spec.parameters[column.parameter].keys[column.key].name;
                 let span = Span::call_site().located_at(cell.phrase.source.site.0);
-                let borrow = is_borrowed.then(|| quote!(&));
-                arguments.extend(quote_spanned!(span=> #borrow #support::parse(#(#code)*, #name)?));
+                let borrow = matches!(bare(ty), Type::Reference(_)).then(|| quote!(&));
+                let (ty, text) = (referent(ty), &cell.code);
+                code.extend(quote_spanned!(span=> #borrow #support::parser::<#ty>().parse(#(#text)*, #name)));
+                return true;
             }
-            _ => code.iter().for_each(|token| arguments.append(token.clone())),
+            _ if spec.uses[index].is_empty() => {
+                cell.code.iter().for_each(|token| code.append(token.clone()))
+            }
+            // A value from a shared model could not see the variable by its own spelling.
+            _ => code.extend(trees::replace_roots(trees::stream(&cell.code), &mut |root| {
+                let used = *spec
+                    .arguments_named(&[trees::name(root)])
+                    .iter()
+                    .find(|used| spec.uses[index].contains(used))?;
+                let mut name = visible_name(spec.function.arguments().nth(used)?, used);
+                name.set_span(name.span().located_at(root.span()));
+                Some(name.into_token_stream())
+            })),
         }
+        false
+    }
+
+    /// A type with this row's choice for each listed generic parameter.
+    pub fn substitute(&self, test: &Test, ty: TokenStream) -> TokenStream {
+        trees::replace_roots(ty, &mut |root| {
+            let mut generics = self.spec.function.generics().zip(&self.spec.generics);
+            let ((_, generic), column) = generics.find(|((name, _), _)| *name == root)?;
+            Some(self.generic_argument(test, generic, (*column)?))
+        })
     }
 
     fn turbofish(&self, test: &Test) -> Option<TokenStream> {
@@ -157,74 +233,33 @@ impl<'a> Caller<'a> {
         let support = Ident::new(&support.to_string(), span);
         quote_spanned!(span=> #borrow #support::row(#name, #id, &[#(#labels),*], #is_invalid))
     }
-
-    /// `test` gives the types for any listed generic parameters that the arguments mention.
-    pub fn passed(&self, test: &Test) -> Passed {
-        let function = &self.spec.function;
-        let mut passed = Passed::default();
-        let mut types = TokenStream::new();
-        let arguments = function.arguments().zip(&self.spec.arguments).enumerate();
-        for (index, (argument, _)) in arguments.filter(|(_, (_, role))| **role == Role::Passed) {
-            let (attributes, inner) = (&argument.attrs, passed_name(index));
-            let attributes = attributes.iter().filter(|a| !a.path().is_ident("expect"));
-            // The other attribute finds an argument by name. The context keeps lints off this copy.
-            let name = match &*argument.pat {
-                Pat::Ident(own) => {
-                    let mut name = own.ident.clone();
-                    name.set_span(name.span().resolved_at(Span::call_site()));
-                    name
-                }
-                _ => inner.clone(),
-            };
-            let declared = self.substitute(test, argument.ty.to_token_stream());
-            let received =
-                self.substitute(test, function.received_type(argument).into_token_stream());
-            passed.for_test.extend(one_level_down(quote!(#(#attributes)* #name: #declared,)));
-            passed.for_runner.extend(quote!(#inner: #received,));
-            passed.names.extend(quote!(, #name));
-            types.extend(declared);
-        }
-        if !types.is_empty() {
-            (passed.generics, passed.where_clause) = self.remaining_generics(&types);
-        }
-        passed
-    }
-
-    fn substitute(&self, test: &Test, ty: TokenStream) -> TokenStream {
-        trees::replace_roots(ty, &mut |root| {
-            let mut generics = self.spec.function.generics().zip(&self.spec.generics);
-            let ((_, generic), column) = generics.find(|((name, _), _)| *name == root)?;
-            Some(self.generic_argument(test, generic, (*column)?))
-        })
-    }
-
-    /// The declarations and bounds of the generic parameters that `types` still mention.
-    fn remaining_generics(&self, types: &TokenStream) -> (TokenStream, TokenStream) {
-        let name = |generic: &GenericParam| match generic {
-            GenericParam::Lifetime(lifetime) => lifetime.lifetime.ident.to_string(),
-            GenericParam::Type(ty) => ty.ident.to_string(),
-            GenericParam::Const(constant) => constant.ident.to_string(),
-        };
-        let generics = &self.spec.function.signature.generics;
-        let (kept, dropped): (Vec<_>, Vec<_>) = generics
-            .params
-            .iter()
-            .partition(|generic| trees::mentions(types.clone(), &name(generic)));
-        if kept.is_empty() {
-            return Default::default();
-        }
-        let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-        let predicates = predicates.filter(|predicate| {
-            !dropped
-                .iter()
-                .any(|generic| trees::mentions(predicate.to_token_stream(), &name(generic)))
-        });
-        (quote!(<#(#kept),*>), quote!(where #(#predicates),*))
-    }
 }
 
-fn passed_name(index: usize) -> Ident {
+/// What a runner calls an argument that its test hands on.
+pub fn passed_name(index: usize) -> Ident {
     format_ident!("__passed_{index}")
+}
+
+/// An argument's own name, for other values and attributes to find it by. The context keeps lints
+/// off this copy.
+pub fn visible_name(argument: &PatType, index: usize) -> Ident {
+    let Pat::Ident(own) = &*argument.pat else { return passed_name(index) };
+    let mut name = own.ident.clone();
+    name.set_span(name.span().resolved_at(Span::call_site()));
+    name
+}
+
+pub fn mutability(argument: &PatType) -> Option<TokenStream> {
+    let Pat::Ident(own) = &*argument.pat else { return None };
+    own.mutability.map(|_| quote!(mut))
+}
+
+pub fn generic_name(generic: &GenericParam) -> String {
+    match generic {
+        GenericParam::Lifetime(lifetime) => lifetime.lifetime.ident.to_string(),
+        GenericParam::Type(ty) => ty.ident.to_string(),
+        GenericParam::Const(constant) => constant.ident.to_string(),
+    }
 }
 
 fn is_string(node: &Node) -> bool {

@@ -5,6 +5,7 @@
 
 mod call;
 mod exhaustive;
+mod passed;
 mod tasks;
 
 use pairwise_core::Outcome;
@@ -18,6 +19,7 @@ use crate::rows::{Plan, Rows, Test};
 use crate::spec::Spec;
 use crate::trees;
 use call::Caller;
+use passed::Passed;
 
 /// Rows share a runner because each function costs compile time. An unoptimised function keeps the
 /// temporaries of all its arms on the stack at once, so only rows that have none may share.
@@ -62,8 +64,8 @@ struct Items<'a> {
     outcomes: &'a [Outcome],
     caller: &'a Caller<'a>,
     support: &'a Ident,
-    /// The attributes that every test has.
-    attributes: TokenStream,
+    /// The attributes of the tests, for each of the spec's runners.
+    attributes: Vec<TokenStream>,
     /// The attributes that every runner has.
     lints: TokenStream,
     runners: TokenStream,
@@ -79,8 +81,9 @@ impl<'a> Items<'a> {
     ) -> Self {
         let lints = spec.function.attributes.iter().filter(|attribute| is_lint_level(attribute));
         let may_be_unused = cfg!(feature = "outside-tests").then(|| quote!(#[allow(dead_code)]));
-        let (attributes, lints) =
-            (one_level_down(spec.runner.tokens()), quote!(#may_be_unused #(#lints)*));
+        let attributes =
+            spec.runners.iter().map(|runner| one_level_down(runner.tokens())).collect();
+        let lints = quote!(#may_be_unused #(#lints)*);
         let (runners, tests) = Default::default();
         Self { spec, outcomes, caller, support, attributes, lints, runners, tests }
     }
@@ -89,8 +92,10 @@ impl<'a> Items<'a> {
     fn add(&mut self, runner: &Ident, tests: &[Test], names: &[String]) {
         let Self { caller, support, lints, .. } = &*self;
         let asyncness = self.spec.function.signature.asyncness.map(|_| quote!(async));
-        let passed = caller.passed(&tests[0]);
-        let call::Passed { generics, where_clause, for_runner, .. } = &passed;
+        let failure = (!self.should_panic(&tests[0]))
+            .then(|| quote!(::core::result::Result::Err(#support::Failed)));
+        let passed = Passed::of(caller, &tests[0], &names[0], &quote!(#failure));
+        let Passed { generics, where_clause, for_runner, .. } = &passed;
         let output = caller.is_fallible().then(|| quote!(-> #support::Verdict));
         let row = Ident::new("__row", Span::mixed_site());
         let texts = tests.iter().zip(names).map(|(test, name)| caller.announcement(test, name));
@@ -113,16 +118,26 @@ impl<'a> Items<'a> {
         }
     }
 
+    /// The index of a test's runner among the spec's.
+    fn case(&self, test: &Test) -> usize {
+        self.spec.cases.map_or(0, |parameter| test.cells[parameter].0)
+    }
+
+    fn should_panic(&self, test: &Test) -> bool {
+        self.spec.runners[self.case(test)].has("should_panic")
+            || test.outcomes.iter().any(|&rule| self.outcomes[rule] == Outcome::Panics)
+    }
+
     fn test(
         &self,
         runner: &Ident,
         index: usize,
         test: &Test,
         name: &str,
-        passed: &call::Passed,
+        passed: &Passed,
     ) -> TokenStream {
-        let Self { spec, support, attributes, .. } = self;
-        let call::Passed { generics, where_clause, for_test, names, .. } = passed;
+        let (Self { spec, support, .. }, attributes) = (self, &self.attributes[self.case(test)]);
+        let Passed { generics, where_clause, for_test, names, .. } = passed;
         let [panics, ignored] = [Outcome::Panics, Outcome::Ignored].map(|outcome| {
             let rule = test.outcomes.iter().find(|&&rule| self.outcomes[rule] == outcome)?;
             Some(match (outcome, spec.outcome_text(*rule)) {
@@ -138,9 +153,7 @@ impl<'a> Items<'a> {
         let wait = asyncness.as_ref().map(|_| quote!(.await));
         // A test that should panic must return `()`. If it returns at all, it has failed.
         let (output, discard) = match self.caller.is_fallible() {
-            true if panics.is_some() || spec.runner.has("should_panic") => {
-                (None, Some(quote!(_ =)))
-            }
+            true if self.should_panic(test) => (None, Some(quote!(_ =))),
             true => (Some(quote!(-> super::#support::Verdict)), None),
             false => (None, None),
         };
@@ -155,12 +168,12 @@ impl<'a> Items<'a> {
 
 /// What goes beside the module, and what goes in it, so that the tests' attributes resolve.
 fn imports(spec: &Spec, support: &Ident) -> (TokenStream, TokenStream) {
-    let all = spec.runner.needs_imports.then(|| {
+    let all = spec.runners.iter().any(|runner| runner.needs_imports).then(|| {
         quote!(
             use super::*;
         )
     });
-    if !spec.runner.has("test") {
+    if !spec.runners.iter().any(|runner| runner.has("test")) {
         return (TokenStream::new(), quote!(#all));
     }
     // After `use test_log::test`, a glob would make `test` ambiguous with the prelude's.

@@ -1,15 +1,22 @@
 //! The user's function, without its body.
 
+mod arguments;
 mod attributes;
+mod cases;
+mod runner;
+mod traced;
 
-use pairwise_core::harness::names::snake_case;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
 use syn::{Attribute, Error, FnArg, GenericParam, Pat, PatType, ReturnType, Signature, Type};
 
-pub use attributes::{Runner, is_lint_level, is_named};
+pub use arguments::{argument_name, bare, has_attribute, referent, type_name};
+pub use attributes::{is_lint_level, is_named};
+pub use cases::{Case, Cases};
+pub use runner::Runner;
+pub use traced::{LOG_HELPER, add_log_helpers};
 
 use crate::error::Errors;
 use crate::trees;
@@ -18,13 +25,16 @@ pub struct Function {
     pub attributes: Vec<Attribute>,
     visibility: syn::Visibility,
     pub signature: Signature,
+    pub cases: Cases,
 }
 
 impl Function {
     pub fn parse(header: TokenStream) -> syn::Result<Self> {
         let parser = |input: ParseStream| {
-            let attributes = input.call(Attribute::parse_outer)?;
-            Ok(Self { attributes, visibility: input.parse()?, signature: input.parse()? })
+            let mut attributes = input.call(Attribute::parse_outer)?;
+            let (visibility, mut signature) = (input.parse()?, input.parse()?);
+            let cases = Cases::take(&mut attributes, &mut signature);
+            Ok(Self { attributes, visibility, signature, cases })
         };
         let message = "`#[pairwise]` goes on a function";
         parser.parse2(header).map_err(|_| Error::new(Span::call_site(), message))
@@ -142,47 +152,18 @@ impl Function {
 
     /// The type of what an argument is given, which rstest's `#[future]` changes.
     pub fn received_type(&self, argument: &PatType) -> Type {
-        let is_future =
-            |a: &Attribute| matches!(&a.meta, syn::Meta::Path(p) if p.is_ident("future"));
         let ty = &*argument.ty;
-        if argument.attrs.iter().any(is_future)
-            && !self.attributes.iter().any(|a| is_named(a, "awt"))
-        {
+        if has_attribute(argument, "future") && !self.awaits(argument) {
             Type::Verbatim(quote!(impl ::core::future::Future<Output = #ty>))
         } else {
             ty.clone()
         }
     }
-}
 
-/// The name that an argument is known by: that of its pattern, or its identifiers joined by `_`.
-pub fn argument_name(argument: &PatType) -> String {
-    match &*argument.pat {
-        Pat::Ident(pattern) => trees::name(&pattern.ident),
-        Pat::Wild(_) => "_".to_owned(),
-        pattern => snake_case(&pattern.to_token_stream().to_string()),
+    /// Whether an argument's value is a future that is awaited before the function is called.
+    pub fn awaits(&self, argument: &PatType) -> bool {
+        let awaits_all = self.attributes.iter().any(|a| is_named(a, "awt"));
+        let mut futures = argument.attrs.iter().filter(|a| is_named(a, "future"));
+        futures.any(|future| awaits_all || trees::mentions(future.to_token_stream(), "awt"))
     }
-}
-
-/// A type without its parentheses, or the invisible group of a `macro_rules!` fragment.
-pub fn bare(ty: &Type) -> &Type {
-    match ty {
-        Type::Group(group) => bare(&group.elem),
-        Type::Paren(parenthesized) => bare(&parenthesized.elem),
-        _ => ty,
-    }
-}
-
-/// The type behind any references.
-pub fn referent(ty: &Type) -> &Type {
-    match bare(ty) {
-        Type::Reference(reference) => referent(&reference.elem),
-        ty => ty,
-    }
-}
-
-/// The last segment of a type's path, such as `u8`.
-pub fn type_name(ty: &Type) -> Option<String> {
-    let Type::Path(ty) = bare(ty) else { return None };
-    Some(ty.path.segments.last()?.ident.to_string())
 }

@@ -47,6 +47,7 @@ pub fn lower(spec: &Spec, errors: &mut Errors) -> Result<Model, Reported> {
         let condition = known.unwrap_or_else(|| condition(&rule.condition, &columns, errors));
         model.outcomes.push(OutcomeRule { condition, outcome: rule.outcome });
     }
+    model.outcomes.extend(spec.case_outcomes());
     rules.early_returns.iter().for_each(|rule| _ = group(rule, &columns, errors));
     early_returns::add_guards(
         spec,

@@ -12,7 +12,9 @@ use super::{Column, Role};
 use crate::attribute::{Form, Key, Origin, Parameter, Value};
 use crate::error::Errors;
 use crate::files::ModelFile;
-use crate::function::{Function, Runner, argument_name, is_lint_level, is_named, type_name};
+use crate::function::{
+    Function, LOG_HELPER, Runner, argument_name, has_attribute, is_lint_level, is_named, type_name,
+};
 use crate::trees;
 
 pub struct Binder<'a> {
@@ -21,6 +23,8 @@ pub struct Binder<'a> {
     parameters: Vec<Parameter>,
     /// The keys that no argument has claimed yet.
     unclaimed: HashMap<String, Column>,
+    /// The parameter that rstest's cases make, once it has been added.
+    pub cases: Option<usize>,
     /// The arguments that have no values, with the error for each.
     wanting: Vec<(String, Option<Error>)>,
     errors: &'a mut Errors,
@@ -42,7 +46,7 @@ impl<'a> Binder<'a> {
                 }
             }
         }
-        Self { function, runner, parameters, unclaimed, wanting: Vec::new(), errors }
+        Self { function, runner, parameters, unclaimed, cases: None, wanting: Vec::new(), errors }
     }
 
     pub fn generics(&mut self) -> Vec<Option<Column>> {
@@ -79,33 +83,44 @@ impl<'a> Binder<'a> {
         // `_os` may take the values of `os`, but not ahead of an argument that is called `os`.
         let exact: Vec<_> =
             function.arguments().map(|a| self.unclaimed.remove(&argument_name(a))).collect();
-        function
-            .arguments()
-            .zip(exact)
-            .map(|(argument, exact)| self.argument(argument, exact))
-            .collect()
+        if let ([case, ..], []) = (&*function.cases.list, &*function.cases.arguments) {
+            let message = "no argument takes this; write `#[case]` before each one that does";
+            self.errors.add(case.values.span(), message);
+        }
+        let arguments = function.arguments().zip(exact).enumerate();
+        arguments.map(|(index, (argument, exact))| self.argument(index, argument, exact)).collect()
     }
 
-    fn argument(&mut self, argument: &PatType, exact: Option<Column>) -> Role {
+    fn argument(&mut self, index: usize, argument: &PatType, exact: Option<Column>) -> Role {
         let name = argument_name(argument);
-        let stem = name.strip_prefix('_').filter(|stem| !stem.is_empty()).unwrap_or(&name);
-        let key = Key { name: stem.to_owned(), span: argument.pat.span() };
+        let key = key(argument);
+        let stem = &key.name.clone();
+        let cases = &self.function.cases;
+        let in_cases =
+            cases.arguments.iter().position(|&own| own == index).filter(|_| !cases.list.is_empty());
         let attribute = |name| argument.attrs.iter().find(|attribute| is_named(attribute, name));
         let role = match (exact.or_else(|| self.unclaimed.remove(stem)), attribute("values")) {
             (Some(column), _) => Role::Value(column),
+            (None, _) if attribute(LOG_HELPER).is_some() => return Role::Passed,
             (None, _) if attribute("row").is_some() => Role::Row,
             (None, Some(values)) => self.add_listed(key, values),
-            (None, None) if self.is_free_bool(argument, stem) => self.add_bool(key),
-            (None, None) => return self.pass_on(argument, name),
+            (None, None) => match (in_cases, self.implied_values(argument, stem)) {
+                (Some(key), _) => Role::Value(Column { parameter: self.add_cases(), key }),
+                (None, Some(values)) => self.add_implied(key, values),
+                (None, None) => return self.pass_on(argument, name),
+            },
         };
         for attribute in &argument.attrs {
             let is_understood = match role {
-                Role::Value(Column { parameter, .. }) => {
-                    let parameter = &mut self.parameters[parameter];
+                Role::Value(Column { parameter: own, .. }) => {
+                    let parameter = &mut self.parameters[own];
                     if is_named(attribute, "exhaustive") {
                         parameter.exhaustive = Some(attribute.path().span().into());
                     }
-                    is_named(attribute, "exhaustive")
+                    ["by_ref", "exhaustive", "future", "notrace"]
+                        .iter()
+                        .any(|n| is_named(attribute, n))
+                        || is_named(attribute, "case") && self.cases == Some(own)
                         || is_named(attribute, "values") && parameter.origin == Origin::Argument
                 }
                 _ => is_named(attribute, "row"),
@@ -122,13 +137,19 @@ impl<'a> Binder<'a> {
         role
     }
 
-    /// Whether an argument is a `bool` that nothing else could be meant for.
-    fn is_free_bool(&self, argument: &PatType, name: &str) -> bool {
+    /// Every value of a `bool` or an `Option<bool>` that nothing else could be meant for.
+    fn implied_values(&self, argument: &PatType, name: &str) -> Option<&'static [&'static str]> {
         let is_misspelt =
             |key: &String| !did_you_mean(key, [name]).is_empty() && !self.is_argument(key);
-        type_name(&argument.ty).is_some_and(|ty| ty == "bool")
-            && !self.runner.has_fixtures
-            && !self.unclaimed.keys().any(is_misspelt)
+        let values: &[&str] = match type_name(&argument.ty)?.as_str() {
+            "bool" => &["false", "true"],
+            "Option" if is_option_of_bool(&argument.ty) && !self.runner.may_supply_arguments => {
+                &["None", "Some(false)", "Some(true)"]
+            }
+            _ => return None,
+        };
+        let is_free = !self.runner.has_fixtures && !has_attribute(argument, "case");
+        (is_free && !self.unclaimed.keys().any(is_misspelt)).then_some(values)
     }
 
     fn is_argument(&self, key: &str) -> bool {
@@ -140,10 +161,23 @@ impl<'a> Binder<'a> {
         Role::Value(Column { parameter: self.parameters.len() - 1, key: 0 })
     }
 
-    fn add_bool(&mut self, key: Key) -> Role {
-        let value = |word| Value::new(Form::single(&[Ident::new(word, key.span).into()]));
-        let values = vec![value("false"), value("true")];
+    fn add_implied(&mut self, key: Key, values: &[&str]) -> Role {
+        let value = |text: &&str| {
+            let tokens = trees::respanned(text.parse().unwrap_or_default(), key.span);
+            Value::new(Form::single(&tokens.into_iter().collect::<Vec<_>>()))
+        };
+        let values = values.iter().map(value).collect();
         self.add(Parameter::new(key, values, Origin::Argument))
+    }
+
+    fn add_cases(&mut self) -> usize {
+        *self.cases.get_or_insert_with(|| {
+            let (cases, arguments) = (&self.function.cases, self.function.arguments());
+            let keys =
+                cases.arguments.iter().filter_map(|&index| arguments.clone().nth(index).map(key));
+            self.parameters.push(Parameter::of_cases(keys.collect(), &cases.list, self.errors));
+            self.parameters.len() - 1
+        })
     }
 
     fn add_listed(&mut self, key: Key, values: &syn::Attribute) -> Role {
@@ -161,8 +195,10 @@ impl<'a> Binder<'a> {
     fn pass_on(&mut self, argument: &PatType, name: String) -> Role {
         let advice = if type_name(&argument.ty).is_some_and(|ty| ty == "Row") {
             format!("write `#[row]` before it, or `{name} = [..]` in the attribute")
-        } else if argument.attrs.iter().any(|attribute| is_named(attribute, "case")) {
-            "write cases as linked columns, such as `(input, want) = [(\"1\", 1)]`".to_owned()
+        } else if has_attribute(argument, "case") {
+            "write each case above the function, as `#[case(..)]`".to_owned()
+        } else if has_attribute(argument, "with") || has_attribute(argument, "from") {
+            "for a fixture, write `#[rstest]` below `#[pairwise]`".to_owned()
         } else if matches!(&*argument.pat, syn::Pat::Ident(_)) {
             format!("write `{name} = [..]` in the attribute")
         } else {
@@ -204,4 +240,15 @@ impl<'a> Binder<'a> {
         }
         self.parameters
     }
+}
+
+/// The key of the parameter that an argument brings with it.
+fn key(argument: &PatType) -> Key {
+    let name = argument_name(argument);
+    let stem = name.strip_prefix('_').filter(|stem| !stem.is_empty()).unwrap_or(&name);
+    Key { name: stem.to_owned(), span: argument.pat.span() }
+}
+
+fn is_option_of_bool(ty: &syn::Type) -> bool {
+    ty.to_token_stream().to_string().replace(' ', "").ends_with("Option<bool>")
 }

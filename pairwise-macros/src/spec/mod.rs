@@ -2,12 +2,12 @@
 
 mod binder;
 mod file;
+mod uses;
 
 use std::collections::HashMap;
 
-use pairwise_core::Strategy;
+use pairwise_core::{Condition, OutcomeRule, Strategy};
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::quote;
 use syn::{GenericParam, Type};
 
 use crate::attribute::{Attribute, Parameter, Rules, Settings};
@@ -16,18 +16,22 @@ use crate::environment::Environment;
 use crate::error::{Errors, Reported};
 use crate::files::ModelFile;
 use crate::function::{Function, Runner};
-use crate::trees;
 use binder::Binder;
 
 /// Everything that the user wrote, with each argument's source known.
 pub struct Spec {
     pub function: Function,
     pub body: Body,
-    pub runner: Runner,
+    /// One for each of rstest's cases, or else just one.
+    pub runners: Vec<Runner>,
+    /// The parameter that those cases make.
+    pub cases: Option<usize>,
     /// Those of the model file, then the attribute's, then those that come from arguments.
     pub parameters: Vec<Parameter>,
     /// One for each of the function's arguments.
     pub arguments: Vec<Role>,
+    /// For each argument, the earlier ones that it is built from.
+    pub uses: Vec<Vec<usize>>,
     /// One for each type and const parameter. Those without a list are inferred.
     pub generics: Vec<Option<Column>>,
     pub rules: Rules,
@@ -65,21 +69,34 @@ impl Spec {
     ) -> Result<Self, Reported> {
         let Attribute { parameters: listed, rules, settings, model_file, test_attr } = attribute;
         function.check(errors);
-        let runner = Runner::of(&function, test_attr, errors);
+        let mut runners: Vec<Runner> = Vec::new();
+        for index in 0..function.cases.list.len().max(1) {
+            let own = function.cases.list.get(index).map_or(&[][..], |case| &case.attributes);
+            // One error about a missing runtime is enough.
+            let errors = if errors.check().is_ok() || index == 0 {
+                &mut *errors
+            } else {
+                &mut Errors::default()
+            };
+            runners.push(Runner::of(&function, own, test_attr.clone(), errors));
+        }
         let model_file =
             model_file.map(|path| ModelFile::read(&path, environment, errors)).transpose()?;
         let mut parameters: Vec<Parameter> =
             model_file.iter().flat_map(|file| file::parameters(file, &function, errors)).collect();
         parameters.extend(listed);
 
-        let mut binder = Binder::new(&function, &runner, parameters, errors);
+        let mut binder = Binder::new(&function, &runners[0], parameters, errors);
         let generics = binder.generics();
         let arguments = binder.arguments();
+        let cases = binder.cases;
         let parameters = binder.finish(model_file.as_ref());
-        let spec = Self {
+        let mut spec = Self {
             function,
             body,
-            runner,
+            runners,
+            cases,
+            uses: Vec::new(),
             parameters,
             arguments,
             generics,
@@ -88,6 +105,7 @@ impl Spec {
             model_file,
             facade,
         };
+        spec.uses = spec.find_uses();
         spec.check_options(errors);
         if spec.parameters.is_empty() && errors.check().is_ok() {
             let message = "there are no parameters; write `argument = [values]` for each \
@@ -99,7 +117,8 @@ impl Spec {
 
     /// Reports the options that would do nothing.
     fn check_options(&self, errors: &mut Errors) {
-        for rule in self.rules.outcomes.iter().filter(|rule| self.runner.has(&rule.key.to_string()))
+        for rule in
+            self.rules.outcomes.iter().filter(|rule| self.runners[0].has(&rule.key.to_string()))
         {
             let message = format!("`#[{}]` on the function already applies to every row", rule.key);
             errors.add(rule.key.span(), message);
@@ -151,38 +170,24 @@ impl Spec {
         arguments.chain(constants).collect()
     }
 
-    /// The parameters that some of the function's [inputs](Function::inputs) depend on, in order.
-    pub fn sources(&self, inputs: &[usize]) -> Vec<usize> {
-        let (names, mut inputs) = (self.function.inputs(), inputs.to_vec());
-        let mut parameters = Vec::new();
-        let mut next = 0;
-        while let Some(&input) = inputs.get(next) {
-            next += 1;
-            let Some(argument) = self.function.arguments().nth(input) else {
-                parameters.extend(self.generics[input - self.arguments.len()].map(|c| c.parameter));
-                continue;
-            };
-            match self.arguments[input] {
-                Role::Value(column) => parameters.push(column.parameter),
-                Role::Row => parameters.extend(0..self.parameters.len()),
-                Role::Passed => {}
-            }
-            // Its type may be generic, and its attributes may build it from other arguments.
-            let (attributes, ty) = (&argument.attrs, &argument.ty);
-            let used = trees::variables(quote!(#(#attributes)* #ty));
-            for (other, own) in names.iter().enumerate() {
-                if own.iter().any(|name| used.contains(name)) && !inputs.contains(&other) {
-                    inputs.push(other);
-                }
-            }
-        }
-        (0..self.parameters.len()).filter(|parameter| parameters.contains(parameter)).collect()
-    }
-
     /// The expected message or the reason of an outcome rule, by its index in the model.
     pub fn outcome_text(&self, rule: usize) -> Option<&syn::LitStr> {
         let from_file = self.model_file.as_ref().map_or(0, |file| file.model.outcomes.len());
-        self.rules.outcomes.get(rule.checked_sub(from_file)?)?.text.as_ref()
+        let own = self.rules.outcomes.iter().map(|rule| &rule.text);
+        let cases =
+            self.function.cases.list.iter().filter_map(|case| Some(&case.outcome.as_ref()?.1));
+        own.chain(cases).nth(rule.checked_sub(from_file)?)?.as_ref()
+    }
+
+    /// The rules that `#[should_panic]` and `#[ignore]` on cases stand for. They follow the
+    /// attribute's in the model.
+    pub fn case_outcomes(&self) -> impl Iterator<Item = OutcomeRule> {
+        self.function.cases.list.iter().enumerate().filter_map(|(value, case)| {
+            Some(OutcomeRule {
+                condition: Condition::is(self.cases?, value),
+                outcome: case.outcome.as_ref()?.0,
+            })
+        })
     }
 
     /// The name of the module of tests.

@@ -1,0 +1,90 @@
+//! The arguments that another attribute supplies, which each test hands on to its runner.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::Attribute;
+
+use super::call::{Caller, generic_name, mutability, passed_name, visible_name};
+use super::one_level_down;
+use crate::function::{self, Function, has_attribute, is_named};
+use crate::rows::Test;
+use crate::spec::Role;
+use crate::trees;
+
+#[derive(Default)]
+pub struct Passed {
+    pub generics: TokenStream,
+    pub where_clause: TokenStream,
+    pub for_test: TokenStream,
+    pub for_runner: TokenStream,
+    /// What the test gives the runner, each after a comma.
+    pub names: TokenStream,
+}
+
+impl Passed {
+    /// The arguments for one test. `failure` is what it returns to fail.
+    pub fn of(caller: &Caller, test: &Test, name: &str, failure: &TokenStream) -> Self {
+        let (function, support) = (&caller.spec.function, caller.support);
+        let mut passed = Self::default();
+        let mut types = TokenStream::new();
+        for (index, argument) in
+            function.arguments().enumerate().filter(|(i, _)| caller.passed.contains(i))
+        {
+            let (own, inner) = (visible_name(argument, index), passed_name(index));
+            let received =
+                caller.substitute(test, function.received_type(argument).into_token_stream());
+            passed.for_runner.extend(quote!(#inner: #received,));
+            if has_attribute(argument, function::LOG_HELPER) {
+                let helper = Ident::new(&own.to_string(), Span::call_site());
+                passed.names.extend(quote!(, |argument| #helper(argument)));
+                continue;
+            }
+            let is_ours = |a: &&Attribute| {
+                ["case", "exhaustive", "row", "values"].iter().any(|n| is_named(a, n))
+            };
+            let is_from_row = caller.spec.arguments[index] != Role::Passed;
+            let attributes = argument
+                .attrs
+                .iter()
+                .filter(|a| !(is_named(a, "expect") || is_from_row && is_ours(a)));
+            // To rstest this is a fixture that returns what it is given, so later fixtures can see it.
+            let source = is_from_row.then(|| {
+                let mut value = TokenStream::new();
+                if caller.argument(test, name, index, &mut value) {
+                    value = quote!(match #value { ::core::result::Result::Ok(value) => value, _ => return #failure });
+                }
+                quote!(#[from(#support::Given)] #[with(#value)])
+            });
+            let mutability = mutability(argument);
+            let declared = caller.substitute(test, argument.ty.to_token_stream());
+            passed.for_test.extend(one_level_down(
+                quote!(#source #(#attributes)* #mutability #own: #declared,),
+            ));
+            passed.names.extend(quote!(, #own));
+            types.extend(declared);
+        }
+        if !types.is_empty() {
+            passed.declare_generics(function, &types);
+        }
+        passed
+    }
+
+    /// Takes the declarations and bounds of the generic parameters that `types` still mention.
+    fn declare_generics(&mut self, function: &Function, types: &TokenStream) {
+        let generics = &function.signature.generics;
+        let (kept, dropped): (Vec<_>, Vec<_>) = generics
+            .params
+            .iter()
+            .partition(|generic| trees::mentions(types.clone(), &generic_name(generic)));
+        let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+        let predicates = predicates.filter(|predicate| {
+            !dropped
+                .iter()
+                .any(|generic| trees::mentions(predicate.to_token_stream(), &generic_name(generic)))
+        });
+        if !kept.is_empty() {
+            (self.generics, self.where_clause) =
+                (quote!(<#(#kept),*>), quote!(where #(#predicates),*));
+        }
+    }
+}
