@@ -105,8 +105,8 @@ impl Input {
             });
         }
         let requests = environment.requests(errors);
-        let lowered = lower::lower(&spec, errors)?;
-        let rows = rows::choose(&spec, &lowered, &requests, environment, errors)?;
-        expand::expand(&spec, &rows, &requests, errors)
+        let (model, beliefs) = lower::lower(&spec, errors)?;
+        let rows = rows::choose(&spec, &model, &beliefs, &requests, environment, errors)?;
+        expand::expand(&spec, &model, &beliefs, &rows, &requests, errors)
     }
 }

@@ -81,7 +81,7 @@ fn nesting_within_the_limit_works() {
 
 #[test]
 fn long_chains_do_not_overflow_the_stack() {
-    assert_eq!(with_rule(&format!("{}n != m", "n > 5 || ".repeat(10_000))), Ok(6));
+    assert_eq!(with_rule(&format!("{}n != m", "n > m || ".repeat(10_000))), Ok(6));
     assert_eq!(with_rule(&format!("n{} != m", " + 1 - 1".repeat(5_000))), Ok(6));
     assert_eq!(expand(&format!("n = [{}1]", "-".repeat(50_000)), "(n: i8)"), Ok(1));
     assert_refused(&format!("n = [{}1]", "|a, b| ".repeat(5_000)), "(n: N)", "not one expression");
@@ -152,7 +152,7 @@ fn values_are_spelt_as_rustfmt_would() {
 #[test]
 fn damaged_attributes_give_tests_or_an_error() {
     let attribute = r#"n = [ 0 , #[invalid] big = - 1 , #[alias(3)] 2 ] , ( s , o ) = [ ( "a" , None ) ,
-        ( "é" , Some ( 1 ) ) ] , T = [ u8 , Map < A , B > ] , constraint = n * 2 / ( n as i16 + 9 ) > 0 =>
+        ( "é" , Some ( 1 ) ) ] , T = [ u8 , Map < A , B > ] , constraint = n * 2 / ( n as i16 + 2 ) > 0 =>
         matches ! ( ( s , o ) , ( _ , Some ( 0 ..= 1 ) | None ) if f ) , constraint = "if f { s . len ( ) > 0 }
         else { [ 0 , 2 ] . contains ( & n ) || o . is_none ( ) || T == u8 }" , include ( n = 0 ) ,
         group ( n , s , f , strength = 3 ) , ignore ( when = is_invalid ( ) , reason = "" ) , seed = 1"#;

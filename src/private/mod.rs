@@ -1,5 +1,6 @@
 //! What generated code calls. It may change in any release.
 
+pub mod check;
 mod files;
 mod parsing;
 

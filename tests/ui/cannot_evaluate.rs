@@ -21,7 +21,6 @@ const LIMIT: u8 = 2;
     constraint = is_even(n),
     constraint = n.0 == 1,
     constraint = cfg!(unix) => n == 1,
-    constraint = (n + n) as i8 > 0,
 )]
 fn f(browser: Browser, n: u8, m: u8) {}
 

@@ -12,7 +12,7 @@ fn a(a: bool, b: bool, c: bool, d: bool) {}
 
 #[pairwise(
     n = [1, 2],
-    constraint = n > 2,
+    constraint = n > 1 && n < 2,
 )]
 fn b(n: u8) {}
 

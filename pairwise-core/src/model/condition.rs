@@ -310,7 +310,12 @@ impl Term {
         }
     }
 
-    pub(crate) fn evaluate(&self, row: &[usize]) -> Result<i128, Fault> {
+    /// Its value in a row.
+    ///
+    /// # Errors
+    ///
+    /// When its arithmetic has no result in that row.
+    pub fn evaluate(&self, row: &[usize]) -> Result<i128, Fault> {
         match self {
             Self::Constant(number) => Ok(*number),
             Self::Lookup { parameter, numbers } => Ok(numbers[row[*parameter]]),

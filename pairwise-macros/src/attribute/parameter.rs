@@ -215,6 +215,21 @@ impl Parameter {
         self.values.len() != 1
     }
 
+    /// Each form, as the index of a value and of one of its forms. The first forms come first, so
+    /// a value and its first form have one index.
+    pub fn forms(&self) -> impl Iterator<Item = (usize, usize)> {
+        let values = self.values.iter().enumerate();
+        let aliases =
+            values.flat_map(|(value, own)| (1..own.forms.len()).map(move |form| (value, form)));
+        (0..self.values.len()).map(|value| (value, 0)).chain(aliases)
+    }
+
+    /// The position of a form in [`forms`](Self::forms).
+    pub fn form_index(&self, (value, form): (usize, usize)) -> usize {
+        let earlier = self.values[..value].iter().map(|own| own.forms.len() - 1);
+        if form == 0 { value } else { self.values.len() + earlier.sum::<usize>() + form - 1 }
+    }
+
     /// Its key as written.
     pub fn name(&self) -> String {
         tuple(self.keys.iter().map(|key| key.name.clone()).collect())

@@ -10,7 +10,7 @@ use syn::{Expr, Lit, LitStr, Meta, MetaNameValue};
 
 use crate::environment::parse_strength;
 use crate::error::{Errors, Site};
-use crate::syntax::Phrase;
+use crate::syntax::{Integer, Phrase};
 use crate::trees;
 
 pub const NAMES: [&str; 8] =
@@ -108,7 +108,7 @@ impl Choice for u64 {
     const EXPECTED: &str = "a whole number from 0 to `u64::MAX`";
 
     fn read(tokens: &[TokenTree]) -> Option<Self> {
-        Phrase::value(tokens).expr.integer()?.try_into().ok()
+        Phrase::value(tokens).expr.integer(Some(Integer::UNKNOWN)).ok()?.try_into().ok()
     }
 }
 

@@ -1,6 +1,6 @@
 //! One value in a list: its markers, its label and its code.
 
-use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
 
 use super::parameter::{Key, tuple};
 use super::settings::Choice;
@@ -169,18 +169,34 @@ impl Form {
     }
 
     pub fn integer(number: i128, ty: Option<Integer>, span: Span) -> Self {
-        // The user wrote no such token, so lints that read its source must leave it alone.
-        let span = span.resolved_at(Span::call_site());
-        let suffix = ty.map(|ty| ty.to_string()).unwrap_or_default();
-        let digits = syn::LitInt::new(&format!("{}{suffix}", number.unsigned_abs()), span);
-        let tokens = if number < 0 {
-            quote::quote_spanned!(span=> -#digits)
-        } else {
-            quote::quote!(#digits)
+        Self::literal(Literal::Integer(number, ty), span)
+    }
+
+    /// A value that the macro has as data. A float must be finite.
+    pub fn literal(literal: Literal, span: Span) -> Self {
+        use proc_macro2::Literal as Token;
+        let (is_negative, token): (bool, TokenTree) = match &literal {
+            Literal::Bool(truth) => (false, Ident::new(&truth.to_string(), span).into()),
+            Literal::Char(character) => (false, Token::character(*character).into()),
+            Literal::Float(number) => {
+                (number.is_sign_negative(), Token::f64_unsuffixed(number.abs()).into())
+            }
+            Literal::Integer(number, ty) => {
+                let suffix = ty.map(|ty| ty.to_string()).unwrap_or_default();
+                let digits = syn::LitInt::new(&format!("{}{suffix}", number.unsigned_abs()), span);
+                (*number < 0, digits.token().into())
+            }
+            Literal::Text(text) => (false, Token::string(text).into()),
         };
-        let mut form = Self::single(&tokens.into_iter().collect::<Vec<_>>());
-        form.cells[0].spelling = number.to_string();
-        form
+        let sign = is_negative.then(|| Punct::new('-', Spacing::Alone).into());
+        let mut code: Vec<TokenTree> = sign.into_iter().chain([token]).collect();
+        // The user wrote no such token, so lints that read its source must leave it alone.
+        code.iter_mut().for_each(|token| token.set_span(span.resolved_at(Span::call_site())));
+        let number = if let Literal::Integer(number, _) = literal { Some(number) } else { None };
+        let mut phrase = Phrase::known(&code, literal);
+        phrase.source.site = span.into();
+        let spelling = number.map_or_else(|| phrase.spelling(), |number| number.to_string());
+        Self { site: phrase.source.site, cells: vec![Cell { code, phrase, spelling }], text: None }
     }
 
     fn read(tokens: &[TokenTree], grammars: &[Grammar]) -> syn::Result<Self> {

@@ -8,6 +8,7 @@ use quote::{ToTokens, TokenStreamExt, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{GenericParam, Pat, PatType, Type};
 
+use super::check::Checker;
 use crate::attribute::{Form, Origin};
 use crate::function::{bare, has_attribute, referent, type_name};
 use crate::names::{self, ByForm};
@@ -19,6 +20,7 @@ use crate::trees;
 pub struct Caller<'a> {
     pub spec: &'a Spec,
     pub support: &'a Ident,
+    checker: Option<&'a Checker<'a>>,
     /// The columns whose strings go through `FromStr`, with their arguments' types.
     parsed: HashMap<Column, &'a Type>,
     /// The arguments that each test has, and hands on to its runner.
@@ -32,7 +34,7 @@ pub struct Caller<'a> {
 }
 
 impl<'a> Caller<'a> {
-    pub fn new(spec: &'a Spec, support: &'a Ident) -> Self {
+    pub fn new(spec: &'a Spec, support: &'a Ident, checker: Option<&'a Checker<'a>>) -> Self {
         let mut parsed = spec.types();
         parsed.retain(|&column, ty| is_parsed(spec, column, ty));
         let for_rstest = spec.arguments_for_rstest();
@@ -45,6 +47,7 @@ impl<'a> Caller<'a> {
         Self {
             spec,
             support,
+            checker,
             parsed,
             passed,
             segments,
@@ -115,9 +118,11 @@ impl<'a> Caller<'a> {
             }
             arguments.append(Punct::new(',', Spacing::Alone));
         }
-        let (function, generics) = (&signature.ident, self.turbofish(test));
+        let function = self.checker.map_or(&signature.ident, |checker| &checker.name);
+        let beliefs = self.checker.iter().map(|checker| checker.argument(&test.cells));
+        let generics = self.turbofish(test);
         let wait = signature.asyncness.map(|_| quote!(.await));
-        let call = quote!(#function #generics(#arguments) #wait);
+        let call = quote!(#function #generics(#(#beliefs,)* #arguments) #wait);
         let call = if self.is_fallible() { quote!(#support::verdict(#call)) } else { call };
         if is_sequential { quote!({ #bindings #call }) } else { call }
     }

@@ -4,21 +4,24 @@
 //! means what it appears to. Each test, in the module, only calls a runner with a row's number.
 
 mod call;
+mod check;
 mod exhaustive;
 mod passed;
 mod tasks;
 
-use pairwise_core::Outcome;
+use pairwise_core::{Model, Outcome};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote};
 
 use crate::environment::{self, Requests};
 use crate::error::{Errors, Reported};
 use crate::function::is_lint_level;
+use crate::lower::Beliefs;
 use crate::rows::{Plan, Rows, Test};
 use crate::spec::Spec;
 use crate::trees;
 use call::Caller;
+use check::Checker;
 use passed::Passed;
 
 /// Rows share a runner because each function costs compile time. An unoptimised function keeps the
@@ -27,13 +30,16 @@ const ROWS_PER_RUNNER: usize = 64;
 
 pub fn expand(
     spec: &Spec,
+    model: &Model,
+    beliefs: &Beliefs,
     rows: &Rows,
     requests: &Requests,
     errors: &mut Errors,
 ) -> Result<TokenStream, Reported> {
     let module = spec.module();
     let support = format_ident!("__pairwise_{}", module, span = Span::call_site());
-    let caller = Caller::new(spec, &support);
+    let checker = Checker::new(spec, model, &beliefs.checks, &support);
+    let caller = Caller::new(spec, &support, checker.as_ref());
     let names: Vec<String> = rows.tests.iter().map(|test| caller.name(test)).collect();
     let mut items = Items::new(spec, &rows.outcomes, &caller, &support);
     let size = if caller.may_share_runners() { ROWS_PER_RUNNER } else { 1 };
@@ -47,11 +53,13 @@ pub fn expand(
     let tracking = tracking(spec, rows);
     let (test_import, imports) = imports(spec, &support);
     let lints = spec.function.attributes.iter().filter(|attribute| is_lint_level(attribute));
+    let checker = checker.as_ref().map(Checker::definition);
     let facade = &spec.facade;
     errors.check()?;
     Ok(quote! {
         use #facade::__private as #support;
         #test_import
+        #checker
         #runners
         const _: () = { #tracking #checks };
         #(#lints)*

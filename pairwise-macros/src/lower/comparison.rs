@@ -1,154 +1,325 @@
 //! Lowers `==`, `<` and the other comparisons, by what stands on each side.
 
+use std::cmp::Ordering;
+
 use pairwise_core::{Comparison, Condition, Term, did_you_mean};
 
-use super::column::Column;
+use super::check::is_exact_in;
 use super::condition::{Lowered, Lowerer};
+use super::naming::{Named, Naming};
+use super::variable::{Variable, misfit};
 use crate::error::Reported;
-use crate::syntax::{Expr, Literal, Node};
+use crate::syntax::{Expr, Literal, NoValue, Node, VIEWS};
 
-impl Lowerer<'_, '_> {
+/// The most rows that are tried to see whether a comparison is ever true.
+const MOST_TRIED: usize = 10_000;
+
+impl<'s> Lowerer<'_, 's> {
+    /// A comparison that stands as a condition.
+    pub fn comparison(
+        &mut self,
+        whole: &Expr,
+        left: &Expr,
+        comparison: Comparison,
+        right: &Expr,
+    ) -> Lowered {
+        let condition = self.compare(left, comparison, right)?;
+        if comparison == Comparison::NotEqual { Ok(condition) } else { self.met(condition, whole) }
+    }
+
+    /// Passes a condition on if some values meet it. A test that none can pass is a typo.
+    pub fn met(&mut self, condition: Condition, test: &Expr) -> Lowered {
+        if self.allows_misses || self.may_hold(&condition) {
+            return Ok(condition);
+        }
+        let found = self.source.excerpt(&test.at);
+        let message = match *condition.parameters() {
+            [only] => {
+                let name = self.variables.spec.parameters[only].name();
+                format!("no value of `{name}` fits `{found}`")
+            }
+            _ => format!("no values fit `{found}`"),
+        };
+        Err(self.fail(test, message))
+    }
+
+    fn may_hold(&self, condition: &Condition) -> bool {
+        if let Condition::In { values, .. } = condition {
+            return !values.is_empty();
+        }
+        let (parameters, sizes) = (condition.parameters(), &self.variables.sizes);
+        let mut row = vec![0; sizes.len()];
+        for _ in 0..MOST_TRIED {
+            if condition.evaluate(&row) != Ok(false) {
+                return true;
+            }
+            // Counts through the rows as an odometer does.
+            let Some(next) = parameters.iter().position(|&own| row[own] + 1 < sizes[own]) else {
+                return false;
+            };
+            parameters[..next].iter().for_each(|&own| row[own] = 0);
+            row[parameters[next]] += 1;
+        }
+        true
+    }
+
     pub fn compare(&mut self, left: &Expr, comparison: Comparison, right: &Expr) -> Lowered {
-        let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
-        let oriented =
-            |equal: Condition| if comparison == Comparison::Equal { equal } else { !equal };
-        match (self.column(left)?, self.column(right)?) {
-            (Some(a), Some(b)) if is_equality => {
-                self.equal_columns(a, b, left, right).map(oriented)
-            }
-            (Some(a), Some(b)) => self.order_columns(a, comparison, b, left, right),
-            (Some(column), None) if !self.varies(right) && is_equality => {
-                Ok(oriented(column.is(column.find(right, self.source, self.errors)?)))
-            }
-            (Some(column), None) if !self.varies(right) => {
-                self.order(column, left, comparison, right)
-            }
-            (None, Some(_)) if !self.varies(left) => {
-                self.compare(right, comparison.mirrored(), left)
-            }
+        if comparison == Comparison::NotEqual {
+            return self.compare(left, Comparison::Equal, right).map(|equal| !equal);
+        }
+        let is_equality = comparison == Comparison::Equal;
+        let (own, other) = (self.compared(left)?, self.compared(right)?);
+        match (own, other, &right.node) {
+            (Some(a), Some(b), _) if is_equality => self.equal_variables(&a, &b, left, right),
+            (Some(a), Some(b), _) => self.order_variables(&a, comparison, &b, left, right),
+            (Some(own), None, _) if !self.varies(right) => match is_equality {
+                true => self.equal(&own, right),
+                false => self.order(&own, left, comparison, right),
+            },
+            (None, Some(_), _) => self.compare(right, comparison.mirrored(), left),
             _ if !self.varies(left) && !self.varies(right) => Err(self.no_parameter(left, right)),
             _ if is_equality && (self.is_condition(left) || self.is_condition(right)) => {
-                // The second is copied, so it must be the shorter, or nesting would double the size.
-                let (long, short) =
-                    if left.at.len() < right.at.len() { (right, left) } else { (left, right) };
-                let (long, short) = (self.condition(long), self.condition(short)?);
-                Ok(oriented(long?.then_else(short.clone(), !short)))
+                let parts = self.each([left, right], Self::condition)?;
+                self.parity(right, parts).map(|differ| !differ)
             }
-            (Some(column), None)
-                if column.literals.iter().any(|l| !matches!(l, Some(Literal::Integer(..))))
-                    && let Node::If(condition, then, Some(otherwise)) = &right.node =>
+            (Some(own), None, Node::If(condition, then, Some(otherwise)))
+                if !matches!(own.common_literal(), Some(Literal::Integer(..))) =>
             {
                 let condition = self.condition(condition);
-                let (then, otherwise) = (
-                    self.compare(left, comparison, then),
-                    self.compare(left, comparison, otherwise),
-                );
+                let then = self.compare(left, comparison, then);
+                let otherwise = self.compare(left, comparison, otherwise);
                 Ok(condition?.then_else(then?, otherwise?))
             }
             _ => match (left.tuple(), right.tuple()) {
                 (Some(a), Some(b)) if is_equality && a.len() == b.len() => {
                     let equal = |this: &mut Self, (a, b)| this.compare(a, Comparison::Equal, b);
-                    self.each(a.iter().zip(b), equal).map(Condition::All).map(oriented)
+                    self.each(a.iter().zip(b), equal).map(Condition::All)
                 }
                 _ => self.compare_numbers(left, comparison, right),
             },
         }
     }
 
-    fn equal_columns(&mut self, a: &Column, b: &Column, left: &Expr, right: &Expr) -> Lowered {
+    /// The variable on one side of a comparison.
+    pub fn compared(&mut self, side: &Expr) -> Lowered<Option<std::rc::Rc<Variable<'s>>>> {
+        let variable = self.variable(side)?;
+        // `url.as_str()` may give other text than `url` was made from, and a check would not see it.
+        let is_view = self.source.tokens[side.at.clone()].iter().any(|t| VIEWS.contains(&&*t.text));
+        if let Some(variable) = variable.as_ref().filter(|_| self.is_guard && is_view) {
+            let is_text = |expr: &Expr| matches!(expr.literal(), Some(Literal::Text(_)));
+            if variable.present().any(|(entry, expr)| entry.literal.is_none() && is_text(expr)) {
+                return Err(self.refuse(side, "the macro cannot evaluate this"));
+            }
+        }
+        Ok(variable)
+    }
+
+    /// The entries that `wanted` names, which are none only where that is allowed and certain.
+    pub fn named(&mut self, variable: &Variable, wanted: &Expr) -> Lowered<Named> {
+        if self.allows_misses {
+            let named = variable.search(wanted, &self.source.spelling(&wanted.at), !self.is_guard);
+            let mut spellings = named.entries.iter().map(|&own| variable.entries[own].spelling());
+            let is_sure = match (spellings.next(), wanted.evaluate(variable.primitive)) {
+                (Some(one), _) => named.by != Naming::Shape || spellings.all(|other| other == one),
+                (None, Ok(literal)) => match variable.common_literal() {
+                    Some(own) => own.kind() == literal.kind(),
+                    None => variable.primitive.is_some(),
+                },
+                (None, Err(_)) => wanted.is_spelt_out() && variable.is_spelt_out(),
+            };
+            if is_sure {
+                return Ok(named);
+            }
+        }
+        match variable.find(wanted, self.source) {
+            Ok(_) if self.is_guard => Err(self.not_evaluated(wanted)),
+            found => found.map_err(|error| self.errors.push(error)),
+        }
+    }
+
+    /// The condition that a variable has one of the entries.
+    pub fn any_of(&self, variable: &Variable, entries: Vec<usize>) -> Condition {
+        match self.joins_aliases {
+            true => variable.any_form_of(&entries),
+            false => Condition::In { parameter: variable.parameter, values: entries },
+        }
+    }
+
+    /// A variable is equal to something that is the same in every row.
+    pub fn equal(&mut self, variable: &Variable<'s>, wanted: &Expr) -> Lowered {
+        let named = self.named(variable, wanted)?;
+        if !named.entries.is_empty() {
+            self.check_named(variable, wanted, &named);
+            // This needs no `==`, and tells something new only of a constant or a second path.
+            if named.by != Naming::Label && !variable.has_one_owner() {
+                self.check_unit_variant(variable, wanted, &named);
+            }
+        } else if self.is_guard && !(variable.is_exact && is_exact_in(variable, wanted)) {
+            let code = self.source.code(&wanted.at, &[]);
+            let never = variable.such_that(|_| false);
+            self.check_against(variable, Comparison::Equal, &code, &never);
+        }
+        Ok(self.any_of(variable, named.entries))
+    }
+
+    fn equal_variables(
+        &mut self,
+        a: &Variable,
+        b: &Variable,
+        left: &Expr,
+        right: &Expr,
+    ) -> Lowered {
         let whole = left.at.start..right.at.end;
         if let (Some(x), Some(y)) = (a.common_literal(), b.common_literal())
-            && x.order(y).is_none()
+            && x.kind() != y.kind()
         {
-            return Err(self.errors.push(self.source.error(&whole, a.mismatch(x, b.name, y))));
+            return Err(self.errors.push(self.source.error(&whole, a.mismatch(x, &b.name, y))));
         }
-        // Equal values get one number: the index of the first of them in `a`.
-        let mut numbers: Vec<i128> = (0..).take(a.cells.len()).collect();
+        // Equal entries get one number: the index of the first of them in `a`.
+        let mut numbers: Vec<i128> = (0..).take(a.entries.len()).collect();
         let mut others = Vec::new();
-        for cell in &b.cells {
-            let mut equal = a.search(&cell.phrase.expr, &cell.spelling).0;
-            equal.retain(|&value| {
-                let own = a.cells[value];
-                own.spelling == cell.spelling || own.phrase.expr.agrees(&cell.phrase.expr)
-            });
+        for entry in &b.entries {
+            let equal = a.equal_to(entry);
             let number = equal.first().map_or(-1, |&first| numbers[first]);
-            equal.into_iter().for_each(|value| numbers[value] = number);
+            equal.into_iter().for_each(|own| numbers[own] = number);
             others.push(number);
         }
-        if others.iter().all(|&number| number < 0) {
+        let is_certain = a.is_exact && b.is_exact || a.is_spelt_out() && b.is_spelt_out();
+        if others.iter().all(|&number| number < 0) && !(self.allows_misses && is_certain) {
             let message =
                 format!("`{}` and `{}` share no value, so they are never equal", a.name, b.name);
             return Err(self.errors.push(self.source.error(&whole, message)));
         }
-        let a = Term::Lookup { parameter: a.parameter, numbers };
-        let b = Term::Lookup { parameter: b.parameter, numbers: others };
-        Ok(Condition::compare(a, Comparison::Equal, b))
+        let equal = |x, y| Condition::compare(x, Comparison::Equal, y);
+        // An alias may be equal to its value in spite of its spelling.
+        let values = equal(a.lookup(|own| numbers[own.value]), b.lookup(|own| others[own.value]));
+        let forms = equal(
+            Term::Lookup { parameter: a.parameter, numbers },
+            Term::Lookup { parameter: b.parameter, numbers: others },
+        );
+        self.check_pair([a, b], Comparison::Equal, &[(!forms.clone()).and(!values), forms.clone()]);
+        Ok(forms)
     }
 
-    fn order_columns(
+    fn order_variables(
         &mut self,
-        a: &Column,
+        a: &Variable,
         comparison: Comparison,
-        b: &Column,
+        b: &Variable,
         left: &Expr,
         right: &Expr,
     ) -> Lowered {
-        let own = a.evaluated("a literal", Some).map_err(|why| self.fail(left, why))?;
-        let (own, others) =
-            (self.ordered_like(a, left, own[0])?, self.ordered_like(b, right, own[0])?);
-        let order = |x: &&Literal, y: &&Literal| x.order(y).unwrap_or(std::cmp::Ordering::Equal);
-        Ok(Condition::compare_parameters(
+        self.require_literals(a, left)?;
+        self.require_literals(b, right)?;
+        let first = a.present().find_map(|(entry, _)| entry.literal.as_ref());
+        let kind = first.map_or("", Literal::kind);
+        for (variable, at) in [(a, left), (b, right)] {
+            let alike = variable
+                .require(kind, |own| own.literal.as_ref().is_some_and(|own| own.kind() == kind));
+            alike.map_err(|why| self.fail(at, why))?;
+        }
+        // NaN is in no order, so it comes first here, and is left out below.
+        let [own, others] = [a, b].map(|variable| {
+            let keys = variable.entries.iter().map(|entry| entry.literal.as_ref());
+            keys.map(|key| key.filter(|literal| !literal.is_nan())).collect::<Vec<_>>()
+        });
+        let order = |x: &Option<&Literal>, y: &Option<&Literal>| match (x, y) {
+            (Some(x), Some(y)) => x.order(y).unwrap_or(Ordering::Equal),
+            _ => x.is_some().cmp(&y.is_some()),
+        };
+        let mut condition = Condition::compare_parameters(
             (a.parameter, &own),
             comparison,
             (b.parameter, &others),
             order,
-        ))
+        );
+        for (parameter, keys) in [(a.parameter, own), (b.parameter, others)] {
+            if keys.contains(&None) {
+                condition =
+                    condition.and(Condition::matching(parameter, keys.iter().map(Option::is_some)));
+            }
+        }
+        self.check_pair([a, b], comparison, &[!condition.clone(), condition.clone()]);
+        Ok(condition)
     }
 
-    /// Orders a column against a literal, or against one of its own values by name.
-    fn order(
+    /// Orders a variable against a literal, or against one of its own values by name.
+    pub fn order(
         &mut self,
-        column: &Column,
+        variable: &Variable,
         subject: &Expr,
         comparison: Comparison,
         bound: &Expr,
     ) -> Lowered {
-        let own = column.evaluated("a literal", Some).map_err(|why| self.fail(subject, why))?;
+        self.require_literals(variable, subject)?;
         let spelling = self.source.excerpt(&bound.at);
-        let named = || column.search(bound, &spelling).0.first().map(|&value| own[value].clone());
-        let limit = bound.literal().or_else(named).ok_or_else(|| self.not_evaluated(bound))?;
-        if let Some(misfit) = own.iter().find(|literal| literal.order(&limit).is_none()) {
-            return Err(self.fail(bound, column.mismatch(misfit, &spelling, &limit)));
+        let (limit, code, is_certain) = match bound.evaluate(variable.primitive) {
+            Ok(limit) => {
+                (limit, Some(self.source.code(&bound.at, &[])), is_exact_in(variable, bound))
+            }
+            Err(NoValue::Misfit(ty)) => return Err(self.fail(bound, misfit(&spelling, ty))),
+            Err(_) => {
+                let named = variable.search(bound, &spelling, !self.is_guard);
+                let entry = named.entries.first().map(|&entry| &variable.entries[entry]);
+                let known = entry.and_then(|own| Some((own, own.expr?, own.literal.clone()?)));
+                let (entry, listed, limit) = known.ok_or_else(|| self.not_evaluated(bound))?;
+                let is_shorthand = matches!(named.by, Naming::Label | Naming::BareWord);
+                let code = match is_shorthand {
+                    true => entry.code(&[]),
+                    false => self.as_written(entry, listed, bound).0,
+                };
+                let can_compare = !entry.is_parsed && variable.is_enabled(entry);
+                (limit, can_compare.then_some(code), is_shorthand)
+            }
+        };
+        let mut own = variable.entries.iter().filter_map(|entry| entry.literal.as_ref());
+        if let Some(other) = own.find(|own| own.kind() != limit.kind()) {
+            return Err(self.fail(bound, variable.mismatch(other, &spelling, &limit)));
         }
-        Ok(column
-            .matching(own.iter().map(|own| own.order(&limit).is_some_and(|o| comparison.holds(o)))))
+        let condition = variable.such_that(|entry| {
+            let order = entry.literal.as_ref().and_then(|own| own.order(&limit));
+            order.is_some_and(|order| comparison.holds(order))
+        });
+        if let Some(code) = code.filter(|_| !(is_certain && variable.is_exact)) {
+            self.check_against(variable, comparison, &code, &condition);
+        }
+        Ok(condition)
     }
 
-    fn ordered_like<'c>(
-        &mut self,
-        column: &'c Column,
-        at: &Expr,
-        like: &Literal,
-    ) -> Lowered<Vec<&'c Literal>> {
-        let alike = |literal: &'c Literal| literal.order(like).map(|_| literal);
-        column.evaluated(like.kind(), alike).map_err(|why| self.fail(at, why))
+    fn require_literals(&mut self, variable: &Variable, at: &Expr) -> Lowered<()> {
+        let known = variable.require("a literal", |entry| entry.literal.is_some());
+        known.map_err(|why| self.refuse(at, why))
     }
 
     /// Blames the side of a comparison that was most likely meant as a parameter.
     fn no_parameter(&mut self, left: &Expr, right: &Expr) -> Reported {
-        let is_near = |name: &str| !did_you_mean(name, self.columns.names()).is_empty();
+        let is_near = |name: &str| !did_you_mean(name, self.variables.names()).is_empty();
         let mut words = Vec::new();
         let mut pending = vec![right, left];
         while let Some(expr) = pending.pop() {
-            words.extend(expr.word().map(|word| (expr, word)));
-            pending.extend(expr.children().into_iter().rev());
+            match expr.dotted_name() {
+                Some(name) => words.push((expr, name)),
+                None => pending.extend(expr.children().into_iter().rev()),
+            }
         }
         match words.iter().take(10).find(|(_, word)| is_near(word)).or(words.first()) {
-            Some((expr, word)) => self.fail(expr, self.columns.unknown(word)),
+            Some((expr, word)) => self.fail(expr, self.variables.unknown(word)),
             None => {
                 let message = "this comparison names no parameter, so it is the same in every row";
                 self.errors.push(self.source.error(&(left.at.start..right.at.end), message))
             }
         }
+    }
+}
+
+impl Variable<'_> {
+    /// Whether every value is a variant with the same path before its name.
+    fn has_one_owner(&self) -> bool {
+        let mut owners = self.entries.iter().map(|entry| {
+            let path = entry.expr?.path().filter(|path| path.is_variant())?;
+            Some(&path[..path.len() - 1])
+        });
+        self.is_exact
+            || owners.next().flatten().is_some_and(|first| owners.all(|own| own == Some(first)))
     }
 }

@@ -1,23 +1,57 @@
 //! Lowers the parts of a rule that are true or false.
 
 use std::fmt::Display;
+use std::mem;
+use std::ops::Range;
+use std::rc::Rc;
 
-use pairwise_core::Condition;
+use pairwise_core::{Comparison, Condition};
+use quote::quote;
 
-use super::column::{Column, Columns};
+use super::check::Check;
 use super::method::PREDICATES;
+use super::pattern::Bound;
+use super::variable::{Variable, Variables};
 use crate::error::{Errors, Reported};
+use crate::function::argument_name;
 use crate::syntax::{Binary, Expr, Literal, Node, Source};
 
 pub type Lowered<T = Condition> = Result<T, Reported>;
 
+/// Lowers one rule, to a condition whose values are [forms](crate::attribute::Parameter::forms).
 pub struct Lowerer<'a, 's> {
-    pub columns: &'a Columns<'s>,
+    pub variables: &'a Variables<'s>,
     pub source: &'a Source,
     pub errors: &'a mut Errors,
+    pub checks: Vec<Check>,
+    /// Whether this is the condition of an `if` in the body. That is real Rust, so it has none of
+    /// the shorthands of a rule, and it need not be true of any value.
+    pub is_guard: bool,
+    /// Whether `==` with one form of a value is true of its aliases too.
+    pub joins_aliases: bool,
+    /// Whether a test that no value passes is false, rather than a mistake.
+    pub allows_misses: bool,
+    /// The names that patterns have bound, the innermost last.
+    pub bindings: Vec<(String, Bound<'s>)>,
+    /// The tokens of the comparison, pattern or method that is being lowered.
+    pub comparison: Range<usize>,
 }
 
 impl<'a, 's> Lowerer<'a, 's> {
+    pub fn new(variables: &'a Variables<'s>, source: &'a Source, errors: &'a mut Errors) -> Self {
+        Self {
+            variables,
+            source,
+            errors,
+            checks: Vec::new(),
+            is_guard: false,
+            joins_aliases: false,
+            allows_misses: false,
+            bindings: Vec::new(),
+            comparison: 0..0,
+        }
+    }
+
     pub fn rule(&mut self, expr: &Expr) -> Lowered {
         if self.errors.is_full() {
             return Err(Reported);
@@ -30,66 +64,77 @@ impl<'a, 's> Lowerer<'a, 's> {
     }
 
     pub fn condition(&mut self, expr: &Expr) -> Lowered {
-        match &expr.node {
+        let outer = mem::replace(&mut self.comparison, expr.at.clone());
+        let condition = match &expr.node {
             Node::Literal(Literal::Bool(truth)) => Ok(Condition::constant(*truth)),
-            Node::Not(inner) => Ok(!self.condition(inner)?),
-            Node::Chain(first, rest) => self.chain(expr, first, rest),
-            Node::Compare(left, comparison, right) => self.compare(left, *comparison, right),
+            Node::Not(inner) => self.condition(inner).map(|inner| !inner),
+            Node::Chain(..) => self.chain(expr),
+            Node::Compare(left, comparison, right) => {
+                self.comparison(expr, left, *comparison, right)
+            }
             Node::If(condition, then, otherwise) => {
-                let (condition, then) = (self.condition(condition), self.condition(then));
-                match otherwise {
-                    Some(otherwise) => {
-                        let otherwise = self.condition(otherwise);
-                        Ok(condition?.then_else(then?, otherwise?))
-                    }
-                    None => Ok(condition?.implies(then?)),
-                }
+                self.branch(condition, then, otherwise.as_deref())
             }
             Node::Matches(subject, pattern, guard) => {
-                let matches = self.matches(subject, pattern);
-                match guard {
-                    Some(guard) => Ok(Condition::all([matches?, self.condition(guard)?])),
-                    None => matches,
-                }
+                self.matches(subject, pattern, guard.as_deref())
             }
             Node::Method(receiver, name, arguments) => self.method(expr, receiver, name, arguments),
-            Node::Call(path, none) if *path == ["is_invalid"] && none.is_empty() => {
-                self.is_invalid(expr, None)
-            }
+            _ if self.is_invalid_call(expr) => self.is_invalid(expr, None),
             _ => self.flag(expr),
+        };
+        self.comparison = outer;
+        condition
+    }
+
+    fn branch(&mut self, condition: &Expr, then: &Expr, otherwise: Option<&Expr>) -> Lowered {
+        let (condition, then) = (self.condition(condition), self.condition(then));
+        match otherwise.map(|otherwise| self.condition(otherwise)) {
+            Some(otherwise) => Ok(condition?.then_else(then?, otherwise?)),
+            None => Ok(condition?.implies(then?)),
         }
     }
 
     /// A `bool` parameter on its own.
     fn flag(&mut self, expr: &Expr) -> Lowered {
-        let column = self.expect_column(expr, "a condition")?;
-        if column.literals.iter().any(|literal| !matches!(literal, Some(Literal::Bool(_)))) {
-            let (name, example) = (column.name, &column.cells[0].spelling);
+        let variable = self.expect_variable(expr, "a condition")?;
+        if !matches!(variable.common_literal(), Some(Literal::Bool(_))) {
+            let example = variable.present().next().map(|(entry, _)| entry.spelling());
+            let (name, example) = (&variable.name, example.unwrap_or_default());
             let message =
                 format!("`{name}` is not a bool; compare it, as in `{name} == {example}`");
             return Err(self.fail(expr, message));
         }
-        Ok(column.matching(column.literals.iter().map(|l| *l == Some(Literal::Bool(true)))))
+        let condition = variable.such_that(|entry| entry.literal == Some(Literal::Bool(true)));
+        if !variable.is_exact {
+            self.check_against(&variable, Comparison::Equal, &quote!(true), &condition);
+        }
+        Ok(condition)
     }
 
-    fn chain(&mut self, whole: &Expr, first: &Expr, rest: &[(Binary, Expr)]) -> Lowered {
-        let operator = rest[0].0;
-        if !matches!(operator, Binary::And | Binary::Or | Binary::Implies) {
-            let message = if operator == Binary::Alternative {
-                "`|` is for patterns; write `||`, or `matches!(parameter, A | B)`"
-            } else {
-                "this is a number, not a condition; compare it with something"
-            };
-            return Err(self.fail(whole, message));
+    fn chain(&mut self, chain: &Expr) -> Lowered {
+        let operator = chain.operator().expect("a chain has an operator");
+        let operands = chain.children();
+        let is_bitwise = matches!(operator, Binary::BitAnd | Binary::BitOr | Binary::BitXor);
+        let is_number = |operand: &&Expr| operand.integer(None).is_ok();
+        if is_bitwise && operands.iter().any(is_number)
+            || operator.is_shift()
+            || matches!(operator, Binary::Arithmetic(_))
+        {
+            return Err(
+                self.fail(chain, "this is a number, not a condition; compare it with something")
+            );
         }
-        let operands = [first].into_iter().chain(rest.iter().map(|(_, operand)| operand));
         let mut parts = self.each(operands, Self::condition)?;
-        if operator == Binary::Implies {
-            // `a => b => c` is `a => (b => c)`.
-            let last = parts.pop();
-            parts = parts.into_iter().map(|premise| !premise).chain(last).collect();
-        }
-        Ok(if operator == Binary::And { Condition::All(parts) } else { Condition::Any(parts) })
+        Ok(match operator {
+            Binary::And | Binary::BitAnd => Condition::All(parts),
+            Binary::BitXor => self.parity(chain, parts)?,
+            Binary::Implies => {
+                // `a => b => c` is `a => (b => c)`.
+                let last = parts.pop();
+                Condition::any(parts.into_iter().map(|premise| !premise).chain(last))
+            }
+            _ => Condition::Any(parts),
+        })
     }
 
     /// Lowers every item, so that all their errors are reported.
@@ -98,35 +143,67 @@ impl<'a, 's> Lowerer<'a, 's> {
         items: impl IntoIterator<Item = I>,
         mut lower: impl FnMut(&mut Self, I) -> Lowered<T>,
     ) -> Lowered<Vec<T>> {
-        let mut lowered = Vec::new();
+        let (mut lowered, mut outcome) = (Vec::new(), Ok(()));
         for item in items {
-            lowered.push(if self.errors.is_full() { Err(Reported) } else { lower(self, item) });
+            match if self.errors.is_full() { Err(Reported) } else { lower(self, item) } {
+                Ok(item) => lowered.push(item),
+                Err(reported) => outcome = Err(reported),
+            }
         }
-        lowered.into_iter().collect()
+        outcome.map(|()| lowered)
     }
 
-    /// The column that this is the name of.
-    pub fn column(&self, expr: &Expr) -> Lowered<Option<&'a Column<'s>>> {
-        expr.word().and_then(|name| self.columns.get(name)).map(Column::usable).transpose()
+    /// What a pattern has bound this name to.
+    pub fn bound(&self, expr: &Expr) -> Option<&Bound<'s>> {
+        let word = expr.word()?;
+        self.bindings.iter().rfind(|(name, _)| name == word).map(|(_, bound)| bound)
     }
 
-    pub fn expect_column(&mut self, expr: &Expr, expected: &str) -> Lowered<&'a Column<'s>> {
-        if let Some(column) = self.column(expr)? {
-            return Ok(column);
+    /// The variable that this is the name of.
+    pub fn variable(&self, expr: &Expr) -> Lowered<Option<Rc<Variable<'s>>>> {
+        let variable = match self.bound(expr) {
+            Some(Bound::Variable(variable)) => Some(variable),
+            Some(Bound::Number(..)) => None,
+            None => expr.dotted_name().and_then(|name| {
+                self.variables.get(&name).filter(|_| !self.is_guard || self.is_input(&name))
+            }),
+        };
+        variable.map(|variable| variable.check_usable().map(|()| Rc::clone(variable))).transpose()
+    }
+
+    /// Whether the function's body knows a parameter by this name. It knows `os` only as `_os` if
+    /// that is the argument's name, and `os` may then be an import.
+    fn is_input(&self, name: &str) -> bool {
+        let (function, root) = (&self.variables.spec.function, name.split('.').next());
+        let is_plain = |argument: &&syn::PatType| matches!(*argument.pat, syn::Pat::Ident(_));
+        function
+            .arguments()
+            .filter(is_plain)
+            .any(|argument| Some(&*argument_name(argument)) == root)
+            || function.generics().any(|(generic, _)| generic == name)
+    }
+
+    pub fn expect_variable(&mut self, expr: &Expr, expected: &str) -> Lowered<Rc<Variable<'s>>> {
+        if let Some(variable) = self.variable(expr)? {
+            return Ok(variable);
         }
         let found = self.source.excerpt(&expr.at);
         let message = match (&expr.node, expr.word()) {
             (_, Some("is_invalid")) => "write this as `is_invalid()`".to_owned(),
-            (_, Some(name)) => self.columns.unknown(name),
+            (_, Some(name)) if self.bound(expr).is_none() => self.variables.unknown(name),
             (Node::Opaque(text), _) if text.starts_with("cfg!") => {
                 "a rule cannot use `cfg!`; put `#[cfg(..)]` on the values".to_owned()
             }
-            (Node::Call(path, _), _) if let Some(name) = path.last() => {
-                format!(
-                    "the macro cannot call `{name}`{}",
-                    pairwise_core::did_you_mean(name, ["is_invalid"])
-                )
+            (Node::Call(path, _), _) if !path.is_empty() => {
+                let near = pairwise_core::did_you_mean(path.name(), ["is_invalid"]);
+                let message = format!("the macro cannot call `{}`{near}", path.name());
+                return Err(if near.is_empty() {
+                    self.refuse(expr, message)
+                } else {
+                    self.fail(expr, message)
+                });
             }
+            (Node::Field(..), _) => return Err(self.refuse(expr, "the macro cannot read a field")),
             (Node::List(_), _) => {
                 format!("expected {expected}; write a parameter's name without brackets")
             }
@@ -137,39 +214,50 @@ impl<'a, 's> Lowerer<'a, 's> {
 
     /// Whether it depends on the row.
     pub fn varies(&self, expr: &Expr) -> bool {
-        match &expr.node {
-            Node::Path(_) => expr.word().is_some_and(|name| self.columns.get(name).is_some()),
-            Node::Call(path, _) if *path == ["is_invalid"] => true,
-            _ => expr.children().into_iter().any(|child| self.varies(child)),
-        }
+        self.bound(expr).is_some()
+            || !matches!(self.variable(expr), Ok(None))
+            || self.is_invalid_call(expr)
+            || expr.children().into_iter().any(|child| self.varies(child))
+    }
+
+    fn is_invalid_call(&self, expr: &Expr) -> bool {
+        let is_call = matches!(&expr.node, Node::Call(path, none) if **path == ["is_invalid"] && none.is_empty());
+        is_call && !self.is_guard
     }
 
     /// Whether its form alone shows that it is true or false.
     pub fn is_condition(&self, expr: &Expr) -> bool {
         match &expr.node {
-            Node::Not(_)
-            | Node::Compare(..)
-            | Node::Matches(..)
-            | Node::Literal(Literal::Bool(_)) => true,
-            Node::Chain(_, rest) => matches!(rest[0].0, Binary::And | Binary::Or | Binary::Implies),
+            Node::Compare(..) | Node::Matches(..) | Node::Literal(Literal::Bool(_)) => true,
+            Node::Chain(first, rest) => match rest[0].0 {
+                Binary::And | Binary::Or | Binary::Implies => true,
+                Binary::BitAnd | Binary::BitOr | Binary::BitXor => self.is_condition(first),
+                _ => false,
+            },
             Node::Method(_, name, _) => PREDICATES.contains(&name.as_str()),
-            Node::Call(path, _) => *path == ["is_invalid"],
-            Node::If(_, then, _) => self.is_condition(then),
-            _ => {
-                matches!(self.column(expr), Ok(Some(c)) if matches!(c.common_literal(), Some(Literal::Bool(_))))
-            }
+            Node::Not(inner) | Node::If(_, inner, _) => self.is_condition(inner),
+            _ => match self.variable(expr) {
+                Ok(Some(variable)) => matches!(variable.common_literal(), Some(Literal::Bool(_))),
+                _ => self.is_invalid_call(expr),
+            },
         }
     }
 
     /// Reports something that is neither a parameter nor made of literals.
     pub fn not_evaluated(&mut self, expr: &Expr) -> Reported {
-        let message = match expr.word() {
-            Some(name) if name.starts_with(char::is_lowercase) => self.columns.unknown(name),
-            _ => format!(
-                "the macro cannot evaluate `{}`; write a literal",
-                self.source.excerpt(&expr.at)
-            ),
-        };
+        match expr.word() {
+            Some(name) if name.starts_with(char::is_lowercase) => {
+                self.fail(expr, self.variables.unknown(name))
+            }
+            _ => {
+                let found = self.source.excerpt(&expr.at);
+                self.refuse(expr, format!("the macro cannot evaluate `{found}`; write a literal"))
+            }
+        }
+    }
+
+    /// Reports something that may be good Rust, but is beyond the macro.
+    pub fn refuse(&mut self, expr: &Expr, message: impl Display) -> Reported {
         self.fail(expr, message)
     }
 

@@ -1,12 +1,17 @@
 //! From what the user wrote to the engine's [`Model`]. Every value is in it, whatever its `#[cfg]`.
 
-mod column;
+mod access;
+mod cases;
+mod check;
 mod comparison;
 mod condition;
-mod guards;
 mod method;
+mod naming;
 mod number;
 mod pattern;
+mod reader;
+mod renumber;
+mod variable;
 
 use std::collections::BTreeMap;
 
@@ -18,57 +23,55 @@ use crate::early_returns;
 use crate::error::{Errors, Reported};
 use crate::names::{self, ByForm};
 use crate::spec::Spec;
-use crate::syntax::Phrase;
-use column::Columns;
-use condition::Lowerer;
+pub use access::argument;
+pub use check::Check;
+pub use reader::{AliasedRule, Beliefs};
+use reader::{Purpose, Reader};
+pub use renumber::renumber;
+use variable::Variables;
 
 /// Reports the faults in each rule, and leaves a harmless rule in its place, so that the others
 /// can still be checked against each other. Fails when a parameter is broken.
-pub fn lower(spec: &Spec, errors: &mut Errors) -> Result<Model, Reported> {
+pub fn lower(spec: &Spec, errors: &mut Errors) -> Result<(Model, Beliefs), Reported> {
     let mut model = spec.model_file.as_ref().map(|file| file.model.clone()).unwrap_or_default();
     let labels: Vec<ByForm> = spec.parameters.iter().map(names::labels).collect();
     let listed = spec.parameters.iter().zip(&labels).filter(|(p, _)| p.origin != Origin::File);
     model.parameters.extend(listed.map(|(listed, labels)| parameter(listed, labels)));
 
-    let mut columns = Columns::new(spec, &labels);
-    let condition = |phrase: &Phrase, columns: &Columns, errors: &mut Errors| {
-        let mut lowerer = Lowerer { columns, source: &phrase.source, errors };
-        lowerer.rule(&phrase.expr).unwrap_or_else(|Reported| Condition::constant(true))
-    };
+    let mut reader = Reader::new(Variables::new(spec, &labels, errors));
     let rules = &spec.rules;
     // `invalid(when = ..)` goes first, as `is_invalid()` in the other rules includes it.
-    let rejections = rules.outcomes.iter().filter(|rule| rule.outcome == Outcome::Rejected);
-    columns.rejections =
-        rejections.map(|rule| condition(&rule.condition, &columns, errors)).collect();
-    let mut rejections = columns.rejections.iter().cloned();
-    model.constraints.extend(rules.constraints.iter().map(|own| condition(own, &columns, errors)));
-    for rule in &rules.outcomes {
-        let known = if rule.outcome == Outcome::Rejected { rejections.next() } else { None };
-        let condition = known.unwrap_or_else(|| condition(&rule.condition, &columns, errors));
+    let rejections = rules.outcomes.iter().map(|rule| {
+        let is_rejection = rule.outcome == Outcome::Rejected;
+        is_rejection.then(|| reader.rule(&rule.condition, Purpose::Rejection, errors))
+    });
+    let rejections: Vec<Option<Condition>> = rejections.collect();
+    for constraint in &rules.constraints {
+        model.constraints.push(reader.rule(constraint, Purpose::Constraint, errors));
+    }
+    for (rule, known) in rules.outcomes.iter().zip(rejections) {
+        let condition =
+            known.unwrap_or_else(|| reader.rule(&rule.condition, Purpose::Outcome, errors));
         model.outcomes.push(OutcomeRule { condition, outcome: rule.outcome });
     }
     model.outcomes.extend(spec.case_outcomes());
-    rules.early_returns.iter().for_each(|rule| _ = group(rule, &columns, errors));
-    early_returns::add_guards(
-        spec,
-        &mut model,
-        &mut |exit| guards::read(&exit.guard, &columns),
-        errors,
-    );
+    rules.early_returns.iter().for_each(|rule| _ = group(rule, &reader.variables, errors));
+    early_returns::add_guards(spec, &mut model, &mut |exit| reader.guard(&exit.guard), errors);
+    let variables = &reader.variables;
     for include in &rules.includes {
-        let cells = required_cells(include, &columns, errors).unwrap_or_default();
+        let cells = required_cells(include, variables, errors).unwrap_or_default();
         model.required.push(RequiredRow { cells, is_optional: false });
     }
     for rule in &rules.groups {
-        let group = group(rule, &columns, errors);
+        let group = group(rule, variables, errors);
         check_group(rule, group.as_ref().ok(), spec, errors);
         model.groups.extend(group);
     }
-    model.submodels.extend(rules.submodels.iter().flat_map(|rule| group(rule, &columns, errors)));
+    model.submodels.extend(rules.submodels.iter().flat_map(|rule| group(rule, variables, errors)));
     if spec.parameters.iter().any(|parameter| parameter.is_broken) {
         Err(Reported)
     } else {
-        Ok(model)
+        Ok((model, reader.finish()))
     }
 }
 
@@ -87,16 +90,23 @@ fn parameter(listed: &Parameter, labels: &ByForm) -> pairwise_core::Parameter {
 
 fn required_cells(
     include: &Include,
-    columns: &Columns,
+    variables: &Variables,
     errors: &mut Errors,
 ) -> Result<Vec<(usize, usize)>, Reported> {
     let before = errors.count();
     // Linked columns narrow down one value between them.
     let mut choices: BTreeMap<usize, (&Ident, Vec<usize>)> = BTreeMap::new();
     for (key, phrase) in &include.cells {
-        let Ok(column) = columns.named(key, errors) else { continue };
-        let Ok(values) = column.find(&phrase.expr, &phrase.source, errors) else { continue };
-        let (_, fitting) = choices.entry(column.parameter).or_insert_with(|| (key, values.clone()));
+        let Ok(variable) = variables.named(key, errors) else { continue };
+        let Some(named) = errors.keep(variable.find(&phrase.expr, &phrase.source)) else {
+            continue;
+        };
+        let mut values: Vec<usize> =
+            named.entries.iter().map(|&own| variable.entries[own].value).collect();
+        values.sort_unstable();
+        values.dedup();
+        let (_, fitting) =
+            choices.entry(variable.parameter).or_insert_with(|| (key, values.clone()));
         fitting.retain(|value| values.contains(value));
         if fitting.is_empty() {
             errors.add(
@@ -116,17 +126,17 @@ fn required_cells(
     if errors.count() > before { Err(Reported) } else { cells }
 }
 
-fn group(rule: &GroupRule, columns: &Columns, errors: &mut Errors) -> Result<Group, Reported> {
+fn group(rule: &GroupRule, variables: &Variables, errors: &mut Errors) -> Result<Group, Reported> {
     let mut parameters = Vec::new();
     let mut outcome = Ok(());
     for (index, member) in rule.members.iter().enumerate() {
-        match columns.named(member, errors) {
+        match variables.named(member, errors) {
             Ok(_) if rule.members[..index].contains(member) => {
                 outcome =
                     Err(errors.add(member.span(), format!("`{member}` is repeated; keep one")));
             }
-            Ok(column) if parameters.contains(&column.parameter) => {}
-            Ok(column) => parameters.push(column.parameter),
+            Ok(variable) if parameters.contains(&variable.parameter) => {}
+            Ok(variable) => parameters.push(variable.parameter),
             Err(reported) => outcome = Err(reported),
         }
     }

@@ -1,63 +1,19 @@
 //! Lowers integer arithmetic, which overflows where the argument's own type would.
 
-use pairwise_core::{Comparison, Condition, Operator, Term};
+use pairwise_core::{Comparison, Condition, Fault, Operator, Term};
 
+use super::cases::{Number, Table};
 use super::condition::{Lowered, Lowerer};
-use crate::syntax::{Binary, Expr, Integer, Literal, Node};
+use super::pattern::Bound;
+use super::variable::{Entry, Variable, misfit};
+use crate::error::Reported;
+use crate::syntax::{Binary, Expr, Integer, Literal, NoValue, Node, Primitive};
 
-/// The most cases into which the `if`s in one comparison may split it.
+/// The most cases into which one comparison may be split.
 const MOST_CASES: usize = 1024;
 
-/// A [`Term`] has no `if`, so each is lifted out until it is around the whole comparison.
-#[derive(Clone)]
-enum Number {
-    Term(Term),
-    If(Box<(Condition, Number, Number)>),
-}
-
-impl Number {
-    fn cases(&self) -> usize {
-        match self {
-            Self::Term(_) => 1,
-            Self::If(parts) => parts.1.cases() + parts.2.cases(),
-        }
-    }
-
-    /// Replaces each term, and then joins the results from the innermost `if` outwards.
-    fn fold<T>(self, term: &mut dyn FnMut(Term) -> T, join: fn(Condition, T, T) -> T) -> T {
-        match self {
-            Self::Term(only) => term(only),
-            Self::If(parts) => {
-                let (condition, then, otherwise) = *parts;
-                join(condition, then.fold(term, join), otherwise.fold(term, join))
-            }
-        }
-    }
-
-    /// Combines each case of this with each case of `right`.
-    fn combine<T>(
-        self,
-        right: Self,
-        pair: &dyn Fn(Term, Term) -> T,
-        join: fn(Condition, T, T) -> T,
-    ) -> T {
-        match (self, right) {
-            // The usual case copies nothing, which keeps a long sum linear.
-            (Self::Term(left), Self::Term(right)) => pair(left, right),
-            (left, right) => {
-                left.fold(&mut |a| right.clone().fold(&mut |b| pair(a.clone(), b), join), join)
-            }
-        }
-    }
-
-    fn branch(condition: Condition, then: Self, otherwise: Self) -> Self {
-        Self::If(Box::new((condition, then, otherwise)))
-    }
-
-    fn apply(self, operator: Operator, right: Self, ty: Integer) -> Self {
-        self.combine(right, &|a, b| Self::Term(a.apply(operator, b, ty.range())), Self::branch)
-    }
-}
+/// An operation on two integers.
+type Operation<'f> = &'f dyn Fn(i128, i128) -> Result<i128, NoValue>;
 
 impl Lowerer<'_, '_> {
     pub fn compare_numbers(
@@ -66,66 +22,150 @@ impl Lowerer<'_, '_> {
         comparison: Comparison,
         right: &Expr,
     ) -> Lowered {
-        let ty = self.type_of(left).or_else(|| self.type_of(right)).unwrap_or(Integer::WIDEST);
+        let ty =
+            [left, right].into_iter().filter_map(|side| self.type_of(side)).reduce(Integer::unify);
         let (a, b) = (self.number(left, ty), self.number(right, ty));
         let (a, b) = (a?, b?);
-        self.check_cases(&a, &b, right)?;
+        self.check_cases(a.cases().saturating_mul(b.cases()), right)?;
         Ok(a.combine(b, &|a, b| Condition::compare(a, comparison, b), Condition::then_else))
     }
 
+    /// The condition that an odd number of the parts hold, which is what `^` gives.
+    pub fn parity(&mut self, at: &Expr, parts: Vec<Condition>) -> Lowered {
+        // Each step copies its second part, so the longest goes first, or nesting would double it.
+        let mut parts: Vec<(usize, Condition)> =
+            parts.into_iter().map(|own| (size(&own), own)).collect();
+        self.check_cases(parts.len() * MOST_CASES / pairwise_core::limits::NESTING, at)?;
+        let longest = (0..parts.len()).max_by_key(|&part| parts[part].0).unwrap_or(0);
+        let first = parts.remove(longest).1;
+        Ok(parts.into_iter().fold(first, |odd, (_, next)| odd.then_else(!next.clone(), next)))
+    }
+
     /// `expected` is the type that Rust would infer for it, where it has none of its own.
-    fn number(&mut self, expr: &Expr, expected: Integer) -> Lowered<Number> {
-        if let Some(number) = expr.integer() {
-            return Ok(Number::Term(Term::Constant(number)));
-        }
-        if let Some(column) = self.column(expr)? {
-            let integer =
-                |l: &Literal| if let Literal::Integer(n, _) = l { Some(*n) } else { None };
-            let numbers =
-                column.evaluated("an integer", integer).map_err(|why| self.fail(expr, why))?;
-            return Ok(Number::Term(Term::Lookup { parameter: column.parameter, numbers }));
-        }
-        let ty = self.type_of(expr).unwrap_or(expected);
-        match &expr.node {
-            Node::Chain(first, rest) if matches!(rest[0].0, Binary::Arithmetic(_)) => {
-                self.arithmetic(first, rest, ty)
+    pub fn number(&mut self, expr: &Expr, expected: Option<Integer>) -> Lowered<Number> {
+        match expr.integer(expected) {
+            Ok(number) => return Ok(Number::constant(number)),
+            Err(NoValue::Misfit(ty)) if !self.varies(expr) => {
+                return Err(self.fail(expr, misfit(&self.source.excerpt(&expr.at), ty)));
             }
-            Node::Negate(inner) => Ok(Number::Term(Term::Constant(0)).apply(
-                Operator::Subtract,
-                self.number(inner, ty)?,
-                ty,
-            )),
-            Node::If(condition, then, Some(otherwise)) => {
+            Err(_) => {}
+        }
+        if let Some(Bound::Number(number, _)) = self.bound(expr) {
+            return Ok(number.clone());
+        }
+        if let Some(variable) = self.variable(expr)? {
+            return self.integers(&variable, expr).map(Number::Term);
+        }
+        let ty = self
+            .type_of(expr)
+            .into_iter()
+            .chain(expected)
+            .reduce(|own, expected| if own == Integer::UNKNOWN { expected } else { own });
+        match (&expr.node, conversion(expr)) {
+            (_, Some((inner, to))) => self.convert(expr, inner, to),
+            _ if self.is_condition(expr) => Err(self.not_a_number(expr)),
+            (Node::Chain(first, rest), _) => self.chain_of_numbers(expr, first, rest, ty),
+            (Node::Negate(inner), _) => {
+                Ok(Number::constant(0).apply(Operator::Subtract, self.number(inner, ty)?, ty))
+            }
+            (Node::Not(inner), _) => {
+                let inner = self.number(inner, ty)?;
+                self.tabulate(expr, inner, Number::constant(0), &|n, _| Integer::wrap_in(ty, !n))
+            }
+            (Node::If(condition, then, Some(otherwise)), _) => {
                 let condition = self.condition(condition);
                 let (then, otherwise) = (self.number(then, ty), self.number(otherwise, ty));
                 Ok(self.choice(condition?, then?, otherwise?))
             }
-            Node::Method(receiver, name, none) if name == "len" && none.is_empty() => {
-                let column = self.expect_column(receiver, "a parameter")?;
-                let numbers =
-                    self.texts(column, receiver)?.iter().map(|text| text.len() as i128).collect();
-                Ok(Number::Term(Term::Lookup { parameter: column.parameter, numbers }))
+            (Node::Method(receiver, name, none), _) if name == "len" && none.is_empty() => {
+                let variable = self.expect_variable(receiver, "a parameter")?;
+                self.lengths(&variable, receiver).map(Number::Term)
             }
-            _ if let Some((inner, to)) = conversion(expr) => self.convert(expr, inner, to),
             _ => Err(self.not_a_number(expr)),
         }
     }
 
-    fn arithmetic(
+    fn integers(&mut self, variable: &Variable, at: &Expr) -> Lowered<Term> {
+        let integer = |entry: &Entry| match entry.literal {
+            Some(Literal::Integer(number, _)) => Some(number),
+            _ => None,
+        };
+        let are_integers = variable.require("an integer", |entry| integer(entry).is_some());
+        are_integers.map_err(|why| self.refuse(at, why))?;
+        self.check_numbers(variable, |access| access.value.clone(), integer);
+        Ok(variable.lookup(|entry| integer(entry).unwrap_or(0)))
+    }
+
+    fn chain_of_numbers(
         &mut self,
+        whole: &Expr,
         first: &Expr,
         rest: &[(Binary, Expr)],
-        ty: Integer,
+        ty: Option<Integer>,
     ) -> Lowered<Number> {
         let first = self.number(first, ty);
-        let operands = self.each(rest, |this, (_, operand)| this.number(operand, ty))?;
+        let operands = self.each(rest, |this, (operator, operand)| {
+            this.number(operand, ty.filter(|_| !operator.is_shift()))
+        })?;
         let mut result = first?;
-        for ((operator, at), operand) in rest.iter().zip(operands) {
-            let Binary::Arithmetic(operator) = operator else { continue };
-            self.check_cases(&result, &operand, at)?;
-            result = result.apply(*operator, operand, ty);
+        for (&(operator, ref at), operand) in rest.iter().zip(operands) {
+            self.check_cases(result.cases().saturating_mul(operand.cases()), at)?;
+            result = match operator {
+                Binary::Arithmetic(operator) => result.apply(operator, operand, ty),
+                _ => self.tabulate(whole, result, operand, &|a, b| match operator {
+                    // The bits that fall off the end depend on the type.
+                    Binary::ShiftLeft if ty == Some(Integer::UNKNOWN) => Err(NoValue::Unknown),
+                    _ => operator.apply(a, b, ty),
+                })?,
+            };
         }
         Ok(result)
+    }
+
+    /// Works out for each row an operation that the engine does not have, such as a shift.
+    fn tabulate(
+        &mut self,
+        at: &Expr,
+        left: Number,
+        right: Number,
+        operation: Operation,
+    ) -> Lowered<Number> {
+        let sizes = &self.variables.sizes;
+        let cases = std::cell::Cell::new(0usize);
+        let table = |left: Term, right: Term| {
+            let parameters =
+                Condition::compare(left.clone(), Comparison::Equal, right.clone()).parameters();
+            // The last parameter is looked up, and each row of the others is a case.
+            let own = parameters
+                .iter()
+                .rev()
+                .skip(1)
+                .fold(1usize, |n, &own| n.saturating_mul(sizes[own]));
+            cases.set(cases.get().saturating_add(own));
+            let value = |row: &[usize]| match (left.evaluate(row), right.evaluate(row)) {
+                (Ok(left), Ok(right)) => operation(left, right),
+                (Err(Fault::DivisionByZero), _) | (Ok(_), Err(Fault::DivisionByZero)) => {
+                    Err(NoValue::DivisionByZero)
+                }
+                _ => Err(Integer::I32.overflow(false)),
+            };
+            let mut table = Table { sizes, row: vec![0; sizes.len()], value: &value };
+            if cases.get() <= MOST_CASES { table.number(&parameters) } else { None }
+        };
+        let join = |condition, then: Option<Number>, otherwise: Option<Number>| {
+            Some(Number::branch(condition, then?, otherwise?))
+        };
+        let number = left.combine(right, &table, join);
+        self.check_cases(cases.get(), at)?;
+        number.ok_or_else(|| {
+            let found = self.source.excerpt(&at.at);
+            self.refuse(
+                at,
+                format!(
+                    "the macro cannot evaluate `{found}` in this type; cast to `u64` or the like"
+                ),
+            )
+        })
     }
 
     /// A choice between constants by one parameter is a lookup, so a sum of many does not split.
@@ -133,92 +173,92 @@ impl Lowerer<'_, '_> {
         if let (Number::Term(Term::Constant(a)), Number::Term(Term::Constant(b))) =
             (&then, &otherwise)
             && let [parameter] = *condition.parameters()
-            && let Some(truths) = self.truth_table(&condition, parameter)
         {
-            let numbers = truths.into_iter().map(|holds| if holds { *a } else { *b }).collect();
-            return Number::Term(Term::Lookup { parameter, numbers });
+            let mut row = vec![0; parameter + 1];
+            let number = |value| {
+                row[parameter] = value;
+                condition.evaluate(&row).map(|holds| if holds { *a } else { *b })
+            };
+            if let Ok(numbers) = (0..self.variables.sizes[parameter]).map(number).collect() {
+                return Number::Term(Term::Lookup { parameter, numbers });
+            }
         }
         Number::branch(condition, then, otherwise)
     }
 
-    /// A condition's truth for each value of a parameter, if it depends on that alone and never faults.
-    pub fn truth_table(&self, condition: &Condition, parameter: usize) -> Option<Vec<bool>> {
-        if condition.parameters().iter().any(|&other| other != parameter) {
-            return None;
-        }
-        let mut row = vec![0; parameter + 1];
-        let truth = |value| {
-            row[parameter] = value;
-            condition.evaluate(&row).ok()
-        };
-        (0..self.columns.parameters[parameter].values.len()).map(truth).collect()
-    }
-
     fn convert(&mut self, whole: &Expr, inner: &Expr, to: Integer) -> Lowered<Number> {
         if self.is_condition(inner) {
-            let [one, zero] = [1, 0].map(|number| Number::Term(Term::Constant(number)));
             let condition = self.condition(inner)?;
-            return Ok(self.choice(condition, one, zero));
+            return Ok(self.choice(condition, Number::constant(1), Number::constant(0)));
         }
-        let from = self.type_of(inner).unwrap_or(to);
+        let from = self.type_of(inner);
         let number = self.number(inner, from)?;
-        if let Number::Term(Term::Lookup { parameter, numbers }) = &number
-            && let Some(numbers) = numbers.iter().map(|&number| to.wrap(number)).collect()
-        {
-            return Ok(Number::Term(Term::Lookup { parameter: *parameter, numbers }));
-        }
-        if to.holds(from) {
+        if from.is_some_and(|from| to.holds(from)) || to.bits() == 128 && !to.exceeds_i128() {
             return Ok(number);
         }
-        Err(self.fail(
-            whole,
-            format!("the macro cannot narrow a result to `{to}`; cast each parameter"),
-        ))
+        self.tabulate(whole, number, Number::constant(0), &|n, _| Integer::wrap_in(Some(to), n))
     }
 
-    /// The type that an integer expression has of its own.
-    fn type_of(&self, expr: &Expr) -> Option<Integer> {
-        match &expr.node {
-            _ if let Some((_, to)) = conversion(expr) => Some(to),
-            _ if let Ok(Some(column)) = self.column(expr) => column.integer_type,
-            Node::Method(..) => Integer::named("usize"),
-            Node::If(..) => expr.children().into_iter().skip(1).find_map(|case| self.type_of(case)),
-            // Rust would refuse two types. The wider is what a cast would have given.
-            Node::Chain(..) | Node::Negate(_) => {
-                let types = expr.children().into_iter().filter_map(|operand| self.type_of(operand));
-                types.reduce(Integer::widen)
-            }
-            _ if let Some(Literal::Integer(_, ty)) = expr.literal() => ty,
-            _ => None,
-        }
+    /// The type that an integer expression has of its own. That of literals alone is `None`.
+    pub fn type_of(&self, expr: &Expr) -> Option<Integer> {
+        expr.integer_type(&|leaf| match (self.bound(leaf), self.variable(leaf), conversion(leaf)) {
+            (Some(Bound::Number(_, ty)), ..) => *ty,
+            (_, Ok(Some(variable)), _) => Some(variable.integer_type()),
+            (.., Some((_, to))) => Some(to),
+            _ => Integer::named("usize").filter(|_| matches!(leaf.node, Node::Method(..))),
+        })
     }
 
-    fn check_cases(&mut self, left: &Number, right: &Number, at: &Expr) -> Lowered<()> {
-        if left.cases().saturating_mul(right.cases()) <= MOST_CASES {
+    fn check_cases(&mut self, cases: usize, at: &Expr) -> Lowered<()> {
+        if cases <= MOST_CASES {
             return Ok(());
         }
         Err(self
-            .fail(at, format!("the `if`s here make more than {MOST_CASES} cases; split the rule")))
+            .refuse(at, format!("this splits into more than {MOST_CASES} cases; split the rule")))
     }
 
-    fn not_a_number(&mut self, expr: &Expr) -> crate::error::Reported {
+    fn not_a_number(&mut self, expr: &Expr) -> Reported {
         let found = self.source.excerpt(&expr.at);
-        let message = match &expr.node {
-            _ if let Some(literal) = expr.literal() => {
+        let message = match (&expr.node, expr.literal()) {
+            (_, Some(literal)) => {
                 format!("`{found}` is {}, but an integer is needed here", literal.kind())
             }
             _ if self.is_condition(expr) => {
                 format!("`{found}` is a bool, but an integer is needed here")
             }
-            Node::If(..) => "an `if` that gives a number needs an `else`".to_owned(),
-            Node::List(_) => "write a parameter's name without brackets".to_owned(),
-            Node::Method(_, name, _) => format!("the macro cannot call `{name}`"),
-            _ if self.varies(expr) => format!(
-                "the macro cannot evaluate `{found}`; compare each parameter on its own, or use `+ - * / %`"
-            ),
+            (Node::If(..), _) => "an `if` that gives a number needs an `else`".to_owned(),
+            (Node::List(_), _) => "write a parameter's name without brackets".to_owned(),
+            (Node::Method(_, name, _), _) => {
+                return self.refuse(expr, format!("the macro cannot call `{name}`"));
+            }
+            _ if self.varies(expr) => {
+                return self.refuse(expr, format!("the macro cannot evaluate `{found}`"));
+            }
             _ => return self.not_evaluated(expr),
         };
         self.fail(expr, message)
+    }
+}
+
+impl Variable<'_> {
+    /// The declared type, or else that of a suffix on one of the values.
+    fn integer_type(&self) -> Integer {
+        let suffix = |entry: &Entry| match entry.literal {
+            Some(Literal::Integer(_, ty)) => ty,
+            _ => None,
+        };
+        let declared = self.primitive.and_then(Primitive::integer);
+        declared.or_else(|| self.entries.iter().find_map(suffix)).unwrap_or(Integer::UNKNOWN)
+    }
+}
+
+/// The number of nodes in a condition.
+fn size(condition: &Condition) -> usize {
+    1 + match condition {
+        Condition::Not(inner) => size(inner),
+        Condition::All(parts) | Condition::Any(parts) => parts.iter().map(size).sum(),
+        Condition::If(parts) => parts.iter().map(size).sum(),
+        _ => 0,
     }
 }
 

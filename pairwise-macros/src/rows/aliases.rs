@@ -1,30 +1,179 @@
-//! Makes sure that every alias runs, although its value may have too few rows to give it a turn.
+//! Chooses the form of each value in each test. Every alias runs, and never where a rule forbids it.
+//!
+//! The engine takes a value and its aliases for one, and lets them take turns. Rust may tell them
+//! apart, as `n < 10` does `#[alias(100)] 1`.
 
-use pairwise_core::Model;
+use pairwise_core::{Condition, Feasibility, Model, Outcome};
 
 use super::Test;
+use crate::error::{Errors, Reported};
+use crate::lower::{self, AliasedRule};
 use crate::spec::Spec;
 
-/// Repeats a test for each form that had no turn among the mildest tests of its value.
-pub fn add_missed_turns(spec: &Spec, model: &Model, tests: &mut Vec<Test>) {
-    let severity = |test: &Test| {
-        let outcome = test.outcomes.iter().map(|&rule| model.outcomes[rule].outcome).max();
-        let mut cells = spec.parameters.iter().zip(&test.cells);
-        (outcome, cells.any(|(parameter, &(value, _))| parameter.values[value].is_invalid))
-    };
-    for (index, parameter) in spec.parameters.iter().enumerate() {
-        for (value, own) in parameter.values.iter().enumerate().filter(|(_, v)| v.forms.len() > 1) {
-            let holders = || tests.iter().filter(|test| test.cells[index].0 == value);
-            let Some(host) = holders().min_by_key(|test| severity(test)).cloned() else { continue };
-            let mut has_run = vec![false; own.forms.len()];
-            for test in holders().filter(|test| severity(test) == severity(&host)) {
-                has_run[test.cells[index].1] = true;
-            }
-            for form in (0..own.forms.len()).filter(|&form| !has_run[form]) {
-                let mut test = host.clone();
-                test.cells[index].1 = form;
-                tests.push(test);
+/// The most choices of forms that are tried for one test.
+const MOST_TRIED: usize = 4096;
+
+/// How well the forms in a test suit the rules, from the best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    /// Rust reads every rule as the engine did.
+    Exact,
+    /// Only a `when` or a guard differs. A form then shares the outcome of its value.
+    Allowed,
+    Forbidden,
+}
+
+pub struct Aliases<'a> {
+    pub spec: &'a Spec,
+    pub model: &'a Model,
+    pub rules: &'a [AliasedRule],
+}
+
+impl Aliases<'_> {
+    pub fn place(&self, tests: &mut Vec<Test>, errors: &mut Errors) -> Result<(), Reported> {
+        for test in tests.iter_mut().filter(|test| self.fit(test) != Fit::Exact) {
+            *test = self.best_forms(test);
+            if let Some(rule) = self.differing(test).find(|rule| rule.is_constraint) {
+                let cells: Vec<_> = rule
+                    .by_value
+                    .parameters()
+                    .into_iter()
+                    .map(|own| (own, test.cells[own].0))
+                    .collect();
+                let message = format!(
+                    "this takes a value and its aliases for one, and in Rust no form of them meets it when {}",
+                    self.model.describe(&cells)
+                );
+                return Err(errors.add(rule.site, message));
             }
         }
+        for (parameter, listed) in self.spec.parameters.iter().enumerate() {
+            for (value, form) in
+                listed.forms().filter(|&(value, _)| listed.values[value].forms.len() > 1)
+            {
+                self.give_turn(parameter, (value, form), tests, errors);
+            }
+        }
+        errors.check()
+    }
+
+    /// Adds a test for a form, unless it has run in as mild a test as it can.
+    fn give_turn(
+        &self,
+        parameter: usize,
+        cell: (usize, usize),
+        tests: &mut Vec<Test>,
+        errors: &mut Errors,
+    ) {
+        let holders = tests.iter().filter(|test| test.cells[parameter].0 == cell.0);
+        let Some(first) = holders.clone().next() else { return };
+        let with_form = |test: &Test| {
+            let mut test = test.clone();
+            test.cells[parameter] = cell;
+            test
+        };
+        let rank = |test: &Test| (self.fit(test), self.severity(test));
+        let mut best =
+            holders.clone().map(with_form).min_by_key(rank).unwrap_or_else(|| with_form(first));
+        if self.fit(&best) != Fit::Exact {
+            let found = [true, false]
+                .into_iter()
+                .find_map(|is_exact| self.solve(&best, parameter, is_exact));
+            best = [best]
+                .into_iter()
+                .chain(found)
+                .min_by_key(rank)
+                .unwrap_or_else(|| with_form(first));
+        }
+        if let Some(rule) = self.differing(&best).find(|rule| rule.is_constraint) {
+            let form = &self.spec.parameters[parameter].values[cell.0].forms[cell.1];
+            let message = format!(
+                "the rules leave `{}` in no row, as Rust tells it from its value's other forms:\n  {}",
+                form.spelling(),
+                rule.spelling
+            );
+            errors.add(form.site, message);
+        } else if !holders
+            .into_iter()
+            .any(|test| test.cells[parameter] == cell && rank(test) <= rank(&best))
+        {
+            tests.push(best);
+        }
+    }
+
+    /// A test near `target` that keeps its form of one parameter, and that the constraints allow,
+    /// or if `is_exact` all the rules.
+    fn solve(&self, target: &Test, parameter: usize, is_exact: bool) -> Option<Test> {
+        let (parameters, cell) = (&self.spec.parameters, target.cells[parameter]);
+        let mut forms: Vec<Vec<usize>> =
+            parameters.iter().map(|own| (0..own.values.len()).collect()).collect();
+        forms[parameter][cell.0] = parameters[parameter].form_index(cell);
+        let enabled = parameters.iter().enumerate().map(|(index, own)| {
+            Condition::matching(index, own.values.iter().map(|value| value.is_enabled))
+        });
+        let agreements =
+            self.rules.iter().filter(|rule| is_exact || rule.is_constraint).map(|rule| {
+                let mut by_form = rule.by_form.clone();
+                lower::renumber(&mut by_form, &forms);
+                rule.by_value.clone().then_else(by_form.clone(), !by_form)
+            });
+        let conditions: Vec<Condition> = enabled.chain(agreements).collect();
+        let row: Vec<usize> = target.cells.iter().map(|&(value, _)| value).collect();
+        let mut feasibility = Feasibility::given(self.model, &conditions).ok()??;
+        let row = feasibility.nearest(&row, &[(parameter, cell.0)]).ok()??;
+        let mut turns = vec![0; row.len()];
+        turns[parameter] = cell.1;
+        Some(Test::new(self.model, &row, turns))
+    }
+
+    /// The same row, with the forms that fit best.
+    fn best_forms(&self, test: &Test) -> Test {
+        let mut parameters: Vec<usize> =
+            self.rules.iter().flat_map(|rule| rule.by_value.parameters()).collect();
+        parameters.sort_unstable();
+        parameters.dedup();
+        let (mut best, mut next) = (test.clone(), test.clone());
+        parameters.iter().for_each(|&own| next.cells[own].1 = 0);
+        for _ in 0..MOST_TRIED {
+            if self.fit(&next) < self.fit(&best) {
+                best = next.clone();
+            }
+            // Counts through the forms as an odometer does.
+            let has_next = |&own: &usize| {
+                let (value, form) = next.cells[own];
+                form + 1 < self.spec.parameters[own].values[value].forms.len()
+            };
+            let Some(turned) =
+                parameters.iter().position(has_next).filter(|_| self.fit(&best) != Fit::Exact)
+            else {
+                break;
+            };
+            parameters[..turned].iter().for_each(|&own| next.cells[own].1 = 0);
+            next.cells[parameters[turned]].1 += 1;
+        }
+        best
+    }
+
+    fn fit(&self, test: &Test) -> Fit {
+        let fit =
+            |rule: &AliasedRule| if rule.is_constraint { Fit::Forbidden } else { Fit::Allowed };
+        self.differing(test).map(fit).max().unwrap_or(Fit::Exact)
+    }
+
+    /// The rules that Rust reads otherwise in this test than the engine did.
+    fn differing(&self, test: &Test) -> impl Iterator<Item = &AliasedRule> {
+        let cells = self.spec.parameters.iter().zip(&test.cells);
+        let (values, forms): (Vec<usize>, Vec<usize>) =
+            cells.map(|(parameter, &cell)| (cell.0, parameter.form_index(cell))).unzip();
+        self.rules
+            .iter()
+            .filter(move |rule| rule.by_value.holds(&values) != rule.by_form.holds(&forms))
+    }
+
+    fn severity(&self, test: &Test) -> (Option<Outcome>, bool) {
+        (
+            test.outcomes.iter().map(|&rule| self.model.outcomes[rule].outcome).max(),
+            test.marks.contains("invalid"),
+        )
     }
 }

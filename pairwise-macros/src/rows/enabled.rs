@@ -1,8 +1,9 @@
 //! The part of a model that `#[cfg]` leaves in this build.
 
-use pairwise_core::{Combination, Condition, Model, Row, Term};
+use pairwise_core::{Combination, Model, Row};
 
 use crate::error::Errors;
+use crate::lower;
 use crate::spec::Spec;
 
 /// For each parameter, the indices of the values that remain.
@@ -46,7 +47,11 @@ impl Enabled {
             parameter.values = self.pick(index, &parameter.values);
         }
         let outcomes = model.outcomes.iter_mut().map(|rule| &mut rule.condition);
-        model.constraints.iter_mut().chain(outcomes).for_each(|condition| self.renumber(condition));
+        model
+            .constraints
+            .iter_mut()
+            .chain(outcomes)
+            .for_each(|condition| lower::renumber(condition, &self.values));
         model.required.retain_mut(|row| {
             let count = row.cells.len();
             row.cells = row.cells.iter().filter_map(|&cell| self.cell(cell)).collect();
@@ -72,47 +77,5 @@ impl Enabled {
 
     fn pick<T: Clone>(&self, parameter: usize, items: &[T]) -> Vec<T> {
         self.values[parameter].iter().map(|&value| items[value].clone()).collect()
-    }
-
-    fn renumber(&self, condition: &mut Condition) {
-        match condition {
-            Condition::In { parameter, values } => {
-                *values =
-                    values.iter().filter_map(|&v| Some(self.cell((*parameter, v))?.1)).collect();
-            }
-            Condition::Clause(cells) => {
-                *cells = cells.iter().filter_map(|&cell| self.cell(cell)).collect();
-            }
-            Condition::Not(inner) => self.renumber(inner),
-            Condition::All(parts) | Condition::Any(parts) => {
-                parts.iter_mut().for_each(|part| self.renumber(part))
-            }
-            Condition::If(parts) => parts.iter_mut().for_each(|part| self.renumber(part)),
-            Condition::Compare(left, _, right) => {
-                self.renumber_term(left);
-                self.renumber_term(right);
-            }
-            Condition::Table(table) => {
-                let mut tuples = vec![0];
-                for (&parameter, size) in table.parameters.iter().zip(&mut table.sizes) {
-                    let kept = &self.values[parameter];
-                    let whole = std::mem::replace(size, kept.len());
-                    let extend = |tuple| kept.iter().map(move |value| tuple * whole + value);
-                    tuples = tuples.into_iter().flat_map(extend).collect();
-                }
-                table.allowed = tuples.into_iter().map(|tuple| table.allowed[tuple]).collect();
-            }
-        }
-    }
-
-    fn renumber_term(&self, term: &mut Term) {
-        match term {
-            Term::Constant(_) => {}
-            Term::Lookup { parameter, numbers } => *numbers = self.pick(*parameter, numbers),
-            Term::Chain { first, rest, .. } => {
-                self.renumber_term(first);
-                rest.iter_mut().for_each(|(_, operand)| self.renumber_term(operand));
-            }
-        }
     }
 }

@@ -8,12 +8,14 @@ mod plan;
 
 use pairwise_core::format::KeptRow;
 use pairwise_core::harness::names;
-use pairwise_core::{Model, Options, Outcome, Row, Strategy, Suite};
+use pairwise_core::{Model, Options, Outcome, Strategy, Suite};
 
 use crate::early_returns;
 use crate::environment::{Environment, Requests};
 use crate::error::{Errors, Reported};
+use crate::lower::Beliefs;
 use crate::spec::Spec;
+use aliases::Aliases;
 use enabled::Enabled;
 use generator::Generator;
 pub use plan::Plan;
@@ -43,9 +45,19 @@ pub struct Test {
     pub marks: String,
 }
 
+impl Test {
+    fn new(model: &Model, row: &[usize], turns: Vec<usize>) -> Self {
+        let rules = model.outcomes.iter().enumerate();
+        let outcomes = rules.filter(|(_, rule)| rule.condition.holds(row)).map(|(index, _)| index);
+        let (outcomes, marks) = (outcomes.collect(), names::marks(model, row));
+        Self { outcomes, marks, cells: row.iter().copied().zip(turns).collect() }
+    }
+}
+
 pub fn choose(
     spec: &Spec,
     model: &Model,
+    beliefs: &Beliefs,
     requests: &Requests,
     environment: &Environment,
     errors: &mut Errors,
@@ -103,7 +115,7 @@ pub fn choose(
     let reduced = wanted;
     generator.check_results(&reduced, &suite)?;
     let mut tests = tests(model, &reduced, &suite, &enabled);
-    aliases::add_missed_turns(spec, model, &mut tests);
+    Aliases { spec, model, rules: &beliefs.aliased }.place(&mut tests, errors)?;
     let outcomes = model.outcomes.iter().map(|rule| rule.outcome).collect();
     Ok(Rows { model: reduced, suite, tests, outcomes, plan })
 }
@@ -123,12 +135,5 @@ fn options(spec: &Spec) -> Options {
 
 fn tests(model: &Model, reduced: &Model, suite: &Suite, enabled: &Enabled) -> Vec<Test> {
     let rows = suite.rows.iter().zip(suite.alias_turns(reduced));
-    let test = |(row, turns): (&Row, Vec<usize>)| {
-        let row = enabled.original(row);
-        let rules = model.outcomes.iter().enumerate();
-        let outcomes = rules.filter(|(_, rule)| rule.condition.holds(&row)).map(|(index, _)| index);
-        let (outcomes, marks) = (outcomes.collect(), names::marks(model, &row));
-        Test { outcomes, marks, cells: row.iter().copied().zip(turns).collect() }
-    };
-    rows.map(test).collect()
+    rows.map(|(row, turns)| Test::new(model, &enabled.original(row), turns)).collect()
 }

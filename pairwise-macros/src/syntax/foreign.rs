@@ -28,7 +28,6 @@ fn advice(tokens: &[Token], index: usize) -> Option<String> {
         "in" => "`matches!(parameter, A | B)`",
         "like" => "`starts_with`, `ends_with` or `contains`",
         "=" if tokens[..index].iter().any(|token| token.text == "let") => return None,
-        "&" if index == 0 || !ends_operand(&tokens[index - 1]) => return None,
         _ => return replacement(&tokens[index]).map(|rust| format!("`{rust}`")),
     };
     Some(advice.to_owned())
@@ -60,8 +59,8 @@ fn replacement(token: &Token) -> Option<String> {
     }
     let rust = match token.text.to_lowercase().as_str() {
         "=" | "===" | "is" => "==",
-        "<>" | "!==" | "^" | "xor" => "!=",
-        "and" | "&" => "&&",
+        "<>" | "!==" | "xor" => "!=",
+        "and" => "&&",
         "or" => "||",
         "then" | "->" | "implies" => "=>",
         _ => return None,
@@ -72,8 +71,7 @@ fn replacement(token: &Token) -> Option<String> {
 /// The whole constraint in Rust, when changing it token by token is enough.
 fn translate(tokens: &[Token]) -> Option<String> {
     // These bind differently from the Rust that would replace them, or may be Rust already.
-    let is_unsafe =
-        |t: &Token| matches!(&*t.text.to_lowercase(), "not" | "xor" | "^" | "&" | "else");
+    let is_unsafe = |t: &Token| matches!(&*t.text.to_lowercase(), "not" | "xor" | "else");
     if tokens.len() > 60 || tokens.iter().any(is_unsafe) {
         return None;
     }

@@ -21,7 +21,8 @@ pub fn lex(text: &str, span: Span) -> Result<Vec<Token>, Fault> {
         let (kind, length) = next(rest).ok_or((start..text.len(), "this string never ends"))?;
         let (token, after) = rest.split_at(length);
         let token = token.strip_prefix("r#").filter(|_| kind == TokenKind::Word).unwrap_or(token);
-        tokens.push(Token { kind, text: token.to_owned(), span, bytes: start..start + length });
+        let bytes = start..start + length;
+        tokens.push(Token { kind, text: token.to_owned(), span, bytes, tree: None });
         rest = after.trim_start();
     }
     check_delimiters(&tokens)?;

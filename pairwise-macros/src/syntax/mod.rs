@@ -1,5 +1,7 @@
 //! The subset of Rust's expressions that the macro understands, in constraints and in values.
 
+mod code;
+mod constant;
 mod foreign;
 mod lexer;
 mod literal;
@@ -8,9 +10,12 @@ mod source;
 mod spelling;
 mod tree;
 
-pub use literal::{Integer, Literal};
+pub use code::generated;
+pub use constant::NoValue;
+pub use literal::{Integer, Literal, Primitive};
+pub use parser::VIEWS;
 pub use source::{Source, Token, TokenKind};
-pub use tree::{Binary, Expr, Node};
+pub use tree::{Binary, Expr, Node, Path};
 
 /// A piece of source and its tree.
 pub struct Phrase {
@@ -35,6 +40,13 @@ impl Phrase {
             let at = 0..source.tokens.len();
             Expr { node: Node::Opaque(source.spelling(&at)), at }
         });
+        Self { source, expr }
+    }
+
+    /// Tokens that the macro wrote for a value that it already has.
+    pub fn known(tokens: &[proc_macro2::TokenTree], literal: Literal) -> Self {
+        let source = Source::from_trees(tokens);
+        let expr = Expr { node: Node::Literal(literal), at: 0..source.tokens.len() };
         Self { source, expr }
     }
 

@@ -32,12 +32,14 @@ pub struct Token {
     pub span: Span,
     /// Its place in the string, when the source is quoted.
     pub bytes: Range<usize>,
+    /// The tree that it ends with, when the source is not quoted.
+    pub tree: Option<TokenTree>,
 }
 
 pub struct Source {
     pub tokens: Vec<Token>,
     pub site: Site,
-    quoted: Option<String>,
+    pub(super) quoted: Option<String>,
 }
 
 impl Source {
@@ -92,7 +94,7 @@ impl Source {
 }
 
 fn flatten(trees: &[TokenTree], tokens: &mut Vec<Token>) {
-    let token = |kind, text: String, span| Token { kind, text, span, bytes: 0..0 };
+    let token = |kind, text: String, span| Token { kind, text, span, bytes: 0..0, tree: None };
     let mut is_joined = false;
     for tree in trees {
         match tree {
@@ -129,6 +131,11 @@ fn flatten(trees: &[TokenTree], tokens: &mut Vec<Token>) {
                 }
                 _ => tokens.push(token(TokenKind::Punct, punct.as_char().into(), punct.span())),
             },
+        }
+        if !matches!(tree, TokenTree::Group(_))
+            && let Some(last) = tokens.last_mut()
+        {
+            last.tree = Some(tree.clone());
         }
         is_joined = matches!(tree, TokenTree::Punct(punct) if punct.spacing() == Spacing::Joint);
     }

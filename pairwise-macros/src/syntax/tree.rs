@@ -1,6 +1,6 @@
-//! The tree of an expression or a pattern, and what can be known from the tree alone.
+//! The tree of an expression or a pattern, and what can be known from its shape.
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
 use pairwise_core::{Comparison, Operator};
 
@@ -15,15 +15,16 @@ pub struct Expr {
 /// Parentheses, `&` and `*` leave no node.
 pub enum Node {
     Literal(Literal),
-    /// Segments, each with its generic arguments.
-    Path(Vec<String>),
-    /// A call or a tuple variant. A tuple has no path.
-    Call(Vec<String>, Vec<Expr>),
-    /// A path and the spelling of its fields.
-    Struct(Vec<String>, String),
+    Path(Path),
+    /// A call or a tuple variant. A tuple has an empty path.
+    Call(Path, Vec<Expr>),
+    /// A path and its fields, sorted by name. Whatever stands for the other fields is named `..`.
+    Struct(Path, Vec<(String, Expr)>),
+    /// An array, or the contents of `vec![..]`.
     List(Vec<Expr>),
     /// The spelling of something that the macro does not look into.
     Opaque(String),
+    Field(Box<Expr>, String),
     /// A receiver, a method's name and its arguments.
     Method(Box<Expr>, String, Vec<Expr>),
     Not(Box<Expr>),
@@ -35,8 +36,18 @@ pub enum Node {
     If(Box<Expr>, Box<Expr>, Option<Box<Expr>>),
     /// A subject, a pattern and a guard.
     Matches(Box<Expr>, Box<Expr>, Option<Box<Expr>>),
+    /// `name @ pattern`
+    Binding(String, Box<Expr>),
     /// A start, how the end compares with what is inside, and an end.
     Range(Option<Box<Expr>>, Comparison, Option<Box<Expr>>),
+}
+
+#[derive(Default)]
+pub struct Path {
+    /// Each with its generic arguments, as in `Vec<u8>`.
+    pub segments: Vec<String>,
+    /// Its tokens in the source.
+    pub at: Range<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,9 +57,59 @@ pub enum Binary {
     Alternative,
     Or,
     And,
+    BitOr,
+    BitXor,
+    BitAnd,
     ShiftLeft,
     ShiftRight,
     Arithmetic(Operator),
+}
+
+impl Deref for Path {
+    type Target = [String];
+
+    fn deref(&self) -> &[String] {
+        &self.segments
+    }
+}
+
+impl Path {
+    /// The last segment, without its generic arguments.
+    pub fn name(&self) -> &str {
+        self.last().map_or("", |last| without_generics(last))
+    }
+
+    /// Whether Rust's naming conventions make it a variant or a struct, as `Linux` and `Ip::V4` are.
+    pub fn is_variant(&self) -> bool {
+        let name = self.name();
+        let is_in_type = matches!(&**self, [.., owner, _] if owner.starts_with(char::is_uppercase));
+        let has_one_letter = name.matches(char::is_alphabetic).count() == 1;
+        name.starts_with(char::is_uppercase)
+            && (name.contains(char::is_lowercase) || is_in_type && has_one_letter)
+    }
+
+    /// Whether the conventions make it a constant, as `MAX` is.
+    pub fn is_constant(&self) -> bool {
+        self.name().starts_with(char::is_uppercase) && !self.is_variant()
+    }
+
+    /// Whether it is one of the prelude's variants, or the empty path of a tuple.
+    pub fn is_wrapper(&self) -> bool {
+        self.len() <= 1 && matches!(self.name(), "" | "Some" | "None" | "Ok" | "Err")
+    }
+
+    /// Whether one is a tail of the other. Generic arguments may be left out.
+    pub fn agrees(&self, other: &Self) -> bool {
+        let is_same = |(a, b): (&String, &String)| {
+            a == b || a == without_generics(b) || without_generics(a) == b
+        };
+        self.is_empty() == other.is_empty()
+            && self.iter().rev().zip(other.iter().rev()).all(is_same)
+    }
+}
+
+fn without_generics(segment: &str) -> &str {
+    segment.split_once('<').map_or(segment, |(name, _)| name)
 }
 
 impl Expr {
@@ -60,10 +121,18 @@ impl Expr {
         }
     }
 
-    /// The last segment of the variant, constant or function that this names.
-    pub fn head(&self) -> Option<&str> {
+    /// The identifier that this is, with any fields after it, as in `config.level`.
+    pub fn dotted_name(&self) -> Option<String> {
         match &self.node {
-            Node::Path(path) | Node::Call(path, _) | Node::Struct(path, _) => Some(path.last()?),
+            Node::Field(owner, field) => Some(format!("{}.{field}", owner.dotted_name()?)),
+            _ => self.word().map(str::to_owned),
+        }
+    }
+
+    /// The path of the variant, constant or function that this names.
+    pub fn path(&self) -> Option<&Path> {
+        match &self.node {
+            Node::Path(path) | Node::Call(path, _) | Node::Struct(path, _) => Some(path),
             _ => None,
         }
     }
@@ -75,6 +144,11 @@ impl Expr {
         }
     }
 
+    /// The operator of a chain.
+    pub fn operator(&self) -> Option<Binary> {
+        if let Node::Chain(_, rest) = &self.node { Some(rest[0].0) } else { None }
+    }
+
     /// Whether this is `..`.
     pub fn is_rest(&self) -> bool {
         matches!(self.node, Node::Range(None, _, None))
@@ -82,10 +156,15 @@ impl Expr {
 
     pub fn children(&self) -> Vec<&Self> {
         match &self.node {
-            Node::Literal(_) | Node::Path(_) | Node::Struct(..) | Node::Opaque(_) => Vec::new(),
+            Node::Literal(_) | Node::Path(_) | Node::Opaque(_) => Vec::new(),
             Node::Call(_, items) | Node::List(items) => items.iter().collect(),
+            Node::Struct(_, fields) => fields.iter().map(|(_, value)| value).collect(),
             Node::Method(receiver, _, items) => [&**receiver].into_iter().chain(items).collect(),
-            Node::Not(inner) | Node::Negate(inner) | Node::Cast(inner, _) => vec![inner],
+            Node::Field(inner, _)
+            | Node::Not(inner)
+            | Node::Negate(inner)
+            | Node::Cast(inner, _)
+            | Node::Binding(_, inner) => vec![inner],
             Node::Chain(first, rest) => {
                 [&**first].into_iter().chain(rest.iter().map(|(_, operand)| operand)).collect()
             }
@@ -99,61 +178,44 @@ impl Expr {
         }
     }
 
-    /// Its value, where it is a literal or is made only of literals.
-    pub fn literal(&self) -> Option<Literal> {
-        match &self.node {
-            Node::Literal(literal) => Some(literal.clone()),
-            Node::Path(path) => {
-                let [.., ty, name] = &**path else { return None };
-                let ty = Integer::named(ty)?;
-                Some(Literal::Integer(ty.constant(name)?, Some(ty)))
-            }
-            Node::Negate(inner) => match inner.literal()? {
-                Literal::Integer(number, ty) => Some(Literal::Integer(number.checked_neg()?, ty)),
-                Literal::Float(number) => Some(Literal::Float(-number)),
-                _ => None,
-            },
-            Node::Cast(inner, ty) => Some(Literal::Integer(ty.wrap(inner.integer()?)?, Some(*ty))),
-            Node::Chain(first, rest) => {
-                let Literal::Integer(first, ty) = first.literal()? else { return None };
-                let step = |left, (operator, right): &(Binary, Self)| {
-                    operator.fold(left, right.integer()?)
-                };
-                Some(Literal::Integer(rest.iter().try_fold(first, step)?, ty))
-            }
-            _ => self.owned_string()?.literal().filter(|text| matches!(text, Literal::Text(_))),
-        }
+    /// Whether it is a `leaf`, or a path that `holder` accepts with only such things in its fields.
+    pub fn is_made_of(&self, leaf: &dyn Fn(&Self) -> bool, holder: fn(&Path) -> bool) -> bool {
+        leaf(self)
+            || self.path().is_some_and(holder)
+                && self.children().iter().all(|child| child.is_made_of(leaf, holder))
     }
 
-    pub fn integer(&self) -> Option<i128> {
-        if let Literal::Integer(number, _) = self.literal()? { Some(number) } else { None }
+    /// Whether evaluating it runs none of the user's code.
+    pub fn is_inert(&self) -> bool {
+        let leaf = |expr: &Self| match &expr.node {
+            Node::Path(path) => path.is_variant() || path.is_constant(),
+            Node::Method(_, name, _) if name == "into" => false,
+            _ => expr.literal().is_some(),
+        };
+        self.is_made_of(&leaf, Path::is_wrapper)
     }
 
-    /// The `x` of `x.to_string()`, `String::from(x)` and the like.
-    fn owned_string(&self) -> Option<&Self> {
-        match &self.node {
-            Node::Method(text, name, _) if matches!(&**name, "to_string" | "to_owned" | "into") => {
-                Some(text)
-            }
-            Node::Call(path, items) if *path == ["String", "from"] => items.first(),
-            _ => None,
-        }
+    /// Whether it is only variants and literals, so that what is spelt otherwise is another value.
+    pub fn is_spelt_out(&self) -> bool {
+        self.is_made_of(&|expr| expr.literal().is_some(), |path| {
+            path.is_empty() || path.is_variant()
+        })
     }
 
-    /// Whether two values are the same: literals by value, the rest by shape, where a path agrees
-    /// with any tail of itself.
+    /// Whether two values look the same: literals by value, and the rest by shape.
     pub fn agrees(&self, other: &Self) -> bool {
         if let (Some(a), Some(b)) = (self.literal(), other.literal()) {
             return a.order(&b).is_some_and(|order| order.is_eq());
         }
         let is_alike = match (&self.node, &other.node) {
-            (Node::Path(a), Node::Path(b)) | (Node::Call(a, _), Node::Call(b, _)) => {
-                paths_agree(a, b)
+            (Node::Path(a), Node::Path(b)) | (Node::Call(a, _), Node::Call(b, _)) => a.agrees(b),
+            (Node::Struct(a, x), Node::Struct(b, y)) => {
+                a.agrees(b) && x.iter().zip(y).all(|(x, y)| x.0 == y.0)
             }
-            (Node::Struct(a, x), Node::Struct(b, y)) => paths_agree(a, b) && x == y,
-            (Node::Opaque(a), Node::Opaque(b)) | (Node::Method(_, a, _), Node::Method(_, b, _)) => {
-                a == b
-            }
+            (Node::Opaque(a), Node::Opaque(b))
+            | (Node::Field(_, a), Node::Field(_, b))
+            | (Node::Method(_, a, _), Node::Method(_, b, _)) => a == b,
+            (Node::Cast(_, a), Node::Cast(_, b)) => a == b,
             (Node::Chain(_, a), Node::Chain(_, b)) => a.iter().zip(b).all(|(a, b)| a.0 == b.0),
             (Node::Range(a, x, _), Node::Range(b, y, _)) => a.is_some() == b.is_some() && x == y,
             (Node::List(_), Node::List(_))
@@ -164,36 +226,6 @@ impl Expr {
         is_alike && {
             let (a, b) = (self.children(), other.children());
             a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.agrees(b))
-        }
-    }
-
-    /// Whether both name the same variant, whatever its fields are.
-    pub fn has_path_of(&self, other: &Self) -> bool {
-        match (&self.node, &other.node) {
-            (Node::Call(a, _), Node::Call(b, _))
-            | (Node::Path(a) | Node::Call(a, _) | Node::Struct(a, _), Node::Struct(b, _)) => {
-                paths_agree(a, b)
-            }
-            _ => false,
-        }
-    }
-}
-
-fn paths_agree(a: &[String], b: &[String]) -> bool {
-    a.is_empty() == b.is_empty() && (a.ends_with(b) || b.ends_with(a))
-}
-
-impl Binary {
-    fn fold(self, left: i128, right: i128) -> Option<i128> {
-        match self {
-            Self::Arithmetic(Operator::Add) => left.checked_add(right),
-            Self::Arithmetic(Operator::Subtract) => left.checked_sub(right),
-            Self::Arithmetic(Operator::Multiply) => left.checked_mul(right),
-            Self::Arithmetic(Operator::Divide) => left.checked_div(right),
-            Self::Arithmetic(Operator::Remainder) => left.checked_rem(right),
-            Self::ShiftLeft => left.checked_mul(2i128.checked_pow(right.try_into().ok()?)?),
-            Self::ShiftRight => left.checked_shr(right.try_into().ok()?),
-            Self::Implies | Self::Alternative | Self::Or | Self::And => None,
         }
     }
 }

@@ -8,11 +8,21 @@ use std::mem;
 use pairwise_core::{Comparison, Operator, limits};
 use syn::Result;
 
-use super::{Binary, Expr, Integer, Literal, Node, Source, TokenKind};
+use super::{Binary, Expr, Integer, Literal, Node, Path, Source, TokenKind};
 use crate::trees;
 
+/// The methods that give another view of the same value, and leave no node.
+pub const VIEWS: [&str; 4] = ["as_deref", "as_ref", "as_slice", "as_str"];
+
 pub fn parse(source: &Source) -> Result<Expr> {
-    let mut parser = Parser { source, position: 0, depth: 0, operands: 0, allows_struct: true };
+    let mut parser = Parser {
+        source,
+        position: 0,
+        depth: 0,
+        operands: 0,
+        allows_struct: true,
+        is_in_pattern: false,
+    };
     let expr = parser.binary(Precedence::Implies)?;
     if parser.kind().is_some() {
         return Err(parser.expected("an operator"));
@@ -20,7 +30,7 @@ pub fn parse(source: &Source) -> Result<Expr> {
     Ok(expr)
 }
 
-/// Rust's order, but for `|`, which is only for patterns and so binds more loosely than a range.
+/// Rust's order, from the loosest, after `=>` and the `|` between patterns.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Precedence {
     Implies,
@@ -29,6 +39,9 @@ enum Precedence {
     Or,
     And,
     Compare,
+    BitOr,
+    BitXor,
+    BitAnd,
     Shift,
     Sum,
     Product,
@@ -43,14 +56,14 @@ enum Infix {
 }
 
 /// An operator, its precedence, and the precedence of its right operand.
-fn infix(text: &str) -> Option<(Infix, Precedence, Precedence)> {
+fn infix(text: &str, is_in_pattern: bool) -> Option<(Infix, Precedence, Precedence)> {
     use Precedence as P;
-    let compare = |comparison| (Infix::Compare(comparison), P::Compare, P::Shift);
+    let compare = |comparison| (Infix::Compare(comparison), P::Compare, P::BitOr);
     let sum = |operator| (Infix::Chain(Binary::Arithmetic(operator)), P::Sum, P::Product);
     let product = |operator| (Infix::Chain(Binary::Arithmetic(operator)), P::Product, P::Prefix);
     Some(match text {
         "=>" => (Infix::Chain(Binary::Implies), P::Implies, P::Alternative),
-        "|" => (Infix::Chain(Binary::Alternative), P::Alternative, P::Range),
+        "|" if is_in_pattern => (Infix::Chain(Binary::Alternative), P::Alternative, P::Range),
         ".." => (Infix::Range(Comparison::Less), P::Range, P::Or),
         "..=" => (Infix::Range(Comparison::LessOrEqual), P::Range, P::Or),
         "||" => (Infix::Chain(Binary::Or), P::Or, P::And),
@@ -61,6 +74,9 @@ fn infix(text: &str) -> Option<(Infix, Precedence, Precedence)> {
         "<=" => compare(Comparison::LessOrEqual),
         ">" => compare(Comparison::Greater),
         ">=" => compare(Comparison::GreaterOrEqual),
+        "|" => (Infix::Chain(Binary::BitOr), P::BitOr, P::BitXor),
+        "^" => (Infix::Chain(Binary::BitXor), P::BitXor, P::BitAnd),
+        "&" => (Infix::Chain(Binary::BitAnd), P::BitAnd, P::Shift),
         "<<" => (Infix::Chain(Binary::ShiftLeft), P::Shift, P::Sum),
         ">>" => (Infix::Chain(Binary::ShiftRight), P::Shift, P::Sum),
         "+" => sum(Operator::Add),
@@ -72,6 +88,7 @@ fn infix(text: &str) -> Option<(Infix, Precedence, Precedence)> {
     })
 }
 
+#[derive(Clone, Copy)]
 struct Parser<'s> {
     source: &'s Source,
     position: usize,
@@ -81,6 +98,7 @@ struct Parser<'s> {
     operands: usize,
     /// False in the condition of an `if`, where a brace begins the block.
     allows_struct: bool,
+    is_in_pattern: bool,
 }
 
 impl<'s> Parser<'s> {
@@ -88,16 +106,14 @@ impl<'s> Parser<'s> {
         let start = self.position;
         let mut left = if matches!(self.text(), ".." | "..=") { None } else { Some(self.cast()?) };
         let mut previous = None;
-        while let Some((operator, precedence, right)) = infix(self.text()) {
+        while let Some((operator, precedence, right)) = infix(self.text(), self.is_in_pattern) {
             if left.is_some() && precedence < lowest {
                 break;
             }
             let is_repeated = previous.is_some_and(|previous| previous <= precedence);
             self.position += 1;
             let node = match (operator, left.map(Box::new)) {
-                (Infix::Compare(_), _) if is_repeated => {
-                    return Err(self.fault("comparisons cannot be chained; join them with `&&`"));
-                }
+                (Infix::Compare(_), Some(left)) if is_repeated => return Err(self.chained(&left)),
                 _ if is_repeated && previous != Some(precedence) => return Err(self.unexpected()),
                 (Infix::Range(end), from) if !is_repeated => self.range(from, end, right)?,
                 (Infix::Compare(comparison), Some(left)) => {
@@ -155,7 +171,7 @@ impl<'s> Parser<'s> {
 
     fn prefix(&mut self) -> Result<Expr> {
         let (start, operator) = (self.position, self.text());
-        if !matches!(operator, "!" | "-" | "&" | "*") {
+        if !matches!(operator, "!" | "-" | "&" | "&&" | "*" | "mut" | "ref") {
             return self.methods();
         }
         self.position += 1;
@@ -175,14 +191,14 @@ impl<'s> Parser<'s> {
             self.descend()?;
             let name = self.text().to_owned();
             self.position += 1;
-            if self.text() != "(" {
-                return Err(self.fault("the macro cannot read a field; compare the whole value"));
-            }
-            let node = match self.items()? {
-                none if none.is_empty() && matches!(&*name, "as_str" | "as_ref" | "as_deref") => {
-                    expr.node
+            let arguments = if self.text() == "(" { Some(self.items()?) } else { None };
+            let node = match arguments {
+                None if self.kind_at(self.position - 1).is_none() => {
+                    return Err(self.expected("a method"));
                 }
-                arguments => Node::Method(Box::new(expr), name, arguments),
+                None => Node::Field(Box::new(expr), name),
+                Some(none) if none.is_empty() && VIEWS.contains(&&*name) => expr.node,
+                Some(arguments) => Node::Method(Box::new(expr), name, arguments),
             };
             expr = self.finish(start, node);
         }
@@ -207,7 +223,7 @@ impl<'s> Parser<'s> {
                 let has_comma = self.source.tokens[self.position - 2].text == ",";
                 match items.pop() {
                     Some(only) if items.is_empty() && !has_comma => return Ok(only),
-                    last => Node::Call(Vec::new(), items.into_iter().chain(last).collect()),
+                    last => Node::Call(Path::default(), items.into_iter().chain(last).collect()),
                 }
             }
             _ => return Err(self.expected("a parameter or a value")),
@@ -332,6 +348,16 @@ impl<'s> Parser<'s> {
     /// An error on the token that was just read.
     fn fault(&self, message: &str) -> syn::Error {
         self.source.error(&(self.position.saturating_sub(1)..self.position), message)
+    }
+
+    /// The error for a comparison after the comparison `left`.
+    fn chained(&self, left: &Expr) -> syn::Error {
+        self.fault(match left.children().last().and_then(|middle| middle.operator()) {
+            Some(Binary::BitOr) => "`|` binds more tightly than a comparison; write `||`",
+            Some(Binary::BitAnd) => "`&` binds more tightly than a comparison; write `&&`",
+            Some(Binary::BitXor) => "`^` binds more tightly than a comparison; add parentheses",
+            _ => "comparisons cannot be chained; join them with `&&`",
+        })
     }
 
     fn unexpected(&self) -> syn::Error {

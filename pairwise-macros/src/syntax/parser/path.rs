@@ -1,9 +1,11 @@
 //! Whatever begins with a path: names, calls, structs and macros.
 
+use std::mem;
+
 use syn::Result;
 
 use super::{Parser, Precedence};
-use crate::syntax::{Node, TokenKind};
+use crate::syntax::{Expr, Node, Path, TokenKind};
 
 impl Parser<'_> {
     /// A path, and the arguments, fields or macro input after it.
@@ -13,24 +15,57 @@ impl Parser<'_> {
         Ok(match self.text() {
             "!" if self.kind_at(self.position + 1) == Some(TokenKind::Open) => {
                 self.position += 1;
-                if path.last().is_some_and(|name| name == "matches") {
-                    self.nested(|parser| parser.delimited(Self::matches))?
-                } else {
-                    self.opaque(start)
+                match path.name() {
+                    "matches" => self.nested(|parser| parser.delimited(Self::matches))?,
+                    "vec" => {
+                        self.attempt(Self::items).map_or_else(|| self.opaque(start), Node::List)
+                    }
+                    _ => self.opaque(start),
                 }
             }
             "(" => Node::Call(path, self.items()?),
             "{" if self.allows_struct => {
-                let fields = self.position..self.group_end();
-                self.position = fields.end;
-                Node::Struct(path, self.source.spelling(&fields))
+                let brace = self.position;
+                let fields = self.attempt(|parser| parser.nested(|p| p.delimited(Self::fields)));
+                let fields = fields.unwrap_or_else(|| {
+                    let unread = self.opaque(brace);
+                    vec![("..".to_owned(), self.finish(brace, unread))]
+                });
+                Node::Struct(path, fields)
+            }
+            "@" if self.is_in_pattern && path.len() == 1 => {
+                self.position += 1;
+                let pattern = self.nested(|parser| parser.binary(Precedence::Range))?;
+                Node::Binding(path[0].clone(), Box::new(pattern))
             }
             _ => Node::Path(path),
         })
     }
 
-    fn path(&mut self) -> Result<Vec<String>> {
-        let mut path = Vec::new();
+    /// Parses something if it is within the subset, and otherwise stays where it was.
+    fn attempt<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
+        let before = *self;
+        parse(self).inspect_err(|_| *self = before).ok()
+    }
+
+    fn fields(&mut self) -> Result<Vec<(String, Expr)>> {
+        let mut fields: Vec<(String, Expr)> = Vec::new();
+        while self.kind() != Some(TokenKind::Close) {
+            let first = self.text();
+            let has_name = self.source.tokens[self.position + 1].text == ":";
+            self.position += if has_name { 2 } else { 0 };
+            let value = self.binary(Precedence::Implies)?;
+            let name = value.word().filter(|_| !has_name).unwrap_or(first).to_owned();
+            fields.insert(fields.partition_point(|(other, _)| *other < name), (name, value));
+            if !self.eat(",") {
+                break;
+            }
+        }
+        Ok(fields)
+    }
+
+    fn path(&mut self) -> Result<Path> {
+        let (start, mut segments) = (self.position, Vec::new());
         self.eat("::");
         loop {
             if self.kind() != Some(TokenKind::Word) {
@@ -47,9 +82,9 @@ impl Parser<'_> {
                 self.position = end;
                 continues = self.eat("::");
             }
-            path.push(segment);
+            segments.push(segment);
             if !continues {
-                return Ok(path);
+                return Ok(Path { segments, at: start..self.position });
             }
         }
     }
@@ -80,7 +115,9 @@ impl Parser<'_> {
             return Err(self.expected("`,` and a pattern"));
         }
         self.eat("|");
+        let was_in_pattern = mem::replace(&mut self.is_in_pattern, true);
         let pattern = self.binary(Precedence::Alternative)?;
+        self.is_in_pattern = was_in_pattern;
         let guard = if self.eat("if") { Some(self.binary(Precedence::Implies)?) } else { None };
         self.eat(",");
         Ok(Node::Matches(Box::new(subject), Box::new(pattern), guard.map(Box::new)))

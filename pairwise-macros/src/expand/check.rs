@@ -1,0 +1,114 @@
+//! The function that checks a row's real values against the macro's beliefs, and then calls the
+//! user's function. It has that function's generics and arguments, after one for the beliefs.
+
+use pairwise_core::{Condition, Model, Outcome};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+
+use crate::function::{is_lint_level, is_named};
+use crate::lower::{self, Check};
+use crate::spec::Spec;
+use crate::syntax::generated;
+
+pub struct Checker<'a> {
+    spec: &'a Spec,
+    checks: &'a [Check],
+    support: &'a Ident,
+    pub name: Ident,
+    /// What a row tells the function: whether it must panic, and then the beliefs of each check.
+    /// Their values are [forms](crate::attribute::Parameter::forms), which differ only for aliases.
+    pub beliefs: Vec<Condition>,
+}
+
+impl<'a> Checker<'a> {
+    /// `None` when nothing rests on spelling.
+    pub fn new(
+        spec: &'a Spec,
+        model: &Model,
+        checks: &'a [Check],
+        support: &'a Ident,
+    ) -> Option<Self> {
+        if checks.is_empty() {
+            return None;
+        }
+        let rules = model.outcomes.iter().filter(|rule| rule.outcome == Outcome::Panics);
+        let always = Condition::constant(spec.runners.iter().all(|own| own.has("should_panic")));
+        let mut panics = Condition::any(rules.map(|rule| rule.condition.clone())).or(always);
+        let values =
+            spec.parameters.iter().map(|own| own.forms().map(|(value, _)| value).collect());
+        lower::renumber(&mut panics, &values.collect::<Vec<_>>());
+        let beliefs = [panics].into_iter().chain(checks.iter().flat_map(|own| own.beliefs.clone()));
+        let name = format_ident!("{support}_checked");
+        Some(Self { spec, checks, support, name, beliefs: beliefs.collect() })
+    }
+
+    /// The first argument for a row, whose cells are each a value and a form: a `0` or `1` for each
+    /// belief, and then a line `key = value` for each parameter that a failure may name.
+    pub fn argument(&self, cells: &[(usize, usize)]) -> Literal {
+        let cells = self.spec.parameters.iter().zip(cells);
+        let row: Vec<usize> = cells.clone().map(|(own, &cell)| own.form_index(cell)).collect();
+        let digit = |belief: &Condition| if belief.holds(&row) { '1' } else { '0' };
+        let mut text: String = self.beliefs.iter().map(digit).collect();
+        for (index, (parameter, &(value, form))) in cells.enumerate() {
+            if self.checks.iter().any(|check| check.parameters.contains(&index)) {
+                let spelling = parameter.values[value].forms[form].spelling();
+                text +=
+                    &format!("\n{} = {}", parameter.name(), crate::error::abridged(&spelling, 100));
+            }
+        }
+        Literal::string(&text)
+    }
+
+    /// Where the user's function returns `()` this does too, and otherwise an `ExitCode`.
+    pub fn definition(&self) -> TokenStream {
+        let Self { spec, support, name, .. } = self;
+        let (function, signature) = (&spec.function, &spec.function.signature);
+        let names: Vec<Ident> = (0..spec.arguments.len()).map(lower::argument).collect();
+        let types = function.arguments().map(|argument| function.received_type(argument));
+        let arguments = generated(quote!(#(#names: #types),*));
+        let generics = generated(signature.generics.to_token_stream());
+        let where_clause = generated(signature.generics.where_clause.to_token_stream());
+
+        let (callee, passed) = (&signature.ident, function.generics().map(|(name, _)| name));
+        let asyncness = signature.asyncness.map(|_| quote!(async));
+        let wait = asyncness.as_ref().map(|_| quote!(.await));
+        let call = generated(quote!(#callee::<#(#passed),*>(#(#names),*) #wait));
+        let output = (!function.returns_unit()).then(|| quote!(-> #support::check::ExitCode));
+        let failure = output.as_ref().map(|_| quote!(__check::ExitCode::FAILURE));
+        let call =
+            if output.is_some() { quote!(__check::Termination::report(#call)) } else { call };
+        let [rules, guards] = [false, true].map(|is_guard| {
+            let checks = self.checks.iter().enumerate().filter(|(_, own)| own.is_guard == is_guard);
+            checks
+                .map(|(index, check)| self.statement(index, check, &failure))
+                .collect::<TokenStream>()
+        });
+        let imports = generated(spec.body.imports.clone());
+        let guards = (!guards.is_empty()).then(|| quote!({ #imports #guards }));
+        let attributes = function.attributes.iter();
+        let attributes =
+            attributes.filter(|own| is_lint_level(own) || is_named(own, "track_caller"));
+        quote! {
+            #(#attributes)*
+            #asyncness fn #name #generics(__beliefs: &'static str, #arguments) #output #where_clause {
+                use #support::check as __check;
+                #rules #guards #call
+            }
+        }
+    }
+
+    fn statement(&self, index: usize, check: &Check, failure: &Option<TokenStream>) -> TokenStream {
+        let Check { test, parameters, comparison, rule, is_guard, span, .. } = check;
+        let keys = parameters.iter().map(|&own| self.spec.parameters[own].name());
+        // One string is quicker to compile than several arguments.
+        let kind = if *is_guard { "guard" } else { "rule" };
+        let about = [kind, rule, comparison].map(str::to_owned).into_iter().chain(keys);
+        let about = about.collect::<Vec<_>>().join("\n");
+        let span = span.resolved_at(Span::call_site());
+        quote_spanned! {span=>
+            if __check::has_belief(__beliefs, #index) && __check::fails(__beliefs, #index, #test, #about) {
+                return #failure;
+            }
+        }
+    }
+}

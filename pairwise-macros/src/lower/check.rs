@@ -1,0 +1,336 @@
+//! The macro knows most values only by their spelling, and two spellings may be one value. So each
+//! comparison that rests on spelling leaves a *check*, in which a test compares the real values.
+
+use std::ops::Range;
+
+use pairwise_core::{Comparison, Condition};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
+
+use super::access::{self, Access};
+use super::condition::Lowerer;
+use super::naming::{Named, Naming};
+use super::variable::{Entry, Variable, is_exact_in_any_type};
+use crate::syntax::{Expr, Literal, Node, Path, Source};
+use crate::trees;
+
+pub struct Check {
+    /// An expression of type `Option<bool>`, as [`access`] describes.
+    pub test: TokenStream,
+    /// The rows where the macro believes that it is false, and those where it believes it true.
+    /// Their values are [forms](crate::attribute::Parameter::forms).
+    pub beliefs: [Condition; 2],
+    /// The parameters that it tests.
+    pub parameters: Vec<usize>,
+    pub comparison: String,
+    pub rule: String,
+    pub is_guard: bool,
+    pub span: Span,
+}
+
+impl<'s> Lowerer<'_, 's> {
+    /// Adds a check of the comparison that is being lowered.
+    pub fn check(&mut self, variables: &[&Variable], test: TokenStream, beliefs: [Condition; 2]) {
+        let accesses = variables.iter().filter_map(|variable| variable.access.as_ref());
+        let at = &self.comparison;
+        self.checks.push(Check {
+            test: accesses.fold(test, |test, access| access.within(test)),
+            beliefs,
+            parameters: variables.iter().map(|variable| variable.parameter).collect(),
+            comparison: self.source.excerpt(at),
+            rule: self.source.excerpt(&(0..self.source.tokens.len())),
+            is_guard: self.is_guard,
+            span: self.source.tokens[at.start].span,
+        });
+    }
+
+    /// Checks that a test has the truth of `condition` in every row.
+    pub fn check_is(&mut self, variables: &[&Variable], test: TokenStream, condition: &Condition) {
+        self.check(variables, test, [!condition.clone(), condition.clone()]);
+    }
+
+    /// Checks that the entries which `wanted` names are equal to it, and that no others are.
+    pub fn check_named(&mut self, variable: &Variable<'s>, wanted: &Expr, named: &Named) {
+        let is_certain = match named.by {
+            Naming::Label => true,
+            Naming::BareWord => !wanted.path().is_some_and(Path::is_constant),
+            _ => is_exact_in(variable, wanted),
+        };
+        let mut entries = named.entries.iter().map(|&entry| &variable.entries[entry]);
+        let Some(entry) = entries.find(|entry| variable.is_enabled(entry)) else { return };
+        let (Some(access), Some(listed)) = (&variable.access, entry.expr) else { return };
+        let is_inert = listed.is_inert() && !entry.is_parsed;
+        // A label names a value without asking for it to be evaluated again.
+        if is_certain && variable.is_exact || named.by == Naming::Label && !is_inert {
+            return;
+        }
+        let (code, is_as_listed) = match named.by {
+            Naming::Label => (entry.code(&[]), true),
+            Naming::BareWord if is_certain || entry.is_parsed => (entry.code(&[]), true),
+            Naming::BareWord => {
+                let (word, text) = (self.source.code(&wanted.at, &[]), wanted.word());
+                let text = in_scope_or(&word, quote!(#text));
+                let value = access.referent(&access.value);
+                let test = access::compare(&value, Comparison::Equal, &quote!(#text));
+                return self.check_equal(variable, test, &named.entries, true);
+            }
+            _ => self.as_written(entry, listed, wanted),
+        };
+        let value = &access.value;
+        let test = if access.is_type {
+            if trees::mentions(code.clone(), "_") {
+                return;
+            }
+            quote!(__check::are_one_type::<#value, #code>())
+        } else if !access.is_concrete || !self.can_repeat(entry, listed) {
+            return;
+        } else if entry.is_parsed {
+            let value = access.referent(value);
+            let (own, parsed) = (
+                quote!(&::core::option::Option::Some(#value)),
+                quote!(__check::parsed(#value, #code)),
+            );
+            access::compare(&own, Comparison::Equal, &quote!(&#parsed.as_ref()))
+        } else {
+            access::compare(value, Comparison::Equal, &access.listed(&code))
+        };
+        let runs_code = !is_inert && !access.is_type;
+        let test = if runs_code { access.if_comparable(&test) } else { test };
+        // A call is not made again in the test that has just made it, and a label is its own value.
+        let skips_own = named.by == Naming::Label || runs_code && is_as_listed;
+        self.check_equal(variable, test, &named.entries, !skips_own);
+    }
+
+    /// Checks that a test is false of the values that have none of `entries`, and perhaps that it
+    /// is true of those entries. Nothing is believed of their values' other forms.
+    pub fn check_equal(
+        &mut self,
+        variable: &Variable,
+        test: TokenStream,
+        entries: &[usize],
+        includes_own: bool,
+    ) {
+        let values = if includes_own { entries.to_vec() } else { Vec::new() };
+        let own = Condition::In { parameter: variable.parameter, values };
+        self.check(&[variable], test, [!variable.any_form_of(entries), own]);
+    }
+
+    /// Checks a comparison with something that the rule writes out in Rust.
+    pub fn check_against(
+        &mut self,
+        variable: &Variable,
+        comparison: Comparison,
+        other: &TokenStream,
+        condition: &Condition,
+    ) {
+        let Some(access) = variable.access.as_ref().filter(|access| !access.is_type) else {
+            return;
+        };
+        let value = access.referent(&access.value);
+        let test = match variable.common_literal() {
+            Some(Literal::Text(_)) if access.is_concrete => {
+                access::compare(&quote!(&(#value)[..]), comparison, &quote!(&(#other)[..]))
+            }
+            _ => access::compare(&value, comparison, &quote!(&(#other))),
+        };
+        self.check_is(&[variable], test, condition);
+    }
+
+    /// Checks that two variables compare as `beliefs` say.
+    pub fn check_pair(
+        &mut self,
+        [left, right]: [&Variable; 2],
+        comparison: Comparison,
+        beliefs: &[Condition; 2],
+    ) {
+        let (Some(a), Some(b)) = (&left.access, &right.access) else { return };
+        if left.is_exact && right.is_exact || a.is_type != b.is_type {
+            return;
+        }
+        let compare = |x: &TokenStream, y: &TokenStream| match a.is_type {
+            true => quote!(__check::are_one_type::<#x, #y>()),
+            false => access::compare(&a.referent(x), comparison, &b.referent(y)),
+        };
+        self.check(&[left, right], compare(&a.value, &b.value), beliefs.clone());
+
+        // The rule keeps some pairs out of every row, so each side also meets the other's list.
+        let are_variants = |own: &Variable| own.is_spelt_out() && own.common_literal().is_none();
+        if left.parameter == right.parameter || are_variants(left) && are_variants(right) {
+            return;
+        }
+        for (own, other, access) in [(left, right, b), (right, left, a)] {
+            let is_known = own.present().all(|(entry, _)| entry.is_inert());
+            for (position, entry) in other.entries.iter().enumerate() {
+                // Where both are in their lists, this side's turn in the other direction does it.
+                let is_needed = !entry.is_exact || !is_known;
+                if !(is_needed && entry.is_inert() && other.is_enabled(entry) && access.is_concrete)
+                {
+                    continue;
+                }
+                let listed = access.listed(&entry.code(&[]));
+                let test = if own.parameter == left.parameter {
+                    compare(&a.value, &listed)
+                } else {
+                    compare(&listed, &b.value)
+                };
+                let beliefs = beliefs.each_ref().map(|belief| {
+                    let mut row = vec![0; left.parameter.max(right.parameter) + 1];
+                    row[other.parameter] = position;
+                    let holds = |entry| {
+                        row[own.parameter] = entry;
+                        belief.holds(&row)
+                    };
+                    Condition::matching(own.parameter, (0..own.entries.len()).map(holds))
+                });
+                self.check(&[own, other], test, beliefs);
+            }
+        }
+    }
+
+    /// Checks that an expression displays as `number` of each entry that is not exact.
+    pub fn check_numbers(
+        &mut self,
+        variable: &Variable,
+        expression: impl Fn(&Access) -> TokenStream,
+        number: impl Fn(&Entry) -> Option<i128>,
+    ) {
+        let Some(access) = variable.access.as_ref().filter(|own| own.is_concrete) else { return };
+        for (values, entry) in variable.entries.iter().enumerate().filter(|(_, own)| !own.is_exact)
+        {
+            let Some(number) = number(entry).map(|number| number.to_string()) else { continue };
+            let expression = expression(access);
+            let test = quote!(__check::displays_as(#expression, #number));
+            let beliefs = [Condition::constant(false), Condition::is(variable.parameter, values)];
+            self.check(&[variable], test, beliefs);
+        }
+    }
+
+    /// The code of a listed value with its paths as the rule means them, and whether that is surely
+    /// the listed value.
+    pub fn as_written(&self, entry: &Entry, listed: &Expr, written: &Expr) -> (TokenStream, bool) {
+        let (mut edits, mut is_as_listed) = (Vec::new(), true);
+        let mut pending = vec![(listed, written)];
+        while let Some((listed, written)) = pending.pop() {
+            match (listed.path(), written.path()) {
+                (Some(own), Some(path)) if own.agrees(path) && !own.is_empty() => {
+                    let code = self.path(&entry.cell.phrase.source, own, path);
+                    let may_be_own = path.len() < own.len() && path.is_constant() && !self.is_guard;
+                    let code = match written.node {
+                        Node::Path(_) if may_be_own && !path.concat().contains('<') => {
+                            in_scope_or(&self.source.code(&path.at, &[]), code)
+                        }
+                        _ => code,
+                    };
+                    is_as_listed &= path.len() == own.len() || path.is_variant();
+                    edits.push((own.at.clone(), code));
+                }
+                // Equal literals may differ in shape, as `1 << 4` and `16` do.
+                _ if listed.literal().is_some() => continue,
+                _ => {}
+            }
+            pending.extend(listed.children().into_iter().zip(written.children()));
+        }
+        (entry.code(&edits), is_as_listed)
+    }
+
+    /// A path of the rule that agrees with a listed one, and gets from it any start that it lacks.
+    /// It keeps the rule's own tokens, so that rustc resolves them and an editor renames them.
+    pub fn path(&self, listed_source: &Source, listed: &Path, written: &Path) -> TokenStream {
+        let own = self.source.code(&written.at, &[]);
+        let is_generic = |path: &Path| path.iter().any(|segment| segment.contains('<'));
+        let is_absolute = self.source.tokens[written.at.start].text == "::";
+        if is_generic(written) && written.len() <= listed.len() {
+            // A rule may leave out the `::` of a turbofish.
+            return listed_source.code(&listed.at, &[]);
+        }
+        if self.is_guard || is_absolute || written.len() > listed.len() {
+            return own;
+        }
+        let Range { start, end } = listed.at;
+        let tail = end.saturating_sub(written.at.len()).max(start)..end;
+        let texts = |source: &'_ Source, at: &Range<usize>| source.spelling(at);
+        match texts(listed_source, &tail) == texts(self.source, &written.at) {
+            true => listed_source.code(&listed.at, &[(tail, own)]),
+            false => listed_source.code(&listed.at, &[]),
+        }
+    }
+
+    /// Whether a listed value can be evaluated away from its test, where the arguments are not.
+    fn can_repeat(&self, entry: &Entry, listed: &Expr) -> bool {
+        let tokens = &entry.cell.phrase.source.tokens[listed.at.clone()];
+        let is_argument = |name: &str| {
+            let mut arguments = self.variables.spec.function.arguments();
+            arguments.any(|argument| crate::function::argument_name(argument) == name)
+        };
+        let is_local = |(index, token): (usize, &crate::syntax::Token)| {
+            let is_root = index == 0 || !matches!(&*tokens[index - 1].text, "." | "::");
+            let is_variable =
+                !tokens.get(index + 1).is_some_and(|next| matches!(&*next.text, "(" | "::" | ":"));
+            matches!(&*token.text, "?" | "await" | "return")
+                || is_root && is_variable && is_argument(&token.text)
+        };
+        // The address of a function says nothing reliable.
+        let is_function =
+            matches!(&listed.node, Node::Path(path) if path.name().starts_with(char::is_lowercase));
+        !is_function && !tokens.iter().enumerate().any(is_local)
+    }
+}
+
+/// Whether something in a rule can have only the value that the macro gives it.
+pub fn is_exact_in(variable: &Variable, expr: &Expr) -> bool {
+    is_exact_in_any_type(expr)
+        || variable.primitive.is_some() && expr.evaluate(variable.primitive).is_ok()
+}
+
+/// The constant at `path` if the module has one of the same type as `fallback`, or else `fallback`.
+/// A glob import hides an item of the block around it, and that item stands in for a missing name.
+fn in_scope_or(path: &TokenStream, fallback: TokenStream) -> TokenStream {
+    let names = path.clone().into_iter().filter_map(|token| match token {
+        proc_macro2::TokenTree::Ident(name) => Some(name),
+        _ => None,
+    });
+    let mut names: Vec<Ident> = names.collect();
+    // An editor should not take the stand-in for the definition.
+    names.iter_mut().for_each(|name| name.set_span(Span::call_site()));
+    let last = names.pop();
+    let stand_in = quote!(pub const #last: () = (););
+    let stand_in =
+        names.iter().rev().fold(stand_in, |inner, name| quote!(pub mod #name { #inner }));
+    quote!({
+        use __check::Otherwise as _;
+        __check::Either({ #stand_in { use self::*; &#path } }, #fallback).into_choice()
+    })
+}
+
+impl Entry<'_> {
+    pub fn code(&self, edits: &[(Range<usize>, TokenStream)]) -> TokenStream {
+        self.expr.map(|expr| self.cell.phrase.source.code(&expr.at, edits)).unwrap_or_default()
+    }
+
+    fn is_inert(&self) -> bool {
+        !self.is_parsed && self.expr.is_some_and(Expr::is_inert)
+    }
+}
+
+impl Variable<'_> {
+    /// The condition that it has any form of the values that these entries are forms of.
+    pub fn any_form_of(&self, entries: &[usize]) -> Condition {
+        let mut values: Vec<usize> =
+            entries.iter().map(|&entry| self.entries[entry].value).collect();
+        values.sort_unstable();
+        values.dedup();
+        let aliases = self.listed.values.len()..self.entries.len();
+        let aliases: Vec<usize> = aliases
+            .filter(|&alias| values.binary_search(&self.entries[alias].value).is_ok())
+            .collect();
+        values.extend(aliases);
+        Condition::In { parameter: self.parameter, values }
+    }
+
+    /// Whether every value is written as variants and literals.
+    pub fn is_spelt_out(&self) -> bool {
+        self.present().all(|(entry, expr)| {
+            expr.is_spelt_out() && (entry.literal.is_some() || expr.literal().is_none())
+        })
+    }
+}

@@ -1,0 +1,143 @@
+//! Checks what the macro believed of a row, from the spelling of its values, against the values.
+//!
+//! A row's *beliefs* are a line of digits. The first says whether the row must panic. Then each
+//! check has two: whether its test is believed false, and whether it is believed true. Lines of the
+//! form `key = value` may follow, for messages.
+
+use std::any::type_name;
+use std::fmt::Display;
+use std::ops::Deref;
+pub use std::process::{ExitCode, Termination};
+use std::str::FromStr;
+
+/// The result of a test that cannot tell.
+pub const UNKNOWN: Option<bool> = None;
+
+pub fn has_belief(beliefs: &str, check: usize) -> bool {
+    believes(beliefs, check, false) || believes(beliefs, check, true)
+}
+
+fn believes(beliefs: &str, check: usize, truth: bool) -> bool {
+    beliefs.as_bytes()[1 + 2 * check + usize::from(truth)] == b'1'
+}
+
+/// Whether a test's result is against the belief. That is a panic, unless a panic would pass the
+/// row. The lines of `about` are `rule` or `guard`, its text, the comparison, and the keys in it.
+#[track_caller]
+pub fn fails(beliefs: &str, check: usize, result: Option<bool>, about: &str) -> bool {
+    if !result.is_some_and(|result| believes(beliefs, check, !result)) {
+        return false;
+    }
+    let message = explain(beliefs, about);
+    assert!(beliefs.starts_with('1'), "{message}");
+    eprintln!("{message}");
+    true
+}
+
+fn explain(beliefs: &str, about: &str) -> String {
+    let mut lines = about.lines();
+    let [kind, rule, comparison] = [(); 3].map(|()| lines.next().unwrap_or_default());
+    let is_named = |line: &&str| lines.clone().any(|key| line.starts_with(&format!("{key} = ")));
+    let cells: Vec<&str> = beliefs.lines().map(str::trim_start).filter(is_named).collect();
+    let cells = if cells.is_empty() { "this row".to_owned() } else { cells.join(", ") };
+    let remedy = if kind == "guard" {
+        "name the parameters that decide the guard with `early_return(..)`"
+    } else {
+        "give the values labels and list those"
+    };
+    format!(
+        "the macro misread the {kind} `{rule}` for {cells}, so the rows may be wrong\n\
+         it knows a value only by its spelling, and Rust disagrees about `{comparison}`\n\
+         spell each value one way, in the list and in the {kind}, or {remedy}"
+    )
+}
+
+/// Two values to compare. Where their types have no such operator its method does not apply, and
+/// rustc goes on to that of [`Incomparable`]. So values need no trait.
+pub struct Operands<'a, A: ?Sized, B: ?Sized>(pub &'a A, pub &'a B);
+
+impl<A: PartialEq<B> + ?Sized, B: ?Sized> Operands<'_, A, B> {
+    pub fn have_equality(&self) -> bool {
+        true
+    }
+
+    pub fn are_equal(&self) -> Option<bool> {
+        Some(*self.0 == *self.1)
+    }
+}
+
+impl<A: PartialOrd<B> + ?Sized, B: ?Sized> Operands<'_, A, B> {
+    pub fn are_less(&self) -> Option<bool> {
+        Some(*self.0 < *self.1)
+    }
+
+    pub fn are_less_or_equal(&self) -> Option<bool> {
+        Some(*self.0 <= *self.1)
+    }
+}
+
+impl<A: ?Sized, B: ?Sized> Deref for Operands<'_, A, B> {
+    type Target = Incomparable;
+
+    fn deref(&self) -> &Incomparable {
+        &Incomparable
+    }
+}
+
+pub struct Incomparable;
+
+impl Incomparable {
+    pub fn have_equality(&self) -> bool {
+        false
+    }
+
+    pub fn are_equal(&self) -> Option<bool> {
+        None
+    }
+
+    pub fn are_less(&self) -> Option<bool> {
+        None
+    }
+
+    pub fn are_less_or_equal(&self) -> Option<bool> {
+        None
+    }
+}
+
+/// A constant that a rule may mean, and the listed value that it means otherwise.
+pub struct Either<'a, A, B>(pub &'a A, pub B);
+
+impl<T: Clone> Either<'_, T, T> {
+    pub fn into_choice(self) -> T {
+        self.0.clone()
+    }
+}
+
+/// The method that rustc turns to when the constant is of another type.
+pub trait Otherwise<B> {
+    fn into_choice(self) -> B;
+}
+
+impl<A, B> Otherwise<B> for Either<'_, A, B> {
+    fn into_choice(self) -> B {
+        self.1
+    }
+}
+
+/// Gives `value` the type of `_example`, by inference or coercion.
+pub fn like<T>(_example: &T, value: T) -> T {
+    value
+}
+
+/// `text` as a value of the type of `_example`.
+pub fn parsed<T: FromStr>(_example: &T, text: &str) -> Option<T> {
+    text.parse().ok()
+}
+
+pub fn are_one_type<A: ?Sized, B: ?Sized>() -> Option<bool> {
+    Some(type_name::<A>() == type_name::<B>())
+}
+
+pub fn displays_as(value: &dyn Display, text: &str) -> Option<bool> {
+    Some(value.to_string() == text)
+}
