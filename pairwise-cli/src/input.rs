@@ -9,7 +9,7 @@ use pairwise_core::format::{self, KeptRow, ReadOptions, Table};
 use pairwise_core::{Diagnostic, Error, Kind, Model, Place};
 
 use crate::encoding::FileEncoding;
-use crate::message::{Failure, Message};
+use crate::message::{self, Failure, Message};
 use crate::source::{Mark, Source, is_stdio, read_bytes};
 
 /// The arguments of every subcommand that reads a model.
@@ -37,9 +37,9 @@ pub struct Reading {
     /// Let a constraint name a value that does not exist, which then matches nothing
     #[arg(long, help_heading = READING)]
     pub allow_unknown_values: bool,
-    /// Only `pairwise pict` sets it, as PICT's own models have such patterns.
+    /// Whether to read as PICT does what is likely a mistake, with a warning.
     #[arg(skip)]
-    pub allow_idle_patterns: bool,
+    pub follows_pict: bool,
     /// What separates values in a PICT model: a character, `space` or `tab`
     #[arg(long, value_name = "C", value_parser = character, default_value = ",", help_heading = READING)]
     pub separator: char,
@@ -86,7 +86,30 @@ pub struct RowsFile {
 impl ModelArguments {
     pub fn read(&self) -> Result<ModelFile, Failure> {
         let source = read_text(&self.path, self.reading.encoding)?;
-        self.parse(&source).map_err(|error| failure_in(&source, &error))
+        self.parse(&source).map_err(|error| self.failure(&source, &error))
+    }
+
+    /// The errors of [`parse`](Self::parse), each with the flag that bears on it.
+    pub fn failure(&self, source: &Rc<Source>, error: &Error) -> Failure {
+        let message = |diagnostic: &Diagnostic| {
+            let message = message_in(source, diagnostic);
+            match (diagnostic.kind, diagnostic.places.first()) {
+                (Kind::UnknownValue, _) => {
+                    message.help("`--allow-unknown-values` reads it as matching nothing")
+                }
+                (Kind::Separator, Some(Place::Text(found))) => {
+                    let flag = if self.reading.follows_pict { "/d:" } else { "--separator " };
+                    let separator = match &source.text[found.clone()] {
+                        "\t" => "tab",
+                        ";" => "';'",
+                        other => other,
+                    };
+                    message.help(format!("name the separator with `{flag}{separator}`"))
+                }
+                _ => message,
+            }
+        };
+        Failure(error.diagnostics().iter().map(message).collect())
     }
 
     pub fn parse(&self, source: &Rc<Source>) -> Result<ModelFile, Error> {
@@ -94,14 +117,20 @@ impl ModelArguments {
         let options = ReadOptions {
             case_sensitive: reading.case_sensitive,
             allow_unknown_values: reading.allow_unknown_values,
-            allow_idle_patterns: reading.allow_idle_patterns,
+            allow_idle_patterns: reading.follows_pict,
             value_separator: reading.separator,
             alias_separator: reading.alias_separator,
             invalid_prefix: reading.invalid_prefix,
         };
+        let (model, warnings) = if reading.follows_pict {
+            format::read_as_pict(&source.text, &options)?
+        } else {
+            (format::read_model(&source.text, &options)?, Vec::new())
+        };
+        message::warn(&Vec::from_iter(warnings.iter().map(|warning| message_in(source, warning))));
         Ok(ModelFile {
             source: Rc::clone(source),
-            model: format::read_model(&source.text, &options)?,
+            model,
             options,
             rows_encoding: reading.rows_encoding.or(reading.encoding),
             is_stdin: is_stdio(&self.path),
@@ -199,10 +228,5 @@ fn message_in(source: &Rc<Source>, diagnostic: &Diagnostic) -> Message {
         Place::Text(range) => Some(source.mark(range.clone())),
         _ => None,
     });
-    let help = match diagnostic.kind {
-        Kind::UnknownValue => Some("`--allow-unknown-values` reads it as matching nothing"),
-        Kind::Separator => Some("name the separator, as in `--separator ';'` or `--separator tab`"),
-        _ => None,
-    };
-    Message::new(&diagnostic.message).at(marks).help(help)
+    Message::new(&diagnostic.message).at(marks)
 }

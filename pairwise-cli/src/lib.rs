@@ -20,6 +20,7 @@ mod search;
 mod source;
 mod suspects;
 mod wording;
+mod xml;
 
 use std::process::ExitCode;
 

@@ -17,7 +17,7 @@ pub struct Message {
     text: String,
     /// What it is about, most important first.
     marks: Vec<Mark>,
-    help: Option<&'static str>,
+    help: Option<String>,
 }
 
 /// The errors that stopped a command.
@@ -33,8 +33,8 @@ impl Message {
         self
     }
 
-    pub fn help(mut self, help: impl Into<Option<&'static str>>) -> Self {
-        self.help = help.into();
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
         self
     }
 
@@ -55,7 +55,7 @@ impl Message {
         if !places.is_empty() {
             group = group.element(Level::NOTE.message(format!("at {}", places.join(", "))));
         }
-        let group = group.elements(self.help.map(|help| Level::HELP.message(help)));
+        let group = group.elements(self.help.as_deref().map(|help| Level::HELP.message(help)));
         Renderer::styled().render(&[group])
     }
 }

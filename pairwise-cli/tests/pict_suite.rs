@@ -13,7 +13,7 @@ use std::path::Path;
 use std::process::{Command, ExitCode, Output};
 use std::{env, fs};
 
-use pairwise_core::format::{ReadOptions, read_model, read_rows};
+use pairwise_core::format::{ReadOptions, read_as_pict, read_rows};
 use pairwise_core::{Parameter, Strength, measure};
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
@@ -120,7 +120,7 @@ fn verify(folder: &Path, arguments: &[String], output: &Output) -> Fallible<&'st
         Some("max") => Strength::All,
         order => Strength::Of(order.unwrap_or("2").parse::<f64>()? as usize),
     };
-    let model = read_model(&fs::read_to_string(folder.join(&arguments[0]))?, &options)?;
+    let (model, _) = read_as_pict(&fs::read_to_string(folder.join(&arguments[0]))?, &options)?;
     if model.parameters.iter().any(has_shared_alias) {
         return Ok("succeeds, but values share an alias, so the rows cannot be measured");
     }

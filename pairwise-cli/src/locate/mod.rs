@@ -1,6 +1,8 @@
 //! `pairwise locate`.
 
 mod functions;
+mod junit;
+mod recovered;
 mod runs;
 mod text;
 mod transcript;
@@ -11,31 +13,67 @@ use std::process::ExitCode;
 
 use clap::Args;
 use encoding_rs::UTF_8;
+use pairwise_core::Verdict;
 
-use crate::input::{ModelArguments, ModelFile, Reading, failure_in};
+use crate::input::{ModelArguments, ModelFile, Reading, RowsFile, failure_in};
 use crate::message::{Failure, Message};
 use crate::source::{is_stdio, read_bytes};
 use crate::wording::printable;
-use crate::{FAULTY_ROWS, output};
+use crate::{FAULTY_ROWS, output, xml};
 use transcript::Transcript;
 
 #[derive(Args)]
 #[command(mut_group("Reading", |group| group.requires("model")))]
 pub struct Arguments {
-    /// The output of `cargo test` or `cargo nextest run`, or with `--model`, files of rows
+    /// The output of `cargo test` or `cargo nextest run`, JUnit XML, or with `--model`, files of rows
     #[arg(value_name = "FILE", default_value = "-")]
     files: Vec<PathBuf>,
     /// Read TSV or CSV rows of this PICT or ACTS model, with a pass/fail column
     #[arg(long)]
     model: Option<PathBuf>,
-    /// The heading of that column [default: the only one that says `pass` and `fail`]
-    #[arg(long, value_name = "NAME", requires = "model")]
-    column: Option<String>,
+    #[command(flatten)]
+    verdicts: VerdictColumn,
     /// List every suspect
     #[arg(long)]
     all: bool,
     #[command(flatten)]
     reading: Reading,
+}
+
+/// Where a file of rows has its verdicts, and in what words.
+#[derive(Args)]
+#[group(requires = "model", multiple = true)]
+struct VerdictColumn {
+    /// The heading of that column [default: the only one that holds verdicts]
+    #[arg(long, value_name = "NAME")]
+    column: Option<String>,
+    /// A word in that column that means "passed", such as `Y`; repeatable
+    #[arg(long, value_name = "WORD")]
+    pass: Vec<String>,
+    /// A word that means "failed"; repeatable
+    #[arg(long, value_name = "WORD")]
+    fail: Vec<String>,
+    /// A word that means "did not run"; repeatable
+    #[arg(long, value_name = "WORD")]
+    skip: Vec<String>,
+}
+
+impl VerdictColumn {
+    fn read(&self, rows: &RowsFile) -> Result<Vec<Verdict>, Failure> {
+        let lists = [
+            (&self.pass, Verdict::Passed),
+            (&self.fail, Verdict::Failed),
+            (&self.skip, Verdict::NotRun),
+        ];
+        let words = lists
+            .iter()
+            .flat_map(|&(list, verdict)| list.iter().map(move |word| (&**word, verdict)));
+        rows.table.verdicts_with(self.column.as_deref(), &Vec::from_iter(words)).map_err(|error| {
+            let help = "name your own words, as in `--pass Y --fail N --skip later`, and the column \
+                        with `--column`";
+            Failure(failure_in(&rows.source, &error).0.into_iter().map(|m| m.help(help)).collect())
+        })
+    }
 }
 
 struct Conclusion {
@@ -44,15 +82,13 @@ struct Conclusion {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode, Failure> {
-    let Arguments { files, model, column, all, reading } = arguments;
+    let Arguments { files, model, verdicts, all, reading } = arguments;
     if files.iter().any(|path| is_stdio(path)) && io::stdin().is_terminal() {
         let help = "run `cargo test 2>&1 | pairwise locate`, or name a file";
         return Err(Message::new("there is no input").help(help).into());
     }
     let conclusion = match model {
-        Some(path) => {
-            in_rows(&ModelArguments { path, reading }.read()?, &files, column.as_deref(), all)?
-        }
+        Some(path) => in_rows(&ModelArguments { path, reading }.read()?, &files, &verdicts, all)?,
         None => runs::conclude(&read_runs(&files)?, all)?,
     };
     // At the end of a pipe, this is the exit code that a script sees for the tests.
@@ -65,17 +101,39 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Failure> {
 fn read_runs(paths: &[PathBuf]) -> Result<Transcript, Failure> {
     let mut transcript = Transcript::default();
     for path in paths {
-        let cannot = |error| format!("cannot read `{}`: {error}", path.display());
+        let cannot = |error: String| format!("cannot read `{}`: {error}", path.display());
         // Tests print any bytes they like, so malformed text is no error here.
-        transcript.read(&UTF_8.decode(&read_bytes(path).map_err(cannot)?).0);
+        let bytes = read_bytes(path).map_err(|error| cannot(error.to_string()))?;
+        read_run(&UTF_8.decode(&bytes).0, &mut transcript).map_err(cannot)?;
     }
     Ok(transcript)
+}
+
+fn read_run(text: &str, transcript: &mut Transcript) -> Result<(), String> {
+    if !xml::is_xml(text, &junit::ROOTS) {
+        transcript.read(text);
+        return Ok(());
+    }
+    // Libtest writes a document for each binary, one after another.
+    let mut rest = text;
+    while xml::is_xml(rest, &junit::ROOTS) {
+        let root = xml::parse(rest).map_err(|fault| {
+            format!(
+                "it is not JUnit XML from byte {}: {}",
+                text.len() - rest.len() + fault.offset,
+                fault.reason
+            )
+        })?;
+        junit::read(&root, transcript);
+        rest = &rest[root.end..];
+    }
+    Ok(())
 }
 
 fn in_rows(
     file: &ModelFile,
     paths: &[PathBuf],
-    column: Option<&str>,
+    column: &VerdictColumn,
     lists_all: bool,
 ) -> Result<Conclusion, Failure> {
     let (mut rows, mut verdicts) = (Vec::new(), Vec::new());
@@ -83,7 +141,7 @@ fn in_rows(
         let read = file.read_rows(path)?;
         let failure = |error| failure_in(&read.source, &error);
         rows.extend(read.table.whole_rows(&file.model).map_err(failure)?);
-        verdicts.extend(read.table.verdicts(column).map_err(failure)?);
+        verdicts.extend(column.read(&read)?);
     }
     let diagnosis = pairwise_core::locate(&file.model, &rows, &verdicts);
     let diagnosis = diagnosis.map_err(|error| file.failure(&error))?;
@@ -92,8 +150,8 @@ fn in_rows(
     if ran == 0 {
         return Err(Message::new("no row has passed or failed").into());
     }
-    let lines = text::lines(&file.model, &diagnosis, lists_all);
-    let mut paragraphs = vec![paragraph(&text::tally(failed, ran), lines)];
+    let lines = text::lines(&file.model, &diagnosis, lists_all, &|_| false);
+    let mut paragraphs = vec![paragraph(&text::failed_share(failed, ran), lines)];
     if text::is_ambiguous(&diagnosis) {
         paragraphs.push(format!(
             "help: more rows narrow the suspects; run those of `pairwise generate MODEL -t {}`, or \

@@ -1,8 +1,9 @@
 //! `pairwise locate` on the output of test runs.
 
-use pairwise_core::{Diagnosis, Error, Verdict};
+use pairwise_core::{Diagnosis, Error, Row, Suspect, Verdict};
 
-use super::functions::{Case, Function, Table, functions};
+use super::functions::{Case, Function, functions};
+use super::recovered::Recovered;
 use super::transcript::{Binary, Transcript};
 use super::{Conclusion, paragraph, text};
 use crate::message::{Failure, Message};
@@ -60,7 +61,7 @@ fn title(function: &Function, twins: &[&Function]) -> String {
         twins.iter().filter(has_it).count() > 1
     };
     let binary = match function.binary {
-        _ if twins.len() == 1 => return function.path.to_owned(),
+        _ if twins.len() == 1 => return function.path.clone(),
         Binary::Cargo { source, executable } if is_source_shared(source) => executable.clone(),
         Binary::Cargo { source: name, .. } | Binary::Nextest(name) => name.clone(),
         Binary::Unnamed(number) => format!("run {number}"),
@@ -68,46 +69,74 @@ fn title(function: &Function, twins: &[&Function]) -> String {
     format!("{} ({binary})", function.path)
 }
 
-struct Writer<'t> {
+struct Writer<'f> {
     lists_all: bool,
     paragraphs: Vec<String>,
     /// A function whose suspects need more rows, and the strength to suggest.
-    narrow: Option<(&'t str, usize)>,
+    narrow: Option<(&'f str, usize)>,
 }
 
-impl<'t> Writer<'t> {
-    fn function(&mut self, function: &Function<'t>, title: &str) {
-        let Some(table) = function.table() else {
+impl<'f> Writer<'f> {
+    fn function(&mut self, function: &'f Function, title: &str) {
+        if !function.has_one_shape() {
             let line = "its rows do not all have the same parameters; give runs of one version";
             return self.paragraphs.push(paragraph(title, vec![line.to_owned()]));
-        };
+        }
+        let recovered = Recovered::new(function);
         for question in Question::all_of(function) {
             let failed = function.cases.iter().filter(|case| question.has_failed(case)).count();
-            let tally = text::tally(failed, function.cases.len());
+            let share = text::failed_share(failed, function.cases.len());
             let how = if question.should_panic { " to panic as expected" } else { "" };
             let when = if question.is_flaky { ", and passed another time" } else { "" };
-            let mut lines = match question.diagnose(function, &table) {
-                Ok(diagnosis) => self.lines(function, &table, &diagnosis),
-                Err(error) => vec![error.to_string()],
-            };
-            lines.extend(shortened(&table));
-            self.paragraphs.push(paragraph(&format!("{title}: {tally}{how}{when}"), lines));
+            let lines = self.lines(function, &recovered, question);
+            let lines = lines.unwrap_or_else(|error| vec![error.to_string()]);
+            self.paragraphs.push(paragraph(&format!("{title}: {share}{how}{when}"), lines));
         }
     }
 
-    fn lines(&mut self, function: &Function<'t>, table: &Table, found: &Diagnosis) -> Vec<String> {
-        if text::is_ambiguous(found) {
-            self.narrow.get_or_insert((function.path, text::telling_strength(found)));
+    fn lines(
+        &mut self,
+        function: &'f Function,
+        recovered: &Recovered,
+        question: Question,
+    ) -> Result<Vec<String>, Error> {
+        let (rows, verdicts) = question.evidence(function, recovered);
+        let diagnosis = pairwise_core::locate(&recovered.model, &rows, &verdicts)?;
+        if text::is_ambiguous(&diagnosis) {
+            self.narrow.get_or_insert((&function.path, text::telling_strength(&diagnosis)));
         }
-        text::lines(&table.model, found, self.lists_all)
+        let has_shortened = function.cases.iter().any(|case| case.is_shortened);
+        let is_doubted = |suspect: &Suspect| {
+            // A row that surely holds it passed only because an invalid value stopped it early.
+            let is_unsure = |row: &Row| {
+                recovered.may_hold(row, &suspect.combination)
+                    && suspect.combination.iter().any(|&(p, v)| row[p] != v)
+            };
+            has_shortened && diagnosis.passing.iter().any(|&row| is_unsure(&rows[row]))
+        };
+        let mut lines = text::lines(&recovered.model, &diagnosis, self.lists_all, &is_doubted);
+        lines.extend(shortened(recovered, &diagnosis, &is_doubted));
+        Ok(lines)
     }
 }
 
-fn shortened(table: &Table) -> Option<String> {
-    let rows = table.rows.iter().filter(|row| row.is_none()).count();
-    let left_out =
-        clause(rows, "row", "has a shortened name, and is", "have shortened names, and are");
-    (rows > 0).then(|| format!("note: {left_out} left out; to read every row,\n    {SHOW_OUTPUT}"))
+/// The note on shortened names, if they left anything unknown.
+fn shortened(
+    recovered: &Recovered,
+    diagnosis: &Diagnosis,
+    is_doubted: &dyn Fn(&Suspect) -> bool,
+) -> Option<String> {
+    let mut suspects =
+        diagnosis.causes.iter().flat_map(|cause| &cause.suspects).chain(&diagnosis.others);
+    let gap = match recovered.rows.iter().filter(|row| row.is_none()).count() {
+        0 if !suspects.any(is_doubted) => return None,
+        0 => "a shortened name hides some values of a passing row".to_owned(),
+        rows => {
+            clause(rows, "row", "has a shortened name, and is", "have shortened names, and are")
+                + " left out"
+        }
+    };
+    Some(format!("note: {gap}; to read every row,\n    {SHOW_OUTPUT}"))
 }
 
 /// Which failures to explain. Those of rows that should panic have causes of their own.
@@ -134,23 +163,36 @@ impl Question {
             && case.test.passed == self.is_flaky
     }
 
-    fn verdicts(self, case: &Case) -> &'static [Verdict] {
-        match (case.test.failed, case.should_panic == self.should_panic) {
-            _ if self.has_failed(case) => &[Verdict::Failed],
-            (true, true) => &[Verdict::Passed, Verdict::Failed],
-            // A row that panics stops early, so it says nothing about those that should not.
-            (false, is_alike) if is_alike || self.should_panic => &[Verdict::Passed],
-            _ => &[],
-        }
-    }
-
-    fn diagnose(self, function: &Function, table: &Table) -> Result<Diagnosis, Error> {
-        let readable = function.cases.iter().zip(&table.rows).filter_map(|(case, row)| {
-            let row = row.as_ref()?;
-            Some(self.verdicts(case).iter().map(move |&verdict| (row.clone(), verdict)))
+    /// The rows that bear on these failures, each as often as it has a verdict.
+    fn evidence(self, function: &Function, recovered: &Recovered) -> (Vec<Row>, Vec<Verdict>) {
+        let cases = function.cases.iter().zip(&recovered.rows);
+        let readable = cases.filter_map(|(case, row)| Some((case, row.as_ref()?)));
+        // A row that stops early says nothing about those that go further.
+        let stops = |case: &Case, row: &Row| {
+            [
+                case.should_panic,
+                case.returns_early,
+                case.is_invalid && !recovered.has_invalid_value(row),
+            ]
+        };
+        let failing = readable.clone().filter(|(case, _)| self.has_failed(case));
+        let all_stop = failing.fold([true; 3], |all, (case, row)| {
+            let own = stops(case, row);
+            [0, 1, 2].map(|way| all[way] && own[way])
         });
-        let (rows, verdicts): (Vec<_>, Vec<_>) = readable.flatten().unzip();
-        pairwise_core::locate(&table.model, &rows, &verdicts)
+        let verdicts = |case: &Case, row: &Row| -> &[Verdict] {
+            let goes_as_far = stops(case, row).iter().zip(all_stop).all(|(&own, all)| !own || all);
+            match (case.test.failed, case.should_panic == self.should_panic) {
+                _ if self.has_failed(case) => &[Verdict::Failed],
+                (true, true) => &[Verdict::Passed, Verdict::Failed],
+                (false, _) if goes_as_far => &[Verdict::Passed],
+                _ => &[],
+            }
+        };
+        let runs = |(case, row): (&Case, &Row)| {
+            Vec::from_iter(verdicts(case, row).iter().map(|&verdict| (row.clone(), verdict)))
+        };
+        readable.flat_map(runs).unzip()
     }
 }
 
@@ -173,6 +215,10 @@ fn gaps(transcript: &Transcript, functions: &[Function], has_findings: bool) -> 
         (
             transcript.has_failed && failed == 0 && !transcript.is_cut_short,
             "note: the run failed, and names no test for it".to_owned(),
+        ),
+        (
+            transcript.hides_failures && failed > 0,
+            "note: the output does not name every failing test".to_owned(),
         ),
         (transcript.has_build_error, "note: a build failed".to_owned()),
         (

@@ -11,7 +11,7 @@ const MOST_OTHERS: usize = 3;
 const WIDEST: usize = 60;
 
 /// `3 of 11 rows failed`.
-pub fn tally(failed: usize, rows: usize) -> String {
+pub fn failed_share(failed: usize, rows: usize) -> String {
     format!("{} of {} failed", grouped(failed), count(rows, "row"))
 }
 
@@ -26,11 +26,19 @@ pub fn telling_strength(diagnosis: &Diagnosis) -> usize {
     sizes.max().unwrap_or(0).clamp(3, pairwise_core::limits::STRENGTH)
 }
 
-/// The lines below the tally.
-pub fn lines(model: &Model, diagnosis: &Diagnosis, lists_all: bool) -> Vec<String> {
+/// Whether a passing row, some of whose values are unknown, may hold a suspect.
+type Doubt<'d> = &'d dyn Fn(&Suspect) -> bool;
+
+/// The lines below the share that failed.
+pub fn lines(
+    model: &Model,
+    diagnosis: &Diagnosis,
+    lists_all: bool,
+    is_doubted: Doubt,
+) -> Vec<String> {
     let most = |most| if lists_all { usize::MAX } else { most };
     let (causes, failing) = (&diagnosis.causes, diagnosis.failing.len());
-    let list = |suspects: &[Suspect], most| list(model, suspects, failing, most);
+    let list = |suspects: &[Suspect], most| list(model, suspects, failing, most, is_doubted);
     let mut lines = Vec::new();
     for (index, cause) in causes.iter().enumerate() {
         let rivals = format!("the rows cannot tell these {} suspects apart", cause.suspects.len());
@@ -59,7 +67,13 @@ fn headed(heading: Option<String>, lines: Vec<String>) -> Vec<String> {
         .collect()
 }
 
-fn list(model: &Model, suspects: &[Suspect], failing: usize, most: usize) -> Vec<String> {
+fn list(
+    model: &Model,
+    suspects: &[Suspect],
+    failing: usize,
+    most: usize,
+    is_doubted: Doubt,
+) -> Vec<String> {
     let shown = &suspects[..suspects.len().min(most)];
     let names: Vec<String> = shown.iter().map(|each| model.describe(&each.combination)).collect();
     let widths = names.iter().map(|name| name.chars().count());
@@ -71,7 +85,8 @@ fn list(model: &Model, suspects: &[Suspect], failing: usize, most: usize) -> Vec
             own if own == failing => format!("all {} failing rows", grouped(own)),
             own => format!("{} of {} failing rows", grouped(own), grouped(failing)),
         };
-        format!("{name:width$}    in {rows}, in no passing row")
+        let passing = if is_doubted(suspect) { "and perhaps in a" } else { "in no" };
+        format!("{name:width$}    in {rows}, {passing} passing row")
     };
     let rest = suspects.len() - shown.len();
     let more = (rest > 0).then(|| format!("and {} more (`--all`)", grouped(rest)));

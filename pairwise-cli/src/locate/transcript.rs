@@ -1,5 +1,4 @@
-//! Reads what `cargo test` and `cargo nextest run` print. It uses no other module of this crate, so
-//! that a fuzzer can include it by path.
+//! Reads what `cargo test` and `cargo nextest run` print.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
@@ -14,6 +13,8 @@ pub struct Transcript {
     pub values: HashMap<(Binary, String), Vec<(String, String)>>,
     /// Some passing tests were counted and not named, as under `--quiet`.
     pub hides_passes: bool,
+    /// Some failing tests were counted and not named.
+    pub hides_failures: bool,
     /// Nextest stopped at a failure, or a binary crashed, before all its tests had run.
     pub is_cut_short: bool,
     /// The runner said that something failed, whether or not a test is named for it.
@@ -25,10 +26,8 @@ pub struct Transcript {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Binary {
     /// Its source, such as `tests/shop.rs`, and its executable, which tells packages apart.
-    Cargo {
-        source: String,
-        executable: String,
-    },
+    Cargo { source: String, executable: String },
+    /// The name that nextest, or a JUnit report, gives it.
     Nextest(String),
     /// Cargo's line was not there, so it is known only by its place in the output.
     Unnamed(usize),
@@ -49,12 +48,12 @@ macro_rules! patterns {
 patterns! {
     TIMESTAMP = r"^\d{4}-\d\d-\d\dT[\d:.]+Z ";
     RUNNING = r"^ *Running (?:unittests )?(?:(.+) \()?.*[/\\]([^/\\ ]+-[0-9a-f]{16})";
-    COUNT = r"^running (\d+) tests?$";
+    COUNT = r"^running (\d+) tests?(?: \(shuffle seed: \d+\))?$";
     // Under `--nocapture` a test's own output can come before or after any of these.
     VERDICT = r"test (\S+)(?: - should panic)? \.\.\. ?(ok$|FAILED|ignored)?";
     RESULT = r"^test result: \w+\. (\d+) passed; (\d+) failed;";
-    STATUS = r"^ *(?:TRY \d+ )?([A-Z][A-Z+ -]*?)(?: \d+/\d+)? +\[[ >\d.:s]*\] +(?:[\[(].*[\])] +)?(\S+) (\S+)$";
-    SUMMARY = r"^ *Summary \[.*\] \d+(/\d+)? tests? run: (\d+) passed";
+    STATUS = r"^ *(?:TRY \d+ )?([A-Z][A-Z+ -]*?)(?: \d+(?:/\d+)?)? +\[[ >\d.:s]*\] +(?:[\[(].*[\])] +)?(\S+) (\S+)$";
+    SUMMARY = r"^ *Summary \[.*\] (\d+)(/\d+)? tests? run: (\d+) passed";
 }
 
 impl Transcript {
@@ -67,6 +66,13 @@ impl Transcript {
             reader.line(TIMESTAMP.replace(&plain, "").trim_end());
         }
         reader.enter(State::Between);
+    }
+
+    /// Adds the values that rows printed, from a test's own output.
+    pub fn read_output(&mut self, binary: &Binary, text: &str) {
+        let state = State::Nextest { binary: binary.clone(), passes: 0 };
+        let mut reader = Reader { transcript: self, binary: None, state, announcing: None };
+        text.lines().for_each(|line| _ = reader.announcement(line));
     }
 }
 
@@ -89,7 +95,7 @@ enum State {
     },
 }
 
-/// From `running 3 tests` to `test result:`.
+/// The output of libtest, Rust's own test harness, from `running 3 tests` to `test result:`.
 struct Block {
     binary: Binary,
     /// The tests that were named, each with the word that followed if it was a verdict.
@@ -242,8 +248,12 @@ impl Reader<'_> {
             State::Nextest { passes, .. } => std::mem::take(passes),
             _ => 0,
         };
-        self.transcript.is_cut_short |= found.get(1).is_some();
-        self.transcript.hides_passes |= found[2].parse().is_ok_and(|all: usize| all > named);
+        let [ran, passed] = [1, 3].map(|group| found[group].parse().unwrap_or(0usize));
+        let failures = self.transcript.tests.values().filter(|test| test.failed).count();
+        self.transcript.is_cut_short |= found.get(2).is_some();
+        self.transcript.hides_passes |= passed > named;
+        self.transcript.hides_failures |= ran.saturating_sub(passed) > failures;
+        self.transcript.has_failed |= ran > passed;
     }
 }
 
@@ -277,13 +287,20 @@ impl Block {
 
 /// Whether a status means that the test passed, and that it failed. Most others are about progress.
 fn nextest_verdict(status: &str) -> (bool, bool) {
-    match status.trim_start_matches("SIG") {
+    const FAILURES: [&str; 8] =
+        ["FAIL", "FAIL + LEAK", "FL+LK", "LEAK-FAIL", "LKFAIL", "TIMEOUT", "TMT", "XFAIL"];
+    // A death by signal is `SIGKILL` or `ABORT SIG 7`, and after `TRY 2` it is `KILL` or `SIG 7`.
+    const SIGNALS: [&str; 13] = [
+        "ABRT", "ALRM", "BUS", "FPE", "HUP", "ILL", "INT", "KILL", "PIPE", "QUIT", "SEGV", "TERM",
+        "TRAP",
+    ];
+    let has_died =
+        status.starts_with("SIG") || status.starts_with("ABORT") || SIGNALS.contains(&status);
+    match status {
         "PASS" | "LEAK" | "SLOW + LEAK" | "TIMEOUT-PASS" | "TMPASS" | "SLOW+TMPASS" => {
             (true, false)
         }
         "FLAKY" | "FLKY-FL" => (true, true),
-        "FAIL" | "FAIL + LEAK" | "FL+LK" | "LEAK-FAIL" | "LKFAIL" | "TIMEOUT" | "TMT" | "ABORT"
-        | "ABRT" | "SEGV" | "BUS" | "ILL" | "FPE" | "TRAP" | "PIPE" | "ALRM" => (false, true),
-        _ => (false, false),
+        _ => (false, has_died || FAILURES.contains(&status)),
     }
 }

@@ -50,7 +50,7 @@ impl Flags {
             is_json: false,
             has_statistics: false,
         };
-        parsed.model.reading.allow_idle_patterns = true;
+        parsed.model.reading.follows_pict = true;
         let mut seen = Vec::new();
         for flag in theirs {
             let letter =

@@ -7,11 +7,11 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use pairwise_core::format::Spelling;
-use pairwise_core::{Error, Kind, Model, Options, Place, Strength, Suite};
+use pairwise_core::format::{self, Spelling};
+use pairwise_core::{Error, Kind, Model, Options, Place, Strength, Suite, limits};
 
 use crate::formats::{Format, json_array, json_string};
-use crate::input::{ModelFile, failure_in, read_text};
+use crate::input::{ModelFile, RowsFile, failure_in, read_text};
 use crate::message::{self, Failure, Message};
 use crate::{output, suspects};
 use flags::Flags;
@@ -105,7 +105,7 @@ fn generate(flags: &Flags) -> Outcome<()> {
 fn read_model(flags: &Flags) -> Outcome<ModelFile> {
     let source = read_text(&flags.model.path, flags.model.reading.encoding)
         .map_err(|failure| (Code::BadModel, failure))?;
-    flags.model.parse(&source).map_err(|error| (code(&error), failure_in(&source, &error)))
+    flags.model.parse(&source).map_err(|error| (code(&error), flags.model.failure(&source, &error)))
 }
 
 fn code(error: &Error) -> Code {
@@ -126,7 +126,15 @@ fn include_seed_rows(flags: &Flags, file: &mut ModelFile) -> Result<(), Failure>
         message::warn(&[Message::new(format!("`{}` is empty", source.name))]);
         return Ok(());
     }
-    let rows = file.parse_rows(source)?;
+    let rows = match format::read_rows(&source.text, &file.model, &file.options) {
+        Ok(table) => RowsFile { source, table },
+        // The header names no parameter, or one twice.
+        Err(error) if error.diagnostics()[0].kind == Kind::Rows => {
+            message::warn(&failure_in(&source, &error).0);
+            return Ok(());
+        }
+        Err(error) => return Err(failure_in(&source, &error)),
+    };
     message::warn(&rows.extra_columns());
     message::warn(&rows.misfits());
     file.include(&rows);
@@ -153,7 +161,8 @@ fn strength(flags: &Flags, file: &ModelFile) -> Result<Strength, Message> {
             "`/o` is above the number of {things}parameters, {count}"
         )));
     }
-    Ok(flags.order.unwrap_or_default())
+    let is_all = flags.order == Some(Strength::Of(count)) && count > limits::STRENGTH;
+    Ok(if is_all { Strength::All } else { flags.order.unwrap_or_default() })
 }
 
 fn statistics(suite: &Suite, elapsed: Duration) -> String {

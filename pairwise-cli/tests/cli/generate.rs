@@ -130,3 +130,18 @@ fn values_stay_text_in_each_format() {
 fn completions_name_the_options() {
     assert!(Folder::with_model("").output("completions bash").contains("--time-limit"));
 }
+
+#[cfg(unix)]
+#[test]
+fn the_manuals_workflow_step_fails_on_a_bad_model() {
+    let manual = std::fs::read_to_string("../docs/large-suites.md").unwrap();
+    let step = manual.split_once("run: |\n").unwrap().1.split_once("  test:").unwrap().0;
+    let folder = Folder::with_model("");
+    folder.write("platforms.pict", "os: linux\n[os] = \"mac\";");
+    // GitHub runs a step with `bash -e`.
+    let script = format!("pairwise() {{ '{}' \"$@\"; }}\n{step}", env!("CARGO_BIN_EXE_pairwise"));
+    let mut bash = std::process::Command::new("bash");
+    bash.args(["-e", "-c", &script]).env("GITHUB_OUTPUT", "output").current_dir(folder.0.path());
+    assert_eq!(crate::Run::of(&mut bash).code, 2);
+    assert!(!folder.0.path().join("output").exists());
+}

@@ -90,10 +90,109 @@ fn runs_are_joined_only_when_they_are_of_one_binary() {
 }
 
 #[test]
-fn a_shortened_name_counts_neither_way() {
-    let run = locate(&RUN.replace("a_1__b_2", "a_2___0123456789abcdef"));
-    assert!(run.stdout.contains("a = 2    in both failing rows"), "{}", run.stdout);
-    assert!(run.stdout.contains("1 row has a shortened name, and is left out"));
+fn a_shortened_name_clears_what_it_shows_and_casts_doubt_on_the_rest() {
+    let found =
+        |name: &str| locate(&RUN.replace("a_1__b_2", &format!("{name}___0123456789abcdef"))).stdout;
+    assert!(found("a_1__b").starts_with(FOUND));
+    assert!(!found("a_2__b").contains("a = 2    in"), "{}", found("a_2__b"));
+    let unsure = found("a_2");
+    assert!(
+        unsure.contains("a = 2    in both failing rows, and perhaps in a passing row"),
+        "{unsure}"
+    );
+    assert!(unsure.contains("a shortened name hides some values"), "{unsure}");
+
+    // A failing row prints what its name lacks.
+    let printed = locate(&RUN.replace("a_2__b_1", "a_2__b___0123456789abcdef")).stdout;
+    assert!(printed.starts_with(FOUND), "{printed}");
+    let silent = locate(&RUN.replace("a_2__b_2", "a_2__b___0123456789abcdef")).stdout;
+    assert!(silent.contains("1 row has a shortened name, and is left out"), "{silent}");
+}
+
+#[test]
+fn a_row_that_stops_early_clears_nothing() {
+    for mark in ["__returns", "__invalid", "__panics"] {
+        let row = format!("test f::a_2__b_1{mark} ... ok\ntest f::a_1__b_1 ");
+        let run = RUN.replace("test f::a_1__b_1 ", &row).replace("2 passed", "3 passed");
+        assert_eq!(locate(&run).stdout, FOUND.replace("of 4", "of 5"), "{mark}");
+    }
+}
+
+#[test]
+fn every_death_under_nextest_is_a_failure() {
+    let run = |status: &str| {
+        let line = |status: &str, name| format!("{status:>12} [   0.004s] (1/4) shop f::{name}\n");
+        let passes = line("PASS", "a_1__b_1") + &line("PASS", "a_1__b_2");
+        let deaths = line(status, "a_2__b_1") + &line("FAIL", "a_2__b_2");
+        locate(&(passes + &deaths + "     Summary [   0.1s] 4 tests run: 2 passed, 2 failed\n"))
+    };
+    for status in
+        ["SIGKILL", "SIGTERM", "SIGHUP", "ABORT SIG 7", "TRY 2 SIG 7", "TRY 2 KILL", "XFAIL"]
+    {
+        assert_eq!(run(status).stdout, FOUND, "{status}");
+    }
+    assert!(run("UNHEARD").stdout.contains("does not name every failing test"));
+}
+
+#[test]
+fn shuffled_runs_and_rows_with_cases_below_them() {
+    assert_eq!(locate(&RUN.replace("4 tests", "4 tests (shuffle seed: 17)")).stdout, FOUND);
+
+    let test = |(row, case): (&str, &str)| {
+        let word = if row == "a_2" && case == "2_big" { "FAILED" } else { "ok" };
+        format!("test m::f::{row}::case_{case} ... {word}\n")
+    };
+    let tests = [("a_1", "1"), ("a_1", "2_big"), ("a_2", "1"), ("a_2", "2_big")].map(test).concat();
+    let run = format!(
+        "running 4 tests\n{tests}failures:\npairwise row f::a_2\n  a = 2\nfailures:\n    \
+         m::f::a_2::case_2_big\ntest result: FAILED. 3 passed; 1 failed;"
+    );
+    let found = locate(&run).stdout;
+    assert!(found.starts_with("m::f: 1 of 4 rows failed\n  a = 2, case = 2_big  "), "{found}");
+}
+
+#[test]
+fn junit_reports_of_nextest_and_of_libtest() {
+    let report = |attributes: &str| {
+        let case =
+            |row: &str, inside: &str| format!("<testcase {attributes}{row}\">{inside}</testcase>");
+        let printed =
+            "<failure/><system-err>pairwise row f::a_2__b_1\n  a = &#50;\n  b = 1</system-err>";
+        let cases = [
+            ("a_1__b_1", ""),
+            ("a_1__b_2", ""),
+            ("a_2__b_1", printed),
+            ("a_2__b_2", "<error/>"),
+            ("a_2__b_3", "<skipped/>"),
+        ];
+        let cases = cases.map(|(row, inside)| case(row, inside)).concat();
+        format!(
+            "<?xml version=\"1.0\"?>\n<testsuites><testsuite name=\"shop\">{cases}</testsuite></testsuites>\n"
+        )
+    };
+    for attributes in ["classname=\"shop\" name=\"f::", "classname=\"f\" name=\""] {
+        let run = locate(&report(attributes));
+        assert_eq!((run.code, &*run.stdout), (1, FOUND));
+    }
+    let cut = locate("<?xml version=\"1.0\"?><testsuites>");
+    assert!(cut.code == 2 && cut.stderr.contains("not JUnit XML"), "{}", cut.stderr);
+}
+
+#[test]
+fn verdicts_in_the_users_own_words() {
+    let folder = Folder::with_model("A: 1, 2\nB: 1, 2");
+    for (pass, fail) in [("合格", "不合格"), ("○", "×"), ("Пройден", "Провален"), ("FALSE", "true")]
+    {
+        folder.write("rows", format!("A,B,結果\n1,1,{pass}\n1,2,{pass}\n2,1,{fail}\n2,2,{fail}\n"));
+        folder.assert_fails("locate --model model rows", 2, "`--pass Y --fail N");
+        let flags = format!("--pass {} --fail {fail}", pass.to_lowercase());
+        assert!(
+            folder.run(&format!("locate --model model rows {flags}")).stdout.contains("A = 2  ")
+        );
+    }
+    folder.assert_fails("locate --model model rows --pass y --fail Y", 2, "two meanings");
+    folder.write("rows", "A,B,R\n1,1,pass\n1,2,fial\n");
+    folder.assert_fails("locate --model model rows", 2, "rows:3:5");
 }
 
 #[test]

@@ -59,7 +59,8 @@ fn assert_finds_the_faults(output: &str, binaries: [&str; 2]) {
         "rows failed\n  cause 1 of 2:\n    browser = Firefox    in ",
         "  cause 2 of 2:\n    os = Linux, payment = \"card\"    in ",
         "rows failed\n  plan = paid    in ",
-        "failed to panic as expected\n  age = -1, seats = 0    in the failing row",
+        "rows failed to panic as expected\n",
+        "  age = -1, seats = 0 ",
         "long_names: 4 of 8 rows failed\n",
         &twin(binaries[0], 1),
         &twin(binaries[1], 3),
@@ -114,9 +115,11 @@ fn nextest_with_retries() {
 }
 
 #[test]
-fn shortened_names_are_read_only_through_the_values_that_rows_print() {
+fn shortened_names_are_read_whole_only_through_the_values_that_rows_print() {
     let found = |flags| locate(&cargo(&[], &format!("test --test shop long_names{flags}"))).stdout;
-    assert!(found("").starts_with("long_names: 4 of 8 rows failed\n  note: 8 rows have shortened"));
+    assert!(
+        found("").contains("last = true    in all 4 failing rows, and perhaps in a passing row")
+    );
     let expected = "long_names: 4 of 8 rows failed\n  last = true    in all 4 failing rows, in no passing row\n";
     assert_eq!(found(" -- --show-output"), expected);
 }

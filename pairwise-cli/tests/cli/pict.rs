@@ -65,3 +65,29 @@ fn only_here_is_a_pattern_that_matches_nothing_a_warning() {
     assert!(run.stderr.contains("matches no value of `A`"), "{}", run.stderr);
     folder.assert_fails("generate model", 2, "`y*` matches no value of `A`");
 }
+
+#[test]
+fn only_here_is_a_likely_slip_read_as_pict_reads_it() {
+    let folder = Folder::with_model("V: 3.1, 3.10, 3.11\n[V] <> 3.1;");
+    let run = folder.run("pict model");
+    assert_eq!((run.code, &*run.stdout), (0, "V\n3.11\n"));
+    assert!(run.stderr.contains("warning: `V` has both `3.1` and `3.10`"), "{}", run.stderr);
+    folder.assert_fails("generate model", 2, "as in `= \"3.1\"`");
+}
+
+#[test]
+fn a_hint_names_a_flag_that_the_command_has() {
+    let folder = Folder::with_model("A: x，y");
+    folder.assert_fails("pict model", 4, "`/d:，`");
+    folder.assert_fails("generate model", 2, "`--separator ，`");
+    assert_eq!(folder.output("pict model /d:，"), "A\nx\ny\n");
+}
+
+#[test]
+fn a_seed_file_of_another_model_and_an_order_of_all_seven() {
+    let folder = Folder::with_model(String::from_iter((0..7).map(|p| format!("P{p}: 0, 1\n"))));
+    folder.write("seed", "Gone\tToo\n1\t2\n");
+    let run = folder.run("pict model /e:seed /o:7");
+    assert_eq!((run.code, row_count(&run.stdout)), (0, 128));
+    assert!(run.stderr.contains("warning: the rows need a header"), "{}", run.stderr);
+}

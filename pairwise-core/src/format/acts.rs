@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::number::Number;
 use super::reader::{Declaration, Reader, group, strength};
-use super::rows::read_table;
+use super::rows::{read_headless, read_table};
 use super::rules::{Dialect, Parser};
 use super::text::{Piece, differ_only_in_case, quote};
 use crate::{Diagnostic, Kind, RequiredRow, Value, did_you_mean, limits};
@@ -134,8 +134,18 @@ fn read_relation(reader: &mut Reader, line: Piece) -> Result<(), Diagnostic> {
 /// Reads rows to keep. As in ACTS, one that breaks a constraint is dropped.
 fn read_test_set(reader: &mut Reader, lines: &[Piece]) -> Result<(), Diagnostic> {
     let (Some(first), Some(last)) = (lines.first(), lines.last()) else { return Ok(()) };
-    let table =
-        read_table(reader.source.slice(first.start..last.end()), &reader.model, &reader.options)?;
+    let text = reader.source.slice(first.start..last.end());
+    let (model, options) = (&reader.model, &reader.options);
+    // ACTS writes a header, and NIST's coverage tool writes none.
+    let has_header = first.split(',').all(|cell| reader.find(cell.text).is_some());
+    let table = match read_headless(text, model, options) {
+        Ok(table)
+            if !has_header && table.rows.first().is_some_and(|row| row.misfits.is_empty()) =>
+        {
+            table
+        }
+        headless => read_table(text, model, options).or(headless)?,
+    };
     for column in table.extra_columns {
         reader.recover(Err(column.misfit))?;
     }

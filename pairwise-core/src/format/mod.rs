@@ -72,11 +72,30 @@ impl Default for ReadOptions {
 /// When the text breaks the syntax, names something that does not exist, or is past one of the
 /// [`limits`].
 pub fn read_model(text: &str, options: &ReadOptions) -> Result<Model, Error> {
-    check_size(text)?;
     let mut reader = Reader::new(text, options);
-    let outcome =
-        if acts::is_acts(text) { acts::read(&mut reader) } else { pict::read(&mut reader) };
+    let outcome = read(text, &mut reader);
     reader.finish(outcome)
+}
+
+/// Like [`read_model`], but where PICT would give a likely mistake a meaning, this does too and
+/// returns a warning.
+///
+/// # Errors
+///
+/// As for [`read_model`].
+#[doc(hidden)]
+#[cfg(feature = "tools")]
+pub fn read_as_pict(text: &str, options: &ReadOptions) -> Result<(Model, Vec<Diagnostic>), Error> {
+    let mut reader = Reader::new(text, options);
+    reader.warnings = Some(Vec::new());
+    let outcome = read(text, &mut reader);
+    let warnings = reader.warnings.take().unwrap_or_default();
+    Ok((reader.finish(outcome)?, warnings))
+}
+
+fn read(text: &str, reader: &mut Reader) -> Result<(), Diagnostic> {
+    check_size(text)?;
+    if acts::is_acts(text) { acts::read(reader) } else { pict::read(reader) }
 }
 
 fn check_size(text: &str) -> Result<(), Diagnostic> {

@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::ReadOptions;
 use super::text::{Piece, fold, quote};
 use crate::{
-    Diagnostic, Error, Group, Kind, Model, Parameter, Place, RequiredRow, Strength, Value,
-    did_you_mean, limits,
+    Diagnostic, Error, Group, Kind, Model, Parameter, Place, RequiredRow, Strength, UnknownName,
+    Value, limits,
 };
 
 /// More errors than this are not read by anyone, and each suggestion costs a search.
@@ -25,6 +25,8 @@ pub(super) struct Reader<'t> {
     pub is_text: Vec<bool>,
     indices: HashMap<String, usize>,
     errors: Vec<Diagnostic>,
+    /// The objections so far, if they are only to be warned of, as PICT has none.
+    pub warnings: Option<Vec<Diagnostic>>,
     bytes: usize,
 }
 
@@ -60,6 +62,7 @@ impl<'t> Reader<'t> {
             is_text: Vec::new(),
             indices: HashMap::new(),
             errors: Vec::new(),
+            warnings: None,
             bytes: 0,
         }
     }
@@ -88,6 +91,17 @@ impl<'t> Reader<'t> {
         }
     }
 
+    /// Fails on what has a meaning in PICT, but is unlikely to be meant so.
+    pub fn object(&mut self, objection: Diagnostic) -> Result<(), Diagnostic> {
+        let Some(warnings) = &mut self.warnings else { return Err(objection) };
+        if warnings.len() < MOST_ERRORS
+            && warnings.last().is_none_or(|last| last.places != objection.places)
+        {
+            warnings.push(objection);
+        }
+        Ok(())
+    }
+
     pub fn has_errors(&self) -> bool {
         !self.errors.is_empty()
     }
@@ -112,8 +126,8 @@ impl<'t> Reader<'t> {
 
     pub fn parameter(&self, name: &str, origin: Piece) -> Result<usize, Diagnostic> {
         self.find(name).ok_or_else(|| {
-            let hint = did_you_mean(name, self.model.parameters.iter().map(|p| p.name.as_str()));
-            origin.error(Kind::Constraint, format!("there is no parameter {}{hint}", quote(name)))
+            let names = self.model.parameters.iter().map(|parameter| parameter.name.as_str());
+            origin.error(Kind::Constraint, UnknownName::parameter(name, names).to_string())
         })
     }
 

@@ -1,5 +1,8 @@
 //! What became of a row when it was run, and the column of a table that says so.
 
+use std::collections::{HashMap, HashSet};
+
+use crate::error::quote;
 use crate::format::Table;
 use crate::{Diagnostic, Error, Kind, Place, did_you_mean};
 
@@ -18,7 +21,7 @@ impl Verdict {
     /// `yes`, `true`, `1` and `x` are left out: they mean one thing under "passed" and the other
     /// under "failed".
     fn from_word(word: &str) -> Option<Self> {
-        match word.trim().to_lowercase().as_str() {
+        match word {
             "pass" | "passed" | "ok" | "success" | "✓" | "✔" | "✅" => Some(Self::Passed),
             "fail" | "failed" | "failure" | "error" | "nok" | "ng" | "✗" | "✘" | "❌" => {
                 Some(Self::Failed)
@@ -39,39 +42,76 @@ impl Table {
     ///
     /// When there is no such column or several, or one of its cells is not a verdict.
     pub fn verdicts(&self, heading: Option<&str>) -> Result<Vec<Verdict>, Error> {
-        let column = self.verdict_column(heading).map_err(|message| {
+        self.verdicts_with(heading, &[])
+    }
+
+    /// Like [`verdicts`](Self::verdicts), with further words, such as `("Y", Verdict::Passed)`.
+    /// They come before the usual ones, and their letter case does not matter.
+    ///
+    /// # Errors
+    ///
+    /// As for [`verdicts`](Self::verdicts), and when a word is given two meanings.
+    pub fn verdicts_with(
+        &self,
+        heading: Option<&str>,
+        words: &[(&str, Verdict)],
+    ) -> Result<Vec<Verdict>, Error> {
+        let mut own = HashMap::new();
+        for &(word, verdict) in words {
+            if *own.entry(word.trim().to_lowercase()).or_insert(verdict) != verdict {
+                let message = format!("{} is given two meanings", quote(word));
+                return Err(Diagnostic::new(Kind::Rows, message).into());
+            }
+        }
+        let read = |cell: &str| {
+            let word = cell.to_lowercase();
+            own.get(&word).copied().or_else(|| Verdict::from_word(&word))
+        };
+        let column = self.verdict_column(heading, &read).map_err(|message| {
             Diagnostic::new(Kind::Rows, message).at(Place::Text(self.header.clone()))
         })?;
-        let (mut verdicts, mut faults) = (Vec::new(), Vec::new());
+        let (mut verdicts, mut faults, mut unknown) = (Vec::new(), Vec::new(), HashSet::new());
         for row in &self.rows {
             let word = &row.extras[column];
-            match Verdict::from_word(word) {
+            match read(word) {
                 Some(verdict) => verdicts.push(verdict),
-                None => {
+                None if unknown.insert(word) => {
                     let message =
-                        format!("`{word}` is not a verdict; write `pass`, `fail` or `skip`");
-                    let place = Place::Text(row.origin.clone());
+                        format!("{} is not a verdict; write `pass`, `fail` or `skip`", quote(word));
+                    let place = Place::Text(row.extra_origins[column].clone());
                     faults.push(Diagnostic::new(Kind::Rows, message).at(place));
                 }
+                None => {}
             }
         }
         Error::from_any(faults).map(|()| verdicts)
     }
 
-    fn verdict_column(&self, heading: Option<&str>) -> Result<usize, String> {
+    /// The index among the extra columns of the one to read, or why there is none.
+    fn verdict_column(
+        &self,
+        heading: Option<&str>,
+        read: &dyn Fn(&str) -> Option<Verdict>,
+    ) -> Result<usize, String> {
         let names = || self.extra_columns.iter().map(|column| column.name.as_str());
         if let Some(heading) = heading {
             let found = names().position(|name| name.to_lowercase() == heading.to_lowercase());
             let hint = did_you_mean(heading, names());
             return found.ok_or(format!("there is no pass/fail column `{heading}`{hint}"));
         }
-        // A column of notes may say "ok" once or twice.
-        let is_verdicts = |&(column, _): &(usize, &str)| {
-            let words = self.rows.iter().map(|row| Verdict::from_word(&row.extras[column]));
+        // For each column, how many cells say that a row ran, and how many are no verdict.
+        let counts = |column: usize| {
+            let words = self.rows.iter().map(|row| read(&row.extras[column]));
             let ran = words.clone().flatten().filter(|&verdict| verdict != Verdict::NotRun);
-            ran.count() > words.filter(Option::is_none).count()
+            (ran.count(), words.filter(Option::is_none).count())
         };
-        match *names().enumerate().filter(is_verdicts).collect::<Vec<_>>() {
+        let counts: Vec<_> = (0..self.extra_columns.len()).map(counts).collect();
+        let those = |is_fit: fn(usize, usize) -> bool| -> Vec<(usize, &str)> {
+            names().enumerate().filter(|&(at, _)| is_fit(counts[at].0, counts[at].1)).collect()
+        };
+        // A column of notes may say "ok" once or twice, so it is taken only for want of a better one.
+        let mostly = those(|ran, odd| ran > odd);
+        match *if mostly.is_empty() { those(|ran, _| ran > 0) } else { mostly } {
             [(only, _)] => Ok(only),
             [] => Err("no column says `pass` or `fail` for each row".to_owned()),
             [(_, first), (_, second), ..] => {

@@ -26,7 +26,7 @@ fn nesting_is_read_up_to_the_limit_and_refused_past_it() {
 fn long_chains_stay_off_the_stack() {
     let pict = format!("A: 1, 2\n{}[A] = 1;", "[A] = 2 OR ".repeat(10_000));
     assert!(model(&pict).constraints[0].holds(&[0]));
-    for (link, end) in [("A = 1 => ", "true"), ("A + ", "0 = 10000")] {
+    for (link, end) in [("A = 1 && ", "true"), ("A + ", "0 = 10000")] {
         let acts = format!("[Parameter]\nA: 1\n[Constraint]\n{}{end}", link.repeat(10_000));
         assert!(model(&acts).constraints[0].holds(&[0]));
     }

@@ -6,6 +6,7 @@ mod export;
 mod pict;
 mod plans;
 mod rows;
+mod slips;
 
 use pairwise_core::format::{ReadOptions, read_model};
 use pairwise_core::{Error, Model, Place, Row};

@@ -146,3 +146,21 @@ fn a_guarded_row_that_looks_like_the_header_is_kept() {
     let table = read_rows("'=a\n'=a\nb\n", &model, &ReadOptions::default()).unwrap();
     assert_eq!(table.whole_rows(&model), Ok(vec![vec![0], vec![1]]));
 }
+
+#[test]
+fn numbers_and_accents_as_other_keyboards_and_spreadsheets_write_them() {
+    let model = model("N: 5, 1000, 1234567.5, 10%\nCafé: é, e | ");
+    let read = |n: &str, word: &str| {
+        let table =
+            read_rows(&format!("N\tCafe\u{301}\n{n}{word}"), &model, &ReadOptions::default());
+        table.and_then(|table| table.whole_rows(&model)).ok().map(|rows| rows.concat())
+    };
+    for thousand in
+        ["1,000", "1.000", "1 000", "1\u{202f}000", "1'000", "１０００", "1,000.00", "1E3"]
+    {
+        assert_eq!(read(thousand, "\te\u{301}"), Some(vec![1, 0]), "{thousand}");
+    }
+    assert_eq!(read("1.234.567,5", "\t"), Some(vec![2, 1]));
+    assert_eq!(read("0.1", ""), Some(vec![3, 1]));
+    assert_eq!([read("10,00", "\te"), read("0,005", "\te")], [None, None]);
+}

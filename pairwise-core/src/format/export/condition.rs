@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::names::Names;
 use super::unwritable;
-use crate::format::rules::{ANY_INTEGER, Key};
+use crate::format::rules::{ANY_INTEGER, Key, misordered};
 use crate::{Comparison, Condition, Diagnostic, Operator, Term};
 
 type Written<T = String> = Result<T, Diagnostic>;
@@ -129,7 +129,10 @@ impl Names<'_> {
                 comparison.holds(key.compare(other_key)) == comparison.holds(number.cmp(other))
             })
         };
-        p != q && left.is_numeric() == right.is_numeric() && left.keys.iter().zip(ours).all(agrees)
+        p != q
+            && misordered(&left.keys, &right.keys).is_none()
+            && left.is_numeric() == right.is_numeric()
+            && left.keys.iter().zip(ours).all(agrees)
     }
 
     fn is_own_numbers(&self, parameter: usize, numbers: &[i128]) -> bool {

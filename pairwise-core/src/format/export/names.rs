@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::unwritable;
-use crate::format::pict::{OTHER_SEPARATORS, without_weight};
-use crate::format::rules::Domain;
+use crate::format::pict::{is_other_separator, without_weight};
+use crate::format::rules::{Case, Domain};
 use crate::format::text::{Piece, differ_only_in_case, quote};
 use crate::{Diagnostic, Model, Parameter, Place};
 
@@ -27,10 +27,10 @@ impl<'m> Names<'m> {
             || parameters.iter().any(|p| differ_only_in_case(p.values.iter().map(|v| &*v.name)));
         // Rules could not tell the number `1` from `1.0`.
         let is_text: Vec<bool> =
-            parameters.iter().map(|p| Domain::new(p, false, true).has_ties()).collect();
+            parameters.iter().map(|p| Domain::new(p, false, Case::Everywhere).has_ties()).collect();
+        let case = if case_sensitive { Case::Everywhere } else { Case::Nowhere };
         let domains = parameters.iter().zip(&is_text);
-        let domains =
-            domains.map(|(p, &is_text)| Domain::new(p, is_text, case_sensitive)).collect();
+        let domains = domains.map(|(p, &is_text)| Domain::new(p, is_text, case)).collect();
         let needs_quotes = |p: &Parameter| {
             let mut names = p.values.iter().flat_map(|v| v.aliases.iter().chain([&v.name]));
             !is_plain_parameter(p) || !names.all(|name| is_plain_value(name))
@@ -73,7 +73,11 @@ impl<'m> Names<'m> {
     /// The value in a rule.
     pub fn value(&self, parameter: usize, value: usize) -> String {
         let name = &self.model.parameters[parameter].values[value].name;
-        if self.domains[parameter].is_numeric() { name.clone() } else { enclosed(name, '"') }
+        if self.domains[parameter].keys[value].is_number() {
+            name.clone()
+        } else {
+            enclosed(name, '"')
+        }
     }
 }
 
@@ -103,7 +107,7 @@ fn is_plain_value(name: &str) -> bool {
     !name.is_empty()
         && name.trim() == name
         && !name.contains(|c: char| c.is_control() || matches!(c, ',' | '|'))
-        && !name.contains(OTHER_SEPARATORS)
+        && !name.contains(is_other_separator)
         && !name.starts_with('~')
         && piece.inside('<', '>').is_none()
         && without_weight(piece).is_none()

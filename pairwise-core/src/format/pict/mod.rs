@@ -1,6 +1,7 @@
 //! The model language of Microsoft's PICT: parameters, then sub-models, then constraints.
 
 mod parameter;
+mod slips;
 mod spreadsheet;
 
 use super::reader::{Reader, group, strength};
@@ -8,7 +9,7 @@ use super::rules::{Dialect, Parser, STATEMENTS};
 use super::text::Piece;
 use crate::{Diagnostic, Kind};
 pub(super) use parameter::without_weight;
-pub(super) use spreadsheet::OTHER_SEPARATORS;
+pub(super) use spreadsheet::is_other_separator;
 
 /// The line that makes letter case matter, as PICT's `/c` does.
 pub(super) const CASE_SENSITIVE: &str = "@case-sensitive";
@@ -61,15 +62,16 @@ fn read_parameters(
         reader.options.value_separator = ';';
     }
     let lines = spreadsheet::unpadded(lines, reader.options.value_separator);
-    for &line in &lines {
-        let outcome = parameter::read(reader, line, has_quotes);
+    if !has_quotes {
+        spreadsheet::check_separator(&lines, reader.options.value_separator)?;
+    }
+    let mut above = None;
+    for line in lines {
+        let outcome = slips::check_line(reader, above.replace(line), line)
+            .and_then(|()| parameter::read(reader, line, has_quotes));
         reader.recover(outcome)?;
     }
-    if has_quotes || reader.has_errors() {
-        Ok(())
-    } else {
-        spreadsheet::check_separator(reader, &lines)
-    }
+    Ok(())
 }
 
 fn is_submodel(line: Piece) -> bool {

@@ -1,5 +1,6 @@
 //! One line of a PICT model's first section: `Name @ 3: a | alias, ~invalid, heavy (5), <Other>`.
 
+use super::slips;
 use super::spreadsheet::{check_row, not_a_parameter};
 use crate::format::number::Number;
 use crate::format::reader::{Declaration, Reader, strength};
@@ -27,6 +28,9 @@ pub(super) fn read(reader: &mut Reader, line: Piece, has_quotes: bool) -> Result
                 reader.add_value(&mut declaration, value, origin)?;
             }
         } else {
+            if !syntax.is_quoted(origin) {
+                slips::check_value(reader, origin, origin.text == values.text)?;
+            }
             let value = syntax.value(reader, &mut declaration, origin)?;
             reader.add_value(&mut declaration, value, origin)?;
         }
@@ -106,7 +110,7 @@ impl Syntax {
         let marked = names.strip_prefix(reader.options.invalid_prefix).map(Piece::trim);
         let mut names = self.split(marked.unwrap_or(names), reader.options.alias_separator);
         let first = names.next().unwrap_or(origin);
-        declaration.is_text |= self.is_quoted(first);
+        declaration.is_text |= self.is_quoted(first) && marked.is_none();
         // One more than any model has room for, so that the limit is reported.
         let aliases = names.take(1 << 21).map(|alias| self.name(alias));
         let aliases = aliases.collect::<Result<_, _>>()?;

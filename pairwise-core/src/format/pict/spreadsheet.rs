@@ -1,12 +1,14 @@
 //! Marks that a spreadsheet or another habit leaves on parameter lines, and that PICT's syntax
 //! would read as names and values.
 
-use crate::format::reader::Reader;
+use super::slips::OTHER_COMMAS;
 use crate::format::text::{Piece, quote};
 use crate::{Diagnostic, Kind};
 
-/// What people put between values in place of a comma.
-pub(in crate::format) const OTHER_SEPARATORS: [char; 4] = [';', '\t', '，', '、'];
+/// Whether people put it between values in place of a comma.
+pub(in crate::format) fn is_other_separator(character: char) -> bool {
+    matches!(character, ';' | '\t') || OTHER_COMMAS.contains(&character)
+}
 
 /// Whether it is Excel's `sep=;`.
 pub(super) fn is_separator_hint(line: &Piece) -> bool {
@@ -82,9 +84,8 @@ pub(super) fn check_row(
 }
 
 /// Refuses a model in which nothing varies because its values are separated by something else.
-pub(super) fn check_separator(reader: &Reader, lines: &[Piece]) -> Result<(), Diagnostic> {
-    let separator = reader.options.value_separator;
-    if separator != ',' || reader.model.parameters.iter().any(|p| p.values.len() > 1) {
+pub(super) fn check_separator(lines: &[Piece], separator: char) -> Result<(), Diagnostic> {
+    if separator != ',' || lines.iter().any(|line| line.text.contains(',')) {
         return Ok(());
     }
     let mut values = lines.iter().filter_map(|line| Some(line.split_once(':')?.1));
@@ -92,7 +93,7 @@ pub(super) fn check_separator(reader: &Reader, lines: &[Piece]) -> Result<(), Di
 }
 
 fn other_separator(text: Piece, separator: char) -> Option<Diagnostic> {
-    let (offset, found) = text.text.match_indices(OTHER_SEPARATORS).next()?;
+    let (offset, found) = text.text.match_indices(is_other_separator).next()?;
     let wanted = quote(&separator.to_string());
     let message = format!("values are separated by {wanted}, and this line has {}", quote(found));
     Some(text.after(offset).before(found.len()).error(Kind::Separator, message))

@@ -1,5 +1,6 @@
 //! Finds what a cell names, after a person or a spreadsheet has had its way with the spelling.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use crate::format::ReadOptions;
@@ -19,21 +20,21 @@ pub(super) struct Lookup {
     exact: HashMap<String, Match>,
     /// Tried in turn, and each trusted only where it leaves one candidate.
     loose: [HashMap<String, Match>; 2],
-    loosest: fn(&str) -> Option<String>,
+    loosest: fn(&str) -> Vec<String>,
     case_sensitive: bool,
 }
 
 impl Lookup {
     /// Headings may also differ in spacing: `file_system` finds `File system`.
     pub fn of_parameters(model: &Model, options: &ReadOptions) -> Self {
-        let mut lookup = Self::new(options, |name| Some(name.replace([' ', '_', '-'], "")));
+        let mut lookup = Self::new(options, |name| vec![name.replace([' ', '_', '-'], "")]);
         lookup.add(model.parameters.iter().zip(0..).map(|(own, p)| (own.name.clone(), p, 0)));
         lookup
     }
 
-    /// Numbers may also be written another way: `1` finds `1.0`, and `1,5` finds `1.5`.
+    /// Numbers may also be written another way: `1` finds `1.0`, and `1,000` finds `1000`.
     pub fn of_values(parameter: &Parameter, options: &ReadOptions) -> Self {
-        let mut lookup = Self::new(options, canonical_number);
+        let mut lookup = Self::new(options, numbers);
         let values = || parameter.values.iter().enumerate();
         let marked = |value: &Value, name: &str| {
             value
@@ -55,7 +56,7 @@ impl Lookup {
         lookup
     }
 
-    fn new(options: &ReadOptions, loosest: fn(&str) -> Option<String>) -> Self {
+    fn new(options: &ReadOptions, loosest: fn(&str) -> Vec<String>) -> Self {
         let case_sensitive = options.case_sensitive;
         Self { exact: HashMap::new(), loose: Default::default(), loosest, case_sensitive }
     }
@@ -71,10 +72,10 @@ impl Lookup {
         }
     }
 
-    fn loose_keys(&self, name: &str) -> [Option<String>; 2] {
-        let folded = fold(name.trim(), self.case_sensitive);
+    fn loose_keys(&self, name: &str) -> [Vec<String>; 2] {
+        let folded = fold(normalized(name).trim(), self.case_sensitive);
         let loosest = (self.loosest)(&folded);
-        [Some(folded), loosest]
+        [vec![folded], loosest]
     }
 
     pub fn is_exact(&self, text: &str) -> bool {
@@ -89,7 +90,9 @@ impl Lookup {
         }
         let loosely = |spelling: &&str| {
             let mut keys = self.loose_keys(spelling).into_iter().zip(&self.loose);
-            keys.find_map(|(key, map)| map.get(&key?).copied())
+            keys.find_map(|(keys, map)| {
+                keys.iter().filter_map(|key| map.get(key).copied()).reduce(either)
+            })
         };
         spellings[1..].iter().find_map(loosely).unwrap_or(Match::None)
     }
@@ -105,17 +108,47 @@ pub(in crate::format) fn find_value(parameter: &Parameter, cell: &str) -> Option
 
 fn insert(map: &mut HashMap<String, Match>, name: String, index: usize, alias: usize) {
     let found = map.entry(name).or_insert(Match::One(index, alias));
-    if !matches!(*found, Match::One(first, _) if first == index) {
-        *found = Match::Several;
+    *found = either(*found, Match::One(index, alias));
+}
+
+/// What a text names that has both of these readings.
+fn either(first: Match, second: Match) -> Match {
+    match (first, second) {
+        (Match::One(one, _), Match::One(other, _)) if one == other => first,
+        _ => Match::Several,
     }
 }
 
-/// A spelling that equal numbers share. `1.000` and `1,000` have none: each may be one or a thousand.
-fn canonical_number(text: &str) -> Option<String> {
-    let may_be_thousands =
-        |(whole, part): (&str, &str)| part.len() == 3 && !matches!(whole, "" | "0");
-    if text.split_once(['.', ',']).is_some_and(may_be_thousands) {
-        return None;
+/// The text with accents joined to their letters, and full-width forms made plain. macOS and East
+/// Asian keyboards produce the others.
+fn normalized(text: &str) -> Cow<'_, str> {
+    #[cfg(feature = "tools")]
+    if !text.is_ascii() {
+        return unicode_normalization::UnicodeNormalization::nfkc(text).collect::<String>().into();
     }
-    Number::parse(&text.replace(',', ".")).map(Number::canonical)
+    text.into()
+}
+
+/// Each number that a text may be, in the spelling that equal numbers share. `1,000` may be one or
+/// a thousand, and a spreadsheet keeps `5%` as `0.05`.
+fn numbers(text: &str) -> Vec<String> {
+    let (text, is_percent) =
+        text.strip_suffix('%').map_or((text, false), |rest| (rest.trim(), true));
+    let reading = |point: char| {
+        let (whole, fraction) = text.split_once(point).unzip();
+        let whole = whole.unwrap_or(text);
+        let groups: Vec<&str> = whole.split([',', '.', ' ', '\'', '’']).collect();
+        let lead = groups[0].trim_start_matches(['-', '+']);
+        let is_grouped = (1..=3).contains(&lead.len())
+            && !lead.starts_with('0')
+            && groups[1..].iter().all(|group| group.len() == 3);
+        if groups.len() > 1 && !is_grouped {
+            return None;
+        }
+        let fraction = fraction.map(|digits| format!(".{digits}")).unwrap_or_default();
+        Number::parse(
+            &[&*groups.concat(), &*fraction, if is_percent { "e-2" } else { "" }].concat(),
+        )
+    };
+    ['.', ','].into_iter().filter_map(reading).map(Number::canonical).collect()
 }

@@ -13,7 +13,7 @@ use std::ops::Range;
 pub use keep::KeptRow;
 pub(super) use lookup::find_value;
 pub use read::read_rows;
-pub(super) use read::{read_labels, read_table};
+pub(super) use read::{read_headless, read_labels, read_table};
 pub(super) use revision::Fate;
 pub use revision::{Edit, Revision};
 pub use write::{Encoder, Layout, Spelling, spell_rows, write_rows, write_table};
@@ -70,6 +70,10 @@ pub struct TableRow {
     pub extras: Vec<String>,
     /// Its cells that name no value of the model. They are not in `cells`.
     pub misfits: Vec<Diagnostic>,
+    /// The bytes of each of the `extras`.
+    pub(crate) extra_origins: Vec<Range<usize>>,
+    /// Whether each of its open inputs is a `*`, which is how ACTS writes "any value".
+    has_only_stars: bool,
     /// For each of its values that has aliases, the parameter and which name the cell has.
     aliases: Vec<(usize, usize)>,
     /// Whether it has text outside the parameters' columns.
@@ -114,6 +118,26 @@ impl Table {
         Error::from_any(self.rows.iter().flat_map(|row| row.faults(model)).collect())?;
         let mut results = Results::new(model);
         Ok(self.rows.iter().map(|row| results.complete(&row.cells)).collect())
+    }
+
+    /// The cells of each of [`rows`](Self::rows), in which an input may also be `*`. Those that have
+    /// none are as [`whole_rows`](Self::whole_rows) gives them.
+    ///
+    /// # Errors
+    ///
+    /// As for [`whole_rows`](Self::whole_rows).
+    #[doc(hidden)]
+    #[cfg(feature = "tools")]
+    pub fn starred_rows(&self, model: &Model) -> Result<Vec<Combination>, Error> {
+        Error::from_any(self.missing_columns(model))?;
+        let faulty = self.rows.iter().filter(|row| !row.has_only_stars || !row.misfits.is_empty());
+        Error::from_any(faulty.flat_map(|row| row.faults(model)).collect())?;
+        let mut results = Results::new(model);
+        let cells = |row: &TableRow| match row.open_input(model) {
+            Some(_) => row.cells.clone(),
+            None => results.complete(&row.cells).into_iter().enumerate().collect(),
+        };
+        Ok(self.rows.iter().map(cells).collect())
     }
 
     /// The first column that is more likely a misspelt parameter than notes.

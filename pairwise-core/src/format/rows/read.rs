@@ -50,7 +50,30 @@ pub(in crate::format) fn read_table(
     options: &ReadOptions,
 ) -> Result<Table, Diagnostic> {
     let names = Lookup::of_parameters(model, options);
-    let (header, mut records) = find_header(text, model, &names)?;
+    let (header, records) = find_header(text, model, &names)?;
+    read_below(&header, records, model, &names, options)
+}
+
+/// Reads comma-separated rows that have a cell for each parameter, in the model's order.
+pub(in crate::format) fn read_headless(
+    text: Piece,
+    model: &Model,
+    options: &ReadOptions,
+) -> Result<Table, Diagnostic> {
+    let origin = text.before(0);
+    let cells = model.parameters.iter().map(|own| Cell { text: own.name.as_str().into(), origin });
+    let header = Record { cells: cells.collect(), line: 0, origin };
+    let names = Lookup::of_parameters(model, options);
+    read_below(&header, Records::new(text, b','), model, &names, options)
+}
+
+fn read_below(
+    header: &Record,
+    mut records: Records,
+    model: &Model,
+    names: &Lookup,
+    options: &ReadOptions,
+) -> Result<Table, Diagnostic> {
     let mut table = Table {
         header: header.origin.range(),
         extra_columns: Vec::new(),
@@ -61,10 +84,10 @@ pub(in crate::format) fn read_table(
         separator: (header.cells.len() > 1).then_some(records.separator.into()),
         options: options.clone(),
     };
-    let columns = read_header(&header, model, &names, options, &mut table)?;
+    let columns = read_header(header, model, names, options, &mut table)?;
     let mut reader = RowReader { model, columns, misfits: 0 };
-    reader.check_count(records.clone(), &header)?;
-    while let Some(record) = reader.next_row(&mut records, &header)? {
+    reader.check_count(records.clone(), header)?;
+    while let Some(record) = reader.next_row(&mut records, header)? {
         table.width = table.width.max(record.width());
         table.rows.push(reader.row(&record));
     }
@@ -134,7 +157,8 @@ fn no_header(text: Piece, model: &Model) -> Diagnostic {
     text.lines().next().unwrap_or(text.before(0)).error(Kind::Rows, message)
 }
 
-enum Column {
+/// What a column's heading makes of it.
+enum Heading {
     Parameter(usize, Box<Lookup>),
     Extra,
     /// It has no heading. A spreadsheet saves such columns when they were once used.
@@ -147,7 +171,7 @@ fn read_header(
     names: &Lookup,
     options: &ReadOptions,
     table: &mut Table,
-) -> Result<Vec<Column>, Diagnostic> {
+) -> Result<Vec<Heading>, Diagnostic> {
     let mut headings: Vec<Option<Piece>> = vec![None; model.parameters.len()];
     let mut columns = Vec::new();
     for Cell { text, origin } in &header.cells {
@@ -156,20 +180,20 @@ fn read_header(
                 None => {
                     table.columns[parameter] = Some(columns.len());
                     let values = Lookup::of_values(&model.parameters[parameter], options);
-                    Column::Parameter(parameter, Box::new(values))
+                    Heading::Parameter(parameter, Box::new(values))
                 }
-                Some(_) if text.trim().is_empty() => Column::Unnamed,
+                Some(_) if text.trim().is_empty() => Heading::Unnamed,
                 Some(first) => {
                     let message = format!("{} has two columns", quote(text));
                     return Err(origin.error(Kind::Rows, message).at(Place::Text(first.range())));
                 }
             },
-            _ if text.trim().is_empty() => Column::Unnamed,
-            _ => Column::Extra,
+            _ if text.trim().is_empty() => Heading::Unnamed,
+            _ => Heading::Extra,
         });
     }
     table.missing_parameters = (0..headings.len()).filter(|&p| headings[p].is_none()).collect();
-    let extras = header.cells.iter().zip(&columns).filter(|(_, c)| matches!(c, Column::Extra));
+    let extras = header.cells.iter().zip(&columns).filter(|(_, c)| matches!(c, Heading::Extra));
     for (index, (cell, _)) in extras.enumerate() {
         let name = cell.text.trim().to_owned();
         let missing = table.missing_parameters.iter().map(|&p| model.parameters[p].name.as_str());
@@ -183,7 +207,7 @@ fn read_header(
 
 struct RowReader<'m> {
     model: &'m Model,
-    columns: Vec<Column>,
+    columns: Vec<Heading>,
     misfits: usize,
 }
 
@@ -220,7 +244,7 @@ impl RowReader<'_> {
     }
 
     fn is_name(&self, column: usize, text: &str) -> bool {
-        matches!(self.columns.get(column), Some(Column::Parameter(_, values)) if values.is_exact(text))
+        matches!(self.columns.get(column), Some(Heading::Parameter(_, values)) if values.is_exact(text))
     }
 
     /// Whether the record is blank, a comment or the header again, and is not a row of the model.
@@ -239,11 +263,11 @@ impl RowReader<'_> {
                     header.cells.get(index).is_some_and(|own| own.text == cell.text)
                         && !self.is_name(index, &cell.text)
                 });
-        let fits = |(index, column): (usize, &Column)| {
+        let fits = |(index, column): (usize, &Heading)| {
             let is_value = |text: &str| {
                 self.is_name(index, text) || self.is_name(index, text.trim_start_matches('\''))
             };
-            !matches!(column, Column::Parameter(..))
+            !matches!(column, Heading::Parameter(..))
                 || record.cells.get(index).is_some_and(|cell| is_value(&cell.text))
         };
         (is_blank(&record.cells) || is_comment && !self.is_name(0, first) || is_header)
@@ -257,6 +281,8 @@ impl RowReader<'_> {
             cells: Vec::new(),
             extras: Vec::new(),
             misfits: Vec::new(),
+            extra_origins: Vec::new(),
+            has_only_stars: true,
             aliases: Vec::new(),
             has_notes: false,
             has_surplus: false,
@@ -265,12 +291,16 @@ impl RowReader<'_> {
             let cell = record.cells.get(index);
             let text = cell.map_or("", |cell| cell.text.trim());
             let (parameter, found) = match self.columns.get(index) {
-                Some(Column::Parameter(p, values)) => {
-                    (Some(*p), cell.map_or(Match::None, |cell| values.find(&cell.text)))
+                Some(Heading::Parameter(p, values)) => {
+                    (Some(*p), values.find(cell.map_or("", |cell| &cell.text)))
                 }
                 Some(column) => {
                     row.has_notes |= !text.is_empty();
-                    row.extras.extend(matches!(column, Column::Extra).then(|| text.to_owned()));
+                    if matches!(column, Heading::Extra) {
+                        row.extras.push(text.to_owned());
+                        row.extra_origins
+                            .push(cell.map_or(record.origin, |cell| cell.origin).range());
+                    }
                     continue;
                 }
                 None if text.starts_with('#') => {
@@ -286,7 +316,10 @@ impl RowReader<'_> {
                     row.cells.push((parameter, value));
                     row.aliases.extend(has_aliases.then_some((parameter, alias)));
                 }
-                _ if matches!(text, "" | "*" | "?") => {}
+                _ if matches!(text, "" | "*" | "?") => {
+                    let is_input = parameter.is_some_and(|p| !self.model.parameters[p].is_result);
+                    row.has_only_stars &= text == "*" || !is_input;
+                }
                 (.., Some(cell)) => {
                     row.has_surplus |= parameter.is_none();
                     if row.misfits.is_empty() || self.misfits < MOST_DETAILED {

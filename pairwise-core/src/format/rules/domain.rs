@@ -1,12 +1,12 @@
-//! A parameter's values as rules compare them: all numbers, or all text.
+//! A parameter's values as rules compare them: as numbers, or as text.
 
 use std::cmp::Ordering;
 
 use crate::format::number::Number;
-use crate::format::text::fold;
-use crate::{Comparison, Condition, Parameter, sort};
+use crate::format::text::{differ_only_in_case, fold};
+use crate::{Comparison, Condition, Parameter, Value, sort};
 
-/// A value or a literal, in the form in which it is compared.
+/// A value or a literal, in the form in which it is compared. Text is above every number.
 #[derive(Clone, Debug)]
 pub(in crate::format) enum Key {
     Number(Number),
@@ -22,6 +22,28 @@ impl Key {
             (Self::Text(_), Self::Number(_)) => Ordering::Greater,
         }
     }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Number(_))
+    }
+}
+
+/// Where letter case tells two texts apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::format) enum Case {
+    Nowhere,
+    /// In ACTS, `true` and `TRUE` are one keyword.
+    OutsideBooleans,
+    Everywhere,
+}
+
+impl Case {
+    fn fold(self, text: &str) -> String {
+        fold(
+            text,
+            self == Self::Everywhere || self == Self::OutsideBooleans && boolean(text).is_none(),
+        )
+    }
 }
 
 pub(in crate::format) struct Domain {
@@ -29,23 +51,50 @@ pub(in crate::format) struct Domain {
     pub keys: Vec<Key>,
     /// The values in the order of their keys, so that no comparison scans them all.
     sorted: Vec<usize>,
+    case: Case,
 }
 
 impl Domain {
-    pub fn new(parameter: &Parameter, is_text: bool, case_sensitive: bool) -> Self {
-        let names = || parameter.values.iter().map(|value| value.name.as_str());
-        let number = |name| Number::parse(name).filter(|_| !is_text).map(Key::Number);
-        let keys: Vec<Key> = names()
-            .map(number)
-            .collect::<Option<_>>()
-            .unwrap_or_else(|| names().map(|name| Key::Text(fold(name, case_sensitive))).collect());
+    /// A parameter holds numbers if its valid values do. An invalid word among them, such as `~abc`,
+    /// stays text, and so does `nan`. With `is_text` every value does.
+    pub fn new(parameter: &Parameter, is_text: bool, mut case: Case) -> Self {
+        let values = &parameter.values;
+        let booleans =
+            values.iter().map(|value| &*value.name).filter(|name| boolean(name).is_some());
+        if case == Case::OutsideBooleans && differ_only_in_case(booleans) {
+            case = Case::Everywhere;
+        }
+        let is_number = |value: &Value| {
+            Number::parse(&value.name).is_some() || value.name.eq_ignore_ascii_case("nan")
+        };
+        let is_numeric =
+            !is_text && values.iter().all(|value| value.is_invalid || is_number(value));
+        let key = |value: &Value| match Number::parse(&value.name) {
+            Some(number) if is_numeric => Key::Number(number),
+            _ => Key::Text(case.fold(&value.name)),
+        };
+        let keys: Vec<Key> = values.iter().map(key).collect();
         let mut sorted: Vec<usize> = (0..keys.len()).collect();
         sort::by(&mut sorted, &|&a, &b| keys[a].compare(&keys[b]));
-        Self { keys, sorted }
+        Self { keys, sorted, case }
     }
 
     pub fn is_numeric(&self) -> bool {
-        matches!(self.keys.first(), Some(Key::Number(_)))
+        self.sorted.first().is_some_and(|&least| self.keys[least].is_number())
+    }
+
+    pub fn has_text(&self) -> bool {
+        self.sorted.last().is_some_and(|&greatest| !self.keys[greatest].is_number())
+    }
+
+    /// Some text in the form in which it is compared with these values.
+    pub fn fold(&self, text: &str) -> String {
+        self.case.fold(text)
+    }
+
+    /// Whether some value equals one of the other's.
+    pub fn meets(&self, other: &Self) -> bool {
+        self.keys.iter().any(|key| !other.select(Comparison::Equal, key).is_empty())
     }
 
     /// Whether two values are equal to a rule.
@@ -72,6 +121,12 @@ impl Domain {
             Comparison::GreaterOrEqual => &self.sorted[start..],
         }
     }
+}
+
+pub(super) fn boolean(text: &str) -> Option<bool> {
+    [false, true]
+        .into_iter()
+        .find(|truth| text.eq_ignore_ascii_case(if *truth { "true" } else { "false" }))
 }
 
 /// The parameter has one of the values, which may come in any order and more than once.

@@ -8,7 +8,7 @@ use super::operators::Level;
 use super::{Dialect, Parsed, Parser};
 use crate::format::number::Number;
 use crate::format::text::quote;
-use crate::{Condition, Kind, Operator, Term, limits};
+use crate::{Condition, Kind, Operator, Term};
 
 impl<'t> Parser<'_, 't> {
     /// Reads `IF a THEN b`, with or without `ELSE c`, or a plain condition.
@@ -69,10 +69,7 @@ impl<'t> Parser<'_, 't> {
     /// Takes a token, and reads what it opens.
     fn nested(&mut self, read: fn(&mut Self) -> Parsed<Meaning<'t>>) -> Parsed<Meaning<'t>> {
         let opener = self.take().piece;
-        if self.depth == limits::NESTING {
-            let message = format!("the rule is nested over the limit of {} levels", self.depth);
-            return Err(opener.error(Kind::Limit, message));
-        }
+        self.check_depth(opener)?;
         self.depth += 1;
         let meaning = read(self);
         self.depth -= 1;
@@ -122,12 +119,13 @@ impl<'t> Parser<'_, 't> {
             (Dialect::Pict, _) if self.is_at("IsPositive") => {
                 Ok(Meaning::Condition(!self.is_negative()?))
             }
-            (Dialect::Acts, Symbol::Word)
-                if let Some(parameter) = self.reader.find(self.next.piece.text) =>
-            {
-                self.take();
-                Ok(Meaning::Parameter(parameter))
-            }
+            (Dialect::Acts, Symbol::Word) => match self.reader.find(self.next.piece.text) {
+                Some(parameter) => {
+                    self.take();
+                    Ok(Meaning::Parameter(parameter))
+                }
+                None => Ok(Meaning::Literal(Box::new(self.literal()?))),
+            },
             _ => Ok(Meaning::Literal(Box::new(self.literal()?))),
         }
     }
@@ -186,10 +184,10 @@ impl<'t> Parser<'_, 't> {
                 let number = Number::parse(&text);
                 (text.into(), number)
             }
-            Symbol::Word if let Some(number) = Number::parse(piece.text) => {
-                (piece.text.into(), Some(number))
-            }
-            Symbol::Word if self.dialect == Dialect::Acts => (piece.text.into(), None),
+            Symbol::Word => match Number::parse(piece.text) {
+                None if self.dialect == Dialect::Pict => return Err(self.not_an_operand()),
+                number => (piece.text.into(), number),
+            },
             _ => return Err(self.not_an_operand()),
         };
         self.take();

@@ -40,7 +40,7 @@ pub(super) fn first_token(rest: Piece, dialect: Dialect) -> Token {
         [b'[', ..] => enclosed(Symbol::Bracketed, rest.text, b']'),
         bytes => match (operator(bytes, dialect), word_length(rest.text, dialect)) {
             (Some(found), _) => found,
-            (None, 0) => (Symbol::Other(bytes[0]), rest.text.ceil_char_boundary(1)),
+            (None, 0) => (Symbol::Other(bytes[0]), first_length(rest.text)),
             (None, length) => (keyword(&rest.text[..length], dialect), length),
         },
     };
@@ -62,6 +62,11 @@ fn skip_blanks(mut rest: Piece, dialect: Dialect) -> Piece {
     }
 }
 
+/// The bytes of the first character.
+fn first_length(text: &str) -> usize {
+    text.chars().next().map_or(0, char::len_utf8)
+}
+
 fn line_length(text: &str) -> usize {
     text.find(['\n', '\r']).unwrap_or(text.len())
 }
@@ -81,7 +86,7 @@ fn operator(bytes: &[u8], dialect: Dialect) -> Option<(Symbol, usize)> {
         [b'|', b'|', ..] if is_acts => (Symbol::Or, 2),
         [b'=', b'=', ..] if is_acts => (Symbol::Compare(Comparison::Equal), 2),
         [b'!', b'=', ..] if is_acts => (Symbol::Compare(Comparison::NotEqual), 2),
-        [b'!', ..] if is_acts => (Symbol::Not, 1),
+        [b'!' | b'~', ..] if is_acts => (Symbol::Not, 1),
         [b'=', b'=' | b'>', ..] | [b'&', b'&', ..] | [b'|', b'|', ..] | [b'!', b'=', ..] => {
             (Symbol::Other(bytes[0]), 2)
         }
@@ -117,7 +122,7 @@ fn word_length(text: &str, dialect: Dialect) -> usize {
             _ if is_decimal && dialect == Dialect::Pict => return length,
             [b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$', ..] => 1,
             [0x80..=0xff, ..] if !text[length..].starts_with(char::is_whitespace) => {
-                text.ceil_char_boundary(length + 1) - length
+                first_length(&text[length..])
             }
             _ => return length,
         };
@@ -158,7 +163,7 @@ pub(in crate::format) fn unescape(string: Piece<'_>) -> Result<Cow<'_, str>, Dia
         text.push_str(&rest.text[..offset]);
         rest = rest.after(offset);
         let (character, length) = escape(rest.text).ok_or_else(|| {
-            let escape = rest.before(rest.text.ceil_char_boundary(2));
+            let escape = rest.before(1 + first_length(&rest.text[1..]));
             let message = format!("{} is no escape; write `\\\\` for `\\`", quote(escape.text));
             escape.error(Kind::Constraint, message)
         })?;

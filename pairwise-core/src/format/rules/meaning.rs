@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
-use super::domain::{Key, is_like, one_of};
+use super::domain::{Domain, Key, boolean, is_like, one_of};
 use super::lexer::Symbol;
 use super::{Dialect, Parsed, Parser};
 use crate::format::number::Number;
 use crate::format::text::{Piece, quote};
-use crate::{Comparison, Condition, Diagnostic, Kind, Term, did_you_mean};
+use crate::{Comparison, Condition, Diagnostic, Kind, Parameter, Term, UnknownName};
 
 /// A model file has no integer types, so its arithmetic is as wide as a [`Term`] allows.
 pub(in crate::format) const ANY_INTEGER: RangeInclusive<i128> = i128::MIN..=i128::MAX;
@@ -100,11 +100,19 @@ impl<'t> Parser<'_, 't> {
 
     pub(super) fn compare(
         &mut self,
-        left: Operand<'t>,
+        mut left: Operand<'t>,
         comparison: Comparison,
-        right: Operand<'t>,
+        mut right: Operand<'t>,
     ) -> Parsed<Condition> {
+        self.prefer_value(&mut right, &left);
+        self.prefer_value(&mut left, &right);
         match (&left.meaning, &right.meaning) {
+            (Meaning::Condition(_), _) | (_, Meaning::Condition(_))
+                if self.dialect == Dialect::Acts && is_equality(comparison) =>
+            {
+                let agree = self.agreement(left, right)?;
+                Ok(if comparison == Comparison::Equal { agree } else { !agree })
+            }
             (&Meaning::Parameter(parameter), Meaning::Literal(literal)) => {
                 self.against_literal(parameter, comparison, literal)
             }
@@ -116,6 +124,21 @@ impl<'t> Parser<'_, 't> {
             }
             _ => Ok(Condition::compare(self.term(left)?, comparison, self.term(right)?)),
         }
+    }
+
+    /// Both operands are true, or both are false.
+    fn agreement(&mut self, left: Operand, right: Operand) -> Parsed<Condition> {
+        let origin = self.since(left.origin.start);
+        self.check_depth(origin)?;
+        self.implied_depth += 1;
+        let mut sides = [self.truth(left)?, self.truth(right)?];
+        // One side is needed twice. Copying the smaller keeps a chain from doubling at each step.
+        if node_count(&sides[0]) < node_count(&sides[1]) {
+            sides.swap(0, 1);
+        }
+        let [larger, smaller] = sides;
+        self.reader.spend(node_count(&smaller) * size_of::<Condition>() * 2, origin)?;
+        Ok(larger.then_else(smaller.clone(), !smaller))
     }
 
     fn against_literal(
@@ -143,6 +166,15 @@ impl<'t> Parser<'_, 't> {
             format!("{} holds numbers, and {} holds text", self.name(numeric), self.name(text))
         } else {
             self.reader.spend((left.keys.len() + right.keys.len()) * size_of::<i128>(), origin)?;
+            for (parameter, other) in [(first, &right), (second, &left)] {
+                other
+                    .keys
+                    .iter()
+                    .try_for_each(|key| self.check_one_spelling(parameter, key, origin))?;
+            }
+            if !is_equality(comparison) {
+                self.check_order(first, &right.keys, origin)?;
+            }
             let (left, right) = ((first, &left.keys[..]), (second, &right.keys[..]));
             return Ok(Condition::compare_parameters(left, comparison, right, Key::compare));
         };
@@ -157,43 +189,66 @@ impl<'t> Parser<'_, 't> {
         literal: &Literal,
     ) -> Parsed<Vec<usize>> {
         let domain = self.domain(parameter);
-        let values = domain.select(comparison, &self.key(parameter, domain.is_numeric(), literal)?);
-        let names_a_value = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
-        if values.is_empty() && names_a_value && !self.reader.options.allow_unknown_values {
+        let key = self.key(parameter, &domain, literal)?;
+        let mut values = domain.select(comparison, &key).to_vec();
+        if is_equality(comparison)
+            && key.is_number()
+            && literal.number.is_none()
+            && values.len() > 1
+        {
+            let own = &self.reader.model.parameters[parameter].values;
+            values.retain(|&value| own[value].name.eq_ignore_ascii_case(&literal.text));
+        } else {
+            self.check_one_spelling(parameter, &key, literal.origin)?;
+        }
+        if !is_equality(comparison) && !key.is_number() {
+            self.reader.spend(domain.keys.len(), literal.origin)?;
+            self.check_order(parameter, &[key], literal.origin)?;
+        }
+        if values.is_empty() && is_equality(comparison) && !self.reader.options.allow_unknown_values
+        {
             return Err(self.unknown_value(parameter, literal));
         }
-        self.reader.spend(size_of_val(values), literal.origin)?;
-        Ok(values.to_vec())
+        self.reader.spend(size_of_val(&values[..]), literal.origin)?;
+        Ok(values)
     }
 
-    /// PICT insists that a literal has its parameter's type. ACTS files put quotes where they like.
-    fn key(&self, parameter: usize, is_numeric: bool, literal: &Literal) -> Parsed<Key> {
+    /// PICT insists that a literal has its parameter's type. Here a number may also be in quotes
+    /// where that picks one spelling, or where the parameter has words too. ACTS files put quotes
+    /// where they like.
+    fn key(&self, parameter: usize, domain: &Domain, literal: &Literal) -> Parsed<Key> {
         let is_acts = self.dialect == Dialect::Acts;
-        let message = match (is_numeric, literal.number) {
-            (true, Some(number)) => return Ok(Key::Number(number)),
-            (false, number) if is_acts || number.is_none() => {
-                return Ok(Key::Text(self.reader.fold(&literal.text)));
+        let text = || Ok(Key::Text(domain.fold(&literal.text)));
+        let message = match (domain.is_numeric(), literal.number, Number::parse(&literal.text)) {
+            (true, Some(number), _) => return Ok(Key::Number(number)),
+            (false, number, _) if is_acts || number.is_none() => return text(),
+            (false, ..) => format!("holds text; write {}", quote(&format!("\"{}\"", literal.text))),
+            (true, None, Some(number)) if is_acts || domain.has_text() || domain.has_ties() => {
+                return Ok(Key::Number(number));
             }
-            (false, _) => format!("holds text; write {}", quote(&format!("\"{}\"", literal.text))),
-            (true, None) => match Number::parse(&literal.text) {
-                Some(number) if is_acts => return Ok(Key::Number(number)),
-                Some(_) => format!("holds numbers; write {} without quotes", quote(&literal.text)),
-                None => format!("holds numbers, and {} is not one", quote(&literal.text)),
-            },
+            (true, None, Some(_)) => {
+                format!("holds numbers; write {} without quotes", quote(&literal.text))
+            }
+            (true, None, None) if domain.has_text() => return text(),
+            (true, None, None) => format!("holds numbers, and {} is not one", quote(&literal.text)),
         };
         Err(literal.error(format!("{} {message}", self.name(parameter))))
     }
 
     pub(super) fn unknown_value(&self, parameter: usize, literal: &Literal) -> Diagnostic {
-        let values = &self.reader.model.parameters[parameter].values;
+        let Parameter { name, values, .. } = &self.reader.model.parameters[parameter];
         let wanted = self.reader.fold(&literal.text);
         let is_wanted = |alias: &String| self.reader.fold(alias) == wanted;
-        let hint = match values.iter().find(|value| value.aliases.iter().any(is_wanted)) {
-            Some(value) => format!("; a rule uses a value's first name, {}", quote(&value.name)),
-            None => did_you_mean(&literal.text, values.iter().map(|value| value.name.as_str())),
+        let message = match values.iter().find(|value| value.aliases.iter().any(is_wanted)) {
+            Some(value) => {
+                let unknown = UnknownName::value(name, &literal.text, []);
+                format!("{unknown}; a rule uses a value's first name, {}", quote(&value.name))
+            }
+            None => {
+                let names = values.iter().map(|value| value.name.as_str());
+                UnknownName::value(name, &literal.text, names).to_string()
+            }
         };
-        let message =
-            format!("{} has no value {}{hint}", self.name(parameter), quote(&literal.text));
         literal.origin.error(Kind::UnknownValue, message)
     }
 
@@ -208,14 +263,21 @@ impl<'t> Parser<'_, 't> {
     pub(super) fn like(&mut self, parameter: usize, literal: &Literal) -> Parsed<Condition> {
         let domain = self.domain(parameter);
         let name = self.name(parameter);
-        if domain.is_numeric() {
+        if !domain.has_text() {
             return Err(literal.error(format!("`LIKE` matches text, and {name} holds numbers")));
         }
-        self.key(parameter, false, literal)?;
+        if literal.number.is_some() {
+            self.key(parameter, &domain, literal)?;
+        }
         let pattern: Vec<char> = self.reader.fold(&literal.text).chars().collect();
         let mut values = Vec::new();
         for (value, key) in domain.keys.iter().enumerate() {
-            let Key::Text(text) = key else { continue };
+            let text = match key {
+                Key::Text(text) => text,
+                Key::Number(_) => {
+                    &domain.fold(&self.reader.model.parameters[parameter].values[value].name)
+                }
+            };
             // The steps that matching may take count against the same budget as memory.
             self.reader.spend(text.len().saturating_mul(pattern.len()) + 8, literal.origin)?;
             values.extend(is_like(text, &pattern).then_some(value));
@@ -262,6 +324,10 @@ impl<'t> Parser<'_, 't> {
     }
 }
 
-fn boolean(text: &str) -> Option<bool> {
-    text.to_ascii_lowercase().parse().ok()
+fn is_equality(comparison: Comparison) -> bool {
+    matches!(comparison, Comparison::Equal | Comparison::NotEqual)
+}
+
+fn node_count(condition: &Condition) -> usize {
+    1 + condition.parts().iter().map(node_count).sum::<usize>()
 }

@@ -1,5 +1,6 @@
 //! The rules of a model file. PICT and ACTS spell them differently, and share one grammar.
 
+mod ambiguity;
 mod domain;
 mod expression;
 mod lexer;
@@ -12,7 +13,8 @@ use std::rc::Rc;
 use super::reader::Reader;
 use super::text::{Piece, quote};
 use crate::{Condition, Diagnostic, Kind, Place, limits};
-pub(super) use domain::{Domain, Key};
+pub(super) use ambiguity::misordered;
+pub(super) use domain::{Case, Domain, Key};
 use lexer::{Symbol, Token, first_token};
 pub(super) use lexer::{string_length, unescape};
 pub(super) use meaning::ANY_INTEGER;
@@ -34,7 +36,10 @@ pub(super) struct Parser<'r, 't> {
     text: Piece<'t>,
     next: Token<'t>,
     previous_end: usize,
+    /// How deeply the next operand is nested.
     depth: usize,
+    /// How many levels this rule's operators have added without any brackets, as `a => b => c` does.
+    implied_depth: usize,
 }
 
 impl<'r, 't> Parser<'r, 't> {
@@ -42,7 +47,16 @@ impl<'r, 't> Parser<'r, 't> {
         let domains = vec![None; reader.model.parameters.len()];
         let text = reader.source.before(0);
         let next = first_token(text, dialect);
-        Self { reader, dialect, domains, text, next, previous_end: text.start, depth: 0 }
+        Self {
+            reader,
+            dialect,
+            domains,
+            text,
+            next,
+            previous_end: text.start,
+            depth: 0,
+            implied_depth: 0,
+        }
     }
 
     /// Reads PICT's rules, each of which ends in `;`.
@@ -60,7 +74,7 @@ impl<'r, 't> Parser<'r, 't> {
     /// Reads ACTS's constraints, one on each line.
     pub fn read_lines(mut self, lines: &[Piece<'t>]) -> Parsed<()> {
         for &line in lines {
-            self.start(line);
+            self.start(without_label(line));
             let outcome = self.condition().and_then(|condition| {
                 self.accept(Symbol::Other(b';'));
                 self.expect(Symbol::End, "an operator or the end of the line")?;
@@ -85,6 +99,7 @@ impl<'r, 't> Parser<'r, 't> {
 
     fn start(&mut self, text: Piece<'t>) {
         self.text = text;
+        self.implied_depth = 0;
         self.previous_end = text.start;
         self.next = first_token(text, self.dialect);
     }
@@ -181,13 +196,31 @@ impl<'r, 't> Parser<'r, 't> {
 
     fn domain(&mut self, parameter: usize) -> Rc<Domain> {
         let Reader { model, is_text, options, .. } = &*self.reader;
-        let build = || {
-            Domain::new(&model.parameters[parameter], is_text[parameter], options.case_sensitive)
+        let case = match self.dialect {
+            _ if !options.case_sensitive => Case::Nowhere,
+            Dialect::Acts => Case::OutsideBooleans,
+            Dialect::Pict => Case::Everywhere,
         };
+        let build = || Domain::new(&model.parameters[parameter], is_text[parameter], case);
         Rc::clone(self.domains[parameter].get_or_insert_with(|| Rc::new(build())))
+    }
+
+    /// Fails if one more level of nesting would be past the limit.
+    fn check_depth(&self, cause: Piece) -> Parsed<()> {
+        if self.depth + self.implied_depth < limits::NESTING {
+            return Ok(());
+        }
+        let message = format!("the rule is nested over the limit of {} levels", limits::NESTING);
+        Err(cause.error(Kind::Limit, message))
     }
 
     fn name(&self, parameter: usize) -> String {
         quote(&self.reader.model.parameters[parameter].name)
     }
+}
+
+/// The rule in ACTS's `C1: rule`.
+fn without_label(line: Piece) -> Piece {
+    let is_label = |text: &str| text.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c));
+    line.split_once(':').filter(|(label, _)| is_label(label.text)).map_or(line, |(_, rule)| rule)
 }

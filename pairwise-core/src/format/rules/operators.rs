@@ -105,14 +105,27 @@ impl<'t> Parser<'_, 't> {
                     (parts, start) = (earlier, first);
                 }
                 let part = self.truth(operand)?;
-                // `a => b => c` is `a => (b => c)`, which is `!a || !b || c`.
-                parts.push(if level == Level::Implication { !part } else { part });
+                parts.push(part);
+                if level == Level::Implication {
+                    parts = vec![self.negated_premise(parts)?];
+                }
                 Left::Logic(parts)
             }
         };
         waiting.push(Waiting { left, level, start });
         self.take();
         Ok(())
+    }
+
+    /// The first half of `a => b`, which is `!a || b`. ACTS's grammar groups a chain to the left, so
+    /// the premise may be the two halves of an earlier `=>`.
+    fn negated_premise(&mut self, mut parts: Vec<Condition>) -> Parsed<Condition> {
+        if parts.len() == 1 {
+            return Ok(!parts.remove(0));
+        }
+        self.check_depth(self.next.piece)?;
+        self.implied_depth += 1;
+        Ok(!Condition::Any(parts))
     }
 
     fn apply(&mut self, waiting: Waiting<'t>, right: Operand<'t>) -> Parsed<Meaning<'t>> {

@@ -1,0 +1,40 @@
+//! Reads the JUnit XML that nextest writes, and that converters make of libtest's output.
+
+use super::transcript::{Binary, Transcript};
+use crate::xml::Element;
+
+pub const ROOTS: [&str; 2] = ["testsuites", "testsuite"];
+
+/// Adds the tests in an element and in all that it holds.
+pub fn read(element: &Element, transcript: &mut Transcript) {
+    let binary = Binary::Nextest(element.attribute("name").unwrap_or_default().to_owned());
+    element.all("testcase").for_each(|case| read_case(case, &binary, transcript));
+    element.all("testsuite").for_each(|suite| read(suite, transcript));
+}
+
+fn read_case(case: &Element, binary: &Binary, transcript: &mut Transcript) {
+    let has = |names: &[&str]| names.iter().any(|name| case.all(name).next().is_some());
+    if has(&["skipped"]) {
+        return;
+    }
+    // Nextest puts the whole path in the name, and libtest puts the modules in the class.
+    let name = match (case.attribute("classname"), case.attribute("name").unwrap_or_default()) {
+        (Some(class), name) if !name.contains("::") && case_is_in_module(class, binary) => {
+            format!("{class}::{name}")
+        }
+        (_, name) => name.to_owned(),
+    };
+    let failed_last = has(&["failure", "error"]);
+    let test = transcript.tests.entry((binary.clone(), name)).or_default();
+    test.passed |= !failed_last;
+    test.failed |= failed_last || has(&["flakyFailure", "flakyError"]);
+    for child in &case.children {
+        for output in child.children.iter().chain([child]) {
+            transcript.read_output(binary, &output.text);
+        }
+    }
+}
+
+fn case_is_in_module(class: &str, binary: &Binary) -> bool {
+    !matches!(binary, Binary::Nextest(suite) if suite == class)
+}

@@ -1,0 +1,59 @@
+//! Models that have a meaning in PICT, but not the one that their author had in mind.
+
+use pretty_assertions::assert_eq;
+
+use crate::{assert_refused, model, valid_rows, value_names};
+
+#[test]
+fn an_invalid_word_leaves_the_numbers_numbers() {
+    let text = "A: 2, 10, ~no\nB: 9, 100, ~no\n";
+    let rows = |rule: &str| valid_rows(&format!("{text}{rule};"));
+    assert_eq!(rows("IsPositive() AND [A] <= [B]"), "29 2100 10100");
+    assert_eq!(rows("[A] < 5 AND [B] IN {\"9\", \"NO\"}"), "29 2no");
+    assert_eq!(rows("[A] > 5 AND [B] LIKE \"1*\""), "10100 no100");
+    assert_eq!(valid_rows("A: 2, 10, nan\n[A] < 5 OR [A] = \"nan\";"), "2 nan");
+}
+
+#[test]
+fn numbers_are_not_ordered_as_text_unless_they_are_in_quotes() {
+    let text = "A: 2, 10, max\nB: 9, max\n";
+    assert_refused(&format!("{text}[A] < [B];"), "[A] < [B]", "`10` would be less than `9`");
+    assert_refused(&format!("{text}[A] < \"5\";"), "\"5\"", "`10` would be less than `5`");
+    assert_eq!(valid_rows(&format!("{text}[A] >= \"m\" AND [B] > \"5\";")), "max9 maxmax");
+    assert_eq!(valid_rows("@quoted\nA: \"2\", \"10\"\n[A] < \"2\";"), "10");
+}
+
+#[test]
+fn a_number_that_fits_two_spellings_is_refused_and_quotes_pick_one() {
+    let text = "V: 3.1, 3.10, 3.11\nW: 3.1\n";
+    for rule in ["[V] <> 3.10;", "[V] IN {3.11, 3.10};", "[V] >= 3.10;", "@include [V] = 3.10;"] {
+        assert_refused(&format!("{text}{rule}"), "3.10", "both `3.1` and `3.10`");
+    }
+    assert_refused(&format!("{text}[W] = [V];"), "[W] = [V]", "both `3.1` and `3.10`");
+    assert_eq!(valid_rows(&format!("{text}[V] <> \"3.1\" AND [V] <> 3.11;")), "3.103.1");
+}
+
+#[test]
+fn values_that_go_on_in_the_next_line_are_refused() {
+    for (first, second) in [
+        ("Size: 1, 2, 3", "      4, 5, 6"),
+        ("Browser: Chrome,", "Safari, Edge"),
+        ("Time: 9:00,", "10:00"),
+        ("Host: a", "  http://b"),
+    ] {
+        assert_refused(&format!("{first}\n{second}"), second.trim(), "on one line");
+    }
+    assert_refused("Time,9:00,10:00", "Time,9:00,10:00", "would be named `Time,9`");
+    let aligned = model("Browser: a, b,\n     OS: c\nSize, in MB: 1");
+    assert_eq!(value_names(&aligned), [&["a", "b", ""][..], &["c"], &["1"]]);
+}
+
+#[test]
+fn one_comma_of_another_kind_is_refused() {
+    for (values, mark) in [("红,绿，蓝", "，"), ("赤、青", "、"), ("a; b", ";")] {
+        assert_refused(&format!("A:{values}\nB:x,y"), mark, "is part of one");
+    }
+    let meant = model("A: 雨（小、大）, 、, text/html; q=1");
+    assert_eq!(value_names(&meant), [["雨（小、大）", "、", "text/html; q=1"]]);
+    assert_eq!(value_names(&model("@quoted\nA: \"你好，世界\", b")), [["你好，世界", "b"]]);
+}
