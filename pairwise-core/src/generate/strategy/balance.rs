@@ -1,7 +1,5 @@
 //! How much of an orthogonal array's balance a suite keeps.
 
-use std::collections::HashSet;
-
 use super::orthogonal::Array;
 use crate::{Model, Row};
 
@@ -43,42 +41,48 @@ impl Balance {
 
     /// Compares a suite's distinct rows with the array that they include.
     pub(crate) fn measure(model: &Model, array: &Array, rows: &[Row]) -> Self {
-        let invalid: Vec<(usize, usize)> = model.invalid_values().collect();
-        let rows: Vec<&Row> =
-            rows.iter().filter(|row| invalid.iter().all(|&(p, v)| row[p] != v)).collect();
-        let distinct = array.rows.iter().collect::<HashSet<_>>().len();
-        let varying = (0..array.values.len()).filter(|&p| array.values[p].len() > 1);
-        let (even, uneven): (Vec<Cells>, Vec<Cells>) =
-            varying.map(|p| Cells::new(array, p, &rows)).partition(Cells::is_even);
-        let pairs_among =
-            |count: usize| if array.strength > 1 { count * count.saturating_sub(1) / 2 } else { 0 };
-        let is_resized = distinct != array.rows.len() || distinct != rows.len();
-        let lost = if array.strength > 1 { unbalanced_pairs(&even, is_resized) } else { 0 };
-        Self {
-            array: array.name.clone(),
-            mended_cells: array.mended.iter().sum(),
-            dropped_rows: array.rows.len() - distinct,
-            added_rows: rows.len() - distinct,
-            pairs: pairs_among(even.len() + uneven.len()),
-            balanced_pairs: pairs_among(even.len()) - lost,
-            uneven: uneven.iter().map(|cells| cells.parameter).collect(),
+        let invalid: Vec<_> = model.invalid_values().collect();
+        let mut counted = Vec::new();
+        for row in rows {
+            if !invalid.iter().any(|&(parameter, value)| row[parameter] == value) {
+                counted.push(row);
+            }
         }
+        let (mut even, mut uneven) = (Vec::new(), Vec::new());
+        for (parameter, values) in array.values.iter().enumerate() {
+            if values.len() > 1 {
+                let ranks = Ranks::new(array, parameter, &counted);
+                if is_uniform(counted.len(), ranks.size, &|row| ranks.of_row[row] as usize) {
+                    even.push(ranks);
+                } else {
+                    uneven.push(parameter);
+                }
+            }
+        }
+        let dropped_rows = array.repeats;
+        let added_rows = counted.len() - (array.rows - array.repeats);
+        let (mut pairs, mut balanced_pairs) = (0, 0);
+        if array.strength > 1 {
+            let varying = even.len() + uneven.len();
+            pairs = varying * varying.saturating_sub(1) / 2;
+            balanced_pairs = count_balanced_pairs(&even, dropped_rows + added_rows > 0);
+        }
+        let mended_cells = array.repaired.iter().sum();
+        let array = array.name.clone();
+        Self { array, mended_cells, dropped_rows, added_rows, uneven, pairs, balanced_pairs }
     }
 
     /// The end of a suite's summary.
     pub(crate) fn describe(&self, model: &Model) -> String {
         let mut text = format!("orthogonal array {}", self.array);
-        for (count, noun, verb) in [
-            (self.mended_cells, "cell", "mended"),
-            (self.dropped_rows, "repeated row", "dropped"),
-            (self.added_rows, "row", "added"),
-        ] {
-            match count {
-                0 => {}
-                1 => text += &format!(", 1 {noun} {verb}"),
-                _ => text += &format!(", {count} {noun}s {verb}"),
-            }
-        }
+        let mut mention = |count: usize, noun: &str, verb: &str| match count {
+            0 => {}
+            1 => text += &format!(", 1 {noun} {verb}"),
+            _ => text += &format!(", {count} {noun}s {verb}"),
+        };
+        mention(self.mended_cells, "cell", "mended");
+        mention(self.dropped_rows, "repeated row", "dropped");
+        mention(self.added_rows, "row", "added");
         if self.is_exact() {
             text += "; exactly balanced";
         } else if self.pairs > 0 && !self.is_whole_array() {
@@ -87,10 +91,11 @@ impl Balance {
                 self.balanced_pairs, self.pairs
             );
         }
-        if !self.uneven.is_empty() {
-            let names =
-                self.uneven.iter().take(MOST_NAMED).map(|&p| model.parameters[p].name.as_str());
-            text += &format!("; not exactly balanced: {}", names.collect::<Vec<_>>().join(", "));
+        for (index, &parameter) in
+            self.uneven[..self.uneven.len().min(MOST_NAMED)].iter().enumerate()
+        {
+            text += if index == 0 { "; not exactly balanced: " } else { ", " };
+            text += &model.parameters[parameter].name;
         }
         if self.uneven.len() > MOST_NAMED {
             text += &format!(" and {} more", self.uneven.len() - MOST_NAMED);
@@ -99,44 +104,55 @@ impl Balance {
     }
 }
 
-/// One parameter's cells, numbered from 0 to `size`.
-struct Cells {
-    parameter: usize,
+/// One parameter's column, with each value given as its place among those that the array spreads.
+struct Ranks {
+    /// How many such values there are.
     size: usize,
-    cells: Vec<usize>,
-    is_mended: bool,
+    of_row: Box<[u16]>,
+    is_repaired: bool,
 }
 
-impl Cells {
+impl Ranks {
     fn new(array: &Array, parameter: usize, rows: &[&Row]) -> Self {
         let values = &array.values[parameter];
-        let mut ranks = vec![0; values.iter().max().map_or(0, |last| last + 1)];
-        values.iter().enumerate().for_each(|(rank, &value)| ranks[value] = rank);
-        let cells = rows.iter().map(|row| ranks[row[parameter]]).collect();
-        Self { parameter, size: values.len(), cells, is_mended: array.mended[parameter] > 0 }
-    }
-
-    fn is_even(&self) -> bool {
-        is_uniform(self.cells.iter().copied(), self.cells.len(), self.size)
+        let mut of_value = vec![0; values.iter().max().map_or(0, |last| last + 1)];
+        for (rank, &value) in values.iter().enumerate() {
+            of_value[value] = rank as u16;
+        }
+        let mut of_row = Vec::with_capacity(rows.len());
+        for row in rows {
+            of_row.push(of_value[row[parameter]]);
+        }
+        let is_repaired = array.repaired[parameter] > 0;
+        Self { size: values.len(), of_row: of_row.into(), is_repaired }
     }
 }
 
-/// Counts among even parameters. Two that are as the array made them need no counting.
-fn unbalanced_pairs(even: &[Cells], is_resized: bool) -> usize {
-    let is_unbalanced = |a: &Cells, b: &Cells| {
-        let codes = a.cells.iter().zip(&b.cells).map(|(x, y)| x * b.size + y);
-        (is_resized || a.is_mended || b.is_mended)
-            && !is_uniform(codes, a.cells.len(), a.size * b.size)
-    };
-    let with_later =
-        |(i, a): (usize, &Cells)| even[i + 1..].iter().filter(|b| is_unbalanced(a, b)).count();
-    even.iter().enumerate().map(with_later).sum()
+/// How many pairs of these parameters hold each pair of their values equally often. Two that are
+/// still as the array made them do, unless the suite has lost or gained rows.
+fn count_balanced_pairs(even: &[Ranks], has_other_rows: bool) -> usize {
+    let mut count = 0;
+    for (index, a) in even.iter().enumerate() {
+        for b in &even[index + 1..] {
+            let pair = |row: usize| a.of_row[row] as usize * b.size + b.of_row[row] as usize;
+            let is_intact = !has_other_rows && !a.is_repaired && !b.is_repaired;
+            count += usize::from(is_intact || is_uniform(a.of_row.len(), a.size * b.size, &pair));
+        }
+    }
+    count
 }
 
-/// Whether `count` codes hold each of `kinds` equally often.
-fn is_uniform(mut codes: impl Iterator<Item = usize>, count: usize, kinds: usize) -> bool {
-    count.is_multiple_of(kinds) && {
-        let mut shares = vec![count / kinds; kinds];
-        codes.all(|code| shares[code].checked_sub(1).map(|left| shares[code] = left).is_some())
+/// Whether the rows have each number below `kinds` equally often.
+fn is_uniform(rows: usize, kinds: usize, number_of_row: &dyn Fn(usize) -> usize) -> bool {
+    if !rows.is_multiple_of(kinds) {
+        return false;
     }
+    let mut left = vec![rows / kinds; kinds];
+    for row in 0..rows {
+        match &mut left[number_of_row(row)] {
+            0 => return false,
+            left => *left -= 1,
+        }
+    }
+    true
 }

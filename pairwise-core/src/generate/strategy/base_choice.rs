@@ -1,6 +1,6 @@
-//! Base choice: a base row, and each single change from it.
+//! Base choice (Ammann and Offutt, 1994): a base row, and each single change from it.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use super::{by_weight, nearest, satisfies};
 use crate::cell::Cell;
@@ -10,13 +10,12 @@ use crate::problem::subproblem::{Subproblem, Tier};
 use crate::{Diagnostic, Error, Kind, Model, Options, Place, Row, limits};
 
 /// The required rows, then each base row followed by its changes.
-pub(crate) fn cover(model: &Model, context: Context<'_>) -> Result<Cover, Error> {
+pub(super) fn cover(model: &Model, context: Context<'_>) -> Result<Cover, Error> {
     let Context { options, subproblems, relations, .. } = context;
     let subproblem = super::valid_subproblem(subproblems)?;
     let lower_bound = super::lower_bound(subproblem, relations);
     let bases = base_rows(model, subproblem)?;
-    let mut chooser =
-        Chooser { model, options, subproblems, rows: Vec::new(), seen: HashSet::new() };
+    let mut chooser = Chooser { model, options, subproblems, places: HashMap::new() };
     let mut impossible = Vec::new();
     for (index, required) in model.required.iter().enumerate() {
         if !chooser.add_nearest(&bases[0], &Cell::of(&required.cells))? {
@@ -25,87 +24,98 @@ pub(crate) fn cover(model: &Model, context: Context<'_>) -> Result<Cover, Error>
     }
     for base in &bases {
         chooser.add(base.clone())?;
-        for (p, parameter) in model.parameters.iter().enumerate().filter(|(_, p)| !p.is_result) {
-            for value in (0..parameter.values.len()).filter(|&v| !parameter.values[v].is_base) {
-                chooser.add_change(base, Cell::new(p, value))?;
+        for (column, parameter) in model.parameters.iter().enumerate() {
+            for value in 0..parameter.values.len() {
+                if !parameter.is_result && !parameter.values[value].is_base && value != base[column]
+                {
+                    chooser.add_change(base, Cell::new(column, value))?;
+                }
             }
         }
     }
     chooser.add_hidden_values(&bases[0])?;
-    Ok(Cover { rows: chooser.rows, lower_bound, impossible })
+    let mut rows = vec![Row::new(); chooser.places.len()];
+    for (row, place) in chooser.places {
+        rows[place] = row;
+    }
+    Ok(Cover { rows, lower_bound, impossible })
 }
 
-/// One row for each base value of the parameter that has most. The others' marks take turns.
+/// One row for each base value of the parameter that has most. The base values of the others take
+/// turns, and a parameter with none has its heaviest value where the constraints allow.
 fn base_rows(model: &Model, subproblem: &mut Subproblem) -> Result<Vec<Row>, Error> {
-    let marks = marks(model)?;
-    let solver = &subproblem.tiers[0].solver;
-    let preferred = |(p, parameter)| by_weight(parameter, solver.live(p))[0];
-    let preferred: Row = model.parameters.iter().enumerate().map(preferred).collect();
+    let base_values = base_values(model)?;
+    let (mut preferred, mut turns) = (Row::new(), 1);
+    for (column, parameter) in model.parameters.iter().enumerate() {
+        preferred.push(by_weight(parameter, subproblem.tiers[0].solver.live(column))[0]);
+        turns = turns.max(base_values[column].len());
+    }
     let mut rows = Vec::new();
-    for turn in 0..marks.iter().map(Vec::len).max().unwrap_or(1) {
-        let cells: Vec<Cell> = marks.iter().map(|marks| marks[turn % marks.len()]).collect();
-        let Some(tier) = mildest(&mut subproblem.tiers, &cells)? else {
-            return Err(Explainer::new(model)
-                .impossible_base(&Cell::to_combination(&cells))?
-                .into());
+    for turn in 0..turns {
+        let mut cells = Vec::new();
+        for (column, values) in base_values.iter().enumerate() {
+            if !values.is_empty() {
+                cells.push(Cell::new(column, values[turn % values.len()]));
+            }
+        }
+        let Some(tier) = mildest(std::slice::from_mut(subproblem), &cells)? else {
+            let cells = Cell::to_combination(&cells);
+            return Err(Explainer::new(model).impossible_base(&cells)?.into());
         };
-        rows.extend(nearest(model, &mut tier.solver, &preferred, &cells)?);
+        if let Some(row) = nearest(model, &mut tier.solver, &preferred, &cells)? {
+            rows.push(row);
+        }
     }
     Ok(rows)
 }
 
-/// The values marked as a base, in a list for each parameter that has any.
-fn marks(model: &Model) -> Result<Vec<Vec<Cell>>, Error> {
-    let is_base = |&(p, v): &(usize, usize)| model.parameters[p].values[v].is_base;
-    let fault = |(p, v)| {
-        let message =
-            format!("`{}` is invalid, so it cannot be a base value", model.describe(&[(p, v)]));
-        Diagnostic::new(Kind::Model, message).at(Place::Value(p, v))
-    };
-    Error::from_any(model.invalid_values().filter(is_base).map(fault).collect())?;
-    let marked = |(p, size)| {
-        (0..size).filter(|&v| is_base(&(p, v))).map(|v| Cell::new(p, v)).collect::<Vec<_>>()
-    };
-    Ok(model
-        .sizes()
-        .into_iter()
-        .enumerate()
-        .map(marked)
-        .filter(|marks| !marks.is_empty())
-        .collect())
+/// For each parameter, the values that are marked as a base.
+fn base_values(model: &Model) -> Result<Vec<Vec<usize>>, Error> {
+    let (mut marked, mut faults) = (vec![Vec::new(); model.parameters.len()], Vec::new());
+    for (column, parameter) in model.parameters.iter().enumerate() {
+        for (index, value) in parameter.values.iter().enumerate() {
+            if value.is_base && value.is_invalid {
+                let name = model.describe(&[(column, index)]);
+                let message = format!("`{name}` is invalid, so it cannot be a base value");
+                faults.push(Diagnostic::new(Kind::Model, message).at(Place::Value(column, index)));
+            } else if value.is_base {
+                marked[column].push(index);
+            }
+        }
+    }
+    Error::from_any(faults)?;
+    Ok(marked)
 }
 
-/// The first tier with a row that holds the cells.
+/// The first tier with a row that holds the cells, which is the one with the mildest outcome.
 fn mildest<'s>(
-    tiers: impl IntoIterator<Item = &'s mut Tier>,
+    subproblems: &'s mut [Subproblem],
     cells: &[Cell],
 ) -> Result<Option<&'s mut Tier>, Error> {
-    for tier in tiers {
-        if tier.solver.allows(cells)? {
-            return Ok(Some(tier));
+    for subproblem in subproblems {
+        for tier in &mut subproblem.tiers {
+            if tier.solver.allows(cells)? {
+                return Ok(Some(tier));
+            }
         }
     }
     Ok(None)
-}
-
-fn all_tiers(subproblems: &mut [Subproblem]) -> impl Iterator<Item = &mut Tier> {
-    subproblems.iter_mut().flat_map(|subproblem| &mut subproblem.tiers)
 }
 
 struct Chooser<'c> {
     model: &'c Model,
     options: &'c Options,
     subproblems: &'c mut [Subproblem],
-    rows: Vec<Row>,
-    seen: HashSet<Row>,
+    /// The rows so far, each with its place in the suite. A list beside a set would hold each row
+    /// twice, and a wide model's rows take hundreds of megabytes.
+    places: HashMap<Row, usize>,
 }
 
 impl Chooser<'_> {
     fn add(&mut self, row: Row) -> Result<(), Error> {
-        if self.seen.insert(row.clone()) {
-            self.rows.push(row);
-        }
-        limits::check_rows(self.rows.len(), self.model.parameters.len(), self.options.max_rows)
+        let next = self.places.len();
+        self.places.entry(row).or_insert(next);
+        limits::check_rows(self.places.len(), self.model.parameters.len(), self.options.max_rows)
     }
 
     /// Adds the single change if it is valid, whatever its outcome, and else the nearest valid row.
@@ -115,27 +125,32 @@ impl Chooser<'_> {
         if satisfies(self.model, &row) {
             return self.add(row);
         }
-        self.add_nearest(base, &[cell]).map(drop)
+        self.add_nearest(base, &[cell])?;
+        Ok(())
     }
 
     /// Returns whether any valid row holds the cells.
     fn add_nearest(&mut self, base: &[usize], cells: &[Cell]) -> Result<bool, Error> {
-        let Some(tier) = mildest(all_tiers(self.subproblems), cells)? else { return Ok(false) };
-        let row = nearest(self.model, &mut tier.solver, base, cells)?;
-        row.map_or(Ok(false), |row| self.add(row).map(|()| true))
+        if let Some(tier) = mildest(self.subproblems, cells)?
+            && let Some(row) = nearest(self.model, &mut tier.solver, base, cells)?
+        {
+            self.add(row)?;
+            return Ok(true);
+        }
+        Ok(false)
     }
 
-    /// Adds a row for each result that no change led to, and for each value that so far is only in
-    /// rows that hide it, by panicking or being ignored.
+    /// Adds a row for each value of a result that no change led to, and for each value whose rows
+    /// so far all have a more severe outcome than it needs, such as a panic.
     fn add_hidden_values(&mut self, base: &[usize]) -> Result<(), Error> {
-        for (parameter, size) in self.model.sizes().into_iter().enumerate() {
-            if self.model.outcomes.is_empty() && !self.model.parameters[parameter].is_result {
+        for (column, parameter) in self.model.parameters.iter().enumerate() {
+            if self.model.outcomes.is_empty() && !parameter.is_result {
                 continue;
             }
-            for value in 0..size {
-                let cell = [Cell::new(parameter, value)];
-                if let Some(tier) = mildest(all_tiers(self.subproblems), &cell)?
-                    && !self.rows.iter().any(|row| row[parameter] == value && tier.includes(row))
+            for value in 0..parameter.values.len() {
+                let cell = [Cell::new(column, value)];
+                if let Some(tier) = mildest(self.subproblems, &cell)?
+                    && !self.places.keys().any(|row| row[column] == value && tier.includes(row))
                 {
                     self.add_nearest(base, &cell)?;
                 }

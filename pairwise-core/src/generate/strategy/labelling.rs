@@ -1,122 +1,127 @@
-//! Which value each level of an orthogonal array stands for. Any choice keeps the balance, so it is
-//! spent on holding the required rows, breaking few constraints and repeating no row.
+//! Which value each level of an orthogonal array stands for: its *label*. Any choice keeps the
+//! balance, so the one is sought that holds the required rows, breaks few constraints and repeats
+//! no row.
 
 use std::collections::HashSet;
 
 use crate::algebra::Factor;
+use crate::cell::Cell;
 use crate::random::Random;
-use crate::{Combination, Model, Row};
+use crate::{Model, Row};
 
 /// The most labellings to try.
 const ATTEMPTS: usize = 32;
 /// Roughly the most cells and constraints to look at, over all attempts.
 const BUDGET: usize = 50_000;
 
-/// An array's row, with the required cells that it must keep.
+/// An array's rows as values.
 pub(super) struct Labelled {
-    pub(super) row: Row,
-    pub(super) kept: Combination,
+    pub(super) rows: Vec<Row>,
+    /// For each row, the required cells that it holds and that a repair must keep.
+    pub(super) kept: Vec<Vec<Cell>>,
 }
 
-/// The array's rows under the best labelling found. `values` lists each column's values, with those
-/// to repeat first. `required` lists feasible combinations. Without `shuffle`, the first attempt
-/// keeps the values in order.
+/// The array's rows under the best labelling found. `values` lists each factor's values, heaviest
+/// first: spare levels repeat them in that order. `required` lists feasible combinations. Without
+/// `shuffle`, the first attempt keeps the values in the model's order.
 pub(super) fn best(
     model: &Model,
-    columns: &[Factor],
+    factors: &[Factor],
     values: &[Vec<usize>],
-    required: &[&Combination],
+    required: &[Vec<Cell>],
     shuffle: bool,
     random: &mut Random,
-) -> Vec<Labelled> {
-    let work = columns[0].cells.len() * (columns.len() + model.constraints.len() + required.len());
-    let mut best = (usize::MAX, Vec::new());
+) -> Labelled {
+    let work = factors[0].cells.len() * (factors.len() + model.constraints.len() + required.len());
+    let (mut best, mut fewest_faults) =
+        (Labelled { rows: Vec::new(), kept: Vec::new() }, usize::MAX);
     for attempt in 0..(BUDGET / work).clamp(1, ATTEMPTS) {
-        let mut labelling = Labelling::new(columns, values);
+        let mut labelling = Labelling::new(factors, values);
         if shuffle || attempt > 0 {
-            labelling.labels.iter_mut().for_each(|labels| random.shuffle(labels));
+            for labels in &mut labelling.labels {
+                random.shuffle(labels);
+            }
         }
-        let homeless = required.iter().filter(|cells| !labelling.embed(cells)).count();
-        let rows = labelling.rows();
-        let sound: HashSet<&Row> = rows
-            .iter()
-            .map(|labelled| &labelled.row)
-            .filter(|row| super::satisfies(model, row))
-            .collect();
-        let faults = homeless + rows.len() - sound.len();
-        if faults < best.0 {
-            best = (faults, rows);
+        let mut faults = 0;
+        for cells in required {
+            faults += usize::from(!labelling.embed(cells));
+        }
+        let (labelled, mut seen) = (labelling.apply(), HashSet::new());
+        for row in &labelled.rows {
+            faults += usize::from(!super::satisfies(model, row) || !seen.insert(row));
+        }
+        if faults < fewest_faults {
+            (best, fewest_faults) = (labelled, faults);
         }
         if faults == 0 {
             break;
         }
     }
-    best.1
+    best
 }
 
 struct Labelling<'l> {
-    columns: &'l [Factor],
-    /// For each column, each level's value.
+    factors: &'l [Factor],
+    /// For each factor, each level's value.
     labels: Vec<Vec<usize>>,
-    /// For each column, the levels that a required row relies on.
-    is_pinned: Vec<Vec<bool>>,
+    /// For each factor, the levels whose labels a required row relies on.
+    pinned: Vec<Vec<usize>>,
     /// For each row, the required cells that it holds.
-    kept: Vec<Combination>,
+    kept: Vec<Vec<Cell>>,
 }
 
 impl<'l> Labelling<'l> {
-    fn new(columns: &'l [Factor], values: &[Vec<usize>]) -> Self {
-        let labels = |(column, values): (&Factor, &Vec<usize>)| {
-            let mut labels: Vec<usize> =
-                values.iter().copied().cycle().take(column.levels).collect();
-            labels[..values.len()].sort_unstable();
-            labels
-        };
-        Self {
-            columns,
-            labels: columns.iter().zip(values).map(labels).collect(),
-            is_pinned: columns.iter().map(|column| vec![false; column.levels]).collect(),
-            kept: vec![Vec::new(); columns[0].cells.len()],
+    fn new(factors: &'l [Factor], values: &[Vec<usize>]) -> Self {
+        let mut labels = values.to_vec();
+        for (column, values) in values.iter().enumerate() {
+            labels[column].sort_unstable();
+            for level in values.len()..factors[column].levels {
+                labels[column].push(values[level % values.len()]);
+            }
         }
+        let pinned = vec![Vec::new(); factors.len()];
+        Self { factors, labels, pinned, kept: vec![Vec::new(); factors[0].cells.len()] }
     }
 
     /// Swaps labels so that some row holds the cells. Returns whether there was such a row. A row
     /// takes one combination only, as two that are each feasible may not be so together.
-    fn embed(&mut self, cells: &Combination) -> bool {
-        let donors = |row: usize| {
-            let donor = |&(column, value): &(usize, usize)| self.donor(row, column, value);
-            Some((row, cells.iter().map(donor).collect::<Option<Vec<usize>>>()?))
+    fn embed(&mut self, cells: &[Cell]) -> bool {
+        let fits = |&row: &usize| {
+            self.kept[row].is_empty() && cells.iter().all(|&cell| self.donor(row, cell).is_some())
         };
-        let mut vacant = (0..self.kept.len()).filter(|&row| self.kept[row].is_empty());
-        let Some((row, donors)) = vacant.find_map(donors) else { return false };
-        for (&(column, _), donor) in cells.iter().zip(donors) {
-            let level = usize::from(self.columns[column].cells[row]);
-            self.labels[column].swap(level, donor);
-            self.is_pinned[column][level] = true;
+        let Some(row) = (0..self.kept.len()).find(fits) else { return false };
+        for &cell in cells {
+            let level = usize::from(self.factors[cell.column].cells[row]);
+            let donor = self.donor(row, cell).expect("each cell is in a factor of its own");
+            self.labels[cell.column].swap(level, donor);
+            if !self.pinned[cell.column].contains(&level) {
+                self.pinned[cell.column].push(level);
+            }
         }
-        self.kept[row].clone_from(cells);
+        self.kept[row] = cells.to_vec();
         true
     }
 
-    /// A level that can give its label, `value`, to a cell.
-    fn donor(&self, row: usize, column: usize, value: usize) -> Option<usize> {
-        let (labels, is_pinned) = (&self.labels[column], &self.is_pinned[column]);
-        let own = usize::from(self.columns[column].cells[row]);
+    /// A level that has the cell's value as its label, and can swap with the row's own level.
+    fn donor(&self, row: usize, Cell { column, value }: Cell) -> Option<usize> {
+        let (labels, pinned) = (&self.labels[column], &self.pinned[column]);
+        let own = usize::from(self.factors[column].cells[row]);
         if labels[own] == value {
             Some(own)
-        } else if is_pinned[own] {
+        } else if pinned.contains(&own) {
             None
         } else {
-            (0..labels.len()).find(|&level| labels[level] == value && !is_pinned[level])
+            (0..labels.len()).find(|level| labels[*level] == value && !pinned.contains(level))
         }
     }
 
-    fn rows(self) -> Vec<Labelled> {
-        let labelled = |(index, kept): (usize, Combination)| {
-            let cells = self.columns.iter().zip(&self.labels);
-            let row = cells.map(|(column, labels)| labels[column.cells[index] as usize]);
-            Labelled { row: row.collect(), kept }
-        };
-        self.kept.into_iter().enumerate().map(labelled).collect()
+    fn apply(self) -> Labelled {
+        let mut rows = vec![vec![0; self.factors.len()]; self.kept.len()];
+        for (index, row) in rows.iter_mut().enumerate() {
+            for (column, factor) in self.factors.iter().enumerate() {
+                row[column] = self.labels[column][usize::from(factor.cells[index])];
+            }
+        }
+        Labelled { rows, kept: self.kept }
     }
 }

@@ -1,4 +1,5 @@
-//! The strategies that choose rows by a pattern, rather than to be few.
+//! Chooses the strategy. Base choice and orthogonal arrays follow a pattern, and do not aim for the
+//! fewest rows.
 
 pub(crate) mod balance;
 mod base_choice;
@@ -35,51 +36,68 @@ pub(super) fn cover(
 /// The strength at which the strategy's rows are complete. Fails on a part of the model that the
 /// strategy would ignore.
 pub(crate) fn promised_strength(model: &Model, options: &Options) -> Result<Strength, Error> {
-    let refusal = |message: &str| {
-        Diagnostic::new(Kind::Model, format!("{message}; remove it, or use the covering strategy"))
+    let mut faults = Vec::new();
+    let mut refuse = |reason: &str, place: Option<Place>| {
+        let message = format!("{reason}; remove it, or use the covering strategy");
+        let fault = Diagnostic::new(Kind::Model, message);
+        faults.push(if let Some(place) = place { fault.at(place) } else { fault });
     };
-    let submodels =
-        |message| (0..model.submodels.len()).map(move |i| refusal(message).at(Place::Submodel(i)));
+    let mut strength = options.strength;
     match options.strategy {
-        Strategy::Covering => Ok(options.strength),
+        Strategy::Covering => {}
         Strategy::Orthogonal => {
-            let message =
+            let reason =
                 "an orthogonal array varies every parameter freely, so it has no sub-model";
-            Error::from_any(submodels(message).collect()).map(|()| options.strength)
+            for index in 0..model.submodels.len() {
+                refuse(reason, Some(Place::Submodel(index)));
+            }
         }
         Strategy::BaseChoice => {
-            let alone = "base choice changes one parameter at a time, so";
-            let useless = |what: &str| refusal(&format!("{alone} {what} does nothing"));
-            let mut faults: Vec<_> =
-                submodels(&format!("{alone} a sub-model does nothing")).collect();
-            faults.extend((0..model.groups.len()).map(|i| useless("a group").at(Place::Group(i))));
-            let own =
-                (0..model.parameters.len()).filter(|&p| model.parameters[p].strength.is_some());
-            faults
-                .extend(own.map(|p| useless("a parameter's own strength").at(Place::Parameter(p))));
-            // The default cannot be told from a strength that nobody chose.
-            if ![Strength::Of(1), Strength::default()].contains(&options.strength) {
-                faults.push(useless(&format!("strength {}", options.strength)));
+            let mut useless = |what: &str, place| {
+                refuse(
+                    &format!("base choice changes one parameter at a time, so {what} does nothing"),
+                    place,
+                );
+            };
+            for index in 0..model.submodels.len() {
+                useless("a sub-model", Some(Place::Submodel(index)));
             }
-            Error::from_any(faults).map(|()| Strength::Of(1))
+            for index in 0..model.groups.len() {
+                useless("a group", Some(Place::Group(index)));
+            }
+            for (index, parameter) in model.parameters.iter().enumerate() {
+                if parameter.strength.is_some() {
+                    useless("a parameter's own strength", Some(Place::Parameter(index)));
+                }
+            }
+            // The default cannot be told from a strength that nobody chose.
+            if strength != Strength::Of(1) && strength != Strength::default() {
+                useless(&format!("strength {strength}"), None);
+            }
+            strength = Strength::Of(1);
         }
     }
+    Error::from_any(faults)?;
+    Ok(strength)
 }
 
 /// The subproblem without invalid values, from which both patterns are drawn.
 fn valid_subproblem(subproblems: &mut [Subproblem]) -> Result<&mut Subproblem, Error> {
     let message = "the constraints put an invalid value in every row, and this strategy starts \
                    from rows with none; use the covering strategy";
-    let subproblem = subproblems.iter_mut().find(|subproblem| subproblem.invalid.is_none());
-    subproblem.ok_or_else(|| Diagnostic::new(Kind::Model, message).into())
+    match subproblems.iter_mut().find(|subproblem| subproblem.invalid.is_none()) {
+        Some(subproblem) => Ok(subproblem),
+        None => Err(Diagnostic::new(Kind::Model, message).into()),
+    }
 }
 
-/// No rows that are complete for these relations are fewer.
+/// A lower bound on the rows of any suite that is complete for these relations.
 fn lower_bound(subproblem: &Subproblem, relations: &[Relation]) -> usize {
-    let bounds = relations
-        .iter()
-        .map(|relation| bounds::from_independent_columns(&subproblem.tiers[0].solver, relation));
-    bounds.max().unwrap_or(1)
+    let mut bound = usize::from(relations.is_empty());
+    for relation in relations {
+        bound = bound.max(bounds::from_independent_columns(&subproblem.tiers[0].solver, relation));
+    }
+    bound
 }
 
 /// The values, heaviest first, and otherwise in their own order.
@@ -89,8 +107,8 @@ fn by_weight(parameter: &Parameter, values: &[usize]) -> Vec<usize> {
     values
 }
 
-/// The valid row nearest to `target` that holds the cells, if any does. Results follow from the
-/// other parameters, so they give way first.
+/// The valid row nearest to `target` that holds the cells, if any does. A result parameter follows
+/// from the others, so a row that changes only results is tried first.
 fn nearest(
     model: &Model,
     solver: &mut Solver,
@@ -98,11 +116,13 @@ fn nearest(
     cells: &[Cell],
 ) -> Result<Option<Row>, Error> {
     if model.parameters.iter().any(|parameter| parameter.is_result) {
-        let is_kept = |&p: &usize| {
-            !model.parameters[p].is_result && cells.iter().all(|cell| cell.column != p)
-        };
-        let kept = (0..target.len()).filter(is_kept).map(|p| Cell::new(p, target[p]));
-        let kept: Vec<Cell> = kept.chain(cells.iter().copied()).collect();
+        let mut kept = Vec::new();
+        for (column, parameter) in model.parameters.iter().enumerate() {
+            if !parameter.is_result && !cells.iter().any(|cell| cell.column == column) {
+                kept.push(Cell::new(column, target[column]));
+            }
+        }
+        kept.extend_from_slice(cells);
         if let Some(row) = solver.nearest(target, &kept)? {
             return Ok(Some(row));
         }

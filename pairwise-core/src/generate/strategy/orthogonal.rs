@@ -1,6 +1,6 @@
 //! An orthogonal array, repaired where it breaks a constraint and then made complete.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::labelling::{self, Labelled};
 use super::{by_weight, nearest, satisfies};
@@ -12,137 +12,146 @@ use crate::model::holds;
 use crate::random::Random;
 use crate::{Diagnostic, Error, Kind, Model, Options, RequiredRow, Row, limits, verification};
 
-/// The array that a suite starts from.
+/// What is known of the array that a suite starts from. Its rows go into the suite, uncopied.
 pub(crate) struct Array {
     pub(super) name: String,
     pub(super) strength: usize,
     /// For each parameter, the values that the array spreads evenly. None for a result.
     pub(super) values: Vec<Vec<usize>>,
-    /// Valid rows, which may repeat.
-    pub(super) rows: Vec<Row>,
+    pub(super) rows: usize,
+    /// How many of the rows are the same as an earlier one.
+    pub(super) repeats: usize,
     /// For each parameter, how many of its cells were changed.
-    pub(super) mended: Vec<usize>,
+    pub(super) repaired: Vec<usize>,
 }
 
-pub(crate) fn cover(model: &Model, context: Context<'_>) -> Result<(Cover, Array), Error> {
+pub(super) fn cover(model: &Model, context: Context<'_>) -> Result<(Cover, Array), Error> {
     let subproblem = super::valid_subproblem(context.subproblems)?;
     let lower_bound = super::lower_bound(subproblem, context.relations);
-    // The last tier has every valid row: one that panics or is ignored keeps its place.
+    // The last tier has every valid row, so a row with an outcome such as a panic keeps its place.
     let last = subproblem.tiers.len() - 1;
-    let array =
-        Array::new(model, context.options, &mut subproblem.tiers[last].solver, context.random)?;
-    let is_held = |required: &RequiredRow| array.rows.iter().any(|row| holds(row, &required.cells));
+    let solver = &mut subproblem.tiers[last].solver;
+    let (array, rows) = Array::new(model, context.options, solver, context.random)?;
+    let is_held = |required: &RequiredRow| rows.iter().any(|row| holds(row, &required.cells));
     if model.required.iter().all(is_held)
-        && verification::count(model, context.subproblems, context.relations, &array.rows)?
-            .is_complete()
+        && verification::count(model, context.subproblems, context.relations, &rows)?.is_complete()
     {
-        return Ok((
-            Cover { rows: array.rows.clone(), lower_bound, impossible: Vec::new() },
-            array,
-        ));
+        return Ok((Cover { rows, lower_bound, impossible: Vec::new() }, array));
     }
+    // The covering strategy adds what is missing, with the array's rows as required ones.
     let mut pinned = model.clone();
-    let whole = |row: &Row| RequiredRow {
-        cells: row.iter().copied().enumerate().collect(),
-        is_optional: false,
-    };
-    pinned.required.extend(array.rows.iter().map(whole));
-    let cover = cover::cover(&pinned, context)?;
-    Ok((Cover { lower_bound, ..cover }, array))
+    for row in rows {
+        let cells = row.iter().copied().enumerate().collect();
+        pinned.required.push(RequiredRow { cells, is_optional: false });
+    }
+    Ok((Cover { lower_bound, ..cover::cover(&pinned, context)? }, array))
 }
 
 impl Array {
+    /// The array for a model, and its rows, which are valid but may repeat.
     fn new(
         model: &Model,
         options: &Options,
         solver: &mut Solver,
         random: &mut Random,
-    ) -> Result<Self, Error> {
-        let is_result = |p: usize| model.parameters[p].is_result;
-        let mut values: Vec<Vec<usize>> = (0..model.parameters.len())
-            .map(|p| {
-                let mut values = by_weight(&model.parameters[p], solver.live(p));
-                values.truncate(if is_result(p) { 1 } else { usize::MAX });
-                values
-            })
-            .collect();
-        let sizes: Vec<usize> = values.iter().map(Vec::len).collect();
+    ) -> Result<(Self, Vec<Row>), Error> {
+        let (mut values, mut sizes) = (Vec::new(), Vec::new());
+        for (column, parameter) in model.parameters.iter().enumerate() {
+            values.push(by_weight(parameter, solver.live(column)));
+            // A result starts as a constant, and the repairs give it its values.
+            values[column].truncate(if parameter.is_result { 1 } else { usize::MAX });
+            sizes.push(values[column].len());
+        }
         let strength = options.strength.among(sizes.len());
-        let columns =
-            orthogonal_array(&sizes, strength).ok_or_else(|| none_found(options, sizes.len()))?;
+        let Some(factors) = orthogonal_array(&sizes, strength) else {
+            return Err(none_found(options, sizes.len()).into());
+        };
 
         let mut required = Vec::new();
         for row in &model.required {
-            if solver.allows(&Cell::of(&row.cells))? {
-                required.push(&row.cells);
+            let cells = Cell::of(&row.cells);
+            if solver.allows(&cells)? {
+                required.push(cells);
             }
         }
-        let labelled =
-            labelling::best(model, &columns, &values, &required, options.seed != 0, random);
-        (0..values.len()).filter(|&p| is_result(p)).for_each(|p| values[p].clear());
-        let mended = vec![0; sizes.len()];
-        let mut array = Self { name: name(&columns), strength, values, rows: Vec::new(), mended };
-        for row in labelled {
-            array.add_repaired(model, solver, row)?;
+        let Labelled { mut rows, kept } =
+            labelling::best(model, &factors, &values, &required, options.seed != 0, random);
+        for (column, parameter) in model.parameters.iter().enumerate() {
+            if parameter.is_result {
+                values[column].clear();
+            }
         }
-        array.separate_repeats(model, &columns);
-        Ok(array)
+        let (name, repaired) = (name(&factors), vec![0; sizes.len()]);
+        let mut array = Self { name, strength, values, rows: rows.len(), repeats: 0, repaired };
+        for (index, row) in rows.iter_mut().enumerate() {
+            if !satisfies(model, row) {
+                let valid = nearest(model, solver, row, &kept[index])?;
+                array.replace(model, row, valid.expect("the kept cells are feasible"));
+            }
+        }
+        array.separate_repeats(model, &factors, &mut rows);
+        Ok((array, rows))
     }
 
-    fn add_repaired(
-        &mut self,
-        model: &Model,
-        solver: &mut Solver,
-        Labelled { row, kept }: Labelled,
-    ) -> Result<(), Error> {
-        if satisfies(model, &row) {
-            self.rows.push(row);
-            return Ok(());
+    /// Changes a row, and counts the cells that differ.
+    fn replace(&mut self, model: &Model, row: &mut Row, new: Row) {
+        for (column, parameter) in model.parameters.iter().enumerate() {
+            self.repaired[column] +=
+                usize::from(new[column] != row[column] && !parameter.is_result);
         }
-        let valid =
-            nearest(model, solver, &row, &Cell::of(&kept))?.expect("the kept cells are feasible");
-        for (p, parameter) in model.parameters.iter().enumerate() {
-            self.mended[p] += usize::from(valid[p] != row[p] && !parameter.is_result);
-        }
-        self.rows.push(valid);
-        Ok(())
+        *row = new;
     }
 
     /// No suite holds a row twice, and dropping a repeat would unbalance every parameter. So where
     /// it can, a repeat takes another value in a parameter that has lost its balance already.
-    fn separate_repeats(&mut self, model: &Model, columns: &[Factor]) {
-        let mut seen = HashSet::new();
-        let repeats: Vec<usize> =
-            (0..self.rows.len()).filter(|&i| !seen.insert(self.rows[i].clone())).collect();
-        let is_spoilt = |&p: &usize| columns[p].levels > self.values[p].len() || self.mended[p] > 0;
-        let spoilt: Vec<usize> = (0..columns.len()).filter(is_spoilt).collect();
-        for index in repeats {
-            // The last values are the ones that no spare level stands for.
-            let mut cells =
-                spoilt.iter().flat_map(|&p| self.values[p].iter().rev().map(move |&v| (p, v)));
-            let fresh = |(p, value)| {
-                let mut row = self.rows[index].clone();
-                row[p] = value;
-                (!seen.contains(&row) && satisfies(model, &row)).then_some((p, row))
-            };
-            if let Some((p, row)) = cells.find_map(fresh) {
-                seen.insert(row.clone());
-                self.rows[index] = row;
-                self.mended[p] += 1;
+    fn separate_repeats(&mut self, model: &Model, factors: &[Factor], rows: &mut [Row]) {
+        let mut changes = Vec::new();
+        for (column, values) in self.values.iter().enumerate() {
+            if factors[column].levels > values.len() || self.repaired[column] > 0 {
+                // The last values are the ones that no spare level stands for, so they go first.
+                for &value in values.iter().rev() {
+                    changes.push(Cell::new(column, value));
+                }
             }
+        }
+        let (mut seen, mut repeats) = (HashSet::new(), Vec::new());
+        for (index, row) in rows.iter().enumerate() {
+            if !seen.insert(row) {
+                repeats.push(index);
+            }
+        }
+        // A set of references cannot outlive a change, so the changed rows wait in one of their own.
+        let mut changed = HashMap::new();
+        for &index in &repeats {
+            for change in &changes {
+                let mut row = rows[index].clone();
+                row[change.column] = change.value;
+                if !seen.contains(&row) && !changed.contains_key(&row) && satisfies(model, &row) {
+                    changed.entry(row).or_insert(index);
+                    break;
+                }
+            }
+        }
+        self.repeats = repeats.len() - changed.len();
+        for (row, index) in changed {
+            self.replace(model, &mut rows[index], row);
         }
     }
 }
 
-/// Such as `L18(2^1 3^7)`: the rows, then how many of the columns in use have each number of levels.
-fn name(columns: &[Factor]) -> String {
-    let mut levels: Vec<usize> =
-        columns.iter().map(|column| column.levels).filter(|&n| n > 1).collect();
-    levels.sort_unstable();
-    let power = |same: &[usize]| format!("{}^{}", same[0], same.len());
-    let powers: Vec<String> = levels.chunk_by(PartialEq::eq).map(power).collect();
-    let levels = if powers.is_empty() { String::new() } else { format!("({})", powers.join(" ")) };
-    format!("L{}{levels}", columns[0].cells.len())
+/// Such as `L18(2^1 3^7)`: the rows, then how many of the factors in use have each number of levels.
+fn name(factors: &[Factor]) -> String {
+    let rows = factors[0].cells.len();
+    let (mut counts, mut powers) = (vec![0usize; rows + 1], String::new());
+    for factor in factors {
+        counts[factor.levels] += 1;
+    }
+    for (levels, &count) in counts.iter().enumerate() {
+        if levels > 1 && count > 0 {
+            powers += &format!(" {levels}^{count}");
+        }
+    }
+    if powers.is_empty() { format!("L{rows}") } else { format!("L{rows}({})", &powers[1..]) }
 }
 
 fn none_found(options: &Options, parameters: usize) -> Diagnostic {
