@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use pairwise_core::{Effort, Options, Strategy, Strength};
+use pairwise_core::{Effort, OptionKind, Options, Strategy, Strength};
 
 use crate::formats::Format;
 use crate::include::{self, DROP_MISFITS, Rewrite};
@@ -122,12 +122,12 @@ impl Arguments {
             StrategyName::BaseChoice => (Strategy::BaseChoice, "base-choice"),
             StrategyName::Orthogonal => (Strategy::Orthogonal, "orthogonal"),
         };
-        let idle = [
-            ("--time-limit", self.time_limit.is_some() && strategy != Strategy::Covering),
-            ("--effort", self.effort.is_some() && strategy == Strategy::BaseChoice),
-            ("--strength", self.strength.is_some() && strategy == Strategy::BaseChoice),
+        let given = [
+            self.time_limit.map(|_| ("--time-limit", OptionKind::TimeLimit)),
+            self.effort.map(|_| ("--effort", OptionKind::Effort)),
+            self.strength.map(|_| ("--strength", OptionKind::Strength)),
         ];
-        if let Some((flag, _)) = idle.into_iter().find(|&(_, is_idle)| is_idle) {
+        if let Some((flag, _)) = given.into_iter().flatten().find(|&(_, c)| strategy.ignores(c)) {
             return Err(format!("`{flag}` does nothing with `--strategy {name}`").into());
         }
         let strength = self.strength.unwrap_or_default();

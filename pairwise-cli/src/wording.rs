@@ -30,18 +30,11 @@ pub fn percent(part: u64, whole: u64) -> f64 {
     (part * 1000).checked_div(whole).unwrap_or(1000) as f64 / 10.0
 }
 
-/// What a model's combinations are called at a strength.
+/// What a model's combinations are called, in a text that may speak of two strengths.
 pub fn combination(model: &Model, strength: usize) -> String {
-    let is_mixed = !model.groups.is_empty()
-        || !model.submodels.is_empty()
-        || model.parameters.iter().any(|p| p.strength.is_some());
-    match strength {
-        _ if is_mixed => format!("strength-{strength} combination"),
-        1 => "value".to_owned(),
-        2 => "pair".to_owned(),
-        3 => "triple".to_owned(),
-        _ => format!("{strength}-way combination"),
-    }
+    let noun = model.combination_noun(strength);
+    let names_its_size = noun != model.combination_noun(strength + 1);
+    if names_its_size { noun.to_owned() } else { format!("strength-{strength} {noun}") }
 }
 
 /// Users' text, with no control character that would move a terminal's cursor.

@@ -130,7 +130,13 @@ impl std::error::Error for Error {}
 /// assert_eq!(hint, "; did you mean `Safari`?");
 /// ```
 pub fn did_you_mean<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    nearest(wrong, &mut known.into_iter()).map(|(_, name)| hint(name)).unwrap_or_default()
+    nearest_name(wrong, known).map(hint).unwrap_or_default()
+}
+
+/// The name that [`did_you_mean`] suggests.
+#[doc(hidden)]
+pub fn nearest_name<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    nearest(wrong, &mut known.into_iter()).map(|(_, name)| name)
 }
 
 /// A name that names nothing. Its `Display` is the message.

@@ -61,7 +61,7 @@ mod verification;
 pub use algebra::tables;
 pub use error::{Diagnostic, Error, Kind, Place};
 #[doc(hidden)]
-pub use error::{UnknownName, did_you_mean};
+pub use error::{UnknownName, did_you_mean, nearest_name};
 pub use generate::strategy::balance::Balance;
 pub use generate::{generate, generate_while};
 pub use isolate::{ConfirmedCause, Findings, Isolation};
@@ -71,6 +71,8 @@ pub use model::{
     Combination, Comparison, Condition, Fault, Group, Model, Operator, Outcome, OutcomeRule,
     Parameter, RequiredRow, Row, Term, TruthTable, Value,
 };
+#[doc(hidden)]
+pub use options::OptionKind;
 pub use options::{Effort, Options, Strategy, Strength};
 pub use problem::feasibility::Feasibility;
 pub use suite::Suite;

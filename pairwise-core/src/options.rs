@@ -81,6 +81,34 @@ pub enum Strategy {
     Orthogonal,
 }
 
+/// Something that a user may ask for, and that not every [`Strategy`] has a use for.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OptionKind {
+    /// A strength for the suite, a group or one parameter.
+    Strength,
+    /// An [`Effort`].
+    Effort,
+    /// A search that goes on past the effort.
+    TimeLimit,
+    /// A plan file, whose updates add whichever rows cover what is missing.
+    Plan,
+    /// A sub-model.
+    Submodel,
+}
+
+impl Strategy {
+    /// Whether an option would do nothing under this strategy. Whoever takes it from a user refuses it.
+    #[doc(hidden)]
+    pub fn ignores(self, option: OptionKind) -> bool {
+        match self {
+            Self::Covering => false,
+            Self::Orthogonal => matches!(option, OptionKind::TimeLimit | OptionKind::Submodel),
+            Self::BaseChoice => true,
+        }
+    }
+}
+
 /// The settings of one generation.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {

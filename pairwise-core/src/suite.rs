@@ -66,13 +66,7 @@ impl Suite {
             1 => "1 row covers".to_owned(),
             rows => format!("{rows} rows cover"),
         };
-        let combinations = match self.strength {
-            _ if !model.groups.is_empty() || !model.submodels.is_empty() => "combinations",
-            1 => "values",
-            2 => "pairs",
-            3 => "triples",
-            _ => "combinations",
-        };
+        let noun = model.combination_noun(self.strength);
         let bound = if let Some(balance) = &self.balance {
             balance.describe(model)
         } else if self.strategy == Strategy::BaseChoice {
@@ -83,14 +77,26 @@ impl Suite {
             format!("lower bound: {}", self.lower_bound)
         };
         let product = model.full_product();
-        format!(
-            "{rows} all {} {combinations} (full product: {product}; {bound})",
-            self.combinations
-        )
+        format!("{rows} all {} {noun}s (full product: {product}; {bound})", self.combinations)
     }
 }
 
 impl Model {
+    /// What one of its combinations is called at a strength. Where parts of the model have a strength
+    /// of their own, they are not all of one size.
+    #[doc(hidden)]
+    pub fn combination_noun(&self, strength: usize) -> &'static str {
+        let is_mixed = !self.groups.is_empty()
+            || !self.submodels.is_empty()
+            || self.parameters.iter().any(|parameter| parameter.strength.is_some());
+        match strength {
+            1 if !is_mixed => "value",
+            2 if !is_mixed => "pair",
+            3 if !is_mixed => "triple",
+            _ => "combination",
+        }
+    }
+
     /// The number of rows before constraints, as text: exact, or such as `1.3e30` when it is huge.
     #[doc(hidden)]
     pub fn full_product(&self) -> String {

@@ -6,11 +6,13 @@ use std::cmp::Ordering;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Number {
     nearest: f64,
+    /// Its exact value, if it is whole.
     pub integer: Option<i128>,
 }
 
 impl Number {
-    /// Reads what C's `strtod` does, on which PICT's types rest, but for NaN and hex fractions.
+    /// Reads what C's `strtod` reads, as PICT tells numbers from text by it. NaN and hexadecimal
+    /// fractions are left out.
     pub fn parse(text: &str) -> Option<Self> {
         if let Ok(integer) = text.parse::<i128>() {
             return Some(integer.into());
@@ -33,6 +35,7 @@ impl Number {
 
     /// A total order, since no number is NaN.
     pub fn compare(&self, other: &Self) -> Ordering {
+        // Large integers can round to the same float, and then differ in what rounding took off.
         let excess = |n: &Self| n.integer.map_or(0, |integer| integer - n.nearest as i128);
         match self.nearest.partial_cmp(&other.nearest) {
             Some(Ordering::Equal) | None => excess(self).cmp(&excess(other)),

@@ -36,7 +36,7 @@ pub(super) struct Declaration<'t> {
     pub name: Piece<'t>,
     pub is_text: bool,
     value_origins: Vec<Range<usize>>,
-    /// The first value of each name.
+    /// For each name, the index of the first value that has it.
     indices: HashMap<String, usize>,
 }
 
@@ -106,7 +106,7 @@ impl<'t> Reader<'t> {
         !self.errors.is_empty()
     }
 
-    /// Accounts for memory that the model is about to take.
+    /// Counts memory that the model is about to take, and fails at `cause` once it is over the limit.
     pub fn spend(&mut self, bytes: usize, cause: Piece) -> Result<(), Diagnostic> {
         self.bytes = self.bytes.saturating_add(bytes);
         if self.bytes <= MOST_BYTES {

@@ -9,24 +9,25 @@ use crate::verification::ones;
 
 /// Failures that need more causes than this have no pattern worth showing.
 const MOST_CAUSES: usize = 8;
-/// The words of rows that the search may read in improving on the greedy choice.
+/// How many bitset words the search may read in improving on the greedy choice.
 const MOST_STEPS: usize = 50_000_000;
 
 pub(super) struct Explanation {
     /// Indices of candidates.
     pub(super) chosen: Vec<usize>,
-    /// `usize::MAX` unless it is whole.
+    /// The sum of [`cost_of_size`] over them, or `usize::MAX` if some failing row is left over.
     pub(super) cost: usize,
     /// Whether it accounts for every failing row.
     pub(super) is_whole: bool,
 }
 
-/// Each value makes a fault less likely, and so does its being one more fault.
+/// How unlikely a cause of this many values is. Each value counts 1 and the cause itself counts 1, so
+/// one pair (3) is a simpler explanation than two single values (4).
 pub(super) fn cost_of_size(size: usize) -> usize {
     size + 1
 }
 
-/// `candidates` are in order of size.
+/// The cheapest explanation that can be found of `failing` rows. `candidates` are in order of size.
 pub(super) fn simplest(candidates: &[Candidate], failing: usize) -> Explanation {
     let mut seen = HashSet::new();
     let mut distinct: Vec<usize> =
@@ -38,7 +39,7 @@ pub(super) fn simplest(candidates: &[Candidate], failing: usize) -> Explanation 
     if !best.is_whole {
         return best;
     }
-    let mut cover = Cover { candidates, distinct, best, steps_left: MOST_STEPS };
+    let mut cover = SetCover { candidates, distinct, best, steps_left: MOST_STEPS };
     // Few causes first: the steps may run out, and that is where a simpler explanation would be.
     for causes in 1..=cover.best.chosen.len() + 1 {
         cover.improve(&all, &mut Vec::new(), 0, causes);
@@ -46,12 +47,14 @@ pub(super) fn simplest(candidates: &[Candidate], failing: usize) -> Explanation 
     cover.best
 }
 
+/// Keeps taking the candidate that explains the most of the `open` failing rows for its cost.
 fn greedy(candidates: &[Candidate], distinct: &[usize], mut open: Vec<u64>) -> Explanation {
     let (mut chosen, mut cost) = (Vec::new(), 0);
     while chosen.len() < MOST_CAUSES {
         let worth = |index: usize| {
             let candidate = &candidates[index];
             let rows = candidate.failing.iter().zip(&open).map(|(a, b)| (a & b).count_ones());
+            // Every cost from 2 to 7 divides 420, so the ratio is exact.
             420 * rows.sum::<u32>() as usize / cost_of_size(candidate.cells.len())
         };
         let next = distinct.iter().copied().min_by_key(|&index| Reverse(worth(index)));
@@ -64,8 +67,9 @@ fn greedy(candidates: &[Candidate], distinct: &[usize], mut open: Vec<u64>) -> E
     Explanation { chosen, cost: if is_whole { cost } else { usize::MAX }, is_whole }
 }
 
-/// Branch and bound, on the suspects in the first row that is still open.
-struct Cover<'c> {
+/// A branch-and-bound search for a cheaper explanation. Some cause must be in the first failing row
+/// that is still unexplained, so it branches on the candidates in that row.
+struct SetCover<'c> {
     candidates: &'c [Candidate],
     /// The smallest candidate for each set of failing rows, those in the most rows first.
     distinct: Vec<usize>,
@@ -73,7 +77,7 @@ struct Cover<'c> {
     steps_left: usize,
 }
 
-impl Cover<'_> {
+impl SetCover<'_> {
     fn improve(&mut self, open: &[u64], chosen: &mut Vec<usize>, cost: usize, causes: usize) {
         let Some(row) = ones(open).next() else {
             self.best = Explanation { chosen: chosen.clone(), cost, is_whole: true };

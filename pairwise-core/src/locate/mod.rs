@@ -99,6 +99,7 @@ pub fn locate(model: &Model, rows: &[Row], verdicts: &[Verdict]) -> Result<Diagn
     Ok(diagnosis)
 }
 
+/// Sorts the distinct rows into failing, passing and flaky.
 fn sort_rows(rows: &[Row], verdicts: &[Verdict]) -> Diagnosis {
     let mut runs: HashMap<&Row, (usize, bool, bool)> = HashMap::new();
     for (index, (row, &verdict)) in rows.iter().zip(verdicts).enumerate() {
@@ -132,7 +133,8 @@ fn explain(search: &mut Search, failing: usize) -> Vec<usize> {
         if best.cost <= least {
             break;
         }
-        // Once all is explained, a large suspect is worth the search only as the one cause.
+        // Once every failure is explained, a larger suspect is cheaper only as the sole cause, so
+        // only those in every failing row are sought. A triple may also do with one more cause.
         let leaves_room = best.cost > least + explanation::cost_of_size(1);
         let before = search.found.len();
         search.find(size, best.is_whole && !(size == 3 && leaves_room));
@@ -144,6 +146,8 @@ fn explain(search: &mut Search, failing: usize) -> Vec<usize> {
 }
 
 impl Diagnosis {
+    /// Turns the `chosen` candidates into causes. A cause's rivals are the candidates that are as
+    /// small, or pairs, and are in all the failing rows that it alone explains.
     fn fill(&mut self, model: &Model, found: &[Candidate], chosen: &[usize]) {
         let mut explainers = vec![0; self.failing.len()];
         let rows_of = |index: usize| ones(&found[index].failing);

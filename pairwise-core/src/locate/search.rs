@@ -1,14 +1,22 @@
 //! Lists the minimal combinations that are in a failing row and in no passing row.
+//!
+//! A passing row *clears* each combination that it holds. A *candidate* is a combination that some
+//! failing row holds and no row clears, while each smaller part of it is cleared. The search goes
+//! depth first over the values in failing rows, and intersects their sets of rows as it goes.
+//!
+//! A set of rows is a bitset in 64-bit words. The failing rows come first, and the passing rows start
+//! at the next whole word. With 3 failing rows, bit 2 is the last of them and bit 64 is the first
+//! passing row.
 
 use std::collections::HashMap;
 
 use crate::{Combination, Diagnostic, Error, Kind, Model, Row, sort};
 
-/// The words of rows that the search for one size may read, which takes a few tenths of a second.
+/// How many bitset words the search for one size may read, which takes a few tenths of a second.
 const STEPS_FOR_A_SIZE: usize = 300_000_000;
-/// The words that all the items' rows may fill, which is 512 MiB.
+/// How many words the items' bitsets may fill, which is 512 MiB.
 const MOST_WORDS_INDEXED: usize = 1 << 26;
-/// The words that all the candidates' failing rows may fill.
+/// How many words the candidates' bitsets may fill.
 const MOST_WORDS_KEPT: usize = 1_000_000;
 
 pub(super) struct Candidate {
@@ -37,11 +45,12 @@ struct Item {
 
 pub(super) struct Search {
     pub(super) found: Vec<Candidate>,
-    /// Invalid values come first, as a combination's first item decides which rows can clear it.
+    /// Invalid values come first. A row with one clears only the combinations that include it, so
+    /// a combination's first item tells whether such rows count.
     items: Vec<Item>,
     /// Every failing row, and the passing rows that hold no invalid value.
     ordinary: Vec<u64>,
-    /// Where the passing rows start in a set of rows.
+    /// The word at which the passing rows start in a set of rows.
     split: usize,
     steps_left: usize,
     was_cut_short: bool,
@@ -85,7 +94,7 @@ impl Search {
             |&item: &usize| self.items[item].rows[..self.split] == self.ordinary[..self.split];
         let (common, all): (Vec<usize>, Vec<usize>) =
             ((0..self.items.len()).filter(is_common).collect(), (0..self.items.len()).collect());
-        // The common ones explain the most, so they are found before the steps can run out.
+        // Those in every failing row explain the most, so they are found before the steps can run out.
         self.find_among(&common, size, true);
         if !only_common && common.len() < all.len() {
             self.find_among(&all, size, false);
@@ -98,7 +107,8 @@ impl Search {
         self.was_cut_short |= self.extend(&mut query, items, &[]).is_none();
     }
 
-    /// Chooses the next item. `rows` hold those chosen so far. Returns `None` when it gives up.
+    /// Tries each of `items` as the next cell of the query's combination. `rows` are those that hold
+    /// its cells so far. Returns `None` when the steps run out.
     fn extend(&mut self, query: &mut Query, items: &[usize], rows: &[u64]) -> Option<()> {
         let split = self.split;
         let mut both = Vec::with_capacity(self.ordinary.len());
@@ -109,7 +119,8 @@ impl Search {
                 both.extend(self.holders(&[item]));
             } else {
                 both.extend(rows.iter().zip(&self.items[item].rows).map(|(a, b)| a & b));
-                // An item that leaves the same passing rows is in no minimal combination.
+                // If no failing row is left there is no candidate. If the same passing rows are
+                // left, the combination would be as suspect without this item.
                 if is_empty(&both[..split]) || both[split..] == rows[split..] {
                     continue;
                 }
@@ -153,10 +164,12 @@ impl Search {
     }
 }
 
+/// One search, for the candidates of one size.
 struct Query {
     size: usize,
     /// Whether to keep the candidates that are in every failing row, or the others.
     keeps_common: bool,
+    /// The indices of the items in the combination so far.
     chosen: Vec<usize>,
 }
 

@@ -11,7 +11,7 @@ pub use condition::{Comparison, Condition, Fault, Operator, Term};
 pub use outcome::{Outcome, OutcomeRule};
 pub use truth_table::TruthTable;
 
-use crate::{Diagnostic, Error, Kind, Place, Strength, did_you_mean};
+use crate::{Diagnostic, Error, Kind, Place, Strength, UnknownName};
 
 /// One value index for each parameter, in the model's order.
 pub type Row = Vec<usize>;
@@ -164,18 +164,13 @@ impl Model {
     ///
     /// When either name is unknown.
     pub fn find(&self, parameter: &str, value: &str) -> Result<(usize, usize), Error> {
-        let unknown = |message| Diagnostic::new(Kind::Constraint, message);
+        let unknown = |name: UnknownName| Diagnostic::new(Kind::Constraint, name.to_string());
         let names = self.parameters.iter().map(|p| p.name.as_str());
-        let index = names.clone().position(|name| name == parameter).ok_or_else(|| {
-            unknown(format!(
-                "there is no parameter `{parameter}`{}",
-                did_you_mean(parameter, names)
-            ))
-        })?;
+        let index = names.clone().position(|name| name == parameter);
+        let index = index.ok_or_else(|| unknown(UnknownName::parameter(parameter, names)))?;
         let names = self.parameters[index].values.iter().map(|v| v.name.as_str());
-        let value = names.clone().position(|name| name == value).ok_or_else(|| {
-            unknown(format!("`{parameter}` has no value `{value}`{}", did_you_mean(value, names)))
-        })?;
+        let found = names.clone().position(|name| name == value);
+        let value = found.ok_or_else(|| unknown(UnknownName::value(parameter, value, names)))?;
         Ok((index, value))
     }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use pairwise_core::{Comparison, Condition, Term, did_you_mean};
+use pairwise_core::{Comparison, Condition, Term, nearest_name};
 
 use super::check::is_exact_in;
 use super::condition::{Lowered, Lowerer};
@@ -293,7 +293,7 @@ impl<'s> Lowerer<'_, 's> {
 
     /// Blames the side of a comparison that was most likely meant as a parameter.
     fn no_parameter(&mut self, left: &Expr, right: &Expr) -> Reported {
-        let is_near = |name: &str| !did_you_mean(name, self.variables.names()).is_empty();
+        let is_near = |name: &str| nearest_name(name, self.variables.names()).is_some();
         let mut words = Vec::new();
         let mut pending = vec![right, left];
         while let Some(expr) = pending.pop() {

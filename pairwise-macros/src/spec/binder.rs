@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use pairwise_core::did_you_mean;
+use pairwise_core::{did_you_mean, nearest_name};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::spanned::Spanned;
@@ -140,7 +140,7 @@ impl<'a> Binder<'a> {
     /// Every value of a `bool` or an `Option<bool>` that nothing else could be meant for.
     fn implied_values(&self, argument: &PatType, name: &str) -> Option<&'static [&'static str]> {
         let is_misspelt =
-            |key: &String| !did_you_mean(key, [name]).is_empty() && !self.is_argument(key);
+            |key: &String| nearest_name(key, [name]).is_some() && !self.is_argument(key);
         let values: &[&str] = match type_name(&argument.ty)?.as_str() {
             "bool" => &["false", "true"],
             "Option" if is_option_of_bool(&argument.ty) && !self.runner.may_supply_arguments => {

@@ -6,7 +6,7 @@ mod uses;
 
 use std::collections::HashMap;
 
-use pairwise_core::{Condition, OutcomeRule, Strategy};
+use pairwise_core::{Condition, OptionKind, OutcomeRule, Strategy};
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::{GenericParam, Type};
 
@@ -124,13 +124,14 @@ impl Spec {
             errors.add(rule.key.span(), message);
         }
         let Settings { effort, plan, strength, .. } = &self.settings;
-        let is_base_choice = self.settings.strategy() == Strategy::BaseChoice;
+        let strategy = self.settings.strategy();
+        let is_base_choice = strategy == Strategy::BaseChoice;
         let sites = [
-            ("effort", effort.as_ref().map(|setting| setting.site)),
-            ("plan", plan.as_ref().map(|setting| setting.site)),
-            ("strength", strength.as_ref().map(|setting| setting.site)),
+            ("effort", OptionKind::Effort, effort.as_ref().map(|setting| setting.site)),
+            ("plan", OptionKind::Plan, plan.as_ref().map(|setting| setting.site)),
+            ("strength", OptionKind::Strength, strength.as_ref().map(|setting| setting.site)),
         ];
-        for (name, site) in sites.into_iter().filter(|_| is_base_choice) {
+        for (name, _, site) in sites.into_iter().filter(|own| strategy.ignores(own.1)) {
             let message = format!("`{name}` does nothing with `strategy = base_choice`");
             site.map(|site| errors.add(site, message));
         }

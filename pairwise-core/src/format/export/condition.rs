@@ -144,7 +144,8 @@ impl Names<'_> {
         format!("{} AS {{{}}}", self.parameter(parameter), numbers.join(", "))
     }
 
-    /// A term as one operand. Its range is left out where it cannot overflow, unless asked for.
+    /// A term as one operand, and the bounds of its value. `WITHIN` and the range of its integer type
+    /// are written only if it may overflow that range, or with `needs_range`.
     fn term(&self, term: &Term, needs_range: bool) -> Written<(String, Bounds)> {
         match term {
             Term::Constant(number) => Ok((number.to_string(), (*number, *number))),

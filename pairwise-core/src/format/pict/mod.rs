@@ -96,7 +96,8 @@ fn starts_rules(line: Piece) -> bool {
     }
     let is_function = |name| strip_word(rest, name).is_some_and(|after| after.starts_with('('));
     let is_statement = |name| strip_word(line.text, name).is_some();
-    // What would be the name in `Name, a, b` gives away a rule whose brackets were forgotten.
+    // In `Name, a, b` a name has no `=` or `<`. A line that has, such as `IF OS = "x" THEN ...`, is a
+    // rule whose square brackets were forgotten.
     let name = line.text.split([':', ',']).next().unwrap_or_default();
     let (has_keyword, has_end) = (rest.len() < line.text.len(), line.text.ends_with(';'));
     ["IsNegative", "IsPositive"].into_iter().any(is_function)

@@ -38,6 +38,7 @@ pub(super) fn read(reader: &mut Reader, line: Piece, has_quotes: bool) -> Result
     reader.add_parameter(declaration)
 }
 
+/// How a line is split. Under `@quoted`, a separator in double quotes does not count.
 #[derive(Clone, Copy)]
 struct Syntax {
     has_quotes: bool,
@@ -111,7 +112,7 @@ impl Syntax {
         let mut names = self.split(marked.unwrap_or(names), reader.options.alias_separator);
         let first = names.next().unwrap_or(origin);
         declaration.is_text |= self.is_quoted(first) && marked.is_none();
-        // One more than any model has room for, so that the limit is reported.
+        // This many aliases are already over the limit on a model's memory, which is then reported.
         let aliases = names.take(1 << 21).map(|alias| self.name(alias));
         let aliases = aliases.collect::<Result<_, _>>()?;
         Ok(Value { aliases, weight, is_invalid: marked.is_some(), ..self.name(first)?.into() })

@@ -1,4 +1,5 @@
-//! Finds what a cell names, after a person or a spreadsheet has had its way with the spelling.
+//! Finds the parameter or value that a cell names, though a person or a spreadsheet may have
+//! changed its spelling.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -18,7 +19,8 @@ pub(super) enum Match {
 
 pub(super) struct Lookup {
     exact: HashMap<String, Match>,
-    /// Tried in turn, and each trusted only where it leaves one candidate.
+    /// The names without their letter case, and then in the forms that `loosest` gives. They are
+    /// tried in that order when a cell is no exact name.
     loose: [HashMap<String, Match>; 2],
     loosest: fn(&str) -> Vec<String>,
     case_sensitive: bool,
@@ -48,7 +50,7 @@ impl Lookup {
         lookup.add(values().flat_map(|(v, value)| {
             value.aliases.iter().zip(1..).map(move |(alias, n)| (marked(value, alias), v, n))
         }));
-        // The mark may be left out, unless that names a valid value.
+        // An invalid value's `~` may be left out, unless that names a valid value.
         lookup.add(values().filter(|(_, value)| value.is_invalid).flat_map(|(v, value)| {
             let names = [&value.name].into_iter().chain(&value.aliases);
             names.zip(0..).map(move |(name, n)| (name.clone(), v, n))
@@ -61,7 +63,8 @@ impl Lookup {
         Self { exact: HashMap::new(), loose: Default::default(), loosest, case_sensitive }
     }
 
-    /// Adds names that yield to those added before.
+    /// Adds names, each with the two numbers of a [`Match::One`]. A name that an earlier call added
+    /// keeps its meaning.
     fn add(&mut self, names: impl Iterator<Item = (String, usize, usize)>) {
         let names: Vec<_> = names.filter(|(name, ..)| !self.is_exact(name)).collect();
         for (name, index, alias) in names {

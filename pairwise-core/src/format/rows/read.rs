@@ -14,7 +14,8 @@ use crate::{Diagnostic, Error, Kind, Model, Place, UnknownName, limits};
 /// parameter, so the search goes on for that many lines more.
 const TITLE_LINES: usize = 100;
 
-/// Past this many misfits, a row reports only its first, with no suggestion.
+/// A *misfit* is a cell that names no value. Past this many in a file, each row reports only its
+/// first, with no suggestion.
 const MOST_DETAILED: usize = 100;
 
 /// Reads rows whose cells are separated by tabs, commas or semicolons, below a header that names

@@ -74,7 +74,8 @@ impl<'t> Records<'t> {
         line_breaks(self.rest.text) + 1
     }
 
-    /// Passes over the records that repeat the last one, as a run of blank rows does.
+    /// Passes quickly over the records that repeat the last one. A spreadsheet may save a million
+    /// blank rows.
     pub fn skip_copies(&mut self) {
         // A quote may close on a later line, so equal lines need not be equal records.
         if self.last.is_empty() || self.last.contains(&b'"') {
@@ -82,7 +83,7 @@ impl<'t> Records<'t> {
         }
         let rest = self.rest.text.bytes().zip(self.last.iter().cycle());
         let copies = rest.take_while(|(byte, wanted)| byte == *wanted).count() / self.last.len();
-        // The last one stays, as its CR may be half of a CRLF.
+        // The last copy is left to be read, as its CR may be the first half of a CRLF.
         let skipped = copies.saturating_sub(1);
         self.rest = self.rest.after(skipped * self.last.len());
         self.line += skipped;

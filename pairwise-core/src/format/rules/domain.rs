@@ -97,7 +97,7 @@ impl Domain {
         self.keys.iter().any(|key| !other.select(Comparison::Equal, key).is_empty())
     }
 
-    /// Whether two values are equal to a rule.
+    /// Whether a rule would find two of the values equal, as it would `1` and `1.0`.
     pub fn has_ties(&self) -> bool {
         self.sorted.windows(2).any(|pair| self.keys[pair[0]].compare(&self.keys[pair[1]]).is_eq())
     }
@@ -108,7 +108,8 @@ impl Domain {
         self.keys.iter().map(integer).collect()
     }
 
-    /// The values that compare so with `key`. For `<>` they are the values that do not.
+    /// The values `v` for which `v comparison key` holds. For `<>` it gives those of `=`, as they are
+    /// fewer, and the caller negates.
     pub fn select(&self, comparison: Comparison, key: &Key) -> &[usize] {
         let start = self.sorted.partition_point(|&v| self.keys[v].compare(key).is_lt());
         let end =

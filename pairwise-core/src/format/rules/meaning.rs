@@ -181,7 +181,7 @@ impl<'t> Parser<'_, 't> {
         Err(origin.error(Kind::Constraint, message))
     }
 
-    /// The values that compare so with the literal. For `<>` they are the values that do not.
+    /// As [`Domain::select`], for a literal that must have the type of the parameter.
     pub(super) fn select(
         &mut self,
         parameter: usize,
@@ -305,7 +305,8 @@ impl<'t> Parser<'_, 't> {
         Err(pattern.origin.error(Kind::UnknownValue, message))
     }
 
-    /// The parameter has an invalid value, or without one, some parameter that is no result has.
+    /// The condition that `only` has an invalid value. With `None`, that any parameter has, expected
+    /// results aside.
     pub(super) fn has_invalid_value(
         &mut self,
         only: Option<usize>,

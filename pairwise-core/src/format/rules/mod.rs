@@ -33,8 +33,11 @@ pub(super) struct Parser<'r, 't> {
     dialect: Dialect,
     /// Built for a parameter when a rule first names it.
     domains: Vec<Option<Rc<Domain>>>,
+    /// The rules being read.
     text: Piece<'t>,
+    /// The token that is to be taken next.
     next: Token<'t>,
+    /// The offset at which the last token taken ends.
     previous_end: usize,
     /// How deeply the next operand is nested.
     depth: usize,

@@ -1,5 +1,6 @@
-//! Operators between operands. Those that wait for a right side are kept in a list, and not on the
-//! stack, which an unoptimised build would exhaust within the limit on nesting.
+//! Operators between operands, by Dijkstra's shunting-yard method. In `a + b * c`, the `+` and its
+//! left side wait in a list until `b * c` is read. Recursion would need a call for each level of
+//! precedence, and an unoptimised build would run out of stack within the limit on nesting.
 
 use super::lexer::Symbol;
 use super::meaning::{ANY_INTEGER, Meaning, Operand};

@@ -14,8 +14,8 @@ use crate::constraints::Solver;
 use crate::problem::relation::Relation;
 use crate::problem::subproblem::Subproblem;
 use crate::{
-    Diagnostic, Error, Kind, Model, Options, Parameter, Place, Row, Strategy, Strength, bounds,
-    sort,
+    Diagnostic, Error, Kind, Model, OptionKind, Options, Parameter, Place, Row, Strategy, Strength,
+    bounds, sort,
 };
 
 /// The rows that the chosen strategy gives, and the orthogonal array if they come from one.
@@ -36,46 +36,42 @@ pub(super) fn cover(
 /// The strength at which the strategy's rows are complete. Fails on a part of the model that the
 /// strategy would ignore.
 pub(crate) fn promised_strength(model: &Model, options: &Options) -> Result<Strength, Error> {
-    let mut faults = Vec::new();
-    let mut refuse = |reason: &str, place: Option<Place>| {
-        let message = format!("{reason}; remove it, or use the covering strategy");
-        let fault = Diagnostic::new(Kind::Model, message);
-        faults.push(if let Some(place) = place { fault.at(place) } else { fault });
-    };
-    let mut strength = options.strength;
-    match options.strategy {
-        Strategy::Covering => {}
+    let strategy = options.strategy;
+    let (reason, strength) = match strategy {
+        Strategy::Covering => return Ok(options.strength),
         Strategy::Orthogonal => {
-            let reason =
-                "an orthogonal array varies every parameter freely, so it has no sub-model";
-            for index in 0..model.submodels.len() {
-                refuse(reason, Some(Place::Submodel(index)));
-            }
+            ("an orthogonal array varies every parameter freely", options.strength)
         }
-        Strategy::BaseChoice => {
-            let mut useless = |what: &str, place| {
-                refuse(
-                    &format!("base choice changes one parameter at a time, so {what} does nothing"),
-                    place,
-                );
-            };
-            for index in 0..model.submodels.len() {
-                useless("a sub-model", Some(Place::Submodel(index)));
-            }
-            for index in 0..model.groups.len() {
-                useless("a group", Some(Place::Group(index)));
-            }
-            for (index, parameter) in model.parameters.iter().enumerate() {
-                if parameter.strength.is_some() {
-                    useless("a parameter's own strength", Some(Place::Parameter(index)));
-                }
-            }
-            // The default cannot be told from a strength that nobody chose.
-            if strength != Strength::Of(1) && strength != Strength::default() {
-                useless(&format!("strength {strength}"), None);
-            }
-            strength = Strength::Of(1);
+        Strategy::BaseChoice => ("base choice changes one parameter at a time", Strength::Of(1)),
+    };
+    let mut faults = Vec::new();
+    let mut check = |option: OptionKind, what: &str, place: Option<Place>| {
+        if strategy.ignores(option) {
+            let message = format!(
+                "{reason}, so {what} does nothing; remove it, or use the covering strategy"
+            );
+            let fault = Diagnostic::new(Kind::Model, message);
+            faults.push(if let Some(place) = place { fault.at(place) } else { fault });
         }
+    };
+    for index in 0..model.submodels.len() {
+        check(OptionKind::Submodel, "a sub-model", Some(Place::Submodel(index)));
+    }
+    for index in 0..model.groups.len() {
+        check(OptionKind::Strength, "a group", Some(Place::Group(index)));
+    }
+    for (index, parameter) in model.parameters.iter().enumerate() {
+        if parameter.strength.is_some() {
+            check(
+                OptionKind::Strength,
+                "a parameter's own strength",
+                Some(Place::Parameter(index)),
+            );
+        }
+    }
+    // The default cannot be told from a strength that nobody chose.
+    if options.strength != Strength::Of(1) && options.strength != Strength::default() {
+        check(OptionKind::Strength, &format!("strength {}", options.strength), None);
     }
     Error::from_any(faults)?;
     Ok(strength)
