@@ -14,15 +14,13 @@ type Bits = Vec<Lit>;
 pub(super) struct Circuit<'a> {
     variables: &'a mut Variables,
     rules: &'a Rules,
-    truth: Lit,
     /// True when some operation so far has no result.
     fault: Lit,
 }
 
 impl<'a> Circuit<'a> {
     pub(super) fn new(variables: &'a mut Variables, rules: &'a Rules) -> Self {
-        let truth = variables.sat.truth;
-        Self { variables, rules, truth, fault: !truth }
+        Self { variables, rules, fault: !Lit::TRUE }
     }
 
     /// Literals for a comparison being true, false and without a result. Exactly one is true.
@@ -71,19 +69,19 @@ impl<'a> Circuit<'a> {
 
     fn constant(&self, number: i128) -> Bits {
         let width = Interval::point(number).width();
-        (0..width).map(|bit| self.truth ^ (number >> bit & 1 == 0)).collect()
+        (0..width).map(|bit| Lit::TRUE ^ (number >> bit & 1 == 0)).collect()
     }
 
     /// One bit of the number that stands for a column's value.
     fn lookup(&mut self, column: usize, numbers: &[i128], bit: usize) -> Lit {
         let is_clear = |number: &i128| number >> bit & 1 == 0;
         if numbers.iter().all(|number| is_clear(number) == is_clear(&numbers[0])) {
-            return self.truth ^ is_clear(&numbers[0]);
+            return Lit::TRUE ^ is_clear(&numbers[0]);
         }
         let output = self.variables.sat.fresh();
         let values = self.variables.values(self.rules, column).to_vec();
         for (value, number) in values.into_iter().zip(numbers) {
-            self.variables.sat.add(vec![!value, output ^ is_clear(number)]);
+            self.variables.sat.add(&[!value, output ^ is_clear(number)]);
         }
         output
     }
@@ -91,8 +89,8 @@ impl<'a> Circuit<'a> {
     /// The exact result, as wide as it needs to be.
     fn apply(&mut self, left: &[Lit], operator: Operator, right: &[Lit]) -> Bits {
         match operator {
-            Operator::Add => self.add(left, right, !self.truth),
-            Operator::Subtract => self.add(left, right, self.truth),
+            Operator::Add => self.add(left, right, !Lit::TRUE),
+            Operator::Subtract => self.add(left, right, Lit::TRUE),
             Operator::Multiply => self.multiply(left, right),
             Operator::Divide | Operator::Remainder => {
                 let is_zero = !self.any(right);
@@ -125,27 +123,27 @@ impl<'a> Circuit<'a> {
     }
 
     fn negate_if(&mut self, number: &[Lit], condition: Lit) -> Bits {
-        self.add(&[!self.truth], number, condition)
+        self.add(&[!Lit::TRUE], number, condition)
     }
 
     fn multiply(&mut self, left: &[Lit], right: &[Lit]) -> Bits {
-        let mut product = vec![!self.truth];
+        let mut product = vec![!Lit::TRUE];
         for (shift, &digit) in right.iter().enumerate() {
-            let mut partial = vec![!self.truth; shift];
+            let mut partial = vec![!Lit::TRUE; shift];
             partial.extend(left.iter().map(|&bit| self.and(bit, digit)));
             // The top bit of a two's complement number counts negatively.
-            product = self.add(&product, &partial, self.truth ^ (shift + 1 < right.len()));
+            product = self.add(&product, &partial, Lit::TRUE ^ (shift + 1 < right.len()));
         }
         product
     }
 
     /// Long division of numbers that are not negative.
     fn divide(&mut self, dividend: &[Lit], divisor: &[Lit]) -> (Bits, Bits) {
-        let mut quotient = vec![!self.truth];
-        let mut remainder = vec![!self.truth; divisor.len()];
+        let mut quotient = vec![!Lit::TRUE];
+        let mut remainder = vec![!Lit::TRUE; divisor.len()];
         for &digit in dividend.iter().rev() {
             remainder.insert(0, digit);
-            let reduced = self.add(&remainder, divisor, self.truth);
+            let reduced = self.add(&remainder, divisor, Lit::TRUE);
             let fits = !sign(&reduced);
             let kept = (0..divisor.len()).map(|at| self.choose(fits, reduced[at], remainder[at]));
             remainder = kept.collect();
@@ -155,7 +153,7 @@ impl<'a> Circuit<'a> {
     }
 
     fn less(&mut self, left: &[Lit], right: &[Lit]) -> Lit {
-        sign(&self.add(left, right, self.truth))
+        sign(&self.add(left, right, Lit::TRUE))
     }
 
     fn equal(&mut self, left: &[Lit], right: &[Lit]) -> Lit {
@@ -166,11 +164,11 @@ impl<'a> Circuit<'a> {
     }
 
     fn any(&mut self, inputs: &[Lit]) -> Lit {
-        inputs.iter().fold(!self.truth, |any, &input| self.choose(input, self.truth, any))
+        inputs.iter().fold(!Lit::TRUE, |any, &input| self.choose(input, Lit::TRUE, any))
     }
 
     fn and(&mut self, left: Lit, right: Lit) -> Lit {
-        self.choose(left, right, !self.truth)
+        self.choose(left, right, !Lit::TRUE)
     }
 
     fn xor(&mut self, left: Lit, right: Lit) -> Lit {
@@ -179,21 +177,21 @@ impl<'a> Circuit<'a> {
 
     /// The only gate: `then` where `condition` is true, and `otherwise` elsewhere.
     fn choose(&mut self, condition: Lit, then: Lit, otherwise: Lit) -> Lit {
-        if condition == self.truth || then == otherwise {
+        if condition == Lit::TRUE || then == otherwise {
             return then;
         }
-        if condition == !self.truth {
+        if condition == !Lit::TRUE {
             return otherwise;
         }
-        if then.var() == self.truth.var() && otherwise == !then {
-            return condition ^ (then != self.truth);
+        if (then == Lit::TRUE || then == !Lit::TRUE) && otherwise == !then {
+            return condition ^ (then != Lit::TRUE);
         }
         let output = self.variables.sat.fresh();
         for negate in [false, true] {
-            self.variables.sat.add(vec![!condition, !then ^ negate, output ^ negate]);
-            self.variables.sat.add(vec![condition, !otherwise ^ negate, output ^ negate]);
+            self.variables.sat.add(&[!condition, !then ^ negate, output ^ negate]);
+            self.variables.sat.add(&[condition, !otherwise ^ negate, output ^ negate]);
             // Redundant, but it propagates when both inputs agree.
-            self.variables.sat.add(vec![!then ^ negate, !otherwise ^ negate, output ^ negate]);
+            self.variables.sat.add(&[!then ^ negate, !otherwise ^ negate, output ^ negate]);
         }
         output
     }

@@ -114,23 +114,17 @@ impl Component {
         let mut clause = variables.of_cells(rules, partners);
         let guard = variables.sat.fresh();
         clause.push(!guard);
-        variables.sat.add(clause);
+        variables.sat.add(&clause);
         let assumptions = [variables.values(rules, cell.column)[cell.value], guard];
         let exists = variables.sat.solve(&assumptions)?;
         if exists {
             variables.read_row(row);
         }
-        variables.sat.add(vec![!guard]);
+        variables.sat.add(&[!guard]);
         Ok(exists)
     }
 
     fn variables(&mut self, rules: &Rules) -> &mut Variables {
-        self.variables.get_or_insert_with(|| {
-            let mut variables = Box::new(Variables::new());
-            for &root in &self.roots {
-                variables.require(rules, root, variables.sat.truth);
-            }
-            variables
-        })
+        self.variables.get_or_insert_with(|| Box::new(Variables::requiring(rules, &self.roots)))
     }
 }

@@ -3,8 +3,6 @@
 //! Each path to failure becomes one clause, so a rule that is a clause stays one. A node that
 //! several paths share gets a variable of its own, as in Tseitin's encoding.
 
-use std::collections::HashMap;
-
 use super::circuit::Circuit;
 use super::program::{FAIL, Node, PASS, Step};
 use super::rules::Rules;
@@ -16,44 +14,76 @@ use crate::sort;
 const LONGEST_INLINED_CLAUSE: usize = 24;
 
 impl Variables {
+    /// A solver for the rows that pass the rules at these roots.
+    pub(super) fn requiring(rules: &Rules, roots: &[Node]) -> Self {
+        let mut variables = Self::new();
+        for &root in roots {
+            variables.require(rules, root, Lit::TRUE);
+        }
+        variables
+    }
+
     /// Adds clauses which say that the rule at `root` passes, where `guard` is true.
     pub(super) fn require(&mut self, rules: &Rules, root: Node, guard: Lit) {
-        let mut parents: HashMap<Node, usize> = HashMap::new();
-        for node in rules.program.reachable(root) {
-            let mut children = Vec::new();
-            rules.program.for_each_child(node, &mut |child| children.push(child));
-            children.sort_unstable();
-            children.dedup();
-            children.into_iter().for_each(|child| *parents.entry(child).or_default() += 1);
+        if root == PASS || self.require_clause(rules, root, guard) {
+            return;
         }
-        let mut passes_from: HashMap<Node, Lit> = HashMap::new();
-        // Each entry says: unless one of these literals is true, a row passes from this node.
-        let mut pending = vec![(vec![!guard], root)];
-        while let Some((unless, node)) = pending.pop() {
-            for (escapes, child) in self.branches(rules, node) {
-                let mut clause = [unless.as_slice(), &escapes].concat();
-                if child == FAIL {
-                    self.sat.add(clause);
-                } else if parents[&child] == 1 && clause.len() < LONGEST_INLINED_CLAUSE {
-                    pending.push((clause, child));
-                } else {
-                    clause.push(*passes_from.entry(child).or_insert_with(|| {
-                        let passes = self.sat.fresh();
-                        pending.push((vec![!passes], child));
-                        passes
-                    }));
-                    self.sat.add(clause);
+        let nodes = rules.program.reachable(root);
+        let index = |node: Node| nodes.partition_point(|&later| later > node);
+        // For each node, the ways to reach it. Each says: a row comes here unless one of these
+        // literals is true. A node's parents come before it, so its ways are complete in time.
+        let mut ways: Vec<Vec<Vec<Lit>>> = vec![Vec::new(); nodes.len()];
+        ways[0].push(vec![!guard]);
+        for (at, &node) in nodes.iter().enumerate() {
+            let unless = match std::mem::take(&mut ways[at]) {
+                mut only if only.len() == 1 && only[0].len() < LONGEST_INLINED_CLAUSE => {
+                    only.swap_remove(0)
                 }
+                several => {
+                    let is_reached = self.sat.fresh();
+                    for mut clause in several {
+                        clause.push(is_reached);
+                        self.sat.add(&clause);
+                    }
+                    vec![!is_reached]
+                }
+            };
+            for (mut clause, child) in self.branches(rules, node) {
+                clause.extend_from_slice(&unless);
+                if child == FAIL { self.sat.add(&clause) } else { ways[index(child)].push(clause) }
             }
         }
+    }
+
+    /// Adds the rule if it has a single path to failure, as most have, and returns whether it has.
+    fn require_clause(&mut self, rules: &Rules, mut node: Node, guard: Lit) -> bool {
+        let mut clause = vec![!guard];
+        while node != FAIL {
+            let Step::Test { column, edges } = rules.program.step(node) else { return false };
+            let (values, mut value) = (self.values(rules, column), 0);
+            let (start, mut next, mut failing, mut fails_once) = (clause.len(), PASS, 0, true);
+            while value < edges.len() {
+                match edges[value] as Node {
+                    PASS => clause.push(values[value]),
+                    edge if next == PASS => (next, failing) = (edge, value),
+                    edge if edge == next => fails_once &= values[value].0 == values[failing].0,
+                    _ => return false,
+                }
+                value += 1;
+            }
+            if fails_once {
+                clause.truncate(start);
+                clause.push(!values[failing]);
+            }
+            node = next;
+        }
+        self.sat.add(&clause);
+        true
     }
 
     /// The branches of a node, less those that pass at once. Each comes as the literals that say
     /// "a row does not take this branch" when any is true, and the node that it leads to.
     fn branches(&mut self, rules: &Rules, node: Node) -> Vec<(Vec<Lit>, Node)> {
-        if node <= PASS {
-            return if node == FAIL { vec![(Vec::new(), FAIL)] } else { Vec::new() };
-        }
         let mut ways: Vec<(Lit, Node)> = match rules.program.step(node) {
             Step::Test { column, edges } => {
                 let values = self.values(rules, column).iter();

@@ -12,6 +12,7 @@ mod component;
 mod encoding;
 mod interval;
 mod program;
+mod prover;
 mod repair;
 mod rules;
 mod sat;
@@ -23,6 +24,7 @@ use component::Component;
 use repair::Repairer;
 use rules::Rules;
 
+pub(crate) use prover::Prover;
 pub(crate) use repair::{Repair, RepairOptions};
 pub(crate) use sat::TooHard;
 pub(crate) use unsat_core::{CoreFinder, find_faults};

@@ -132,6 +132,11 @@ impl Program {
         Ok((Self { sizes: sizes.into(), code: code.into(), calculations }, roots))
     }
 
+    /// Whether any comparison was too large for a decision diagram.
+    pub(super) fn has_calculations(&self) -> bool {
+        !self.calculations.is_empty()
+    }
+
     /// Where a row goes from a node. Adds the cost to `work`.
     #[inline(always)]
     pub(super) fn follow(&self, node: Node, row: &[usize], work: &mut u64) -> Node {

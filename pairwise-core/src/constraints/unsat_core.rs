@@ -27,7 +27,7 @@ impl CoreFinder {
         let conditions = std::iter::once(given).chain(constraints).map(|c| (c, Exits::HOLDS));
         let rules = Rules::new(sizes, conditions.collect())?;
         let mut variables = Variables::new();
-        variables.require(&rules, rules.roots[0], variables.sat.truth);
+        variables.require(&rules, rules.roots[0], Lit::TRUE);
         let switches =
             rules.roots[1..].iter().map(|&root| switched(&mut variables, &rules, root)).collect();
         Ok(Self { rules, variables, switches })
@@ -63,7 +63,8 @@ impl CoreFinder {
         let assumptions: Vec<Lit> = cells.iter().copied().chain(switches).collect();
         let excludes = !self.variables.sat.solve(&assumptions)?;
         if excludes {
-            suspects.retain(|&index| self.variables.sat.blames(self.switches[index]));
+            let failed = self.variables.sat.failed_assumptions();
+            suspects.retain(|&index| failed.binary_search(&self.switches[index].0).is_ok());
         }
         Ok(excludes)
     }
@@ -90,7 +91,7 @@ pub(crate) fn find_faults(
     let rules = Rules::new(sizes, faults.chain(lenient).collect())?;
     let (faults, lenient) = rules.roots.split_at(suspects.len());
     let mut variables = Variables::new();
-    lenient.iter().for_each(|&root| variables.require(&rules, root, variables.sat.truth));
+    lenient.iter().for_each(|&root| variables.require(&rules, root, Lit::TRUE));
     let mut found = Vec::new();
     for (index, &root) in faults.iter().enumerate().filter(|&(_, &root)| root != FAIL) {
         let switch = switched(&mut variables, &rules, root);

@@ -58,11 +58,11 @@ impl Variables {
 /// Literals of which exactly one is true.
 fn exactly_one(sat: &mut Sat, count: usize) -> Vec<Lit> {
     if count <= 2 {
-        let first = if count == 1 { sat.truth } else { sat.fresh() };
+        let first = if count == 1 { Lit::TRUE } else { sat.fresh() };
         return vec![first, !first];
     }
     let choices: Vec<Lit> = (0..count).map(|_| sat.fresh()).collect();
-    sat.add(choices.clone());
+    sat.add(&choices);
     // Every two of a run of six exclude each other. One more variable is true if any choice
     // of the earlier runs is, which keeps the number of clauses linear.
     let mut earlier = None;
@@ -70,8 +70,8 @@ fn exactly_one(sat: &mut Sat, count: usize) -> Vec<Lit> {
         let members: Vec<Lit> = run.iter().copied().chain(earlier).collect();
         let next = (run.last() != choices.last()).then(|| sat.fresh());
         for (at, &member) in members.iter().enumerate() {
-            members[..at].iter().for_each(|&other| sat.add(vec![!member, !other]));
-            next.into_iter().for_each(|next| sat.add(vec![!member, next]));
+            members[..at].iter().for_each(|&other| sat.add(&[!member, !other]));
+            next.into_iter().for_each(|next| sat.add(&[!member, next]));
         }
         earlier = next;
     }

@@ -254,3 +254,12 @@ impl Solver {
         }
     }
 }
+
+#[cfg(test)]
+impl Solver {
+    /// Records that two cells share no valid row, whether or not that is so.
+    pub(crate) fn plant_clash(&mut self, cells: [Cell; 2]) {
+        let classes = cells.map(|cell| self.rules.class_of(cell.column, cell.value));
+        self.exclude(0, classes.into());
+    }
+}

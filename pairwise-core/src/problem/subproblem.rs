@@ -7,7 +7,7 @@
 
 use super::{constraints_and, explain, validate};
 use crate::cell::Cell;
-use crate::constraints::Solver;
+use crate::constraints::{Prover, Solver};
 use crate::problem::relation::{self, Relation};
 use crate::random::Random;
 use crate::{Condition, Error, Model, Strength, sort};
@@ -23,6 +23,8 @@ pub(crate) struct Tier {
     /// What its rows satisfy besides the model's constraints.
     pub(crate) conditions: Vec<Condition>,
     pub(crate) solver: Solver,
+    /// Made when verification first needs it.
+    prover: Option<Prover>,
 }
 
 impl Subproblem {
@@ -39,6 +41,27 @@ impl Subproblem {
 }
 
 impl Tier {
+    /// `solver` is for the model's constraints and these conditions.
+    pub(crate) fn new(conditions: Vec<Condition>, solver: Solver) -> Self {
+        Self { conditions, solver, prover: None }
+    }
+
+    /// Whether one of this tier's rows could hold the cells. A "no" is proved afresh.
+    pub(crate) fn verify(&mut self, model: &Model, cells: &[Cell]) -> Result<bool, Error> {
+        let prover = match &mut self.prover {
+            Some(prover) => prover,
+            none => {
+                none.insert(Prover::new(&self.solver, &constraints_and(model, &self.conditions))?)
+            }
+        };
+        prover.allows(&mut self.solver, cells)
+    }
+
+    /// A count of the steps spent on rules so far.
+    pub(crate) fn work(&self) -> u64 {
+        self.solver.work() + self.prover.as_ref().map_or(0, Prover::work)
+    }
+
     /// Whether a valid row is one of this tier's.
     pub(crate) fn includes(&self, row: &[usize]) -> bool {
         self.conditions.iter().all(|condition| condition.holds(row))
@@ -74,7 +97,7 @@ fn subproblems(model: &Model, random: &mut Random) -> Result<Vec<Subproblem>, Er
             let conditions: Vec<Condition> = membership(model, invalid).chain(avoided).collect();
             if let Some(solver) = Solver::new(&sizes, &constraints_and(model, &conditions), random)?
             {
-                tiers.push(Tier { conditions, solver });
+                tiers.push(Tier::new(conditions, solver));
             }
         }
         if !tiers.is_empty() {

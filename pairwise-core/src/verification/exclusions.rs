@@ -56,7 +56,7 @@ pub fn exclusions(model: &Model, rows: &[Row], strength: Strength) -> Result<Exc
     let solver = solver.expect("the model was found to have a valid row");
     let linked = linked_parts(&solver, &relations);
     let mut subproblem =
-        [Subproblem { invalid: None, tiers: vec![Tier { conditions: vec![], solver }] }];
+        [Subproblem { invalid: None, tiers: vec![Tier::new(vec![given.clone()], solver)] }];
 
     let mut found = Minimal { model, found: HashSet::new(), is_whole: true };
     for strength in 1..=limits::STRENGTH {

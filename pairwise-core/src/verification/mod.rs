@@ -1,5 +1,6 @@
-//! Measures rows against a model. Every generated suite passes through here, so it shares nothing
-//! with the search: it runs the constraints as written, and counts combinations afresh.
+//! Measures rows against a model. Every generated suite passes through here, so it trusts nothing
+//! from the search: it runs the constraints as written, counts combinations afresh, and has a new
+//! [`Prover`](crate::constraints::Prover) show that those in no row are infeasible.
 
 #[cfg(feature = "tools")]
 mod analysis;
@@ -118,4 +119,40 @@ fn valid_rows(model: &Model, rows: &[Row]) -> (Vec<usize>, Vec<Violation>) {
         }
     }
     (valid, violations)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cell::Cell;
+    use crate::{Comparison, Condition, Operator, Options, Term, generate};
+
+    #[test]
+    fn a_false_exclusion_that_the_search_learnt_is_caught() {
+        // With 21 values the sum is too large for a decision diagram, and is proved another way.
+        for size in [4, 21] {
+            let mut model = Model::new();
+            let [a, b, c] = ["a", "b", "c"].map(|name| Term::Lookup {
+                parameter: model.add_parameter(name, 0..size),
+                numbers: (0..size).collect(),
+            });
+            let sum = a.apply(Operator::Add, b, 0..=99).apply(Operator::Add, c, 0..=99);
+            model.add_constraint(Condition::compare(sum, Comparison::Less, Term::Constant(size)));
+            let pair = [Cell::new(0, 1), Cell::new(1, 2)];
+            // No suite holds the pair once it is ruled out, and each other pair stays feasible.
+            let mut narrower = model.clone();
+            narrower.add_constraint(!Condition::is(0, 1).and(Condition::is(1, 2)));
+            let rows = generate(&narrower, &Options::default()).unwrap().rows;
+
+            let (relations, mut subproblems) =
+                subproblem::prepare(&model, Strength::Of(2), &mut Random::new(0)).unwrap();
+            let solver = &mut subproblems[0].tiers[0].solver;
+            solver.plant_clash(pair);
+            assert!(!solver.allows(&pair).unwrap());
+            let coverage = count(&model, &mut subproblems, &relations, &rows).unwrap();
+            assert_eq!(coverage.missing, [Cell::to_combination(&pair)]);
+            let error = confirm(&model, &mut subproblems, &relations, &rows).unwrap_err();
+            assert_eq!(error.diagnostics()[0].kind, Kind::Internal);
+        }
+    }
 }

@@ -6,7 +6,6 @@
 
 use super::{Coverage, MOST_LISTED};
 use crate::cell::{Cell, Numbering, ones};
-use crate::constraints::TooHard;
 use crate::problem::relation::Relation;
 use crate::problem::subproblem::{Subproblem, Tier};
 use crate::{Combination, Diagnostic, Error, Kind, Model, Row, bounds, limits};
@@ -44,6 +43,7 @@ pub(super) trait Watcher {
 }
 
 pub(super) struct Walker<'w> {
+    model: &'w Model,
     numbering: Numbering,
     rows: &'w [Row],
     watcher: Option<&'w mut dyn Watcher>,
@@ -55,12 +55,13 @@ pub(super) struct Walker<'w> {
 
 impl<'w> Walker<'w> {
     pub(super) fn new(
-        model: &Model,
+        model: &'w Model,
         rows: &'w [Row],
         watcher: Option<&'w mut dyn Watcher>,
     ) -> Self {
         let numbering = Numbering::new(&model.sizes());
         Self {
+            model,
             numbering,
             rows,
             watcher,
@@ -325,26 +326,27 @@ impl Walk<'_, '_> {
     }
 
     fn is_feasible(&mut self) -> Result<bool, Error> {
-        let solver = &mut self.tiers[self.tiers.len() - 1].solver;
+        let tier = &mut self.tiers[self.tiers.len() - 1];
         if !self.is_watched {
-            return Ok(solver.allows(&self.chosen)?);
+            return tier.verify(self.walker.model, &self.chosen);
         }
-        let before = solver.work();
-        let is_feasible = solver.allows(&self.chosen)?;
-        let components = self.chosen.iter().filter_map(|cell| solver.component_of(cell.column));
+        let before = tier.work();
+        let is_feasible = tier.verify(self.walker.model, &self.chosen)?;
+        let components =
+            self.chosen.iter().filter_map(|cell| tier.solver.component_of(cell.column));
         let is_linked = components
             .clone()
             .enumerate()
             .any(|(at, own)| components.clone().take(at).any(|c| c == own));
         let look_up = if is_linked { STEPS_TO_LOOK_UP } else { 0 };
-        self.walker.spend(STEPS_TO_ASK + look_up + STEPS_OF_WORK * (solver.work() - before))?;
+        self.walker.spend(STEPS_TO_ASK + look_up + STEPS_OF_WORK * (tier.work() - before))?;
         Ok(is_feasible)
     }
 
     /// Whether the tier before could hold the chosen cells, in which case they count there.
-    fn is_for_earlier_tier(&mut self) -> Result<bool, TooHard> {
+    fn is_for_earlier_tier(&mut self) -> Result<bool, Error> {
         match self.tiers {
-            [.., before, _] => before.solver.allows(&self.chosen),
+            [.., before, _] => before.verify(self.walker.model, &self.chosen),
             _ => Ok(false),
         }
     }
