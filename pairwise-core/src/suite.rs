@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::{Balance, Diagnostic, Model, Row, Strategy};
+use crate::generate::submodels;
+use crate::{Balance, Diagnostic, Group, Model, Row, Strategy};
 
 /// Rows that were checked to be valid and complete, and what is known about them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,7 +16,7 @@ pub struct Suite {
     pub strength: usize,
     /// How many feasible combinations there are. The rows hold them all.
     pub combinations: u64,
-    /// No complete suite has fewer rows.
+    /// No complete suite has fewer rows, with or without the required ones.
     pub lower_bound: usize,
     /// What the user should be told: values that are in no row, and optional rows that were skipped.
     pub notices: Vec<Diagnostic>,
@@ -60,6 +61,12 @@ impl Suite {
         rows.map(|(row, turns)| row.iter().zip(turns).enumerate().map(name).collect()).collect()
     }
 
+    /// For each sub-model, how many different configurations the rows have.
+    pub fn configurations(&self, model: &Model) -> Vec<usize> {
+        let count = |group: &Group| submodels::distinct(&self.rows, &group.parameters).len();
+        model.submodels.iter().map(count).collect()
+    }
+
     /// One line, such as `11 rows cover all 43 pairs (full product: 54; minimal)`.
     pub fn summary(&self, model: &Model) -> String {
         let rows = match self.rows.len() {
@@ -76,8 +83,11 @@ impl Suite {
         } else {
             format!("lower bound: {}", self.lower_bound)
         };
-        let product = model.full_product();
-        format!("{rows} all {} {noun}s (full product: {product}; {bound})", self.combinations)
+        let mut details = format!("full product: {}", model.full_product());
+        for (index, count) in self.configurations(model).into_iter().enumerate() {
+            details += &format!("{} {count}", if index == 0 { "; configurations:" } else { "," });
+        }
+        format!("{rows} all {} {noun}s ({details}; {bound})", self.combinations)
     }
 }
 
@@ -88,7 +98,7 @@ impl Model {
     pub fn combination_noun(&self, strength: usize) -> &'static str {
         let is_mixed = !self.groups.is_empty()
             || !self.submodels.is_empty()
-            || self.parameters.iter().any(|parameter| parameter.strength.is_some());
+            || self.parameters.iter().any(|p| p.strength.is_some() || p.is_result);
         match strength {
             1 if !is_mixed => "value",
             2 if !is_mixed => "pair",

@@ -20,10 +20,34 @@ pub(crate) fn before_building(solver: &Solver, problem: &Problem) -> usize {
     bounds.max().unwrap_or(0).saturating_sub(problem.given.len())
 }
 
-/// A bound given one complete suite, which shows what is feasible.
+/// How far a search need go.
+#[derive(Clone, Copy)]
+pub(crate) struct Bounds {
+    /// No complete suite has fewer rows.
+    pub(crate) lower_bound: usize,
+    /// No search can do with fewer, as it must keep the required rows.
+    pub(crate) fewest: usize,
+}
+
+/// A bound given one complete suite, which shows what is feasible. It ignores required rows.
 pub(crate) fn from_rows(solver: &Solver, problem: &Problem, rows: &[Row]) -> usize {
+    beyond(solver, problem, rows, &[])
+}
+
+/// Raises `lower_bound` to a bound on the suites that include the required rows.
+pub(crate) fn with_required(
+    solver: &Solver,
+    problem: &Problem,
+    rows: &[Row],
+    lower_bound: usize,
+) -> usize {
     let whole = problem.whole_rows();
-    let settled: Vec<&Row> = problem.given.iter().chain(&whole).collect();
+    if whole.is_empty() { lower_bound } else { beyond(solver, problem, rows, &whole) }
+}
+
+/// A bound on the suites that include the `whole` rows.
+fn beyond(solver: &Solver, problem: &Problem, rows: &[Row], whole: &[Row]) -> usize {
+    let settled: Vec<&Row> = problem.given.iter().chain(whole).collect();
     let least = before_building(solver, problem).max(rows.len().min(1));
     let mut busiest = Busiest {
         solver,

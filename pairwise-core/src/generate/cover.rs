@@ -5,11 +5,12 @@ use super::submodels::{self, Configurations};
 use crate::cell::Cell;
 use crate::constraints::Solver;
 use crate::local_search::KeepGoing;
+use crate::model::holds;
 use crate::problem::relation::Relation;
 use crate::problem::subproblem::Subproblem;
 use crate::problem::{Problem, constraints_and};
 use crate::random::Random;
-use crate::{Error, Model, Options, Row, bounds, limits};
+use crate::{Error, Model, Options, Row, bounds, limits, verification};
 
 /// Rows that cover a model.
 pub(crate) struct Cover {
@@ -58,7 +59,10 @@ struct Coverer<'m, 'j> {
     parts: Vec<Part>,
 }
 
-pub(crate) fn cover(model: &Model, context: Context<'_>) -> Result<Cover, Error> {
+pub(crate) fn cover(model: &Model, mut context: Context<'_>) -> Result<Cover, Error> {
+    if let Some(cover) = already_complete(model, &mut context)? {
+        return Ok(cover);
+    }
     let (relations, pending) = (context.relations, (0..model.required.len()).collect());
     let mut coverer = Coverer { model, context, pending, parts: Vec::new() };
     let configurations = match *model.submodels {
@@ -79,9 +83,51 @@ pub(crate) fn cover(model: &Model, context: Context<'_>) -> Result<Cover, Error>
     Ok(coverer.finish())
 }
 
+/// The required rows, if they are a complete suite of a model with sub-models. Crossing asks for
+/// more than completeness does, and would add to them.
+fn already_complete(model: &Model, context: &mut Context<'_>) -> Result<Option<Cover>, Error> {
+    if model.submodels.is_empty() || model.required.is_empty() {
+        return Ok(None);
+    }
+    let (mut rows, mut impossible, width) = (Vec::new(), Vec::new(), model.parameters.len());
+    let mut partial = Vec::new();
+    'required: for (index, required) in model.required.iter().enumerate() {
+        let cells = Cell::of(&required.cells);
+        for tier in context.subproblems.iter_mut().flat_map(|subproblem| &mut subproblem.tiers) {
+            if tier.solver.allows(&cells)? {
+                if cells.len() == width {
+                    rows.push(tier.solver.feasible_row(&cells)?);
+                } else {
+                    partial.push(&required.cells);
+                }
+                continue 'required;
+            }
+        }
+        impossible.push(index);
+    }
+    let is_complete = !rows.is_empty()
+        && partial.iter().all(|cells| rows.iter().any(|row| holds(row, cells)))
+        && verification::count(model, context.subproblems, context.relations, &rows)?.is_complete();
+    Ok(is_complete.then(|| Cover {
+        lower_bound: plain_bound(model, context, &rows),
+        rows,
+        impossible,
+    }))
+}
+
+/// A bound from a complete suite of a model with sub-models. Other configurations might need fewer
+/// rows, so only the plain relations bound them.
+fn plain_bound(model: &Model, context: &Context<'_>, rows: &[Row]) -> usize {
+    let (subproblem, tier) = (&context.subproblems[0], &context.subproblems[0].tiers[0]);
+    let mut own = rows.to_vec();
+    own.retain(|row| tier.includes(row));
+    let relations = subproblem.share_of(context.relations);
+    bounds::from_rows(&tier.solver, &problem(model, context.options, &tier.solver, relations), &own)
+}
+
 impl Coverer<'_, '_> {
-    /// Combines the configurations with the other parameters. Constraints can keep them from some
-    /// feasible combination, which is then left to the tier's plain part.
+    /// Combines the configurations with the other parameters. Rules between two sub-models can
+    /// keep them from some feasible combination, which is then left to the tier's plain part.
     fn cross(
         &mut self,
         subproblem: usize,
@@ -91,12 +137,17 @@ impl Coverer<'_, '_> {
         let own = &self.context.subproblems[subproblem].tiers[tier].conditions;
         let mut conditions = constraints_and(self.model, own);
         conditions.extend(&configurations.links);
-        match Solver::new(&configurations.sizes, &conditions, self.context.random)? {
-            Some(solver) => {
-                self.add_part(subproblem, tier, Some(solver), &configurations.relations)
-            }
-            None => Ok(()),
-        }
+        let Some(solver) = Solver::new(&configurations.sizes, &conditions, self.context.random)?
+        else {
+            return Ok(());
+        };
+        // Crossing has no relation on a member, so it would ask nothing of a member's invalid value.
+        let is_member = |cell: Cell| {
+            self.model.submodels.iter().any(|submodel| submodel.parameters.contains(&cell.column))
+        };
+        let is_plain = self.context.subproblems[subproblem].invalid.is_some_and(is_member);
+        let relations = if is_plain { self.context.relations } else { &configurations.relations };
+        self.add_part(subproblem, tier, Some(solver), relations)
     }
 
     fn add_part(
@@ -172,13 +223,7 @@ impl Coverer<'_, '_> {
         }
         rows.iter_mut().for_each(|row| row.truncate(self.model.parameters.len()));
         if !self.model.submodels.is_empty() {
-            // Other configurations might need fewer rows, so only the plain relations bound them.
-            let (subproblem, tier) =
-                (&self.context.subproblems[0], &self.context.subproblems[0].tiers[0]);
-            let own: Vec<Row> = rows.iter().filter(|row| tier.includes(row)).cloned().collect();
-            let relations = subproblem.share_of(self.context.relations);
-            let problem = problem(self.model, self.context.options, &tier.solver, relations);
-            lower_bound = bounds::from_rows(&tier.solver, &problem, &own);
+            lower_bound = plain_bound(self.model, &self.context, &rows);
         }
         Cover { rows, lower_bound, impossible: self.pending }
     }

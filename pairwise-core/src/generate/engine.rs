@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use crate::bounds::Bounds;
 use crate::constraints::Solver;
 use crate::construction::{self, enumeration};
 use crate::local_search::{KeepGoing, Search};
@@ -39,7 +40,9 @@ pub(crate) fn solve(
     let pinned = construction::required_rows(solver, &problem)?;
     let rows = construction::first_suite(solver, &problem, &order, &pinned, least, random)?;
     let lower_bound = bounds::from_rows(solver, &problem, &rows);
-    let search = Search::new(solver, problem, &pinned, &rows, lower_bound, effort, random.fork());
+    let fewest = bounds::with_required(solver, &problem, &rows, lower_bound).max(pinned.len());
+    let bounds = Bounds { lower_bound, fewest };
+    let search = Search::new(solver, problem, &pinned, &rows, bounds, effort, random.fork());
     let mut solution = Solution { rows, lower_bound, search };
     if let Some(search) = &mut solution.search {
         search.spend_effort(solver, keep_going)?;

@@ -5,7 +5,7 @@ mod engine;
 mod order;
 mod outcome_rows;
 pub(crate) mod strategy;
-mod submodels;
+pub(crate) mod submodels;
 mod value_rows;
 
 use cover::Context;

@@ -15,7 +15,7 @@ use budget::Budget;
 use moves::Mover;
 use scores::MOST_ROWS;
 
-use crate::bounds::clique;
+use crate::bounds::{Bounds, clique};
 use crate::constraints::{Solver, TooHard};
 use crate::construction::dont_care::Shares;
 use crate::problem::{PartialRow, Problem};
@@ -37,7 +37,7 @@ pub(crate) struct Search {
     /// The smallest complete suite so far, end to end.
     best: Vec<usize>,
     width: usize,
-    lower_bound: usize,
+    bounds: Bounds,
     random: Random,
     /// Set up when first needed.
     state: Option<(WorkingArray, Mover)>,
@@ -52,7 +52,7 @@ impl Search {
         problem: Problem,
         pinned: &[PartialRow],
         rows: &[Row],
-        lower_bound: usize,
+        bounds: Bounds,
         effort: Effort,
         random: Random,
     ) -> Option<Self> {
@@ -65,7 +65,7 @@ impl Search {
             pinned: pinned.to_vec(),
             best: rows.concat(),
             width: solver.sizes().len(),
-            lower_bound,
+            bounds,
             random,
             state: None,
             fewest_uncovered: usize::MAX,
@@ -82,11 +82,11 @@ impl Search {
     }
 
     pub(crate) fn lower_bound(&self) -> usize {
-        self.lower_bound
+        self.bounds.lower_bound
     }
 
     fn is_done(&self) -> bool {
-        self.best_len() <= self.lower_bound.max(self.pinned.len())
+        self.best_len() <= self.bounds.fewest.max(self.bounds.lower_bound)
     }
 
     /// Searches until the suite is minimal, or the budget or patience runs out.
@@ -190,7 +190,7 @@ impl Search {
         if let Some(candidates) = array.sole_combinations(work_left / 20)
             && clique::spans_rows(solver, candidates, &mut work_left)?
         {
-            self.lower_bound = self.best_len();
+            self.bounds.lower_bound = self.best_len();
         }
         Ok(array.counts.scores.work + self.budget.before_proof - work_left)
     }

@@ -8,3 +8,4 @@ mod feasibility;
 mod properties;
 mod random_model;
 mod strategies;
+mod submodels;

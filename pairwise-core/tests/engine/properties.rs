@@ -135,10 +135,8 @@ fn features_work_in_any_combination() {
 
 #[test]
 fn a_suite_fed_back_as_required_rows_reproduces_itself() {
-    for seed in seeds(100) {
-        // A row that a sub-model needed besides its configurations would become one, and be crossed.
-        let mut model =
-            Model { submodels: Vec::new(), ..random_model::featureful(&mut Dice::new(seed)) };
+    for seed in seeds(200) {
+        let mut model = random_model::featureful(&mut Dice::new(seed));
         let options = Options { effort: Effort::Fast, ..Options::default() };
         let Ok(first) = generate(&model, &options) else { continue };
         let require = |row: &Row| pairwise_core::RequiredRow {
