@@ -18,6 +18,8 @@ use crate::{Error, Row, limits, sort};
 
 /// How many changes a repair may try, to keep one cell of an array.
 const ATTEMPTS: usize = 10;
+/// From this many rows, it is worth skipping starts that cannot win.
+const TALL: usize = 20_000;
 
 /// The smallest of the suites built from each promising start. It begins with the `pinned` rows.
 /// `least` is a lower bound, and `order` is the order in which to add columns.
@@ -38,6 +40,19 @@ pub(crate) fn first_suite(
         None => (&[][..], 0),
     };
     let sizes: Vec<usize> = columns.iter().map(|&column| solver.live(column).len()).collect();
+    // Building a tall suite is slow, and for equal columns it ends far above a close array.
+    if least >= TALL
+        && strength > 3
+        && !solver.is_constrained()
+        && sizes.first() == sizes.last()
+        && let Some((width, recipe)) = widest_array(&sizes, strength, 2 * least)
+        && width == sizes.len()
+    {
+        let mut start = pinned.to_vec();
+        start.extend(array_rows(solver, &recipe, columns, random)?);
+        let rows = ipog::complete(solver, problem, order, start, usize::MAX, random)?;
+        return Ok(rows.unwrap_or_default());
+    }
     let mut best: Option<Vec<Row>> = None;
     let mut widths_tried = Vec::new();
     // First an array within the lower bound, then no array, then the widest that is smaller than

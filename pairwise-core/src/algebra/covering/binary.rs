@@ -1,11 +1,17 @@
 //! Covering arrays with two symbols.
 
 use super::{Plan, compose};
-use crate::algebra::{Array, hadamard, linear, tabulate_array, transpose};
+use crate::algebra::{Array, hadamard, linear, tabulate, tabulate_array, transpose};
 
 /// The primes whose residue matrix has strength 4 (Colbourn and Kéri, 2009), as far as it beats the
 /// other constructions.
 pub(super) const RESIDUE_ORDERS: &[usize] = &[67, 71, 79, 83, 89, 97, 101, 107, 109];
+
+/// The orders of the Paley matrices whose foldover has this strength, 4 or 5, as far as it beats the
+/// other constructions.
+pub(super) fn folded_orders(strength: usize) -> &'static [usize] {
+    if strength == 4 { &[12, 20, 24, 28, 32] } else { &[68, 72, 80, 84] }
+}
 
 /// The fewest rows that hold all pairs in this many columns: the least N for which
 /// (N - 1 choose ⌈N / 2⌉) is enough.
@@ -38,6 +44,40 @@ pub(super) fn kleitman_spencer(columns: usize) -> Array {
 pub(super) fn hadamard_12() -> Array {
     let matrix = hadamard::paley(12);
     tabulate_array(12, 11, &|row, column| matrix[row][column + 1])
+}
+
+/// How many columns [`nordstrom_robinson`] gives, in 2^(strength + 1) rows.
+pub(super) fn nordstrom_robinson_columns(strength: usize) -> usize {
+    9 + strength
+}
+
+/// The 256 words of the code of Nordstrom and Robinson (1967) have strength 7 in 16 columns. The
+/// half of an array that starts with 0 has one strength less in its other columns, and so on down.
+///
+/// The code is the octacode, whose symbols are the integers modulo 4, with two bits of Gray code
+/// for each symbol (Hammons, Kumar, Calderbank, Sloane and Solé, 1994).
+pub(super) fn nordstrom_robinson(strength: usize) -> Array {
+    // The octacode is the multiples of 3 + x + 2x² + x³, with an eighth symbol that makes the sum 0.
+    const GENERATORS: [[usize; 8]; 4] = [
+        [3, 1, 2, 1, 0, 0, 0, 1],
+        [0, 3, 1, 2, 1, 0, 0, 1],
+        [0, 0, 3, 1, 2, 1, 0, 1],
+        [0, 0, 0, 3, 1, 2, 1, 1],
+    ];
+    let (dropped, mut rows) = (7 - strength, Vec::new());
+    for number in 0..256 {
+        let word = tabulate(16, &|bit| {
+            let mut symbol = 0;
+            for (i, generator) in GENERATORS.iter().enumerate() {
+                symbol += (number >> (2 * i) & 3) * generator[bit / 2];
+            }
+            [[0, 0], [0, 1], [1, 1], [1, 0]][symbol % 4][bit % 2]
+        });
+        if !word[..dropped].contains(&1) {
+            rows.push(word[dropped..].to_vec());
+        }
+    }
+    rows
 }
 
 /// One more than the most pairs of a 0 and a 1 that a combination can have.

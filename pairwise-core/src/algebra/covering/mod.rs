@@ -10,10 +10,14 @@ pub(super) mod starters;
 #[cfg(test)]
 mod tests;
 
+use super::field::is_prime_power;
 use super::{Array, FREE, gather, hadamard, join, linear, tabulate};
 use crate::limits;
 use hash_families::HashFamily;
 use starters::Starter;
+
+/// The most columns that get further symbols. Each needs a recipe, which may need as many again.
+const MOST_AUGMENTED: usize = 12;
 
 /// How to build a covering array whose columns may differ in size.
 pub(crate) struct Recipe {
@@ -28,9 +32,10 @@ enum Form {
     ZeroSum,
     /// Every column is built with as many symbols as the first. Those past its size become free.
     Uniform(Plan),
-    /// Every column is built with as many symbols as the second. Each further symbol of the first
-    /// then stands beside a copy of an array of one strength less for the other columns.
-    LargerFirst(Plan, Box<Recipe>),
+    /// Every column is built with fewer symbols than the first has. There is a recipe of one
+    /// strength less for each column that has more, and each further symbol of that column stands
+    /// beside a copy of it. See [`Recipe::augment_if_smaller`].
+    Augmented(Plan, Vec<Recipe>),
 }
 
 /// How to build an array whose columns all have the same number of symbols.
@@ -58,6 +63,7 @@ enum Method {
     KleitmanSpencer,
     Hadamard,
     FoldedHadamard { order: usize },
+    NordstromRobinson,
     Residues { order: usize },
     Starter(&'static Starter),
     Fusion(Box<Plan>),
@@ -71,29 +77,31 @@ enum Method {
 /// symbols, unless it is past [`limits::ROWS`]. `sizes` is in descending order, each at least 2,
 /// and at least as long as `strength`. Nothing is built.
 pub(crate) fn plan_covering(sizes: &[usize], strength: usize) -> Option<Recipe> {
-    let (mut rows, mut form) = (1, Form::ZeroSum);
-    if strength == 1 || sizes.len() <= strength + 1 {
-        for &size in &sizes[..strength] {
-            rows = times(rows, size);
-        }
+    // At high strengths the next field is far larger, so the one below may be the better start.
+    best_recipe(sizes, strength, strength > 3)
+}
+
+fn best_recipe(sizes: &[usize], strength: usize, tries_smaller_field: bool) -> Option<Recipe> {
+    let recipe = |rows, form| Recipe { sizes: sizes.to_vec(), strength, rows, form };
+    let mut best = if strength == 1 || sizes.len() <= strength + 1 {
+        recipe(sizes[..strength].iter().fold(1, |rows, &size| times(rows, size)), Form::ZeroSum)
     } else {
-        let uniform = |symbols| plan::best(Shape { strength, columns: sizes.len(), symbols });
-        let plan = uniform(sizes[0]);
-        (rows, form) = (plan.rows, Form::Uniform(plan));
-        if sizes[0] > sizes[1]
-            && let Some(rest) = plan_covering(&sizes[1..], strength - 1)
-        {
-            let plan = uniform(sizes[1]);
-            let total = plan.rows.saturating_add(times(rest.rows, sizes[0] - sizes[1]));
-            if total < rows {
-                (rows, form) = (total, Form::LargerFirst(plan, Box::new(rest)));
+        let plan = plan::best(Shape { strength, columns: sizes.len(), symbols: sizes[0] });
+        recipe(plan.rows, Form::Uniform(plan))
+    };
+    if matches!(best.form, Form::Uniform(_)) {
+        if sizes[1] < sizes[0] {
+            best.augment_if_smaller(sizes[1], tries_smaller_field);
+        }
+        if tries_smaller_field && strength > 2 && !is_prime_power(sizes[1]) {
+            let mut order = sizes[1];
+            while !is_prime_power(order) {
+                order -= 1;
             }
+            best.augment_if_smaller(order, true);
         }
     }
-    if rows > limits::ROWS as u64 {
-        return None;
-    }
-    Some(Recipe { sizes: sizes.to_vec(), strength, rows, form })
+    if best.rows <= limits::ROWS as u64 { Some(best) } else { None }
 }
 
 fn times(rows: u64, factor: usize) -> u64 {
@@ -103,6 +111,36 @@ fn times(rows: u64, factor: usize) -> u64 {
 impl Recipe {
     pub(crate) fn rows(&self) -> usize {
         self.rows as usize
+    }
+
+    /// Starts from an array with only `symbols` in each column, if that takes fewer rows.
+    ///
+    /// A combination that the array lacks has a last column with a further symbol, and is in that
+    /// column's recipe. So each recipe needs the further symbols of the earlier columns only. From
+    /// 5 symbols, sizes 6, 6, 6, 5 take recipes for 5, 5, 5, then 6, 5, 5, and then 6, 6, 5.
+    fn augment_if_smaller(&mut self, symbols: usize, tries_smaller_field: bool) {
+        let (sizes, strength) = (&self.sizes, self.strength);
+        let larger = sizes.partition_point(|&size| size > symbols);
+        if larger > MOST_AUGMENTED {
+            return;
+        }
+        let plan = plan::best(Shape { strength, columns: sizes.len(), symbols });
+        let (mut rows, mut others, mut recipes) = (plan.rows, sizes[1..].to_vec(), Vec::new());
+        others[..larger - 1].fill(symbols);
+        for column in 0..larger {
+            if column > 0 {
+                others[column - 1] = sizes[column - 1];
+            }
+            let Some(recipe) = best_recipe(&others, strength - 1, tries_smaller_field) else {
+                return;
+            };
+            rows = rows.saturating_add(times(recipe.rows, sizes[column] - symbols));
+            if rows >= self.rows {
+                return;
+            }
+            recipes.push(recipe);
+        }
+        (self.rows, self.form) = (rows, Form::Augmented(plan, recipes));
     }
 
     /// The array. A cell is below its column's size, or [`FREE`].
@@ -117,7 +155,7 @@ impl Recipe {
                 }
                 rows
             }
-            Form::Uniform(plan) | Form::LargerFirst(plan, _) => plan.build(),
+            Form::Uniform(plan) | Form::Augmented(plan, _) => plan.build(),
         };
         for (column, &size) in sizes.iter().enumerate() {
             if size < sizes[0] {
@@ -128,11 +166,13 @@ impl Recipe {
                 }
             }
         }
-        if let Form::LargerFirst(_, rest) = &self.form {
-            let rest = rest.build();
-            for symbol in sizes[1]..sizes[0] {
-                for row in &rest {
-                    rows.push(join(&[symbol as u16], row));
+        if let Form::Augmented(plan, recipes) = &self.form {
+            for (column, recipe) in recipes.iter().enumerate() {
+                let others = recipe.build();
+                for symbol in plan.shape.symbols..sizes[column] {
+                    for row in &others {
+                        rows.push(join(&join(&row[..column], &[symbol as u16]), &row[column..]));
+                    }
                 }
             }
         }
@@ -152,6 +192,7 @@ impl Plan {
             Method::KleitmanSpencer => binary::kleitman_spencer(columns),
             Method::Hadamard => binary::hadamard_12(),
             Method::FoldedHadamard { order } => hadamard::fold_over(hadamard::paley(*order)),
+            Method::NordstromRobinson => binary::nordstrom_robinson(strength),
             Method::Residues { order } => hadamard::residues(*order),
             Method::Starter(entry) => entry.develop(columns),
             Method::Fusion(larger) => compose::fusion(larger, symbols),

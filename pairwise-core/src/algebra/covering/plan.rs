@@ -5,7 +5,7 @@ use super::hash_families::HASH_FAMILIES;
 use super::starters::Starter;
 use super::{Method, Plan, Shape, binary, fields, times};
 use crate::algebra::field::next_prime_power;
-use crate::algebra::{hadamard, linear};
+use crate::algebra::linear;
 
 /// The plan with the fewest rows, for a strength of at least 2. Of equals, the first wins.
 pub(super) fn best(shape: Shape) -> Plan {
@@ -17,8 +17,10 @@ pub(super) fn best(shape: Shape) -> Plan {
         (2, _) => &[bose_power, projection, starter, fused_starter, bose_product, starter_product],
         (3, 2) => &[hadamard_12, roux, starter, squared],
         (3, _) => &[shift_register, roux, starter, fused_starter, hash_family],
-        (4, 2) => &[folded_hadamard, residues, squared],
-        _ => &[hash_family],
+        (4, 2) => &[folded_hadamard, nordstrom_robinson, residues, starter, squared],
+        (5, 2) => &[folded_hadamard, nordstrom_robinson, starter],
+        (6, 2) => &[nordstrom_robinson, starter],
+        _ => &[hash_family, starter],
     };
     for construction in rivals {
         if let Some(rival) = construction(shape)
@@ -176,15 +178,24 @@ fn hadamard_12(shape: Shape) -> Option<Plan> {
     (shape.columns <= 11).then_some(shape.plan(12, Method::Hadamard))
 }
 
-/// From order 12, the foldover of a Paley matrix has strength 4.
+fn nordstrom_robinson(shape: Shape) -> Option<Plan> {
+    (shape.columns <= binary::nordstrom_robinson_columns(shape.strength))
+        .then_some(shape.plan(2 << shape.strength, Method::NordstromRobinson))
+}
+
 fn folded_hadamard(shape: Shape) -> Option<Plan> {
-    let order = (shape.columns.max(12)..33).find(|&order| hadamard::has_paley(order))?;
+    let order = least_fitting(binary::folded_orders(shape.strength), shape)?;
     Some(shape.plan(2 * order as u64, Method::FoldedHadamard { order }))
 }
 
 fn residues(shape: Shape) -> Option<Plan> {
-    let &order = binary::RESIDUE_ORDERS.iter().find(|&&order| order >= shape.columns)?;
+    let order = least_fitting(binary::RESIDUE_ORDERS, shape)?;
     Some(shape.plan(order as u64, Method::Residues { order }))
+}
+
+/// The first of some ascending orders of square matrices that has enough columns.
+fn least_fitting(orders: &[usize], shape: Shape) -> Option<usize> {
+    orders.iter().find(|&&order| order >= shape.columns).copied()
 }
 
 fn squared(shape: Shape) -> Option<Plan> {

@@ -44,6 +44,38 @@ fn uniform_arrays_cover_higher_strengths() {
     for (strength, symbols, widest) in [(4, 2, 34), (4, 3, 8), (4, 5, 8), (5, 4, 7), (6, 3, 7)] {
         check_steps(strength, symbols, widest);
     }
+    check_steps(5, 2, 15);
+    check(&[2; 15], 6);
+    check_steps(5, 3, 10);
+}
+
+#[test]
+fn further_symbols_are_added_to_a_smaller_field() {
+    for sizes in
+        [&[6, 6, 6, 5, 5, 5][..], &[7, 6, 6, 5, 5, 2], &[6; 6], &[6, 6, 6, 6, 5, 5, 5, 4, 4]]
+    {
+        let recipe = plan_covering(sizes, 4).unwrap();
+        assert!(matches!(&recipe.form, Form::Augmented(_, parts) if parts.len() > 1), "{sizes:?}");
+        check(sizes, 4);
+    }
+}
+
+/// The symmetries of a Paley matrix take any two columns to the first two.
+#[test]
+fn folded_paley_matrices_have_strength_5() {
+    for &order in binary::folded_orders(5) {
+        let matrix = hadamard::paley(order);
+        let column =
+            |c: usize| matrix.iter().fold(0u128, |bits, row| bits << 1 | u128::from(row[c]));
+        let sides: Vec<[u128; 2]> =
+            (0..order).map(column).map(|bits| [bits, !bits & ((1 << order) - 1)]).collect();
+        // The first column is constant, and the foldover has the complement of each combination.
+        checks::for_each_set(order - 2, 3, &mut |set| {
+            let [a, b, c] = [0, 1, 2].map(|i| sides[2 + usize::from(set[i])]);
+            let holds = |i: usize| sides[1][i & 1] & a[i >> 1 & 1] & b[i >> 2 & 1] & c[i >> 3];
+            assert!((0..16).all(|i| holds(i) != 0), "order {order}");
+        });
+    }
 }
 
 #[test]
@@ -87,6 +119,11 @@ fn classic_shapes_reach_their_known_sizes() {
     assert_eq!([rows(2, 5, 20), rows(3, 10, 8), rows(3, 31, 5)], [400, 512, 249]);
     assert_eq!([rows(3, 34, 2), rows(3, 100, 2), rows(4, 34, 2)], [26, 33, 67]);
     assert_eq!([rows(2, 20, 3), rows(2, 20, 10), rows(3, 13, 3)], [15, 155, 45]);
+    assert_eq!(
+        [rows(4, 13, 2), rows(5, 14, 2), rows(6, 15, 2), rows(5, 68, 2)],
+        [32, 64, 128, 136]
+    );
+    assert_eq!([rows(4, 12, 7), rows(6, 9, 5), rows(6, 9, 7)], [4459, 28125, 218_491]);
 }
 
 #[test]
