@@ -5,10 +5,13 @@ use std::borrow::Cow;
 use super::results::Results;
 use crate::format::ReadOptions;
 use crate::format::number::Number;
-use crate::{Model, Suite, Value};
+use crate::{Model, Suite};
 
 /// The cell of an expected result that the constraints leave open, as in PICT.
 const OPEN_RESULT: &Cow<'_, str> = &Cow::Borrowed("?");
+
+/// Stands for [`OPEN_RESULT`] among the places of names.
+const OPEN: u32 = u32::MAX;
 
 /// How cells are set apart, and kept from meaning something else.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,30 +59,37 @@ pub fn write_table<S: AsRef<str>>(table: &[Vec<S>], layout: Layout) -> String {
 #[doc(hidden)]
 pub struct Spelling<'m> {
     model: &'m Model,
-    /// For each parameter, for each value, its names as they are written.
-    names: Vec<Vec<Vec<Cow<'m, str>>>>,
-    /// For each cell, a value and which of its names, or `None` for a result that is left open.
-    rows: Vec<Vec<Option<(u32, u32)>>>,
+    /// Each name of each value, as it is written.
+    names: Vec<Cow<'m, str>>,
+    /// For each cell, its place in `names`, or [`OPEN`]. It is small because a suite may have tens
+    /// of millions.
+    rows: Vec<Vec<u32>>,
 }
 
 impl<'m> Spelling<'m> {
     /// The arguments are those of [`spell_rows`].
     pub fn new(model: &'m Model, suite: &Suite, invalid_prefix: Option<char>) -> Self {
-        let written = |value: &'m Value| {
-            let mark = invalid_prefix.filter(|_| value.is_invalid);
-            let names = [&value.name].into_iter().chain(&value.aliases);
-            names
-                .map(|name| mark.map_or(name.into(), |mark| format!("{mark}{name}").into()))
-                .collect()
-        };
-        let names = model.parameters.iter().map(|own| own.values.iter().map(written).collect());
-        let mut results = Results::new(model);
-        let mut rows = Vec::new();
-        for (row, turns) in suite.rows.iter().zip(suite.alias_turns(model)) {
-            let cell = |p| results.is_settled(row, p).then(|| (row[p] as u32, turns[p] as u32));
+        let (mut names, mut first_name, mut has_aliases) = (Vec::new(), Vec::new(), false);
+        for parameter in &model.parameters {
+            let mut firsts = Vec::new();
+            for value in &parameter.values {
+                firsts.push(names.len());
+                has_aliases |= !value.aliases.is_empty();
+                let mark = invalid_prefix.filter(|_| value.is_invalid);
+                for name in [&value.name].into_iter().chain(&value.aliases) {
+                    names.push(mark.map_or(name.into(), |mark| format!("{mark}{name}").into()));
+                }
+            }
+            first_name.push(firsts);
+        }
+        let turns = if has_aliases { suite.alias_turns(model) } else { Vec::new() };
+        let (mut results, mut rows) = (Results::new(model), Vec::new());
+        for (index, row) in suite.rows.iter().enumerate() {
+            let name = |p: usize| first_name[p][row[p]] + turns.get(index).map_or(0, |own| own[p]);
+            let cell = |p| if results.is_settled(row, p) { name(p) as u32 } else { OPEN };
             rows.push((0..row.len()).map(cell).collect());
         }
-        Self { model, names: names.collect(), rows }
+        Self { model, names, rows }
     }
 
     /// The header, and then each row.
@@ -93,17 +103,16 @@ impl<'m> Spelling<'m> {
     /// Every name that a line can hold.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let headings = self.model.parameters.iter().map(|parameter| parameter.name.as_str());
-        headings.chain(self.names.iter().flatten().flatten().map(|name| &**name))
+        headings.chain(self.names.iter().map(|name| &**name))
     }
 
     /// The first row in which the constraints leave a result open.
     pub fn first_open(&self, result: usize) -> Option<usize> {
-        self.rows.iter().position(|row| row[result].is_none())
+        self.rows.iter().position(|row| row[result] == OPEN)
     }
 
     pub(super) fn cell(&self, row: usize, parameter: usize) -> &Cow<'m, str> {
-        let name = |(value, name)| &self.names[parameter][value as usize][name as usize];
-        self.rows[row][parameter].map_or(OPEN_RESULT, name)
+        self.names.get(self.rows[row][parameter] as usize).unwrap_or(OPEN_RESULT)
     }
 }
 
