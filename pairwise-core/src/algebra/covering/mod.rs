@@ -77,11 +77,19 @@ enum Method {
 /// symbols, unless it is past [`limits::ROWS`]. `sizes` is in descending order, each at least 2,
 /// and at least as long as `strength`. Nothing is built.
 pub(crate) fn plan_covering(sizes: &[usize], strength: usize) -> Option<Recipe> {
-    // At high strengths the next field is far larger, so the one below may be the better start.
-    best_recipe(sizes, strength, strength > 3)
+    let mut best = best_recipe(sizes, strength, false);
+    // At high strengths the next field is far larger, so the one below may be the better start. It
+    // must win clearly, as local search takes about an eighth off an array from a larger field.
+    if strength > 3 {
+        let rival = best_recipe(sizes, strength, true);
+        if rival.rows < best.rows - best.rows / 8 {
+            best = rival;
+        }
+    }
+    if best.rows <= limits::ROWS as u64 { Some(best) } else { None }
 }
 
-fn best_recipe(sizes: &[usize], strength: usize, tries_smaller_field: bool) -> Option<Recipe> {
+fn best_recipe(sizes: &[usize], strength: usize, tries_smaller_field: bool) -> Recipe {
     let recipe = |rows, form| Recipe { sizes: sizes.to_vec(), strength, rows, form };
     let mut best = if strength == 1 || sizes.len() <= strength + 1 {
         recipe(sizes[..strength].iter().fold(1, |rows, &size| times(rows, size)), Form::ZeroSum)
@@ -101,7 +109,7 @@ fn best_recipe(sizes: &[usize], strength: usize, tries_smaller_field: bool) -> O
             best.augment_if_smaller(order, true);
         }
     }
-    if best.rows <= limits::ROWS as u64 { Some(best) } else { None }
+    best
 }
 
 fn times(rows: u64, factor: usize) -> u64 {
@@ -131,9 +139,7 @@ impl Recipe {
             if column > 0 {
                 others[column - 1] = sizes[column - 1];
             }
-            let Some(recipe) = best_recipe(&others, strength - 1, tries_smaller_field) else {
-                return;
-            };
+            let recipe = best_recipe(&others, strength - 1, tries_smaller_field);
             rows = rows.saturating_add(times(recipe.rows, sizes[column] - symbols));
             if rows >= self.rows {
                 return;
