@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 use pairwise_core::tables::{Starter, Symmetry, starter_covers};
+use pairwise_core::{Model, Options, Strength, generate};
 
 use super::starter_search::{Orbits, anneal};
 use super::table::{Entry, Size, Table};
@@ -38,7 +39,8 @@ impl Entry for Starter {
         let combinations = choose(*columns.end(), strength).saturating_mul(codes);
         ensure!(combinations <= MOST_TRACKED, "give fewer columns or symbols");
         for columns in columns.clone().rev() {
-            let mut rows = table.known_rows(strength, symbols, columns).saturating_sub(1);
+            let known = table.known_rows(strength, symbols, columns);
+            let mut rows = known.min(generated_rows(strength, symbols, columns)?) - 1;
             while let Some(found) = within(Size { strength, symbols, columns, rows }, work, random)
             {
                 rows = found.size().rows - 1;
@@ -60,6 +62,16 @@ impl Entry for Starter {
         let mut found = runs.filter_map(|work| anneal(&orbits, vectors, work, random).ok());
         found.find(|found| found.images <= self.images)
     }
+}
+
+/// The rows that normal effort gives today. A starter with more would only mislead the engine.
+fn generated_rows(strength: usize, symbols: usize, columns: usize) -> Result<usize> {
+    let mut model = Model::new();
+    for column in 0..columns {
+        model.add_parameter(format!("p{column}"), 0..symbols);
+    }
+    let options = Options { strength: Strength::Of(strength), ..Options::default() };
+    Ok(generate(&model, &options)?.rows.len())
 }
 
 /// A group, and how many long and short vectors to use with it.

@@ -257,8 +257,9 @@ pub static HASH_FAMILIES: &[HashFamily] = &[
         0:g4eiahfu2nibdicfawh62b2oiy9l019keyiej0cri3c0dggaixg0d92mfi2cdvf89pdsgmi6fg1uiyie22fqapctika29mb12efk
         0:gz9lhfeddqeyig9r2h9phwbagee8axgkgvat2eaoela7bxb71ya8j0cvdy22e2btgma1bn21cufw9och9uabhxh9h5ggfgg9i7d4
         0:1tdgcgdtg6agaafxe7dviwbpe9gxb6h9c2dsh5cmfsb2eofzcxid9rdwiod2d0alewfyf9elg624c4dffagvcyboile6hcg1fu9n"),
-    hash_family(4, 8, 11, 7680, "
-        0:13r2o017e2py1dm0p62ef2u001p09o26l 3:13r3282sa0qu06y13e0130uw1ml09o2kt"),
+    hash_family(4, 8, 15, 7680, "
+        0:0ln1us0eo0tp2dh2jg0792by1yo2ow30330t0ng1w20mk
+        3:2yz1gk00g17x2dh2xo0lh1xq1682ao08j28d11o32q0mk"),
     hash_family(4, 8, 21, 8191, "
         0:00601c0ao2dc09621c0f72qa34q2v80vo0nr2au2oj2a72jf1hu2nt22q0xf12n
         0:0i82nx05n1942fo1vn02a2772i72u300601c0ao2dc27s2gn1p71oy1qy23e09z"),
@@ -519,24 +520,13 @@ pub static HASH_FAMILIES: &[HashFamily] = &[
         0:g6c2703054f41m0m3w7g3c7sjcjs8r49isic 4:bogkbigie4641m0mf5573c7sclhj6ifi9s9c
         0:dk4o7331fo6k4mdmh3d1bdfv3o8k7s3c9s9c 4:dk4oblgjfo6kdm4mh3d16v2dcohkj1j3isic
         0:ioakacjsa2j69aiu2d4mahjz2i598ae34y35 4:iojkeu6aek5og1c3bdfvjhjz4re9f1530g0w"),
-    hash_family(6, 3, 20, 4857, "
-        0:bvhlcbgphwd8h8dgf95bdp532h7f498bividj3j1 4:9md3j2gp8w6hez4gf9326y534qe6498b5ddv3c7s
-        0:fdj4ce3hjhdh4g8vd53g85azhr61dmic0103090r 4:6demcea8ah4h8yhvhnj75wfhhrjj4mdu912c70gi
-        0:anhv5sdua2ho55f4jpdh3k76h44secj7296r90fr 4:f5ddaa2l121x0n1mf7dhab2o3m71glj74idib990
-        0:k36aedbnfti650f0egbwax3je1cu9a33iy55ffcj"),
-    hash_family(6, 3, 21, 5019, "
-        0:fx7p3sdj0u2e77214udt1f2pg884484odp0s5zg488 3:66i7eacsjliw4ye1132k7f1y8q6mihdo0y2ajhgvah
-        0:h3atc77j3399gf8t5h8d5lg1710v2l7m3c9ajrjjjl 3:2u720y61i3f956e21qfv8l5jgsamccgmaucai9f163
-        0:gjalc9947u3a5sfw8oe7254zea3ubihpddj5ft8f5r 3:8a8c8i0v1311aa9wa6jgjej89s9ua0cgcmce32363i
-        0:2y7d1v1k4oe07x4bbgcmhmceeb369iabapdcixh09s"),
-    hash_family(6, 3, 22, 5097, "
-        0:jchs58288ybwalc17276erg9gsgu1w4yazch0909hgiw
-        0:0h0z9s9ccmhm55f7em5m6jfl5bdx3i8ig8c8hlcjasac
-        0:8u6b745eeq3p8s6c1m0eddjweu4baddedhjyihgp4ueb
-        0:0d0m6662gc7s1m4mec91cjhl74e4fs7l3s5cfz7qf3ba
-        0:iih9hrarg09rjlg24jdl0n1qapbmhc9bizgg2h6y6jfc
-        0:i98ijicrgb86d1ju0r298piejlcs1u4s0b0f4q1q7he8
-        0:13113173bthfikjobdfvj9jrdv5d6ces6kfo0x0b1a1u"),
+    hash_family(6, 3, 22, 4369, "
+        0:a4bvh46y3vbjg4cyf4379jc2jwhha8behw98an8w1e42
+        0:i35shch1dvdd7njq379l325ggcij4vel8sew7ggwfp94
+        0:htadbzfyd5fp3ea1d8f745e25vhk9m9q979zc7izfd2e
+        0:0j1l4re9fag454fcga5mgu5igi1s5cg04secfjgv0m1u
+        0:a38abcb29pbm9nbgan9y7v8cbi9bdg7n9fd1757xa97a
+        0:i1d41n4xerejdvimcm4ndxcg6ej66saei8cy153fa9ik"),
     hash_family(6, 4, 9, 7168, "0:2x232n10u2801hy1cf0u625c1iz 5:1c61hr1ta30g0pi1cf0u625c2bf"),
     hash_family(6, 4, 10, 7936, "
         0:1mr08s1kz07g24v1ta18e2bu22k1yq 4:20z1to26b2ks34f2su1fi34a29o2r6"),
