@@ -6,6 +6,8 @@ use super::Blamed;
 use crate::model::holds;
 use crate::{Combination, Model, Row};
 
+const MOST_FAILURES_WITHOUT_A_PASS: usize = 16;
+
 #[derive(Default)]
 pub(super) struct Log {
     pub(super) trials: Vec<Trial>,
@@ -14,6 +16,7 @@ pub(super) struct Log {
     stops: Vec<Stop>,
     is_suite_closed: bool,
     pub(super) extra_runs: usize,
+    pub(super) has_extra_pass: bool,
     /// Whether any row has both passed and failed.
     pub(super) has_flaky_row: bool,
 }
@@ -62,6 +65,7 @@ impl Log {
         if self.is_suite_closed {
             trial.extra_failures += usize::from(!has_passed);
             self.extra_runs += 1;
+            self.has_extra_pass |= has_passed;
         } else {
             trial.is_in_suite = true;
             trial.has_failed_in_suite |= !has_passed;
@@ -77,6 +81,11 @@ impl Log {
     pub(super) fn ask(&mut self, model: &Model, row: &[usize]) {
         let index = self.find_or_add(model, row);
         self.trials[index].is_unanswered = true;
+    }
+
+    /// Whether so many extra runs have failed, and none has passed, that their values cannot be why.
+    pub(super) fn is_futile(&self) -> bool {
+        !self.has_extra_pass && self.extra_runs >= MOST_FAILURES_WITHOUT_A_PASS
     }
 
     pub(super) fn has(&self, row: &[usize]) -> bool {

@@ -104,7 +104,9 @@ impl<'m> Isolation<'m> {
         self.log.close_suite();
         let mut round = Round { rows: Vec::new(), room: most.min(self.budget) };
         let assumed = self.pursue_failures(&mut round);
-        probes::uncover(self.model, &mut self.log, &assumed, &mut round, &mut self.random);
+        if !self.log.is_futile() {
+            probes::uncover(self.model, &mut self.log, &assumed, &mut round, &mut self.random);
+        }
         self.budget -= round.rows.len();
         round.rows.iter().for_each(|row| self.log.ask(self.model, row));
         round.rows

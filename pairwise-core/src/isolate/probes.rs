@@ -55,6 +55,9 @@ impl<'a> Inquiry<'a> {
 
     /// Adds probes to the round, or returns true if the likeliest suspect needs none.
     pub(super) fn advance(&mut self, round: &mut Round) -> bool {
+        if self.log.is_futile() && !self.passing.is_empty() {
+            return false;
+        }
         let is_repeated = self.failure.failures() > 1;
         if !is_repeated {
             if self.failure.is_unanswered {
@@ -66,7 +69,8 @@ impl<'a> Inquiry<'a> {
         if 2 * self.suspects[0].weight < total {
             self.split(round);
         }
-        let is_settled = self.confirm(round) && self.outdo_rivals(round) && is_repeated;
+        let is_likely = self.confirm(round) && self.outdo_rivals(round);
+        let is_settled = self.control(round) && is_likely && is_repeated;
         if !is_settled {
             self.explore(round);
         }
@@ -158,8 +162,7 @@ impl<'a> Inquiry<'a> {
         }
         let wanted = self.confirmations().max(cells.len() + 1);
         for _ in runs + round.rows.iter().filter(|row| self.is_in(0, row)).count()..wanted {
-            let draw = |_| self.row_holding(&cells, &seen).filter(|row| self.is_new(row, round));
-            match (0..CANDIDATES).find_map(draw) {
+            match self.new_row_holding(&cells, &seen, round) {
                 Some(probe) => {
                     seen.push(probe.clone());
                     round.add(probe);
@@ -201,6 +204,23 @@ impl<'a> Inquiry<'a> {
         true
     }
 
+    /// Returns whether an extra run can pass at all. It cannot once a server has died, or where each
+    /// row needs a snapshot of its own. Until one has, this adds a row that is close to a passing one.
+    fn control(&mut self, round: &mut Round) -> bool {
+        if self.log.has_extra_pass || self.passing.is_empty() {
+            return true;
+        }
+        let mut draw = || self.passing[self.random.below(self.passing.len())];
+        let pairs: Vec<_> = (0..2 * CANDIDATES).map(|_| (draw(), draw())).collect();
+        let changed = pairs.iter().find_map(|&(base, other)| {
+            let column = self.random.below(base.len());
+            let row = self.region.nearest(base, &[(column, other[column])])?;
+            (self.is_new(&row, round) && !self.is_in(0, &row)).then_some(row)
+        });
+        round.add(changed.unwrap_or_else(|| pairs[0].0.to_vec()));
+        false
+    }
+
     /// Spends spare room on rows that keep most of the failing one. They find a cause that is
     /// larger than any suspect so far, which would otherwise take another round.
     fn explore(&mut self, round: &mut Round) {
@@ -239,6 +259,29 @@ impl<'a> Inquiry<'a> {
     fn row_holding(&mut self, cells: &[(usize, usize)], seen: &[Row]) -> Option<Row> {
         let target = self.elsewhere(seen);
         self.region.nearest(&target, cells)
+    }
+
+    /// Like [`row_holding`](Self::row_holding), but one that has not been asked for. When the most
+    /// different rows are used up, it mixes the values of several passing rows.
+    fn new_row_holding(
+        &mut self,
+        cells: &[(usize, usize)],
+        seen: &[Row],
+        round: &Round,
+    ) -> Option<Row> {
+        for attempt in 0..2 * CANDIDATES {
+            let mut target = self.elsewhere(seen);
+            if attempt >= CANDIDATES / 2 && !self.passing.is_empty() {
+                for (column, value) in target.iter_mut().enumerate() {
+                    *value = self.passing[self.random.below(self.passing.len())][column];
+                }
+            }
+            let row = self.region.nearest(&target, cells)?;
+            if self.is_new(&row, round) {
+                return Some(row);
+            }
+        }
+        None
     }
 
     /// Values from passing rows, and from one of them as far as possible. Each is the one that is

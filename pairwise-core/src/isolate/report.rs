@@ -30,6 +30,8 @@ pub struct Findings {
     pub extra_runs: usize,
     /// Whether the search used all of its budget.
     pub is_budget_spent: bool,
+    /// Whether it gave up because every extra run failed, whatever its values.
+    pub is_futile: bool,
 }
 
 /// A combination with which every row failed, though each part of it has passed.
@@ -51,8 +53,12 @@ pub(super) fn findings(
     is_budget_spent: bool,
     random: &mut Random,
 ) -> Findings {
-    let mut findings =
-        Findings { extra_runs: log.extra_runs, is_budget_spent, ..Findings::default() };
+    let mut findings = Findings {
+        extra_runs: log.extra_runs,
+        is_budget_spent,
+        is_futile: log.is_futile(),
+        ..Findings::default()
+    };
     for cause in causes {
         let holders = (0..log.trials.len()).filter(|&trial| log.explains(cause, trial));
         findings.causes.push(ConfirmedCause {
@@ -69,6 +75,7 @@ pub(super) fn findings(
         } else if trial.has_failed_in_suite && !log.is_explained(index, causes) {
             if findings.unexplained.is_empty()
                 && trial.extra_failures > 0
+                && !findings.is_futile
                 && let Some(region) = Region::new(model, log, index, causes)
             {
                 let cells = Inquiry::new(log, index, causes, region, random).likeliest();
@@ -141,6 +148,9 @@ impl Findings {
         if !self.unexplained.is_empty() {
             let (rows, runs) = (count(self.unexplained.len(), noun), self.extra_runs);
             lines.push(match self.is_budget_spent {
+                _ if self.is_futile => format!(
+                    "no cause found for {rows}, as every extra run fails, whatever its values"
+                ),
                 true => format!("no cause found for {rows} within {}", count(runs, "more run")),
                 false => format!("no cause found for {rows}, as the search could not go on"),
             });

@@ -123,6 +123,17 @@ fn a_flaky_row_does_not_hide_a_cause() {
 }
 
 #[test]
+fn nothing_is_blamed_where_only_the_rows_of_the_suite_can_pass() {
+    let model = uniform(6, 3);
+    let rows = suite(&model).unwrap();
+    for width in [1, 48] {
+        let findings = search(&model, &rows, width, |row| rows[1..].contains(row)).0;
+        assert!(findings.causes.is_empty() && findings.extra_runs <= 16 + width, "{findings:?}");
+        assert!(report(&model, &findings).ends_with("every extra run fails, whatever its values"));
+    }
+}
+
+#[test]
 fn when_every_row_fails_no_value_is_blamed() {
     let model = checkout();
     let text = report(&model, &find(&model, |_| false));
