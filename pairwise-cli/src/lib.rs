@@ -3,6 +3,7 @@
 
 #![doc(hidden)]
 
+pub mod cargo;
 mod check;
 mod completions;
 mod encoding;
@@ -16,6 +17,7 @@ mod message;
 mod output;
 mod pict;
 mod report;
+mod run;
 mod search;
 mod source;
 mod suspects;
@@ -45,6 +47,8 @@ enum Command {
     Generate(generate::Arguments),
     /// Measure what any rows cover, miss and break; exit with 1 unless valid and complete
     Check(check::Arguments),
+    /// Run a command once for each row, and name the cause of any failure
+    Run(run::Arguments),
     /// Find the combinations behind failures: `cargo test 2>&1 | pairwise locate`
     Locate(locate::Arguments),
     /// Generate with the flags, output and exit codes of Microsoft's PICT
@@ -59,6 +63,7 @@ pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Generate(arguments) => generate::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Run(arguments) => run::run(&arguments),
         Command::Locate(arguments) => locate::run(arguments),
         Command::Pict(arguments) => Ok(pict::run(&arguments)),
         Command::Completions(arguments) => completions::run(&arguments),

@@ -1,0 +1,114 @@
+//! Builds a package under each of its sets, and isolates the failures.
+
+use std::collections::BTreeMap;
+
+use pairwise_core::{ConfirmedCause, Feasibility, Findings, Isolation, Row};
+
+use super::commands::Commands;
+use super::sets::Sets;
+use crate::message::{self, Failure};
+use crate::run::children::{Children, Ending};
+use crate::run::shell_line;
+use crate::wording::count;
+
+pub struct Builds<'a> {
+    name: &'a str,
+    sets: &'a Sets,
+    commands: Commands<'a>,
+    children: &'a Children,
+    /// The last failure of each set that has one.
+    failures: BTreeMap<Row, Failed>,
+    /// The exit code of the first failure, or 0.
+    pub code: u8,
+}
+
+struct Failed {
+    /// The command, as the user would type it.
+    line: String,
+    ending: Ending,
+}
+
+impl<'a> Builds<'a> {
+    pub fn new(
+        name: &'a str,
+        sets: &'a Sets,
+        commands: Commands<'a>,
+        children: &'a Children,
+    ) -> Self {
+        Self { name, sets, commands, children, failures: BTreeMap::new(), code: 0 }
+    }
+
+    /// Returns the report.
+    pub fn run(&mut self, budget: usize) -> Result<String, Failure> {
+        let Self { name, sets, .. } = *self;
+        let mut isolation = Isolation::new(&sets.model, budget);
+        for (index, set) in sets.sets.iter().enumerate() {
+            self.build(set, &format!("{}/{}", index + 1, sets.sets.len()), &mut isolation)?;
+        }
+        let mut findings = isolation.findings();
+        if findings.failed == 0 {
+            return Ok(format!("{name}: {} passed", count(findings.rows, "set")));
+        }
+        if sets.graph.names.is_empty() {
+            self.show_failures(&sets.sets);
+            return Ok(format!("{name}: failed, and has no features"));
+        }
+        let mut feasibility = Feasibility::new(&sets.model).map_err(|error| error.to_string())?;
+        let mut smallest = |cause: &ConfirmedCause| {
+            let set = sets.smallest_with(&cause.combination, &mut feasibility);
+            set.ok().flatten().unwrap_or_else(|| cause.row.clone())
+        };
+        let mut examples = Vec::new();
+        while self.children.interruption().is_none() {
+            findings = isolation.findings();
+            examples = findings.causes.iter().map(&mut smallest).collect();
+            // The command in the report has been seen to fail.
+            let untried = examples.iter().find(|set| !self.failures.contains_key(*set)).cloned();
+            let Some(set) = untried.or_else(|| isolation.probes(1).pop()) else { break };
+            self.build(&set, "extra", &mut isolation)?;
+        }
+        Ok(self.report(&findings, &examples))
+    }
+
+    fn build(
+        &mut self,
+        set: &Row,
+        label: &str,
+        isolation: &mut Isolation<'_>,
+    ) -> Result<(), Failure> {
+        let features = self.sets.graph.request(set);
+        let mut has_passed = true;
+        for command in self.commands.for_set(&features) {
+            let words = shell_line(std::process::Command::new("cargo").args(command.get_args()));
+            let Some(ending) = self.children.run_one(command)? else { return Ok(()) };
+            has_passed = ending.has_passed();
+            if !has_passed {
+                self.code = if self.code == 0 { ending.code() } else { self.code };
+                self.failures.insert(set.clone(), Failed { line: words, ending });
+                break;
+            }
+        }
+        isolation.record(set, has_passed);
+        let verdict = if has_passed { "ok" } else { "FAILED" };
+        message::say(&format!("{label:>7} {verdict:<6} {} [{}]", self.name, features.join(",")));
+        Ok(())
+    }
+
+    fn show_failures(&self, sets: &[Row]) {
+        for Failed { line, ending } in sets.iter().filter_map(|set| self.failures.get(set)) {
+            message::say(&format!("\nfailed: {line} ({})\n{}", ending.reason(), ending.output));
+        }
+    }
+
+    /// Shows cargo's output once for each cause, and for each failure that has none.
+    fn report(&self, findings: &Findings, examples: &[Row]) -> String {
+        self.show_failures(examples);
+        self.show_failures(&findings.flaky);
+        self.show_failures(&findings.unexplained);
+        findings.report(&self.sets.model, self.name, "set", &|cause| {
+            let at = findings.causes.iter().position(|other| other == cause)?;
+            let failed = self.failures.get(examples.get(at)?)?;
+            Some(format!("to reproduce:  {}", failed.line))
+        })
+    }
+}

@@ -1,0 +1,171 @@
+//! `cargo pairwise features`.
+
+mod builds;
+mod commands;
+mod graph;
+mod nested;
+mod predicate;
+mod rules;
+mod scan;
+mod sets;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use cargo_metadata::{Metadata, MetadataCommand, Package};
+use clap::{Args, ValueEnum};
+use pairwise_core::{Options, Strength, did_you_mean};
+
+use crate::message::{self, Failure, Message};
+use crate::output;
+use crate::run::children::Children;
+use crate::wording::count;
+use builds::Builds;
+use commands::Commands;
+use sets::Sets;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A package to build; repeat it for more [default: as cargo chooses]
+    #[arg(short, long, value_name = "NAME", conflicts_with = "workspace")]
+    package: Vec<String>,
+    /// Build every package of the workspace
+    #[arg(long)]
+    workspace: bool,
+    /// Leave a package of the workspace out
+    #[arg(long, value_name = "NAME", requires = "workspace")]
+    exclude: Vec<String>,
+    /// The path of Cargo.toml
+    #[arg(long, value_name = "PATH")]
+    manifest_path: Option<PathBuf>,
+    /// How many features and conditions each combination spans: 1 to 6, or `all` [default: 2]
+    #[arg(short = 't', long, value_name = "N")]
+    strength: Option<Strength>,
+    /// Each seed gives other, equally complete sets
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Take only the Mth of N equal shares of the sets
+    #[arg(long, value_name = "M/N", value_parser = partition)]
+    partition: Option<(usize, usize)>,
+    /// The most builds to spend on finding causes, for each package
+    #[arg(long, value_name = "N", default_value_t = 50)]
+    max_extra_runs: usize,
+    /// Print the sets, and build nothing
+    #[arg(long)]
+    list: bool,
+    /// The form of the list [default: plain]
+    #[arg(long, requires = "list")]
+    format: Option<Format>,
+    /// A subcommand of cargo and its arguments, such as `check` or `clippy -- -D warnings`
+    #[arg(last = true, required_unless_present = "list", value_name = "COMMAND")]
+    command: Vec<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// Cargo's flags for each set, a line each
+    Plain,
+    /// An array of objects with `package` and `features`, for a CI matrix
+    Json,
+}
+
+fn partition(text: &str) -> Result<(usize, usize), &'static str> {
+    let numbers = text.split_once('/').and_then(|(m, n)| m.parse().ok().zip(n.parse().ok()));
+    numbers.filter(|&(m, n)| (1..=n).contains(&m)).ok_or("write `M/N`, with M from 1 to N")
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
+    commands::check(&arguments.command)?;
+    let metadata = arguments.metadata()?;
+    let strength = arguments.strength.unwrap_or_default();
+    let options = Options { strength, seed: arguments.seed, ..Options::default() };
+    let (share, shares) = arguments.partition.unwrap_or((1, 1));
+    let (mut packages, mut turns) = (Vec::new(), (1..=shares).cycle());
+    for package in arguments.packages(&metadata)? {
+        let mut sets = Sets::of(package, &options)?;
+        let all = count(sets.sets.len(), "set");
+        sets.sets.retain(|_| turns.next() == Some(share));
+        let taken = if shares > 1 { format!("{} of ", sets.sets.len()) } else { String::new() };
+        let features = count(sets.graph.names.len(), "feature");
+        let conditions = count(sets.conditions, "condition");
+        message::say(&format!("{}: {taken}{all} for {features} and {conditions}", package.name));
+        packages.push((package, sets));
+    }
+    if arguments.list {
+        output::print(list(&packages, arguments.format.unwrap_or(Format::Plain)).as_bytes())?;
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    let (children, mut reports, mut code) = (Children::new(1, None)?, String::new(), 0);
+    for (package, sets) in packages.iter().filter(|(_, sets)| !sets.sets.is_empty()) {
+        let commands = Commands::new(&arguments.command, package, &metadata)?;
+        let mut builds = Builds::new(&package.name, sets, commands, &children);
+        reports += &(builds.run(arguments.max_extra_runs)? + "\n");
+        code = if code == 0 { builds.code } else { code };
+        if let Some(interruption) = children.interruption() {
+            (reports, code) = (reports + "  interrupted\n", interruption);
+            break;
+        }
+    }
+    output::print(reports.as_bytes())?;
+    Ok(ExitCode::from(code))
+}
+
+impl Arguments {
+    fn metadata(&self) -> Result<Metadata, Failure> {
+        let mut command = MetadataCommand::new();
+        self.manifest_path.iter().for_each(|path| _ = command.manifest_path(path));
+        let metadata = command.no_deps().exec().map_err(|error| match error {
+            cargo_metadata::Error::CargoMetadata { stderr } => {
+                stderr.trim().trim_start_matches("error: ").to_owned()
+            }
+            error => error.to_string(),
+        })?;
+        if metadata.workspace_metadata.get("pairwise").is_some() {
+            let help = "put each package's rules in its own `[package.metadata.pairwise]`";
+            return Err(Message::new("`[workspace.metadata.pairwise]` does nothing")
+                .help(help)
+                .into());
+        }
+        Ok(metadata)
+    }
+
+    fn packages<'m>(&self, metadata: &'m Metadata) -> Result<Vec<&'m Package>, Failure> {
+        let mut members = metadata.workspace_packages();
+        let names = || members.iter().map(|package| package.name.as_str());
+        for name in self.package.iter().chain(&self.exclude) {
+            if !names().any(|own| own == name) {
+                let hint = did_you_mean(name, names());
+                return Err(format!("the workspace has no package `{name}`{hint}").into());
+            }
+        }
+        members.retain(|package| match &self.package[..] {
+            [] if self.workspace => !self.exclude.contains(&package.name),
+            [] => metadata.workspace_default_members.contains(&package.id),
+            names => names.contains(&package.name),
+        });
+        if members.is_empty() {
+            return Err(Message::new("no package is left to build").into());
+        }
+        members.sort_by_key(|package| &package.name);
+        Ok(members)
+    }
+}
+
+fn list(packages: &[(&Package, Sets)], format: Format) -> String {
+    let sets = packages.iter().flat_map(|(package, sets)| {
+        sets.sets.iter().map(|set| (package.name.as_str(), sets.graph.request(set)))
+    });
+    match format {
+        Format::Plain => sets
+            .map(|(name, features)| {
+                format!("-p {name} {}\n", commands::feature_flags(&features).join(" "))
+            })
+            .collect(),
+        // On one line, as a step's output in GitHub Actions must be.
+        Format::Json => {
+            let objects = sets.map(|(name, features)| serde_json::json!({ "package": name, "features": features.join(",") }));
+            format!("{}\n", serde_json::Value::from_iter(objects))
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Chooses the sets of features to build.
+
+use std::collections::BTreeSet;
+
+use cargo_metadata::Package;
+use pairwise_core::{
+    Condition, Error, Feasibility, Kind, Model, Options, Place, RequiredRow, Row, generate,
+};
+
+use super::graph::Graph;
+use super::nested;
+use super::predicate::{OFF, ON, Predicate};
+use super::rules::{self, Rule};
+use super::scan::{self, Gates};
+use crate::message::{self, Failure, Message};
+
+/// Each has a build of its own, and choosing the other sets takes time in their square.
+const MOST_FEATURES: usize = 1_000;
+/// A feature that is on for no reason can supply what a gate forgot to ask for.
+const WEIGHT_OF_OFF: u32 = 100;
+
+pub struct Sets {
+    pub graph: Graph,
+    /// The features, what they imply, and the package's rules.
+    pub model: Model,
+    /// Rows of that model.
+    pub sets: Vec<Row>,
+    /// How many conditions were combined besides the features.
+    pub conditions: usize,
+}
+
+impl Sets {
+    pub fn of(package: &Package, options: &Options) -> Result<Self, Failure> {
+        let graph = Graph::of(package);
+        if graph.names.len() > MOST_FEATURES {
+            let (name, count) = (&package.name, graph.names.len());
+            return Err(
+                format!("`{name}` has {count} features, and the limit is {MOST_FEATURES}").into()
+            );
+        }
+        let rules = rules::read(package, &graph)?;
+        let mut model = graph.model();
+        model.constraints.extend(rules.iter().map(|rule| rule.condition.clone()));
+        let mut own = Self { graph, model, sets: Vec::new(), conditions: 0 };
+        if own.graph.names.is_empty() {
+            own.sets.push(Row::new());
+            return Ok(own);
+        }
+        let name = &package.name;
+        let unused = own.add_plain_sets().map_err(|error| own.failure(name, &rules, &error))?;
+        if unused.iter().any(|feature| feature == "default") {
+            // They are what most users build, so a rule must not keep them from a test.
+            return Err(format!("the default features of `{name}` break its rules").into());
+        }
+        if !unused.is_empty() {
+            let text =
+                format!("the rules of `{name}` leave `{}` off in every set", unused.join("`, `"));
+            message::warn(&[Message::new(text)]);
+        }
+        let gates = scan::gates(package, &own.graph);
+        own.cover(&gates, options).map_err(|error| own.failure(name, &rules, &error))?;
+        Ok(own)
+    }
+
+    /// The valid set that holds the cells and has the fewest features on.
+    pub fn smallest_with(
+        &self,
+        cells: &[(usize, usize)],
+        feasibility: &mut Feasibility,
+    ) -> Result<Option<Row>, Error> {
+        let wanted = cells.iter().filter(|cell| cell.1 == ON).map(|cell| cell.0);
+        feasibility.nearest(&self.graph.closure(wanted), cells)
+    }
+
+    /// Adds none, the default, all and each alone, or the nearest sets that the rules allow.
+    /// Returns the features that no set can have, but for those that a `never` names.
+    fn add_plain_sets(&mut self) -> Result<Vec<String>, Error> {
+        let (mut feasibility, count) = (Feasibility::new(&self.model)?, self.graph.names.len());
+        let mut sets = vec![self.smallest_with(&[], &mut feasibility)?];
+        if let Some(default) = self.graph.index("default") {
+            sets.push(self.smallest_with(&[(default, ON)], &mut feasibility)?);
+        }
+        sets.push(feasibility.nearest(&vec![ON; count], &[])?);
+        let mut unused = Vec::new();
+        for feature in 0..count {
+            let alone = self.smallest_with(&[(feature, ON)], &mut feasibility)?;
+            if alone.is_none() && !self.model.constraints.contains(&Condition::is(feature, OFF)) {
+                unused.push(self.graph.names[feature].clone());
+            }
+            sets.push(alone);
+        }
+        sets.into_iter().flatten().for_each(|set| self.add(set));
+        Ok(unused)
+    }
+
+    pub fn is_valid(&self, set: &[usize]) -> bool {
+        self.model.constraints.iter().all(|constraint| constraint.holds(set))
+    }
+
+    /// The model with one more column for each condition, which follows from the features.
+    pub fn model_with(&self, conditions: &[Condition]) -> Model {
+        let mut model = self.model.clone();
+        for (index, condition) in conditions.iter().enumerate() {
+            // No feature's name has a space.
+            let column = model.add_parameter(format!("condition {index}"), ["false", "true"]);
+            let is = |value| Condition::is(column, value);
+            model.add_constraint(condition.clone().then_else(is(ON), is(OFF)));
+        }
+        model
+    }
+
+    fn cover(&mut self, gates: &Gates, options: &Options) -> Result<(), Error> {
+        let written = gates.written.iter().chain(&self.graph.dependencies);
+        let features = (0..self.graph.names.len()).map(Predicate::Feature);
+        let written: Vec<Predicate> =
+            written.flat_map(Predicate::readings).chain(features).collect();
+        let columns = distinct(written.iter().cloned().filter_map(Predicate::compound));
+        let codes = distinct(gates.nested.iter().flat_map(Predicate::readings));
+        self.conditions = columns.len();
+        // A gate that shuts when a feature is on is left to the array, and to the set of them all.
+        let asking = distinct(written.into_iter().filter(|gate| !gate.has_negation()));
+        nested::cover(self, &codes, &asking)?.into_iter().for_each(|set| self.add(set));
+        self.add_covering_array(&columns, options)
+    }
+
+    /// Adds the sets that complete a covering array over the features and the conditions.
+    fn add_covering_array(
+        &mut self,
+        conditions: &[Condition],
+        options: &Options,
+    ) -> Result<(), Error> {
+        let mut model = self.model_with(conditions);
+        for feature in &mut model.parameters[..self.graph.names.len()] {
+            feature.values[OFF].weight = WEIGHT_OF_OFF;
+        }
+        for set in &self.sets {
+            let truths = conditions.iter().map(|condition| usize::from(condition.holds(set)));
+            let cells = set.iter().copied().chain(truths).enumerate().collect();
+            model.required.push(RequiredRow { cells, is_optional: false });
+        }
+        for mut row in generate(&model, options)?.rows {
+            row.truncate(self.graph.names.len());
+            self.add(row);
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, set: Row) {
+        if !self.sets.contains(&set) {
+            self.sets.push(set);
+        }
+    }
+
+    fn failure(&self, package: &str, rules: &[Rule], error: &Error) -> Failure {
+        let diagnostic = &error.diagnostics()[0];
+        if diagnostic.kind != Kind::Unsatisfiable {
+            return format!("cannot choose sets of features for `{package}`: {error}").into();
+        }
+        let first = self.model.constraints.len() - rules.len();
+        let at_fault = rules
+            .iter()
+            .zip(first..)
+            .filter(|rule| diagnostic.places.contains(&Place::Constraint(rule.1)));
+        let texts: Vec<&str> = at_fault.map(|(rule, _)| rule.text.as_str()).collect();
+        format!("no set of the features of `{package}` obeys `{}`", texts.join("` and `")).into()
+    }
+}
+
+fn distinct(readings: impl IntoIterator<Item = Predicate>) -> Vec<Condition> {
+    BTreeSet::from_iter(readings).iter().map(Predicate::condition).collect()
+}

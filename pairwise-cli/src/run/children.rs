@@ -1,0 +1,180 @@
+//! Runs commands side by side, and ends them, with all that they started, on time or on Ctrl-C.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use process_wrap::std::{ChildWrapper, CommandWrap};
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use crate::message::Failure;
+
+/// The exit code of coreutils' `timeout`.
+const TIMED_OUT: u8 = 124;
+/// A shell reports death by a signal as this plus the signal's number.
+const SIGNALLED: i32 = 128;
+const POLL: Duration = Duration::from_millis(5);
+/// How long a command has to clean up after it is asked to stop.
+const GRACE: Duration = Duration::from_secs(2);
+/// How much of the end of a command's output is kept.
+const MOST_OUTPUT: u64 = 64 << 10;
+
+pub struct Children {
+    jobs: usize,
+    timeout: Option<Duration>,
+    /// The signal that asked this process to stop, or 0.
+    signal: Arc<AtomicUsize>,
+}
+
+/// How a command ended.
+pub struct Ending {
+    /// `None` if it ran out of time.
+    status: Option<ExitStatus>,
+    /// Its standard output and error together.
+    pub output: String,
+}
+
+struct Child {
+    index: usize,
+    process: Box<dyn ChildWrapper>,
+    /// A file, since a pipe would stay open for as long as a server that the command left running.
+    output: File,
+    start: Instant,
+    asked_to_stop: Option<Instant>,
+}
+
+impl Children {
+    pub fn new(jobs: usize, timeout: Option<Duration>) -> Result<Self, Failure> {
+        let signal = Arc::new(AtomicUsize::new(0));
+        for number in [SIGINT, SIGTERM] {
+            signal_hook::flag::register_usize(number, Arc::clone(&signal), number as usize)
+                .map_err(|error| format!("cannot listen for Ctrl-C: {error}"))?;
+        }
+        Ok(Self { jobs, timeout, signal })
+    }
+
+    /// The exit code to end with, if this process was asked to stop.
+    pub fn interruption(&self) -> Option<u8> {
+        let signal = self.signal.load(Relaxed) as i32;
+        (signal != 0).then_some((SIGNALLED + signal) as u8)
+    }
+
+    /// Runs the commands, and reports the index and ending of each as it ends. After an
+    /// interruption or an error, those that are running are ended and not reported.
+    pub fn run(
+        &self,
+        commands: impl IntoIterator<Item = Command>,
+        mut report: impl FnMut(usize, Ending),
+    ) -> Result<(), Failure> {
+        let mut waiting = commands.into_iter().enumerate();
+        let (mut running, mut failure) = (Vec::<Child>::new(), None);
+        loop {
+            while running.len() < self.jobs
+                && failure.is_none()
+                && self.interruption().is_none()
+                && let Some((index, command)) = waiting.next()
+            {
+                let program = command.get_program().display().to_string();
+                match Child::spawn(index, command) {
+                    Ok(child) => running.push(child),
+                    Err(error) => failure = Some(format!("cannot run `{program}`: {error}")),
+                }
+            }
+            if running.is_empty() {
+                return failure.map_or(Ok(()), |text| Err(text.into()));
+            }
+            sleep(POLL);
+            let is_over = failure.is_some() || self.interruption().is_some();
+            running.retain_mut(|child| {
+                let is_late = self.timeout.is_some_and(|limit| child.start.elapsed() > limit);
+                match child.poll(is_over || is_late) {
+                    Ok(None) => return true,
+                    Ok(Some(_)) if is_over => {}
+                    Ok(Some(ending)) => report(child.index, ending),
+                    Err(error) => failure = Some(format!("cannot follow a command: {error}")),
+                }
+                false
+            });
+        }
+    }
+
+    /// Runs one command. It has no ending if this process was interrupted.
+    pub fn run_one(&self, command: Command) -> Result<Option<Ending>, Failure> {
+        let mut ending = None;
+        self.run([command], |_, own| ending = Some(own))?;
+        Ok(ending)
+    }
+}
+
+impl Child {
+    fn spawn(index: usize, mut command: Command) -> io::Result<Self> {
+        let output = tempfile::tempfile()?;
+        command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output.try_clone()?);
+        let mut command = CommandWrap::from(command);
+        #[cfg(unix)]
+        command.wrap(process_wrap::std::ProcessGroup::leader());
+        #[cfg(windows)]
+        command.wrap(process_wrap::std::JobObject);
+        let process = command.spawn()?;
+        Ok(Self { index, process, output, start: Instant::now(), asked_to_stop: None })
+    }
+
+    /// Its ending, if it has ended. Signals fail only when nothing is left to receive them.
+    fn poll(&mut self, must_stop: bool) -> io::Result<Option<Ending>> {
+        let status = self.process.try_wait()?;
+        match self.asked_to_stop {
+            None if status.is_some() => {}
+            None if must_stop => {
+                #[cfg(unix)]
+                let _ = self.process.signal(SIGTERM);
+                #[cfg(windows)]
+                let _ = self.process.start_kill();
+                self.asked_to_stop = Some(Instant::now());
+            }
+            Some(since) if status.is_some() || since.elapsed() > GRACE => {
+                let _ = self.process.start_kill();
+            }
+            _ => {}
+        }
+        let Some(status) = status else { return Ok(None) };
+        let status = self.asked_to_stop.is_none().then_some(status);
+        Ok(Some(Ending { status, output: self.read_output()? }))
+    }
+
+    fn read_output(&mut self) -> io::Result<String> {
+        let skipped = self.output.metadata()?.len().saturating_sub(MOST_OUTPUT);
+        self.output.seek(SeekFrom::Start(skipped))?;
+        let mut bytes = Vec::new();
+        (&self.output).take(MOST_OUTPUT).read_to_end(&mut bytes)?;
+        let text = String::from_utf8_lossy(&bytes);
+        Ok(if skipped > 0 { format!("({skipped} bytes left out)\n{text}") } else { text.into() })
+    }
+}
+
+impl Ending {
+    pub fn has_passed(&self) -> bool {
+        self.status.is_some_and(|status| status.success())
+    }
+
+    pub fn code(&self) -> u8 {
+        self.status.map_or(TIMED_OUT, exit_code)
+    }
+
+    /// Such as `exit status: 1`.
+    pub fn reason(&self) -> String {
+        self.status.map_or("timed out".to_owned(), |status| status.to_string())
+    }
+}
+
+/// The code that passes a command's status on. It is 0 only for success.
+pub fn exit_code(status: ExitStatus) -> u8 {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return (SIGNALLED + signal) as u8;
+    }
+    status.code().and_then(|code| u8::try_from(code).ok()).unwrap_or(1)
+}

@@ -1,0 +1,262 @@
+//! `pairwise run`.
+
+pub mod children;
+pub mod spellings;
+mod template;
+
+use std::borrow::Cow;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::time::Duration;
+
+use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
+use pairwise_core::format::{Layout, spell_rows, write_table};
+use pairwise_core::{Isolation, Options, Outcome, Row, Strength, Suite};
+
+use crate::encoding::BYTE_ORDER_MARK;
+use crate::formats::Format;
+use crate::generate::seconds;
+use crate::input::{ModelArguments, ModelFile};
+use crate::message::{self, Failure, Message};
+use crate::source::is_stdio;
+use crate::wording::{count, printable};
+use crate::{output, suspects};
+use children::{Children, Ending};
+use spellings::Spellings;
+use template::Template;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// How many parameters each combination spans: 1 to 6, or `all` [default: 2]
+    #[arg(short = 't', long, value_name = "N")]
+    strength: Option<Strength>,
+    /// Each seed gives another, equally complete suite
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// How many rows run at once
+    #[arg(short, long, value_name = "N", default_value = "1")]
+    jobs: NonZeroUsize,
+    /// End a row that runs for longer, and count it as failed
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// The most runs to spend on finding causes
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    max_extra_runs: usize,
+    /// Write each run and its verdict to a TSV or CSV file, which `pairwise locate` reads
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    model: ModelArguments,
+    /// The program and its arguments, with `{Name}` where a parameter's value goes
+    #[arg(last = true, required = true, value_name = "COMMAND")]
+    command: Vec<String>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
+    let destination = arguments.destination()?;
+    let file = arguments.model.read()?;
+    suspects::warn(&file);
+    let template = Template::new(&arguments.command, &file)?;
+    let strength = arguments.strength.unwrap_or_default();
+    let options = Options { strength, seed: arguments.seed, ..Options::default() };
+    let mut suite = pairwise_core::generate(&file.model, &options).map_err(|e| file.failure(&e))?;
+    message::warn(&Vec::from_iter(suite.notices.iter().map(|notice| file.message(notice))));
+    message::say(&suite.summary(&file.model));
+
+    let children = Children::new(arguments.jobs.get(), arguments.timeout)?;
+    let spellings = Spellings::of(&file.model);
+    let turns = suite.alias_turns(&file.model);
+    let rows =
+        suite.rows.drain(..).zip(turns).map(|(row, turns)| spellings.join(&row, &turns)).collect();
+    let mut runs =
+        Runs { file: &file, blank: suite, spellings: &spellings, template, log: Vec::new() };
+    let report = runs.run_all(rows, arguments, &children);
+    // A command that could not start at all leaves an earlier file of results as it was.
+    if let Some((path, format)) = destination.filter(|_| report.is_ok() || runs.has_any_verdict()) {
+        output::write_file(path, runs.table(format).as_bytes())?;
+    }
+    let first_failure = runs.log.iter().find_map(|run| run.code.filter(|&code| code != 0));
+    let code = children.interruption().or(first_failure).unwrap_or(0);
+    output::print(printable(&(report? + "\n")).as_bytes())?;
+    Ok(ExitCode::from(code))
+}
+
+impl Arguments {
+    fn destination(&self) -> Result<Option<(&Path, Format)>, Failure> {
+        let Some(path) = &self.output else { return Ok(None) };
+        let format = Format::of_extension(path)?.unwrap_or(Format::Tsv);
+        if format.layout().is_none() || is_stdio(path) {
+            return Err(Message::new("`-o` takes the name of a TSV or CSV file").into());
+        }
+        output::check_writable(path, &[&self.model.path])?;
+        Ok(Some((path, format)))
+    }
+}
+
+/// The suite's runs, and then the search's.
+struct Runs<'a> {
+    file: &'a ModelFile,
+    /// A suite without rows, in which to spell one.
+    blank: Suite,
+    spellings: &'a Spellings,
+    template: Template,
+    log: Vec<Run>,
+}
+
+struct Run {
+    /// A row of the model with [`Spellings`].
+    row: Row,
+    /// Its exit code, once it has one.
+    code: Option<u8>,
+}
+
+impl<'a> Runs<'a> {
+    /// Returns the report.
+    fn run_all(
+        &mut self,
+        mut rows: Vec<Row>,
+        arguments: &Arguments,
+        children: &Children,
+    ) -> Result<String, Failure> {
+        let model = &self.file.model;
+        let mut isolation = Isolation::new(&self.spellings.model, arguments.max_extra_runs);
+        let all = rows.len();
+        rows.retain(|row| model.outcome(row) != Some(Outcome::Ignored));
+        let (total, ignored) = (rows.len(), all - rows.len());
+        if total == 0 {
+            return Err(Message::new("every row is ignored, so nothing would run").into());
+        }
+        let bar =
+            ProgressBar::new(total as u64).with_style(style("{bar:30} {pos}/{len} {elapsed}"));
+        while !rows.is_empty() {
+            let outcome = self.run_round(rows, children, &bar, &mut isolation);
+            outcome.inspect_err(|_| bar.finish_and_clear())?;
+            if children.interruption().is_some() {
+                break;
+            }
+            rows = isolation.probes(arguments.jobs.get());
+            bar.set_style(style("{spinner} finding the cause: {msg} {elapsed}"));
+            bar.set_message(count(self.log.len() - total + rows.len(), "more run"));
+        }
+        bar.finish_and_clear();
+
+        let (findings, name) = (isolation.findings(), &self.file.source.name);
+        let mut report = match findings.failed {
+            0 => format!("{name}: {} passed", count(findings.rows, "row")),
+            _ => findings.report(&self.spellings.labels, name, "row", &|cause| {
+                Some(format!("to reproduce:  {}", shell_line(&self.command(&cause.row))))
+            }),
+        };
+        if ignored > 0 {
+            report += &format!("\n  {} ignored", count(ignored, "row"));
+        }
+        if children.interruption().is_some() {
+            report +=
+                &format!("\n  interrupted, with {} not run", count(total - findings.rows, "row"));
+        }
+        Ok(report)
+    }
+
+    fn run_round(
+        &mut self,
+        rows: Vec<Row>,
+        children: &Children,
+        bar: &ProgressBar,
+        isolation: &mut Isolation<'_>,
+    ) -> Result<(), Failure> {
+        let is_suite = self.log.is_empty();
+        let mut codes = vec![None; rows.len()];
+        let outcome = children.run(rows.iter().map(|row| self.command(row)), |index, ending| {
+            codes[index] = Some(ending.code());
+            bar.inc(1);
+            if is_suite && !ending.has_passed() {
+                bar.suspend(|| self.show_failure(&rows[index], &ending));
+            }
+        });
+        // In the rows' order, so that the search does not depend on which job ended first.
+        for (row, code) in rows.into_iter().zip(codes) {
+            code.inspect(|&code| isolation.record(&row, code == 0));
+            self.log.push(Run { row, code });
+        }
+        outcome
+    }
+
+    fn show_failure(&self, row: &Row, ending: &Ending) {
+        let cells = self.file.model.parameters.iter().zip(self.values(row, None));
+        let cells: Vec<_> = cells.map(|(own, value)| format!("{} = {value}", own.name)).collect();
+        let heading = printable(&format!("failed: {} ({})", cells.join(", "), ending.reason()));
+        message::say(format!("{heading}\n{}", ending.output).trim_end());
+    }
+
+    fn command(&self, row: &Row) -> Command {
+        let model = &self.file.model;
+        let is_invalid =
+            model.is_invalid().holds(row) || model.outcome(row) == Some(Outcome::Rejected);
+        let mut command = self.template.command(&self.values(row, None));
+        if is_invalid {
+            command.env(INVALID, "1");
+        } else {
+            command.env_remove(INVALID);
+        }
+        command
+    }
+
+    /// A row's cells as `pairwise generate` would write them.
+    fn values(&self, joined: &Row, invalid_prefix: Option<char>) -> Vec<Cow<'a, str>> {
+        let (row, turns) = self.spellings.split(joined);
+        let mut suite = self.blank.clone();
+        suite.rows.push(row.clone());
+        let mut cells = spell_rows(&self.file.model, &suite, invalid_prefix).remove(1);
+        for (parameter, turn) in turns.into_iter().enumerate().filter(|&(_, turn)| turn > 0) {
+            let value = &self.file.model.parameters[parameter].values[row[parameter]];
+            if let Some(mark) = cells[parameter].strip_suffix(&value.name) {
+                cells[parameter] = format!("{mark}{}", value.aliases[turn - 1]).into();
+            }
+        }
+        cells
+    }
+
+    fn has_any_verdict(&self) -> bool {
+        self.log.iter().any(|run| run.code.is_some())
+    }
+
+    fn table(&self, format: Format) -> String {
+        let mut header =
+            Vec::from_iter(self.file.model.parameters.iter().map(|p| Cow::from(&p.name)));
+        let mut heading = "Verdict".to_owned();
+        while header.iter().any(|name| name.eq_ignore_ascii_case(&heading)) {
+            heading.insert_str(0, "Run ");
+        }
+        header.push(heading.into());
+        let lines = self.log.iter().map(|run| {
+            let mut cells = self.values(&run.row, Some(self.file.options.invalid_prefix));
+            cells.push(
+                run.code.map_or("not run", |code| if code == 0 { "pass" } else { "fail" }).into(),
+            );
+            cells
+        });
+        let table = Vec::from_iter([header].into_iter().chain(lines));
+        let needs_mark = format.needs_mark(table.iter().flatten().map(AsRef::as_ref));
+        let text = write_table(&table, format.layout().unwrap_or(Layout::Tsv));
+        if needs_mark { format!("{BYTE_ORDER_MARK}{text}") } else { text }
+    }
+}
+
+/// Set for a row that the code under test must reject.
+const INVALID: &str = "PAIRWISE_INVALID";
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("the template is valid")
+}
+
+/// A command, with the variables that it sets, as it would be typed in a POSIX shell.
+pub fn shell_line(command: &Command) -> String {
+    let quote = |word: &std::ffi::OsStr| shell_words::quote(&word.to_string_lossy()).into_owned();
+    let variables = command
+        .get_envs()
+        .filter_map(|(name, value)| Some(format!("{}={}", name.display(), quote(value?))));
+    let words = [command.get_program()].into_iter().chain(command.get_args()).map(quote);
+    variables.chain(words).collect::<Vec<_>>().join(" ")
+}

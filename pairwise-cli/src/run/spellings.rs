@@ -1,0 +1,62 @@
+//! Makes each alias of a value something that the search can vary and blame.
+
+use pairwise_core::{Condition, Model, Parameter, Row};
+
+/// A model with one more column for each parameter that has aliases. Its values are all that
+/// parameter's names, and each implies the value that it spells.
+pub struct Spellings {
+    pub model: Model,
+    /// The same, with each added column named as its parameter is. It is only for reports.
+    pub labels: Model,
+    added: Vec<Added>,
+}
+
+struct Added {
+    parameter: usize,
+    /// For each name, the value that it spells and which of that value's names it is.
+    names: Vec<(usize, usize)>,
+}
+
+impl Spellings {
+    pub fn of(original: &Model) -> Self {
+        let (mut model, mut labels, mut added) = (original.clone(), original.clone(), Vec::new());
+        for (parameter, own) in original.parameters.iter().enumerate() {
+            if own.values.iter().all(|value| value.aliases.is_empty()) {
+                continue;
+            }
+            let (mut texts, mut names) = (Vec::new(), Vec::new());
+            for (index, value) in own.values.iter().enumerate() {
+                for (turn, text) in [&value.name].into_iter().chain(&value.aliases).enumerate() {
+                    let spelling = Condition::is(model.parameters.len(), names.len());
+                    model.add_constraint(spelling.implies(Condition::is(parameter, index)));
+                    texts.push(text.as_str());
+                    names.push((index, turn));
+                }
+            }
+            // No name in a model file or an attribute holds a NUL.
+            model.add_parameter(format!("{}\0", own.name), (0..names.len()).map(|n| n.to_string()));
+            labels.parameters.push(Parameter::new(&own.name, texts));
+            added.push(Added { parameter, names });
+        }
+        Self { model, labels, added }
+    }
+
+    /// A row of the original model, and whose turn it is among each value's names, as one row.
+    pub fn join(&self, row: &[usize], turns: &[usize]) -> Row {
+        let spellings = self.added.iter().map(|Added { parameter, names }| {
+            let own = (row[*parameter], turns[*parameter]);
+            names.iter().position(|&name| name == own).expect("a turn is one of its value's")
+        });
+        row.iter().copied().chain(spellings).collect()
+    }
+
+    /// The reverse of [`join`](Self::join).
+    pub fn split(&self, joined: &[usize]) -> (Row, Vec<usize>) {
+        let (row, spellings) = joined.split_at(joined.len() - self.added.len());
+        let mut turns = vec![0; row.len()];
+        for (added, &spelling) in self.added.iter().zip(spellings) {
+            turns[added.parameter] = added.names[spelling].1;
+        }
+        (row.to_vec(), turns)
+    }
+}

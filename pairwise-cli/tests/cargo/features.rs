@@ -1,0 +1,168 @@
+//! `cargo pairwise features`.
+
+use pretty_assertions::assert_eq;
+
+use crate::{Run, Scratch, list, package};
+
+fn library(tail: &str, source: &str) -> Scratch {
+    Scratch::with(&[("Cargo.toml", &(package("shop", 2021) + tail)), ("src/lib.rs", source)])
+}
+
+fn sets(scratch: &Scratch, flags: &str) -> Vec<String> {
+    list(scratch, flags).into_iter().map(|set| set.1).collect()
+}
+
+/// Runs the command that a report gives.
+fn reproduce(scratch: &Scratch, run: &Run) -> Run {
+    let line = run.stdout.split_once("to reproduce:  cargo ").unwrap().1.lines().next().unwrap();
+    Run::of(&mut scratch.command(env!("CARGO"), line))
+}
+
+#[test]
+fn a_missing_gate_is_named_with_a_command_that_shows_it() {
+    let source = r#"
+        #[cfg(any(feature = "net", feature = "process"))] pub fn poll() {}
+        #[cfg(feature = "rt")] pub mod rt { #[cfg(feature = "fs")] pub fn read() { crate::poll() } }
+    "#;
+    let scratch = library("[features]\nfs = []\nnet = []\nprocess = []\nrt = []\n", source);
+    let run = scratch.run("features -- check");
+    run.assert(
+        101,
+        &[
+            "cannot find function `poll`",
+            "cause: fs = on, net = off, process = off, rt = on    (confirmed in",
+            "to reproduce:  cargo check --no-default-features --features fs,rt\n",
+        ],
+    );
+    reproduce(&scratch, &run).assert(101, &["cannot find function `poll`"]);
+}
+
+#[test]
+fn a_dev_dependency_hides_no_fault() {
+    let tail = r#"
+        [features]
+        fast = []
+        [dependencies]
+        helper = { path = "helper" }
+        [dev-dependencies]
+        helper = { path = "helper", features = ["extra"] }
+    "#;
+    // The first edition means resolver 1, under which even `check` has dev-dependencies' features.
+    for (edition, command) in [(2018, "check"), (2021, "test --lib")] {
+        let manifest = package("shop", edition) + tail;
+        let scratch = Scratch::with(&[
+            ("Cargo.toml", &manifest),
+            ("src/lib.rs", "#[cfg(feature = \"fast\")] pub use helper::extra;"),
+            ("helper/Cargo.toml", &(package("helper", 2021) + "[features]\nextra = []")),
+            ("helper/src/lib.rs", "#[cfg(feature = \"extra\")] pub fn extra() {}"),
+        ]);
+        Run::of(&mut scratch.command(env!("CARGO"), &format!("{command} --all-features")))
+            .assert(0, &[]);
+        let lock = scratch.read("Cargo.lock");
+        let run = scratch.run(&format!("features -- {command} --locked"));
+        run.assert(101, &["cause: fast = on    ("]);
+        reproduce(&scratch, &run).assert(101, &["no `extra` in the root"]);
+        assert_eq!((scratch.read("Cargo.toml"), scratch.read("Cargo.lock")), (manifest, lock));
+    }
+}
+
+#[test]
+fn each_package_of_a_workspace_has_its_own_sets() {
+    let scratch = Scratch::with(&[
+        (
+            "Cargo.toml",
+            &(package("app", 2021)
+                + "[workspace]\nmembers = [\"parts\"]\ndefault-members = [\".\", \"parts\"]"),
+        ),
+        ("src/main.rs", "fn main() {}"),
+        ("parts/Cargo.toml", &(package("parts", 2021) + "[features]\nodd = []")),
+        ("parts/src/lib.rs", "#[cfg(feature = \"odd\")] compile_error!(\"odd\");"),
+    ]);
+    let line = "to reproduce:  cargo check --manifest-path parts/Cargo.toml --no-default-features";
+    scratch
+        .run("features -- check")
+        .assert(101, &["app: 1 set passed\nparts: 1 of 2 sets failed", line]);
+    assert_eq!(list(&scratch, "--workspace --exclude parts"), [("app".into(), String::new())]);
+    let plain = "-p parts --no-default-features\n-p parts --no-default-features --features odd\n";
+    assert_eq!(scratch.run("features -p parts --list").stdout, plain);
+    scratch.run("features -p part --list").assert(2, &["no package `part`; did you mean `parts`?"]);
+}
+
+const FIVE: &str = "[features]\ndefault = [\"a\"]\na = []\nb = []\nc = [\"b\"]\nd = []\ne = []\n";
+
+#[test]
+fn the_list_builds_nothing_and_partitions_share_it_out() {
+    let scratch = library(FIVE, "");
+    let mut all = sets(&scratch, "");
+    assert_eq!(all[..8], ["", "default", "c,d,default,e", "a", "b", "c", "d", "e"]);
+    assert!(sets(&scratch, "--strength 4").len() > all.len());
+    let mut shares: Vec<String> =
+        (1..=3).flat_map(|m| sets(&scratch, &format!("--partition {m}/3"))).collect();
+    shares.sort();
+    all.sort();
+    assert_eq!(shares, all);
+    assert_eq!(scratch.0.path().read_dir().unwrap().count(), 2);
+}
+
+#[test]
+fn the_features_of_dependencies_are_read_as_cargo_reads_them() {
+    let tail = r#"
+        [features]
+        strong = ["renamed/x"]
+        weak = ["hidden?/x"]
+        switch = ["dep:hidden"]
+        also = ["hidden/x"]
+        [dependencies]
+        renamed = { package = "one", version = "1", optional = true }
+        hidden = { version = "1", optional = true }
+    "#;
+    let all = sets(&library(tail, ""), "--strength all");
+    // `strong` implies `renamed`, and the other three are free.
+    assert_eq!(all.len(), 3 * 2 * 2 * 2);
+    assert!(all.iter().all(|set| !set.contains("hidden") && !set.contains("renamed,strong")));
+}
+
+#[test]
+fn every_set_obeys_the_rules() {
+    let rules = r#"
+        [package.metadata.pairwise]
+        mutually-exclusive = [["a", "b"]]
+        at-least-one = [["a", "b"]]
+        requires = { d = ["c"] }
+        never = ["e"]
+    "#;
+    let mut all = sets(&library(&[FIVE, rules].concat(), ""), "--strength all");
+    all.sort();
+    assert_eq!(all, ["a", "b", "c", "c,d", "default"]);
+}
+
+#[test]
+fn a_faulty_rule_is_an_error() {
+    let scratch = library("", "");
+    for (rules, message) in [
+        (
+            "pairwise]\nmutualy-exclusive = []",
+            "no rule `mutualy-exclusive`; did you mean `mutually-",
+        ),
+        (
+            "pairwise]\nnever = [\"defualt\"]",
+            "`defualt`, which is no feature; did you mean `default`?",
+        ),
+        (
+            "pairwise]\nmutually-exclusive = [\"a\", \"b\"]",
+            "write `mutually-exclusive = [[\"a\", \"b\"]",
+        ),
+        ("pairwise]\nnever = [\"a\"]", "the default features of `shop` break its rules"),
+        ("pairwize]\nnever = [\"e\"]", "`[package.metadata.pairwize]`; did you mean `pairwise`?"),
+    ] {
+        scratch.write(
+            "Cargo.toml",
+            &format!("{}{FIVE}[package.metadata.{rules}", package("shop", 2021)),
+        );
+        scratch.run("features --list").assert(2, &[message]);
+    }
+    let tail = "[features]\na = []\nb = [\"a\"]\n[package.metadata.pairwise]\nalways = [\"b\"]\nnever = [\"a\"]";
+    let message = "no set of the features of `shop` obeys `always = [\"b\"]` and `never = [\"a\"]`";
+    library(tail, "").run("features --list").assert(2, &[message]);
+    scratch.run("features -- check --all-features").assert(2, &["`--all-features` would override"]);
+}
