@@ -8,8 +8,7 @@ use pairwise_core::{Condition, Group, Model, Outcome, OutcomeRule, Strength};
 
 use crate::body::Exit;
 use crate::error::Errors;
-use crate::spec::Spec;
-use crate::trees;
+use crate::spec::{Purpose, Spec};
 
 /// Adds an outcome rule for each guard that `read` can make out, and reports any other `return`
 /// that nothing accounts for.
@@ -19,18 +18,22 @@ pub fn add_guards(
     read: &mut dyn FnMut(&Exit) -> Option<Condition>,
     errors: &mut Errors,
 ) {
-    let (deciders, mut guards, mut unknown) = (deciders(spec), 0, Vec::new());
+    let (deciders, mut guards, mut unknown) = (spec.deciders(), 0, Vec::new());
     let varying = |inputs: &[usize]| {
         let mut parameters = spec.sources(inputs);
         parameters.retain(|&parameter| spec.parameters[parameter].varies());
         parameters
     };
-    for exit in if is_full_product(spec, model) { &[] } else { &*spec.body.exits } {
+    let exits = if is_full_product(spec, model) { &[] } else { &*spec.body.exits };
+    for (index, exit) in exits.iter().enumerate() {
         let (possible, likely) = (varying(&exit.possible), varying(&exit.likely));
         if possible.iter().all(|parameter| deciders.contains(parameter)) {
             continue;
         }
-        match if exit.guard.is_empty() { None } else { read(exit) } {
+        let answer = spec.answer(Purpose::Guard(index)).map(|column| Condition::is(column, 1));
+        let is_readable = !exit.guard.is_empty()
+            && possible.iter().all(|&own| spec.parameters[own].iterator.is_none());
+        match if is_readable { read(exit) } else { answer } {
             Some(condition) => {
                 model.outcomes.push(OutcomeRule { condition, outcome: Outcome::Returns });
                 guards += 1;
@@ -50,15 +53,6 @@ pub fn add_guards(
         _ if spec.rules.early_returns.is_empty() => report(spec, &unknown, errors),
         _ => {}
     }
-}
-
-/// The parameters that `early_return(..)` names.
-fn deciders(spec: &Spec) -> Vec<usize> {
-    let members = spec.rules.early_returns.iter().flat_map(|rule| &rule.members);
-    let names: Vec<String> = members.map(trees::name).collect();
-    let is_named =
-        |&index: &usize| spec.parameters[index].keys.iter().any(|key| names.contains(&key.name));
-    (0..spec.parameters.len()).filter(is_named).collect()
 }
 
 /// One error serves all the exits, as one option does.
@@ -85,20 +79,20 @@ fn is_full_product(spec: &Spec, model: &Model) -> bool {
         group.strength.is_some_and(|own| own.among(group.parameters.len()) >= varying.len())
             && varying.iter().all(|parameter| group.parameters.contains(parameter))
     };
-    let is_uniform =
-        model.submodels.is_empty() && model.parameters.iter().all(|p| p.strength.is_none());
+    let is_uniform = model.submodels.is_empty()
+        && model.parameters.iter().take(spec.visible().len()).all(|p| p.strength.is_none());
     is_uniform && spans_all(spec.settings.covered_strength()) || model.groups.iter().any(is_whole)
 }
 
 /// Adds the groups that make a suite complete at `strength` under each combination of the deciders.
 /// Returns whether there are any.
 pub fn cross(spec: &Spec, model: &mut Model, strength: Strength) -> bool {
-    let deciders = deciders(spec);
+    let deciders = spec.deciders();
     if deciders.is_empty() {
         return false;
     }
     let all: Vec<usize> =
-        (0..model.parameters.len()).filter(|&p| !model.parameters[p].is_result).collect();
+        (0..spec.visible().len()).filter(|&p| !model.parameters[p].is_result).collect();
     let own = model.groups.iter().chain(&model.submodels);
     let own = own.map(|group| (group.parameters.clone(), group.strength.unwrap_or(strength)));
     let relations: Vec<_> = [(all, strength)].into_iter().chain(own).collect();

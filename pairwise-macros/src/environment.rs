@@ -19,6 +19,7 @@ pub const UPDATE: &str = "PAIRWISE_UPDATE";
 pub struct Environment(pub fn(&str) -> Option<String>);
 
 /// What the variables ask of this build.
+#[derive(Clone)]
 pub struct Requests {
     pub strength: Option<Strength>,
     pub seed: Option<u64>,
@@ -43,8 +44,10 @@ impl Environment {
         std::path::absolute(&path).unwrap_or(path)
     }
 
-    pub fn package(&self) -> Option<String> {
-        self.get("CARGO_PKG_NAME")
+    /// The command that runs this package's tests.
+    pub fn cargo_test(&self) -> String {
+        let package = self.get("CARGO_PKG_NAME").map(|name| format!(" -p {name}"));
+        format!("cargo test{}", package.unwrap_or_default())
     }
 
     pub fn requests(&self, errors: &mut Errors) -> Requests {

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::ops::Range;
 
 use pairwise_core::harness::names::start;
+use pairwise_core::harness::width;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use syn::Error;
 
@@ -56,6 +57,10 @@ impl Errors {
         result.map_err(|error| self.push(error)).ok()
     }
 
+    pub fn first_message(&self) -> Option<String> {
+        self.0.first().map(Error::to_string)
+    }
+
     pub fn count(&self) -> usize {
         self.0.len()
     }
@@ -93,13 +98,6 @@ pub fn caret_lines(text: &str, bytes: Range<usize>) -> String {
 pub fn abridged(text: &str, bytes: usize) -> String {
     let kept = start(text, bytes);
     format!("{kept}{}", if kept.len() < text.len() { "..." } else { "" })
-}
-
-/// Terminal columns, near enough for a caret: East Asian scripts and emoji take two.
-pub fn width(text: &str) -> usize {
-    let is_wide =
-        |c| matches!(c, '\u{2e80}'..='\u{d7a3}' | '\u{ff01}'..='\u{ff60}' | '\u{1f300}'..);
-    text.chars().map(|c| 1 + usize::from(is_wide(c))).sum()
 }
 
 /// A suggestion for the unknown name `wrong`, or else the first few of the `known` names.

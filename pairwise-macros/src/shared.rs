@@ -18,6 +18,8 @@ pub struct Entry {
     pub tokens: Vec<TokenTree>,
     /// Whether it came from a shared model.
     pub is_shared: bool,
+    /// For each `model = name(a, b)` that it came through, the parameters that are taken.
+    pub selections: Vec<Group>,
 }
 
 /// Expands `model! { visibility name { entries } .. }`.
@@ -79,22 +81,35 @@ pub fn splice(
     let tokens: Vec<TokenTree> = arguments.into_iter().collect();
     let mut entries = Vec::new();
     for entry in trees::split_entries(&tokens) {
-        let Some(path) = named_model(entry) else {
-            entries.push(Entry { tokens: entry.to_vec(), is_shared: false });
+        let Some((path, selection)) = named_model(entry) else {
+            entries.push(Entry {
+                tokens: trees::with_whole_key(entry),
+                is_shared: false,
+                selections: Vec::new(),
+            });
             continue;
         };
-        let inner = splice(known.next().ok_or(path)?, known)?;
-        entries.extend(inner.into_iter().map(|entry| Entry { is_shared: true, ..entry }));
+        for mut entry in splice(known.next().ok_or(path)?, known)? {
+            entry.selections.extend(selection.clone());
+            entries.push(Entry { is_shared: true, ..entry });
+        }
     }
     Ok(entries)
 }
 
-/// The path in `model = path`.
-fn named_model(entry: &[TokenTree]) -> Option<TokenStream> {
+/// The parts of `model = path` or `model = path(a, b)`.
+fn named_model(entry: &[TokenTree]) -> Option<(TokenStream, Option<Group>)> {
     let (TokenTree::Ident(key), value) = trees::assignment(entry)? else { return None };
     if key != "model" {
         return None;
     }
-    let path = trees::stream(&trees::unwrapped(value));
-    syn::Path::parse_mod_style.parse2(path.clone()).is_ok().then_some(path)
+    let value = trees::unwrapped(value);
+    let (path, selection) = match &*value {
+        [path @ .., TokenTree::Group(list)] if list.delimiter() == Delimiter::Parenthesis => {
+            (path, Some(list.clone()))
+        }
+        path => (path, None),
+    };
+    let path = trees::stream(&trees::unwrapped(path));
+    syn::Path::parse_mod_style.parse2(path.clone()).is_ok().then_some((path, selection))
 }

@@ -105,8 +105,8 @@ impl Input {
             });
         }
         let requests = environment.requests(errors);
-        let (model, beliefs) = lower::lower(&spec, errors)?;
-        let rows = rows::choose(&spec, &model, &beliefs, &requests, environment, errors)?;
+        let (model, beliefs) = lower::lower(&mut spec, errors)?;
+        let rows = rows::choose(&mut spec, &model, &beliefs, &requests, environment, errors)?;
         expand::expand(&spec, &model, &beliefs, &rows, &requests, errors)
     }
 }

@@ -65,6 +65,8 @@ fn deep_nesting_is_refused_however_it_is_written() {
     for rule in rules {
         assert!(with_rule(&rule).unwrap_err().contains("more than 256 levels"));
     }
+    let quoted = format!("n in 0..3, where \"{}n > 0{}\"", "(".repeat(DEPTH), ")".repeat(DEPTH));
+    assert_refused(&quoted, "(n: u8)", "more than 256 levels");
     let list = format!("n = [{}1{}]", "(".repeat(DEPTH), ")".repeat(DEPTH));
     assert_refused(&list, "(n: u8)", "more than 256 levels");
 }

@@ -43,11 +43,11 @@ pub fn unwrapped(tokens: &[TokenTree]) -> Vec<TokenTree> {
     }
 }
 
-/// The last token that is not punctuation, looking inside groups.
-pub fn last_token(tokens: TokenStream) -> Option<TokenTree> {
+/// The string that ends an attribute, such as `#[ignore = ".."]` or `#[should_panic(expected = "..")]`.
+pub fn last_string(tokens: TokenStream) -> Option<syn::LitStr> {
     match tokens.into_iter().filter(|token| !matches!(token, TokenTree::Punct(_))).last()? {
-        TokenTree::Group(group) => last_token(group.stream()),
-        token => Some(token),
+        TokenTree::Group(group) => last_string(group.stream()),
+        token => syn::parse2(token.into()).ok(),
     }
 }
 
@@ -75,6 +75,29 @@ pub fn assignment(tokens: &[TokenTree]) -> Option<(&TokenTree, &[TokenTree])> {
     (equals.as_char() == '=' && !is_longer_operator).then_some((key, value))
 }
 
+/// An entry whose key, if it is a field such as `config.level`, has been made one token.
+pub fn with_whole_key(entry: &[TokenTree]) -> Vec<TokenTree> {
+    let start = 2 * entry.chunks_exact(2).take_while(|pair| is_punct(&pair[0], '#')).count();
+    let is_field = |pair: &&[TokenTree]| {
+        is_punct(&pair[0], '.') && matches!(pair[1], TokenTree::Ident(_) | TokenTree::Literal(_))
+    };
+    let end = start
+        + 1
+        + 2 * entry
+            .get(start + 1..)
+            .unwrap_or_default()
+            .chunks_exact(2)
+            .take_while(is_field)
+            .count();
+    let mut entry = entry.to_vec();
+    if end > start + 1 && matches!(entry[start], TokenTree::Ident(_)) {
+        let mut key = Group::new(Delimiter::None, stream(&entry[start..end]));
+        key.set_span(entry[end - 1].span());
+        entry.splice(start..end, [key.into()]);
+    }
+    entry
+}
+
 /// An identifier without `r#`.
 pub fn name(ident: &Ident) -> String {
     let text = ident.to_string();
@@ -93,12 +116,58 @@ pub fn mentions(tokens: TokenStream, word: &str) -> bool {
 /// The names in the tokens that may be variables or generic parameters, at any depth: not fields,
 /// methods or the later segments of paths, but also those that a format string captures.
 pub fn variables(tokens: TokenStream) -> Vec<String> {
+    names_unless(tokens, &|_| false)
+}
+
+/// The same without the names of modules and macros, nor unless `may_be_called` those of functions.
+/// An argument may share its name with any of those, or with a closure's parameter.
+pub fn locals(tokens: TokenStream, may_be_called: bool) -> Vec<String> {
+    names_unless(without_closure_parameters(tokens), &|after| match after {
+        [TokenTree::Group(group), ..] => {
+            !may_be_called && group.delimiter() == Delimiter::Parenthesis
+        }
+        [bang, TokenTree::Group(_), ..] => is_punct(bang, '!'),
+        [first, second, ..] => is_punct(first, ':') && is_punct(second, ':'),
+        _ => false,
+    })
+}
+
+/// The tokens without each closure's own parameters, as in `(1..4).map(|n| n * n)`.
+fn without_closure_parameters(tokens: TokenStream) -> TokenStream {
+    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    let start = usize::from(tokens.first().is_some_and(|first| is_word(first, "move")));
+    let bound = match &tokens[start..] {
+        [bar, rest @ ..] if is_punct(bar, '|') => {
+            variables(rest.iter().take_while(|t| !is_punct(t, '|')).cloned().collect())
+        }
+        _ => Vec::new(),
+    };
+    let inner = |token: TokenTree| match &token {
+        TokenTree::Group(group) => {
+            regrouped(group, without_closure_parameters(group.stream())).into()
+        }
+        _ => token,
+    };
+    let tokens = tokens.into_iter().map(inner).collect();
+    if bound.is_empty() {
+        tokens
+    } else {
+        replace_roots(tokens, &mut |root| bound.contains(&name(root)).then(|| quote!(_)))
+    }
+}
+
+/// `is_item` is given the tokens after a name.
+fn names_unless(tokens: TokenStream, is_item: &dyn Fn(&[TokenTree]) -> bool) -> Vec<String> {
     let tokens: Vec<TokenTree> = tokens.into_iter().collect();
     let mut names = Vec::new();
     for (at, token) in tokens.iter().enumerate() {
         match token {
-            TokenTree::Ident(ident) if !continues_path(&tokens[..at]) => names.push(name(ident)),
-            TokenTree::Group(group) => names.extend(variables(group.stream())),
+            TokenTree::Ident(ident)
+                if !continues_path(&tokens[..at]) && !is_item(&tokens[at + 1..]) =>
+            {
+                names.push(name(ident))
+            }
+            TokenTree::Group(group) => names.extend(names_unless(group.stream(), is_item)),
             TokenTree::Literal(literal) => {
                 for after_brace in literal.to_string().replace("{{", "").split('{').skip(1) {
                     let inside = after_brace.split('}').next().unwrap_or_default();
@@ -190,9 +259,10 @@ pub fn split_entries(tokens: &[TokenTree]) -> Vec<&[TokenTree]> {
     entries
 }
 
-/// Whether a `>` comes soon, and before the `=` of the next entry.
+/// Whether a `>` comes soon, and before the `=`, `in` or `where` of the next entry.
 fn closes_angle(tokens: &[TokenTree]) -> bool {
-    let decisive = tokens.iter().take(64).find(|t| is_punct(t, '>') || is_punct(t, '='));
+    let begins_entry = |t| is_punct(t, '=') || is_word(t, "where") || is_word(t, "in");
+    let decisive = tokens.iter().take(64).find(|t| is_punct(t, '>') || begins_entry(t));
     decisive.is_some_and(|token| is_punct(token, '>'))
 }
 

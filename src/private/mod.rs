@@ -3,6 +3,7 @@
 pub mod check;
 mod files;
 mod parsing;
+pub mod run_time;
 
 use std::fmt;
 use std::io::{self, Write};
@@ -29,7 +30,7 @@ impl fmt::Debug for Failed {
 // Attributes such as `#[gtest]` and `#[proptest]` ask this of a test's error.
 impl fmt::Display for Failed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("this row failed")
+        f.write_str("the cause is printed above")
     }
 }
 
@@ -39,6 +40,12 @@ impl std::error::Error for Failed {}
 /// of one, by an abort or by a timeout. The test harness hides them when it passes.
 pub fn announce(rows: &[&str], row: usize) {
     eprint!("{}", rows[row]);
+}
+
+/// The body of a test that stands for rows which could not be made.
+pub fn fail(message: &str) -> Verdict {
+    eprintln!("{message}");
+    Err(Failed)
 }
 
 pub fn no_such_row() -> ! {

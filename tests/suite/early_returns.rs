@@ -1,6 +1,6 @@
 //! Bodies that return early.
 
-#![allow(clippy::needless_return, clippy::manual_assert, reason = "the shapes under test")]
+#![allow(clippy::needless_return, clippy::many_single_char_names, reason = "the shapes under test")]
 
 use std::collections::BTreeSet;
 
@@ -106,11 +106,12 @@ fn harmless(#[row] row: Row, n: u8, a: bool, b: bool, _c: bool) -> Result<(), u8
         }
         inner(a)
     };
-    let _future = async move {
+    let future = async move {
         if a {
             return;
         }
     };
+    drop(future);
     if [n].iter().any(|&x| return x > 2 || closure(x) > 2) {
         return Err(n);
     }

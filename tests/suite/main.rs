@@ -16,6 +16,7 @@ mod names;
 mod plans;
 mod rows;
 mod rstest_matrices;
+mod run_time;
 mod scratch;
 mod shared_models;
 mod strategies;

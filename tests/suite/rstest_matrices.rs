@@ -77,6 +77,7 @@ async fn awaited(
     #[values(vec![1])]
     list: &[u8],
 ) {
+    tokio::task::yield_now().await;
     assert!(n >= list[0]);
 }
 

@@ -43,3 +43,35 @@ fn a_function_may_add_to_a_model_and_override_its_options() {
     assert_eq!(names("shared_models::as_defined").len(), 3);
     assert_eq!(pairs(&names("shared_models::extended")).len(), 43 + 2 * 22 + 3);
 }
+
+pairwise::model! {
+    modifiers {
+        padding = ["none", "zero", "space"],
+        width = 0..3,
+        repr = ["short", "long"],
+        T = [u8, Vec<u8>],
+        sign = [false, true],
+        constraint = padding == "none" => width == 0,
+        constraint = repr == "long" => width > 0,
+        should_panic(when = padding == "space" && (width == 0 || width > 0) && sign),
+        ignore(when = padding == "zero" && width == 2),
+    }
+}
+
+#[pairwise(model = modifiers(padding, repr, sign))]
+fn some_parameters(padding: &str, repr: &str, sign: bool) {
+    assert!((padding, repr) != ("none", "long") && !(padding == "space" && sign));
+}
+
+#[pairwise(model = modifiers(padding, repr), padding = [none, "zero"])]
+fn narrowed(_padding: &str, _repr: &str) {}
+
+#[test]
+fn a_function_takes_part_of_a_model_and_its_rules_still_hold() {
+    let tests = names("shared_models::some_parameters");
+    assert_eq!(crate::listing::pairs(&tests).len(), 5 + 6 + 4);
+    assert!(crate::listing::ignored("shared_models::some_parameters").is_empty());
+    let expected =
+        ["padding_none__repr_short", "padding_zero__repr_long", "padding_zero__repr_short"];
+    assert_eq!(names("shared_models::narrowed"), expected);
+}

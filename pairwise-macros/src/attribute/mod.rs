@@ -2,6 +2,7 @@
 
 mod parameter;
 mod rules;
+mod selection;
 mod settings;
 mod value;
 
@@ -10,7 +11,7 @@ use quote::quote;
 use syn::{LitStr, Meta};
 
 pub use parameter::{Key, Origin, Parameter};
-pub use rules::{GroupRule, Include, OutcomeRule};
+pub use rules::{GroupRule, Include, OutcomeRule, RustRule};
 pub use settings::Settings;
 pub use value::{Cell, Form, Value};
 
@@ -53,12 +54,16 @@ pub struct Attribute {
 #[derive(Default)]
 pub struct Rules {
     pub constraints: Vec<Phrase>,
+    /// Those that follow `where`.
+    pub wheres: Vec<RustRule>,
     pub includes: Vec<Include>,
     pub groups: Vec<GroupRule>,
     pub submodels: Vec<GroupRule>,
     pub outcomes: Vec<OutcomeRule>,
     /// Those of the function and of its shared models.
     pub early_returns: Vec<GroupRule>,
+    /// The function's shorter lists for parameters of its models.
+    pub narrowings: Vec<Parameter>,
 }
 
 /// The path of the `pairwise` crate, from `crate = path`.
@@ -74,14 +79,26 @@ pub fn facade(arguments: TokenStream) -> TokenStream {
 impl Attribute {
     pub fn read(entries: &[Entry], function: &Function, errors: &mut Errors) -> Self {
         let settings = SettingList::default();
-        let mut reader =
-            Reader { attribute: Self::default(), settings, value_count: 0, function, errors };
+        let iterated = entries.iter().filter_map(|entry| iteration(Marker::take(&entry.tokens).1));
+        let iterated = iterated
+            .filter_map(|(key, _)| Parameter::skipped(key))
+            .flat_map(|own| own.keys)
+            .collect();
+        let mut reader = Reader {
+            attribute: Self::default(),
+            settings,
+            value_count: 0,
+            iterated,
+            function,
+            errors,
+        };
         for entry in entries {
             let mut rest = &*entry.tokens;
             while !rest.is_empty() {
-                rest = reader.entry(rest, entry.is_shared);
+                rest = reader.entry(rest, entry);
             }
         }
+        selection::check(entries, &reader.attribute, function, reader.errors);
         Self { settings: reader.settings.finish(reader.errors), ..reader.attribute }
     }
 }
@@ -90,19 +107,38 @@ struct Reader<'a> {
     attribute: Attribute,
     settings: SettingList,
     value_count: usize,
+    /// The keys that are written with `in`.
+    iterated: Vec<Key>,
     function: &'a Function,
     errors: &'a mut Errors,
 }
 
 impl Reader<'_> {
     /// Reads one entry. Returns what follows it when a comma is missing.
-    fn entry<'t>(&mut self, tokens: &'t [TokenTree], is_shared: bool) -> &'t [TokenTree] {
-        let (markers, tokens) = Marker::take(tokens);
+    fn entry<'t>(&mut self, tokens: &'t [TokenTree], entry: &Entry) -> &'t [TokenTree] {
+        let ((markers, tokens), is_shared) = (Marker::take(tokens), entry.is_shared);
         let mut rest = &tokens[tokens.len()..];
+        if let Some((key, iterator)) = iteration(tokens) {
+            for marker in markers {
+                self.errors.add(marker.site, "a parameter written with `in` can have no markers");
+            }
+            if let Some(mut parameter) = Parameter::iterated(key, iterator, self.errors) {
+                parameter.is_hidden = !selection::takes(entry, &parameter.keys);
+                self.add(parameter, entry);
+            }
+            return rest;
+        }
         match (trees::assignment(tokens), tokens) {
-            (Some((key, value)), _) if self.is_parameter(key, value) => {
+            (_, [keyword, condition @ ..]) if trees::is_word(keyword, "where") => {
+                if condition.is_empty() {
+                    self.errors.add(keyword.span(), "write a condition after `where`");
+                } else {
+                    self.attribute.rules.wheres.extend(self.errors.keep(RustRule::read(condition)));
+                }
+            }
+            (Some((key, value)), _) if self.is_parameter(key, value, entry) => {
                 let (value, after) = split_after_list(value);
-                self.parameter(key, value, &markers);
+                self.parameter(key, value, &markers, entry);
                 return self.expect_end(after);
             }
             (Some((TokenTree::Ident(key), value)), _) => self.assigned(key, value, is_shared),
@@ -129,12 +165,20 @@ impl Reader<'_> {
         self.expect_end(rest)
     }
 
-    fn parameter(&mut self, key: &TokenTree, value: &[TokenTree], markers: &[Marker]) {
+    fn parameter(
+        &mut self,
+        key: &TokenTree,
+        value: &[TokenTree],
+        markers: &[Marker],
+        entry: &Entry,
+    ) {
         if self.value_count > MOST_VALUES {
             self.attribute.parameters.extend(Parameter::skipped(key));
             return;
         }
-        let Some(mut parameter) = Parameter::read(key, value, markers, self.function, self.errors)
+        let is_taken = |keys: &[Key]| selection::takes(entry, keys);
+        let Some(mut parameter) =
+            Parameter::read(key, value, markers, &is_taken, self.function, self.errors)
         else {
             return;
         };
@@ -145,7 +189,11 @@ impl Reader<'_> {
             self.errors.add(key.span(), message);
             parameter.is_broken = true;
         }
-        self.attribute.parameters.push(parameter);
+        self.add(parameter, entry);
+    }
+
+    fn add(&mut self, parameter: Parameter, entry: &Entry) {
+        self.attribute.parameters.push(Parameter { is_shared: entry.is_shared, ..parameter });
     }
 
     fn expect_end<'t>(&mut self, rest: &'t [TokenTree]) -> &'t [TokenTree] {
@@ -158,7 +206,7 @@ impl Reader<'_> {
     }
 
     /// An option is never a list or a range, so an argument may have an option's name.
-    fn is_parameter(&self, key: &TokenTree, value: &[TokenTree]) -> bool {
+    fn is_parameter(&self, key: &TokenTree, value: &[TokenTree], entry: &Entry) -> bool {
         let TokenTree::Ident(key) = key else { return true };
         let value = trees::unwrapped(value);
         if trees::delimited(&value, Delimiter::Bracket).is_some() {
@@ -169,7 +217,9 @@ impl Reader<'_> {
             let is_range = value.windows(2).any(|pair| pair.iter().all(is_dot));
             return is_range && self.is_argument(key);
         }
-        self.is_argument(key) || !split_after_list(&value).1.is_empty()
+        self.is_argument(key)
+            || !entry.selections.is_empty()
+            || !split_after_list(&value).1.is_empty()
     }
 
     fn is_argument(&self, key: &Ident) -> bool {
@@ -183,6 +233,17 @@ impl Reader<'_> {
         match trees::name(key).as_str() {
             "constraint" if value.is_empty() => self.misused(key),
             "constraint" => {
+                if !self.iterated.is_empty()
+                    && let Ok(rule) = RustRule::read(value)
+                    && let Some(Key { name, .. }) = rule.names(&self.iterated)
+                {
+                    let message = format!(
+                        "the values of `{name}` are known only when the test runs; write `where {}`",
+                        rule.text
+                    );
+                    self.errors.add(rule.site, message);
+                    return;
+                }
                 let constraint = self.errors.keep(Phrase::condition(value));
                 self.attribute.rules.constraints.extend(constraint);
             }
@@ -210,13 +271,19 @@ impl Reader<'_> {
                 _ => self.misused(key),
             },
             _ if entries.is_empty() => self.misused(key),
-            "include" => rules.includes.extend(errors.keep(Include::read(&entries, site))),
+            "include" => {
+                rules.includes.extend(errors.keep(Include::read(&entries, site, &self.iterated)))
+            }
             "group" => rules.groups.extend(errors.keep(GroupRule::read(&entries, site, is_shared))),
             "submodel" => {
                 rules.submodels.extend(errors.keep(GroupRule::read(&entries, site, is_shared)));
             }
             "should_panic" | "ignore" | "invalid" => {
-                rules.outcomes.extend(errors.keep(OutcomeRule::read(key, &entries)));
+                rules.outcomes.extend(errors.keep(OutcomeRule::read(
+                    key,
+                    &entries,
+                    &self.iterated,
+                )));
             }
             "test_attr" if self.attribute.test_attr.is_some() => {
                 errors.add(key.span(), "`test_attr` is repeated; write the others as attributes");
@@ -238,6 +305,11 @@ impl Reader<'_> {
             None if name == "model" => {
                 "write this option as `model = \"file\"` or `model = shared_model`".into()
             }
+            None if ["exclude", "except", "skip", "forbid"].contains(&&*name) => {
+                format!(
+                    "there is no option `{name}`; to leave rows out, write `constraint = !(a == 1 && b == 2)`"
+                )
+            }
             None if is_option(&name) => format!("write this option as `{name} = value`"),
             None if self.is_argument(key) => {
                 self.attribute.parameters.push(Parameter::broken(vec![key.into()]));
@@ -255,6 +327,12 @@ impl Reader<'_> {
         };
         self.errors.add(key.span(), message);
     }
+}
+
+/// Splits `key in iterator`.
+fn iteration(tokens: &[TokenTree]) -> Option<(&TokenTree, &[TokenTree])> {
+    let [key, keyword, iterator @ ..] = tokens else { return None };
+    trees::is_word(keyword, "in").then_some((key, iterator))
 }
 
 fn options() -> impl Iterator<Item = &'static str> {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use pairwise_core::{Comparison, limits};
-use proc_macro2::{Delimiter, Ident, Span, TokenTree};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 
 use super::value::{Form, Marker, Value};
 use crate::error::{Errors, Site, abridged};
@@ -21,9 +21,18 @@ pub struct Parameter {
     pub exhaustive: Option<Site>,
     /// Whether an error was reported in it, so that nothing more should be said of it.
     pub is_broken: bool,
+    /// What follows `in`. Its values then are a stand-in, or the labels in its plan.
+    pub iterator: Option<Vec<TokenTree>>,
+    /// Whether it comes from a shared model.
+    pub is_shared: bool,
+    /// Whether it is only there for the rules, and has no argument and no part in a test's name.
+    pub is_hidden: bool,
+    /// The values that the function keeps of a model's list, if not all.
+    pub narrowed: Option<Vec<usize>>,
 }
 
-/// The name of an argument or a generic parameter.
+/// The name of an argument, of a generic parameter, or of a field such as `config.level`.
+#[derive(Clone)]
 pub struct Key {
     pub name: String,
     pub span: Span,
@@ -43,16 +52,54 @@ impl From<&Ident> for Key {
     }
 }
 
+impl Key {
+    pub fn read(tokens: &[TokenTree]) -> Option<Self> {
+        match &*trees::unwrapped(&trees::with_whole_key(tokens)) {
+            [TokenTree::Ident(name)] => Some(name.into()),
+            [TokenTree::Ident(root), dot, fields @ ..]
+                if trees::is_punct(dot, '.') && trees::with_whole_key(tokens).len() == 1 =>
+            {
+                let fields: String = fields.iter().map(TokenTree::to_string).collect();
+                Some(Self { name: format!("{}.{fields}", trees::name(root)), span: root.span() })
+            }
+            _ => None,
+        }
+    }
+
+    /// The argument's name, and the path of a field in it, which may be empty.
+    pub fn split(&self) -> (&str, &str) {
+        self.name.split_at(self.name.find('.').unwrap_or(self.name.len()))
+    }
+
+    /// The code that takes the field out of its argument.
+    pub fn field(&self) -> TokenStream {
+        trees::respanned(
+            self.split().1.parse().unwrap_or_default(),
+            Span::call_site().located_at(self.span),
+        )
+    }
+}
+
 impl Parameter {
     pub fn new(key: Key, values: Vec<Value>, origin: Origin) -> Self {
-        let site = key.span.into();
-        Self { keys: vec![key], values, origin, site, exhaustive: None, is_broken: false }
+        Self { values, origin, is_broken: false, ..Self::broken(vec![key]) }
     }
 
     /// Keys that have had their error, and that rules may name without another.
     pub fn broken(keys: Vec<Key>) -> Self {
         let (site, origin) = (keys[0].span.into(), Origin::Attribute);
-        Self { keys, values: Vec::new(), origin, site, exhaustive: None, is_broken: true }
+        Self {
+            keys,
+            values: Vec::new(),
+            origin,
+            site,
+            exhaustive: None,
+            is_broken: true,
+            iterator: None,
+            is_shared: false,
+            is_hidden: false,
+            narrowed: None,
+        }
     }
 
     pub(super) fn skipped(key: &TokenTree) -> Option<Self> {
@@ -64,11 +111,13 @@ impl Parameter {
         key: &TokenTree,
         value: &[TokenTree],
         markers: &[Marker],
+        is_taken: &dyn Fn(&[Key]) -> bool,
         function: &Function,
         errors: &mut Errors,
     ) -> Option<Self> {
         let keys = errors.keep(read_keys(key))?;
-        let mut parameter = Self { site: key.span().into(), ..Self::broken(keys) };
+        let mut parameter =
+            Self { site: key.span().into(), is_hidden: !is_taken(&keys), ..Self::broken(keys) };
         for marker in markers {
             if marker.name == "exhaustive" && marker.arguments.is_none() {
                 parameter.exhaustive = Some(marker.site);
@@ -90,6 +139,29 @@ impl Parameter {
         Some(parameter)
     }
 
+    /// Reads `key in iterator`.
+    pub(super) fn iterated(
+        key: &TokenTree,
+        iterator: &[TokenTree],
+        errors: &mut Errors,
+    ) -> Option<Self> {
+        let keys = errors.keep(read_keys(key))?;
+        let mut parameter = Self { site: key.span().into(), ..Self::broken(keys) };
+        if iterator.is_empty() {
+            errors.add(key.span(), "write the values after `in`, as any `IntoIterator`");
+            return Some(parameter);
+        }
+        parameter.values = vec![parameter.labelled("unplanned")];
+        Some(Self { iterator: Some(trees::expression(iterator)), is_broken: false, ..parameter })
+    }
+
+    /// A value after `in`, of which the macro knows at most the label.
+    pub fn labelled(&self, label: &str) -> Value {
+        let unknown = |_| Form::single(&[Ident::new("_", self.site.0).into()]).cells.remove(0);
+        let cells = self.keys.iter().map(unknown).collect();
+        Value::new(Form { cells, site: self.site, text: Some(label.to_owned()) })
+    }
+
     /// Reads the contents of a list.
     pub fn fill(
         &mut self,
@@ -98,8 +170,18 @@ impl Parameter {
         function: &Function,
         errors: &mut Errors,
     ) {
+        // A parameter that the function leaves out has only its spelling to show that it is a type.
+        let is_hidden_type = |key: &Key| {
+            self.is_hidden
+                && key.name.starts_with(char::is_uppercase)
+                && !matches!(tokens.first(), Some(TokenTree::Literal(_)))
+        };
         let grammar = |key: &Key| {
-            if function.is_type_parameter(&key.name) { Grammar::Type } else { Grammar::Expression }
+            if function.is_type_parameter(&key.name) || is_hidden_type(key) {
+                Grammar::Type
+            } else {
+                Grammar::Expression
+            }
         };
         let grammars: Vec<Grammar> = self.keys.iter().map(grammar).collect();
         let before = errors.count();
@@ -162,15 +244,23 @@ impl Parameter {
     fn read_range(&self, tokens: &[TokenTree]) -> syn::Result<Vec<Value>> {
         let (name, phrase) = (self.name(), Phrase::value(tokens));
         let site = if tokens.is_empty() { self.site } else { Site::of(tokens) };
+        let found = abridged(&phrase.spelling(), 100);
         let (Node::Range(start, end_rule, end), [_]) = (&phrase.expr.node, &*self.keys) else {
-            let found = abridged(&phrase.spelling(), 40);
-            let list = if matches!(phrase.expr.node, Node::Literal(_)) { &found } else { ".." };
-            return Err(site.error(format!("values go in a list; write `{name} = [{list}]`")));
+            return Err(site.error(match phrase.expr.node {
+                Node::Literal(_) => format!("values go in a list; write `{name} = [{found}]`"),
+                _ if tokens.is_empty() => format!("values go in a list; write `{name} = [..]`"),
+                _ => format!("the macro cannot see these values; write `{name} in {found}`, or list them in `[..]`"),
+            }));
         };
+        if start.is_none() || end.is_none() {
+            return Err(site.error("a range of values needs both its ends"));
+        }
         let (Some(Literal::Integer(start, start_type)), Some(Literal::Integer(end, end_type))) =
             (start.as_ref().and_then(|e| e.literal()), end.as_ref().and_then(|e| e.literal()))
         else {
-            return Err(site.error("a range needs an integer literal at each end; or write a list"));
+            return Err(site.error(format!(
+                "the macro knows a range only between integer literals; write `{name} in {found}`"
+            )));
         };
         let count =
             end.saturating_sub(start).saturating_add((*end_rule != Comparison::Less).into());
@@ -212,7 +302,7 @@ impl Parameter {
 
     /// Whether it is not the same in every row.
     pub fn varies(&self) -> bool {
-        self.values.len() != 1
+        !self.is_hidden && (self.values.len() != 1 || self.iterator.is_some())
     }
 
     /// Each form, as the index of a value and of one of its forms. The first forms come first, so
@@ -246,11 +336,7 @@ fn read_keys(key: &TokenTree) -> syn::Result<Vec<Key>> {
         TokenTree::Group(group) if group.delimiter() != Delimiter::Bracket => trees::inside(group),
         _ => vec![key.clone()],
     };
-    let name = |tokens: &[TokenTree]| match &*trees::unwrapped(tokens) {
-        [TokenTree::Ident(name)] => Some(Key::from(name)),
-        _ => None,
-    };
-    let keys: Option<Vec<Key>> = trees::split_entries(&tokens).into_iter().map(name).collect();
+    let keys: Option<Vec<Key>> = trees::split_entries(&tokens).into_iter().map(Key::read).collect();
     let message = "expected the name of an argument, or several such as `(input, want)`";
     keys.filter(|keys| !keys.is_empty()).ok_or_else(|| syn::Error::new(key.span(), message))
 }

@@ -1,23 +1,27 @@
 //! The options that are written like calls.
 
 use pairwise_core::{Outcome, Strength};
-use proc_macro2::{Ident, TokenTree};
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::quote;
 use syn::{LitStr, Result};
 
-use super::settings::Choice;
-use crate::error::{Site, suggest};
+use super::parameter::Key;
+use super::settings::{self, Choice};
+use crate::error::{Site, abridged, suggest};
 use crate::syntax::Phrase;
 use crate::trees;
 
 /// `include(parameter = value, ..)`
 pub struct Include {
-    pub cells: Vec<(Ident, Phrase)>,
+    pub cells: Vec<(Key, Phrase)>,
+    /// The cells of parameters that are written with `in`, which the test evaluates.
+    pub iterated: Vec<(Key, Vec<TokenTree>)>,
     pub site: Site,
 }
 
 /// `group(a, b, strength = 2)`, `submodel(a, b, strength = 2)` or `early_return(a, b)`
 pub struct GroupRule {
-    pub members: Vec<Ident>,
+    pub members: Vec<Key>,
     pub strength: Option<Strength>,
     pub site: Site,
     pub is_shared: bool,
@@ -30,17 +34,81 @@ pub struct OutcomeRule {
     pub condition: Phrase,
     /// The expected message, or the reason.
     pub text: Option<LitStr>,
+    /// The condition, if it is for Rust to evaluate.
+    pub rust: Option<RustRule>,
+}
+
+/// A condition that the test evaluates, as the macro cannot.
+#[derive(Clone)]
+pub struct RustRule {
+    pub code: TokenStream,
+    pub text: String,
+    pub site: Site,
+}
+
+impl RustRule {
+    /// Reads any Rust, quoted or not, with `a => b` for "if a, then b".
+    pub fn read(tokens: &[TokenTree]) -> Result<Self> {
+        let site = Site::of(tokens);
+        let tokens = match settings::string(tokens) {
+            Some(text) if is_too_deep(&text.value()) => return Err(site.error(trees::too_deep())),
+            Some(text) => text.parse::<TokenStream>()?.into_iter().collect(),
+            None => trees::expression(tokens),
+        };
+        let (mut code, mut rest) = (TokenStream::new(), &*tokens);
+        let is_arrow =
+            |pair: &[TokenTree]| trees::is_punct(&pair[0], '=') && trees::is_punct(&pair[1], '>');
+        while let Some(arrow) = rest.windows(2).position(is_arrow) {
+            let premise = &rest[..arrow];
+            code.extend(quote!(!(#(#premise)*) ||));
+            rest = &rest[arrow + 2..];
+        }
+        code.extend(rest.iter().cloned());
+        Ok(Self { code, text: abridged(&Phrase::value(&tokens).spelling(), 200), site })
+    }
+
+    /// The first of these keys that it names.
+    pub fn names<'k>(&self, keys: &'k [Key]) -> Option<&'k Key> {
+        let (names, text) =
+            (trees::locals(self.code.clone(), false), self.code.to_string().replace(' ', ""));
+        let is_named = |key: &&Key| {
+            let root = key.split().0;
+            names.iter().any(|name| name == root || name.strip_prefix('_') == Some(root))
+                && text.contains(&key.name)
+        };
+        keys.iter().find(is_named)
+    }
+}
+
+/// Whether parsing the text as tokens might overflow the stack.
+fn is_too_deep(text: &str) -> bool {
+    let mut depth = 0usize;
+    text.chars().any(|character| {
+        depth = (depth + usize::from("([{".contains(character)))
+            .saturating_sub(")]}".contains(character).into());
+        depth > pairwise_core::limits::NESTING
+    })
 }
 
 impl Include {
-    pub fn read(entries: &[&[TokenTree]], site: Site) -> Result<Self> {
-        let cell = |entry: &&[TokenTree]| match trees::assignment(entry) {
-            Some((TokenTree::Ident(key), value @ [_, ..])) => {
-                Ok((key.clone(), Phrase::value(value)))
+    /// `iterated` are the keys that are written with `in`.
+    pub fn read(entries: &[&[TokenTree]], site: Site, iterated: &[Key]) -> Result<Self> {
+        let mut include = Self { cells: Vec::new(), iterated: Vec::new(), site };
+        for entry in entries {
+            let whole = trees::with_whole_key(entry);
+            let cell = trees::assignment(&whole).filter(|(_, value)| !value.is_empty());
+            let Some((Some(key), value)) =
+                cell.map(|(key, value)| (Key::read(std::slice::from_ref(key)), value))
+            else {
+                return Err(Site::of(entry).error("expected `parameter = value`"));
+            };
+            if iterated.iter().any(|own| own.name == key.name) {
+                include.iterated.push((key, trees::expression(value)));
+            } else {
+                include.cells.push((key, Phrase::value(value)));
             }
-            _ => Err(Site::of(entry).error("expected `parameter = value`")),
-        };
-        Ok(Self { cells: entries.iter().map(cell).collect::<Result<_>>()?, site })
+        }
+        Ok(include)
     }
 }
 
@@ -48,8 +116,8 @@ impl GroupRule {
     pub fn read(entries: &[&[TokenTree]], site: Site, is_shared: bool) -> Result<Self> {
         let (mut members, mut strength) = (Vec::new(), None);
         for entry in entries {
-            match (trees::assignment(entry), entry) {
-                (_, [TokenTree::Ident(member)]) => members.push(member.clone()),
+            match (trees::assignment(entry), Key::read(entry)) {
+                (_, Some(member)) => members.push(member),
                 (Some((TokenTree::Ident(key), value)), _)
                     if key == "strength" && strength.is_none() =>
                 {
@@ -67,19 +135,27 @@ impl GroupRule {
 }
 
 impl OutcomeRule {
-    pub fn read(key: &Ident, entries: &[&[TokenTree]]) -> Result<Self> {
+    /// `iterated` are the keys that are written with `in`.
+    pub fn read(key: &Ident, entries: &[&[TokenTree]], iterated: &[Key]) -> Result<Self> {
         let (outcome, keys) = match key.to_string().as_str() {
             "ignore" => (Outcome::Ignored, &["when", "reason"][..]),
             "invalid" => (Outcome::Rejected, &["when"][..]),
             _ => (Outcome::Panics, &["when", "expected"][..]),
         };
-        let (mut condition, mut text) = (None, None);
+        let (mut condition, mut text, mut rust) = (None, None, None);
         for entry in entries {
-            let Some((TokenTree::Ident(name), value)) = trees::assignment(entry) else {
-                return Err(Site::of(entry).error("write `when = ` before the condition"));
+            let (name, value) = match (trees::assignment(entry), entry) {
+                (Some((TokenTree::Ident(name), value)), _) => (name, value),
+                (_, [TokenTree::Ident(name), value @ ..]) if name == "where" => (name, value),
+                _ => return Err(Site::of(entry).error("write `when = ` before the condition")),
             };
-            let is_repeated = if name == "when" {
-                condition.replace(Phrase::condition(value)?).is_some()
+            let is_repeated = if name == "when" || name == "where" {
+                rust = RustRule::read(value)
+                    .ok()
+                    .filter(|rule| name == "where" || rule.names(iterated).is_some());
+                let phrase =
+                    if rust.is_some() { Phrase::value(value) } else { Phrase::condition(value)? };
+                condition.replace(phrase).is_some()
             } else if keys.iter().any(|key| name == key) {
                 text.replace(LitStr::expect(name, value)?.value).is_some()
             } else {
@@ -98,6 +174,6 @@ impl OutcomeRule {
                 format!("`{key}` needs `when = condition`; for every row, write `#[{key}]`");
             syn::Error::new(key.span(), message)
         })?;
-        Ok(Self { key: key.clone(), outcome, condition, text })
+        Ok(Self { key: key.clone(), outcome, condition, text, rust })
     }
 }

@@ -90,7 +90,7 @@ impl<'a> Checker<'a> {
             attributes.filter(|own| is_lint_level(own) || is_named(own, "track_caller"));
         quote! {
             #(#attributes)*
-            #asyncness fn #name #generics(__beliefs: &'static str, #arguments) #output #where_clause {
+            #asyncness fn #name #generics(__beliefs: &str, #arguments) #output #where_clause {
                 use #support::check as __check;
                 #rules #guards #call
             }

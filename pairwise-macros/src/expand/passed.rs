@@ -4,7 +4,8 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::Attribute;
 
-use super::call::{Caller, generic_name, mutability, passed_name, visible_name};
+use super::arguments::{Source, generic_name, mutability, passed_name, visible_name};
+use super::call::Caller;
 use super::one_level_down;
 use crate::function::{self, Function, has_attribute, is_named};
 use crate::rows::Test;
@@ -23,8 +24,9 @@ pub struct Passed {
 
 impl Passed {
     /// The arguments for one test. `failure` is what it returns to fail.
-    pub fn of(caller: &Caller, test: &Test, name: &str, failure: &TokenStream) -> Self {
+    pub fn of(caller: &Caller, test: &Test, failure: &TokenStream) -> Self {
         let (function, support) = (&caller.spec.function, caller.support);
+        let (arguments, source) = (&caller.arguments, Source::Test { test, is_in_runner: false });
         let mut passed = Self::default();
         let mut types = TokenStream::new();
         for (index, argument) in
@@ -32,7 +34,7 @@ impl Passed {
         {
             let (own, inner) = (visible_name(argument, index), passed_name(index));
             let received =
-                caller.substitute(test, function.received_type(argument).into_token_stream());
+                arguments.substitute(source, function.received_type(argument).into_token_stream());
             passed.for_runner.extend(quote!(#inner: #received,));
             if has_attribute(argument, function::LOG_HELPER) {
                 let helper = Ident::new(&own.to_string(), Span::call_site());
@@ -48,17 +50,16 @@ impl Passed {
                 .iter()
                 .filter(|a| !(is_named(a, "expect") || is_from_row && is_ours(a)));
             // To rstest this is a fixture that returns what it is given, so later fixtures can see it.
-            let source = is_from_row.then(|| {
-                let mut value = TokenStream::new();
-                if caller.argument(test, name, index, &mut value) {
-                    value = quote!(match #value { ::core::result::Result::Ok(value) => value, _ => return #failure });
-                }
-                quote!(#[from(#support::Given)] #[with(#value)])
+            let fixture = is_from_row.then(|| {
+                let unwrap = |result| quote!((match #result { ::core::result::Result::Ok(value) => value, _ => return #failure }));
+                let (mut value, by_ref) = (TokenStream::new(), arguments.borrow(index).map(|_| quote!(#[by_ref])));
+                arguments.write(source, index, &unwrap, &mut value);
+                quote!(#[from(#support::Given)] #[with(#value)] #by_ref)
             });
             let mutability = mutability(argument);
-            let declared = caller.substitute(test, argument.ty.to_token_stream());
+            let declared = arguments.substitute(source, argument.ty.to_token_stream());
             passed.for_test.extend(one_level_down(
-                quote!(#source #(#attributes)* #mutability #own: #declared,),
+                quote!(#fixture #(#attributes)* #mutability #own: #declared,),
             ));
             passed.names.extend(quote!(, #own));
             types.extend(declared);

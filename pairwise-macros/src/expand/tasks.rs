@@ -1,14 +1,13 @@
 //! The extra tests that a variable asks for. A macro must not write files, but a test may.
 
-use std::fmt::Write;
-
 use pairwise_core::format::plan::Update;
-use pairwise_core::format::{Layout, spell_rows, write_pict, write_rows};
+use pairwise_core::format::{Layout, write_pict, write_rows};
+use pairwise_core::harness::table;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
 use crate::environment::Requests;
-use crate::error::{Errors, width};
+use crate::error::Errors;
 use crate::rows::{Plan, Rows};
 
 /// Their names begin with `_`, which no row's does.
@@ -20,11 +19,14 @@ pub fn tasks(
 ) -> TokenStream {
     let mut tasks = TokenStream::new();
     let mut add = |name: &str, call: TokenStream| {
-        let name = Ident::new(name, Span::call_site());
-        tasks.extend(quote!(#[::core::prelude::v1::test] fn #name() { super::#support::#call; }));
+        tasks.extend(task(
+            name,
+            support,
+            &quote!(super::#support::#call; ::core::result::Result::Ok(())),
+        ));
     };
     if requests.shows {
-        let text = table(rows);
+        let text = table(&rows.model, &rows.suite);
         add("_show", quote!(show(::core::module_path!(), #text)));
     }
     if let Some(folder) = &requests.export_folder {
@@ -49,30 +51,18 @@ pub fn tasks(
         };
         add("_update_plan", quote!(update_plan(#path, ::core::module_path!(), #old, #update)));
     }
+    tasks.extend(rows.refusal.as_ref().map(|message| refusal(message, support)));
     tasks
 }
 
-/// The summary, the rows in aligned columns, and the engine's notices.
-fn table(rows: &Rows) -> String {
-    let Rows { model, suite, .. } = rows;
-    let cells = spell_rows(model, suite, Some('~'));
-    let widest = |column: usize| cells.iter().map(|row| width(&row[column])).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..model.parameters.len()).map(widest).collect();
-    let mut text = format!("{}\n", suite.summary(model));
-    for (index, row) in cells.iter().enumerate() {
-        let mut line = String::new();
-        for (cell, room) in row.iter().zip(&widths) {
-            _ = write!(line, "  {cell}{}", " ".repeat(room - width(cell)));
-        }
-        line.push_str(match index.checked_sub(1).and_then(|row| model.outcome(&suite.rows[row])) {
-            Some(pairwise_core::Outcome::Rejected) => "  (invalid)",
-            Some(pairwise_core::Outcome::Panics) => "  (should panic)",
-            Some(pairwise_core::Outcome::Returns) => "  (returns early)",
-            Some(pairwise_core::Outcome::Ignored) => "  (ignored)",
-            _ => "",
-        });
-        _ = writeln!(text, "{}", line.trim_end());
-    }
-    suite.notices.iter().for_each(|notice| _ = writeln!(text, "note: {notice}"));
-    text
+/// A test whose body gives a verdict.
+pub fn task(name: &str, support: &Ident, body: &TokenStream) -> TokenStream {
+    let name = Ident::new(name, Span::call_site());
+    quote!(#[::core::prelude::v1::test] fn #name() -> super::#support::Verdict { #body })
+}
+
+/// The test that fails in place of the rows that a raised strength asks for and cannot have. A
+/// compile error would take every other function in the crate with it.
+pub fn refusal(message: &str, support: &Ident) -> TokenStream {
+    task("_strength", support, &quote!(super::#support::fail(#message)))
 }

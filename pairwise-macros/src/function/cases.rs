@@ -113,8 +113,7 @@ impl Case {
         let mut take = |name, outcome| {
             let attribute =
                 attributes.remove(attributes.iter().position(|a| a.path().is_ident(name))?);
-            let text = trees::last_token(quote::ToTokens::to_token_stream(&attribute.meta));
-            Some((outcome, text.and_then(|text| syn::parse2(text.into()).ok())))
+            Some((outcome, trees::last_string(quote!(#attribute))))
         };
         let outcome =
             take("ignore", Outcome::Ignored).or_else(|| take("should_panic", Outcome::Panics));

@@ -38,6 +38,20 @@ impl Access {
         let function = &spec.function;
         let is_concrete =
             |ty: &Type| !function.is_generic(ty) && !trees::mentions(ty.to_token_stream(), "dyn");
+        if let Some(&(index, _)) = spec.fields.iter().find(|field| field.1 == column) {
+            let (name, field) =
+                (argument(index), spec.parameters[column.parameter].keys[column.key].field());
+            let is_concrete = is_concrete(&function.arguments().nth(index)?.ty);
+            let (value, path) = (quote!(&#name #field), Vec::new());
+            return Some(Self {
+                value,
+                is_type: false,
+                is_concrete,
+                has_shape: is_concrete,
+                references: 0,
+                path,
+            });
+        }
         let generic =
             function.generics().zip(&spec.generics).find(|(_, own)| **own == Some(column));
         let (value, ty) = match (generic, ty) {

@@ -9,20 +9,21 @@ mod method;
 mod naming;
 mod number;
 mod pattern;
+mod projection;
 mod reader;
 mod renumber;
 mod variable;
 
 use std::collections::BTreeMap;
 
-use pairwise_core::{Condition, Group, Model, Outcome, OutcomeRule, RequiredRow};
-use proc_macro2::Ident;
+use pairwise_core::{Condition, Group, Model, Outcome, OutcomeRule, RequiredRow, Strength};
 
-use crate::attribute::{GroupRule, Include, Origin, Parameter};
+use crate::attribute::{GroupRule, Key, Origin, Parameter};
 use crate::early_returns;
 use crate::error::{Errors, Reported};
 use crate::names::{self, ByForm};
-use crate::spec::Spec;
+use crate::spec::{self, Spec};
+use crate::syntax::Phrase;
 pub use access::argument;
 pub use check::Check;
 pub use reader::{AliasedRule, Beliefs};
@@ -32,7 +33,23 @@ use variable::Variables;
 
 /// Reports the faults in each rule, and leaves a harmless rule in its place, so that the others
 /// can still be checked against each other. Fails when a parameter is broken.
-pub fn lower(spec: &Spec, errors: &mut Errors) -> Result<(Model, Beliefs), Reported> {
+pub fn lower(spec: &mut Spec, errors: &mut Errors) -> Result<(Model, Beliefs), Reported> {
+    let (mut model, mut beliefs, narrowed) = read(spec, errors)?;
+    for (parameter, kept) in narrowed {
+        let parameter = &mut spec.parameters[parameter];
+        for (index, value) in parameter.values.iter_mut().enumerate() {
+            value.is_enabled &= kept.contains(&index);
+        }
+        parameter.narrowed = Some(kept);
+    }
+    projection::drop_left_out(spec, &mut model, &mut beliefs, errors)?;
+    Ok((model, beliefs))
+}
+
+/// A parameter, and the values that the function keeps of it.
+type Narrowed = (usize, Vec<usize>);
+
+fn read(spec: &Spec, errors: &mut Errors) -> Result<(Model, Beliefs, Vec<Narrowed>), Reported> {
     let mut model = spec.model_file.as_ref().map(|file| file.model.clone()).unwrap_or_default();
     let labels: Vec<ByForm> = spec.parameters.iter().map(names::labels).collect();
     let listed = spec.parameters.iter().zip(&labels).filter(|(p, _)| p.origin != Origin::File);
@@ -41,9 +58,14 @@ pub fn lower(spec: &Spec, errors: &mut Errors) -> Result<(Model, Beliefs), Repor
     let mut reader = Reader::new(Variables::new(spec, &labels, errors));
     let rules = &spec.rules;
     // `invalid(when = ..)` goes first, as `is_invalid()` in the other rules includes it.
-    let rejections = rules.outcomes.iter().map(|rule| {
+    let rejections = rules.outcomes.iter().enumerate().map(|(index, rule)| {
         let is_rejection = rule.outcome == Outcome::Rejected;
-        is_rejection.then(|| reader.rule(&rule.condition, Purpose::Rejection, errors))
+        let answer =
+            spec.answer(spec::Purpose::Outcome(index)).map(|column| Condition::is(column, 1));
+        reader.variables.rejections.extend(answer.clone().filter(|_| is_rejection));
+        answer.or_else(|| {
+            is_rejection.then(|| reader.rule(&rule.condition, Purpose::Rejection, errors))
+        })
     });
     let rejections: Vec<Option<Condition>> = rejections.collect();
     for constraint in &rules.constraints {
@@ -58,8 +80,14 @@ pub fn lower(spec: &Spec, errors: &mut Errors) -> Result<(Model, Beliefs), Repor
     rules.early_returns.iter().for_each(|rule| _ = group(rule, &reader.variables, errors));
     early_returns::add_guards(spec, &mut model, &mut |exit| reader.guard(&exit.guard), errors);
     let variables = &reader.variables;
+    let narrowed = rules
+        .narrowings
+        .iter()
+        .filter_map(|own| kept_values(own, variables, errors).ok())
+        .collect();
     for include in &rules.includes {
-        let cells = required_cells(include, variables, errors).unwrap_or_default();
+        let cells = include.cells.iter().map(|(key, phrase)| (key, phrase));
+        let cells = required_cells(&mut { cells }, variables, errors).unwrap_or_default();
         model.required.push(RequiredRow { cells, is_optional: false });
     }
     for rule in &rules.groups {
@@ -71,7 +99,7 @@ pub fn lower(spec: &Spec, errors: &mut Errors) -> Result<(Model, Beliefs), Repor
     if spec.parameters.iter().any(|parameter| parameter.is_broken) {
         Err(Reported)
     } else {
-        Ok((model, reader.finish()))
+        Ok((model, reader.finish(), narrowed))
     }
 }
 
@@ -85,18 +113,50 @@ fn parameter(listed: &Parameter, labels: &ByForm) -> pairwise_core::Parameter {
     });
     // PICT's syntax has no room for the comma in `(input, want)`.
     let keys: Vec<&str> = listed.keys.iter().map(|key| key.name.as_str()).collect();
-    pairwise_core::Parameter::new(keys.join("_"), values)
+    let parameter = pairwise_core::Parameter::new(keys.join("_"), values);
+    // A hidden parameter follows from the others, or does not matter.
+    pairwise_core::Parameter { strength: listed.is_hidden.then_some(Strength::Of(1)), ..parameter }
+}
+
+/// Finds the values of a function's shorter list in its model's.
+fn kept_values(
+    list: &Parameter,
+    variables: &Variables,
+    errors: &mut Errors,
+) -> Result<Narrowed, Reported> {
+    let mut kept = Vec::new();
+    for value in &list.values {
+        if value.label.is_some()
+            || value.forms.len() > 1
+            || value.is_invalid
+            || value.weight.is_some()
+            || value.base.is_some()
+            || !value.cfgs.is_empty()
+        {
+            errors.add(
+                value.site(),
+                "this list narrows a model's, and its labels and markers go in the model",
+            );
+        }
+        let cells = list.keys.iter().zip(value.forms[0].cells.iter().map(|cell| &cell.phrase));
+        let found = required_cells(&mut { cells }, variables, errors).unwrap_or_default();
+        kept.extend(found.iter().map(|cell| cell.1));
+    }
+    kept.sort_unstable();
+    kept.dedup();
+    let parameter = variables.named(&list.keys[0], errors)?.parameter;
+    if kept.is_empty() { Err(Reported) } else { Ok((parameter, kept)) }
 }
 
 fn required_cells(
-    include: &Include,
+    cells: &mut dyn Iterator<Item = (&Key, &Phrase)>,
     variables: &Variables,
     errors: &mut Errors,
 ) -> Result<Vec<(usize, usize)>, Reported> {
     let before = errors.count();
     // Linked columns narrow down one value between them.
-    let mut choices: BTreeMap<usize, (&Ident, Vec<usize>)> = BTreeMap::new();
-    for (key, phrase) in &include.cells {
+    let mut choices: BTreeMap<usize, (&Key, Vec<usize>)> = BTreeMap::new();
+    for (key, phrase) in cells {
         let Ok(variable) = variables.named(key, errors) else { continue };
         let Some(named) = errors.keep(variable.find(&phrase.expr, &phrase.source)) else {
             continue;
@@ -110,18 +170,18 @@ fn required_cells(
         fitting.retain(|value| values.contains(value));
         if fitting.is_empty() {
             errors.add(
-                key.span(),
-                format!("this contradicts an earlier value for `{key}` in the row"),
+                key.span,
+                format!("this contradicts an earlier value for `{}` in the row", key.name),
             );
         }
     }
-    let cell = |(parameter, (key, values)): (usize, (&Ident, Vec<usize>))| match *values {
-        [value] => Ok((parameter, value)),
-        [] => Err(Reported),
-        _ => {
-            Err(errors.add(key.span(), format!("several values of `{key}` fit this; use a label")))
-        }
-    };
+    let cell =
+        |(parameter, (key, values)): (usize, (&Key, Vec<usize>))| match *values {
+            [value] => Ok((parameter, value)),
+            [] => Err(Reported),
+            _ => Err(errors
+                .add(key.span, format!("several values of `{}` fit this; use a label", key.name))),
+        };
     let cells = choices.into_iter().map(cell).collect();
     if errors.count() > before { Err(Reported) } else { cells }
 }
@@ -131,9 +191,10 @@ fn group(rule: &GroupRule, variables: &Variables, errors: &mut Errors) -> Result
     let mut outcome = Ok(());
     for (index, member) in rule.members.iter().enumerate() {
         match variables.named(member, errors) {
-            Ok(_) if rule.members[..index].contains(member) => {
-                outcome =
-                    Err(errors.add(member.span(), format!("`{member}` is repeated; keep one")));
+            Ok(_) if rule.members[..index].iter().any(|own| own.name == member.name) => {
+                outcome = Err(
+                    errors.add(member.span, format!("`{}` is repeated; keep one", member.name))
+                );
             }
             Ok(variable) if parameters.contains(&variable.parameter) => {}
             Ok(variable) => parameters.push(variable.parameter),
@@ -150,7 +211,7 @@ fn check_group(rule: &GroupRule, group: Option<&Group>, spec: &Spec, errors: &mu
     };
     let Some(group) = group else { return };
     let own = strength.among(group.parameters.len());
-    let suite = spec.settings.strength().among(spec.parameters.len());
+    let suite = spec.settings.strength().among(spec.visible().len());
     let is_covering = spec.settings.strategy() != pairwise_core::Strategy::BaseChoice;
     // A shared model's group may matter to another function.
     if own <= suite && is_covering && !rule.is_shared {

@@ -4,13 +4,12 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use pairwise_core::{Condition, Term};
-use proc_macro2::Ident;
 use quote::ToTokens;
 use syn::{GenericArgument, PathArguments, Type};
 
 use super::access::Access;
 use super::naming::Index;
-use crate::attribute::{Cell, Origin, Parameter};
+use crate::attribute::{Cell, Key, Origin, Parameter};
 use crate::error::{Errors, Reported, abridged, suggest};
 use crate::function::{bare, referent, type_name};
 use crate::names::ByForm;
@@ -84,9 +83,12 @@ impl<'s> Variables<'s> {
         Some(&self.variables[*index])
     }
 
-    pub fn named(&self, name: &Ident, errors: &mut Errors) -> Result<&Variable<'s>, Reported> {
-        let text = trees::name(name);
-        let found = self.get(&text).ok_or_else(|| errors.add(name.span(), self.unknown(&text)))?;
+    pub fn named(
+        &self,
+        Key { name, span }: &Key,
+        errors: &mut Errors,
+    ) -> Result<&Variable<'s>, Reported> {
+        let found = self.get(name).ok_or_else(|| errors.add(*span, self.unknown(name)))?;
         found.check_usable().map(|()| &**found)
     }
 

@@ -44,6 +44,10 @@ impl Blamer<'_> {
         }
     }
 
+    pub fn constraint_text(&self, index: usize) -> String {
+        self.quote(&Place::Constraint(index)).unwrap_or_default()
+    }
+
     /// The text of a constraint.
     fn quote(&self, place: &Place) -> Option<String> {
         let Place::Constraint(index) = place else { return None };

@@ -1,12 +1,14 @@
-//! The part of a model that `#[cfg]` leaves in this build.
+//! The part of a model that `#[cfg]`, and the function's shorter lists, leave in this build.
 
 use pairwise_core::{Combination, Model, Row};
 
+use crate::attribute::Parameter;
 use crate::error::Errors;
 use crate::lower;
 use crate::spec::Spec;
 
 /// For each parameter, the indices of the values that remain.
+#[derive(PartialEq)]
 pub struct Enabled {
     values: Vec<Vec<usize>>,
     is_all: bool,
@@ -33,6 +35,26 @@ impl Enabled {
         Self { values, is_all }
     }
 
+    /// The same whatever the build, as a plan must be.
+    pub fn in_any_build(spec: &Spec) -> Self {
+        let kept = |own: &Parameter| {
+            own.narrowed.clone().unwrap_or_else(|| (0..own.values.len()).collect())
+        };
+        let is_all = spec.parameters.iter().all(|own| own.narrowed.is_none());
+        Self { values: spec.parameters.iter().map(kept).collect(), is_all }
+    }
+
+    /// Each remaining value once for each of its forms.
+    pub fn with_aliases(mut self, spec: &Spec) -> Self {
+        for (values, parameter) in self.values.iter_mut().zip(&spec.parameters) {
+            let forms = |&value: &usize| vec![value; parameter.values[value].forms.len()];
+            let repeated: Vec<usize> = values.iter().flat_map(forms).collect();
+            self.is_all &= repeated.len() == values.len();
+            *values = repeated;
+        }
+        self
+    }
+
     pub fn is_all(&self) -> bool {
         self.is_all
     }
@@ -52,12 +74,16 @@ impl Enabled {
             .iter_mut()
             .chain(outcomes)
             .for_each(|condition| lower::renumber(condition, &self.values));
-        model.required.retain_mut(|row| {
-            let count = row.cells.len();
-            row.cells = row.cells.iter().filter_map(|&cell| self.cell(cell)).collect();
+        // Those that are dropped leave an empty row, which keeps the others' indices.
+        for row in &mut model.required {
+            row.cells = row
+                .cells
+                .iter()
+                .map(|&cell| self.cell(cell))
+                .collect::<Option<_>>()
+                .unwrap_or_default();
             row.is_optional = true;
-            row.cells.len() == count
-        });
+        }
         model
     }
 
@@ -72,7 +98,7 @@ impl Enabled {
     }
 
     fn cell(&self, (parameter, value): (usize, usize)) -> Option<(usize, usize)> {
-        Some((parameter, self.values[parameter].binary_search(&value).ok()?))
+        Some((parameter, self.values[parameter].iter().position(|&own| own == value)?))
     }
 
     fn pick<T: Clone>(&self, parameter: usize, items: &[T]) -> Vec<T> {

@@ -2,8 +2,7 @@
 
 use pairwise_core::format::Spelling;
 use pairwise_core::{
-    Combination, Diagnostic, Effort, Error, Kind, Model, Options, Place, RequiredRow, Strategy,
-    Strength, Suite,
+    Diagnostic, Effort, Error, Kind, Model, Options, Place, Strength, Suite, harness,
 };
 
 use super::blame::Blamer;
@@ -14,14 +13,22 @@ use crate::spec::Spec;
 pub struct Generator<'a> {
     pub spec: &'a Spec,
     pub errors: &'a mut Errors,
-    blamer: Blamer<'a>,
+    pub blamer: Blamer<'a>,
+    /// The strength to add rows for, after those of the strategy.
+    pub completion: Option<Strength>,
     /// Whether values and outcome rules may be in no row, as `#[cfg]` may have left them so.
     is_tolerant: bool,
 }
 
 impl<'a> Generator<'a> {
     pub fn new(spec: &'a Spec, model: &'a Model, errors: &'a mut Errors) -> Self {
-        Self { spec, errors, blamer: Blamer { spec, model, raised: None }, is_tolerant: false }
+        Self {
+            spec,
+            errors,
+            blamer: Blamer { spec, model, raised: None },
+            completion: None,
+            is_tolerant: false,
+        }
     }
 
     /// Fails if there are errors already, after adding any among the sound constraints that no
@@ -50,38 +57,18 @@ impl<'a> Generator<'a> {
 
     /// Removes from the model any outcome rule that it tolerates.
     pub fn generate(&mut self, model: &mut Model, options: &Options) -> Result<Suite, Reported> {
-        let mut result = pairwise_core::generate(model, options);
+        let mut result = harness::generate(model, options, self.completion);
         if self.is_tolerant
             && let Some(unused) = result.as_ref().err().and_then(unused_outcomes)
         {
             unused.into_iter().rev().for_each(|index| drop(model.outcomes.remove(index)));
-            result = pairwise_core::generate(model, options);
+            result = harness::generate(model, options, self.completion);
         }
         let suite = result.map_err(|error| self.report(error.diagnostics()))?;
         if !self.is_tolerant {
             self.report_unused(&suite);
         }
         self.errors.check().map(|()| suite)
-    }
-
-    /// Keeps what it can of some rows, and adds what they lack, perhaps at a raised strength.
-    pub fn complete(
-        &mut self,
-        model: &mut Model,
-        kept: Vec<Combination>,
-        options: Options,
-        raised: Option<Strength>,
-    ) -> Result<Suite, Reported> {
-        let own = model.required.len();
-        model
-            .required
-            .extend(kept.into_iter().map(|cells| RequiredRow { cells, is_optional: true }));
-        self.blamer.raised = raised;
-        let strength = raised.unwrap_or(options.strength);
-        let suite =
-            self.generate(model, &Options { strength, strategy: Strategy::Covering, ..options });
-        model.required.truncate(own);
-        suite
     }
 
     /// PICT prints `?` for a result that its rules leave open. A test would be given a guess.

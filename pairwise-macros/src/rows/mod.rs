@@ -5,10 +5,11 @@ mod blame;
 mod enabled;
 mod generator;
 mod plan;
+mod template;
 
 use pairwise_core::format::KeptRow;
 use pairwise_core::harness::names;
-use pairwise_core::{Model, Options, Outcome, Strategy, Suite};
+use pairwise_core::{Model, Options, RequiredRow, Strategy, Strength, Suite};
 
 use crate::early_returns;
 use crate::environment::{Environment, Requests};
@@ -19,6 +20,7 @@ use aliases::Aliases;
 use enabled::Enabled;
 use generator::Generator;
 pub use plan::Plan;
+pub use template::{PlanFile, Template};
 
 /// The most tests that one function becomes, unless `max_tests` says otherwise.
 const DEFAULT_MAX_TESTS: usize = 5_000;
@@ -29,9 +31,15 @@ pub struct Rows {
     /// Rows of that model.
     pub suite: Suite,
     pub tests: Vec<Test>,
-    /// What each of the rules in [`Test::outcomes`] does to a row.
-    pub outcomes: Vec<Outcome>,
     pub plan: Option<Plan>,
+    /// Why they are at the function's own strength, although a variable asks for more.
+    pub refusal: Option<String>,
+}
+
+pub enum Choice {
+    Rows(Rows),
+    /// The function has `in` or `where`, so its test chooses the rows.
+    Template(Template),
 }
 
 /// One row, in terms of what the user wrote.
@@ -55,6 +63,30 @@ impl Test {
 }
 
 pub fn choose(
+    spec: &mut Spec,
+    model: &Model,
+    beliefs: &Beliefs,
+    requests: &Requests,
+    environment: &Environment,
+    errors: &mut Errors,
+) -> Result<Choice, Reported> {
+    if spec.is_run_time() {
+        return Template::new(spec, model, beliefs, requests, environment, errors)
+            .map(Choice::Template);
+    }
+    let mut refusals = Errors::default();
+    if raised(spec, requests).is_some()
+        && errors.check().is_ok()
+        && let Ok(rows) = rows(spec, model, beliefs, requests, environment, &mut refusals)
+    {
+        return Ok(Choice::Rows(rows));
+    }
+    let own = Requests { strength: None, ..requests.clone() };
+    let rows = rows(spec, model, beliefs, &own, environment, errors)?;
+    Ok(Choice::Rows(Rows { refusal: refusals.first_message(), ..rows }))
+}
+
+fn rows(
     spec: &Spec,
     model: &Model,
     beliefs: &Beliefs,
@@ -67,57 +99,93 @@ pub fn choose(
     generator.stop_after_errors(model)?;
 
     let declared = options(spec);
-    let (plain, mut model) = (model, model.clone());
-    let is_base_choice = declared.strategy == Strategy::BaseChoice;
-    if !is_base_choice {
-        early_returns::cross(spec, &mut model, declared.strength);
-    }
-    let model = &model;
-    let (plan, pinned) = match &spec.settings.plan {
-        Some(path) => {
-            let (plan, suite) =
-                plan::follow(&path.value, model, &declared, requests, environment, &mut generator)?;
-            (Some(plan), Some(suite))
-        }
-        None => (None, None),
-    };
     if !enabled.is_all() {
         generator.tolerate_unused(model)?;
     }
+    let (plan, pinned) = match &spec.settings.plan {
+        Some(path) => {
+            let listed = Enabled::in_any_build(spec);
+            let mut whole = listed.model(model);
+            early_returns::cross(spec, &mut whole, declared.strength);
+            let (plan, suite) = plan::follow(
+                &path.value,
+                &whole,
+                &declared,
+                requests,
+                environment,
+                &mut generator,
+            )?;
+            let rows = suite.rows.iter().zip(suite.alias_turns(&whole));
+            let kept =
+                rows.map(|(row, turns)| KeptRow::new(enabled.cells(&listed.original(row)), &turns));
+            let kept: Vec<KeptRow> = kept.collect();
+            (Some(plan), Some((suite, kept, enabled == listed)))
+        }
+        None => (None, None),
+    };
 
     let mut reduced = enabled.model(model);
-    let options = Options { seed: requests.seed.unwrap_or(declared.seed), ..declared };
-    let covered = spec.settings.covered_strength();
-    let raised = requests.strength.filter(|&strength| strength > covered);
-    let pinned_rows =
-        pinned.iter().flat_map(|suite| suite.rows.iter().zip(suite.alias_turns(model)));
-    let kept: Vec<KeptRow> =
-        pinned_rows.map(|(row, turns)| KeptRow::new(enabled.cells(row), &turns)).collect();
-    let mut wanted = enabled.model(plain);
-    let is_crossed = early_returns::cross(spec, &mut wanted, raised.unwrap_or(covered));
-    let is_enough = raised.is_none() && !(is_base_choice && is_crossed);
-    let completing = Options { strength: covered, ..options.clone() };
+    let (options, completion) = for_this_build(spec, requests, &mut reduced);
+    (generator.blamer.raised, generator.completion) = (raised(spec, requests), completion);
     let suite = match pinned {
-        Some(suite) if enabled.is_all() && is_enough => suite,
-        None if is_enough => generator.generate(&mut wanted, &options)?,
-        None if options.strategy != Strategy::Covering => {
-            let rows = generator.generate(&mut reduced, &options)?.rows;
-            let kept = rows.into_iter().map(|row| row.into_iter().enumerate().collect());
-            generator.complete(&mut wanted, kept.collect(), completing, raised)?
-        }
-        _ => {
-            let cells = kept.iter().map(|row| row.cells.clone()).collect();
-            let mut suite = generator.complete(&mut wanted, cells, completing, raised)?;
+        None => generator.generate(&mut reduced, &options)?,
+        Some((suite, _, true)) if completion.is_none() => suite,
+        Some((_, kept, _)) => {
+            let mut keeping = reduced.clone();
+            let cells = kept.iter().map(|row| row.cells.clone());
+            keeping.required.extend(cells.map(|cells| RequiredRow { cells, is_optional: true }));
+            let mut suite = generator
+                .generate(&mut keeping, &Options { strategy: Strategy::Covering, ..options })?;
             suite.keep(&kept);
+            reduced.outcomes = keeping.outcomes;
             suite
         }
     };
-    let reduced = wanted;
     generator.check_results(&reduced, &suite)?;
     let mut tests = tests(model, &reduced, &suite, &enabled);
+    check_narrowed(spec, &tests, errors);
     Aliases { spec, model, rules: &beliefs.aliased }.place(&mut tests, errors)?;
-    let outcomes = model.outcomes.iter().map(|rule| rule.outcome).collect();
-    Ok(Rows { model: reduced, suite, tests, outcomes, plan })
+    Ok(Rows { model: reduced, suite, tests, plan, refusal: None })
+}
+
+/// The strength that a variable asks for, if that is above the function's own.
+fn raised(spec: &Spec, requests: &Requests) -> Option<Strength> {
+    requests.strength.filter(|&strength| strength > spec.settings.covered_strength())
+}
+
+/// The options with what the variables ask for, and the strength to complete the strategy's rows
+/// to. Adds to the model what `early_return(..)` calls for.
+fn for_this_build(
+    spec: &Spec,
+    requests: &Requests,
+    model: &mut Model,
+) -> (Options, Option<Strength>) {
+    let (declared, raised) = (options(spec), raised(spec, requests));
+    let strength = raised.unwrap_or(spec.settings.covered_strength());
+    let is_crossed = early_returns::cross(spec, model, strength);
+    let needs_more = raised.is_some() || is_crossed && declared.strategy == Strategy::BaseChoice;
+    (
+        Options { seed: requests.seed.unwrap_or(declared.seed), ..declared },
+        needs_more.then_some(strength),
+    )
+}
+
+/// A shorter list may leave a model's other values in no row, but not its own.
+fn check_narrowed(spec: &Spec, tests: &[Test], errors: &mut Errors) {
+    for list in &spec.rules.narrowings {
+        let Some(index) = spec.parameters.iter().position(|own| own.name() == list.name()) else {
+            continue;
+        };
+        let values =
+            spec.parameters[index].values.iter().enumerate().filter(|(_, own)| own.is_enabled);
+        for (_, own) in
+            values.filter(|&(value, _)| tests.iter().all(|test| test.cells[index].0 != value))
+        {
+            let message =
+                format!("the rules leave `{}` in no row of these lists", own.forms[0].spelling());
+            errors.add(list.site, message);
+        }
+    }
 }
 
 fn options(spec: &Spec) -> Options {

@@ -54,17 +54,17 @@ pub(super) fn follow(
             let message = format!("{reason}\nupdate the plan with `{command}`");
             file.fault(&Diagnostic { message, ..reason })
         }
-        (None, _) => {
-            let message =
-                format!("there is no plan `{}`; create it with `{command}`", literal.value());
-            syn::Error::new(literal.span(), message)
-        }
+        (None, _) => missing(literal, &command),
     };
     Err(generator.errors.push(error))
 }
 
 /// The plan's file, or `None` if there is none yet.
-fn open(literal: &LitStr, spec: &Spec, environment: &Environment) -> syn::Result<Option<File>> {
+pub(super) fn open(
+    literal: &LitStr,
+    spec: &Spec,
+    environment: &Environment,
+) -> syn::Result<Option<File>> {
     let file = match File::read(literal, environment) {
         Ok(file) => file,
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
@@ -78,7 +78,13 @@ fn open(literal: &LitStr, spec: &Spec, environment: &Environment) -> syn::Result
     Ok(Some(file))
 }
 
-fn update_command(spec: &Spec, environment: &Environment) -> String {
-    let package = environment.package().map(|name| format!(" -p {name}")).unwrap_or_default();
-    format!("{UPDATE}=1 cargo test{package} {}::_update_plan", spec.module())
+pub(super) fn update_command(spec: &Spec, environment: &Environment) -> String {
+    format!("{UPDATE}=1 {} {}::_update_plan", environment.cargo_test(), spec.module())
+}
+
+pub(super) fn missing(literal: &LitStr, command: &str) -> syn::Error {
+    syn::Error::new(
+        literal.span(),
+        format!("there is no plan `{}`; create it with `{command}`", literal.value()),
+    )
 }

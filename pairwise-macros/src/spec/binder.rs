@@ -25,6 +25,8 @@ pub struct Binder<'a> {
     unclaimed: HashMap<String, Column>,
     /// The parameter that rstest's cases make, once it has been added.
     pub cases: Option<usize>,
+    /// The arguments that are built from their `Default`, each with a column for one field.
+    pub fields: Vec<(usize, Column)>,
     /// The arguments that have no values, with the error for each.
     wanting: Vec<(String, Option<Error>)>,
     errors: &'a mut Errors,
@@ -46,7 +48,16 @@ impl<'a> Binder<'a> {
                 }
             }
         }
-        Self { function, runner, parameters, unclaimed, cases: None, wanting: Vec::new(), errors }
+        Self {
+            function,
+            runner,
+            parameters,
+            unclaimed,
+            cases: None,
+            fields: Vec::new(),
+            wanting: Vec::new(),
+            errors,
+        }
     }
 
     pub fn generics(&mut self) -> Vec<Option<Column>> {
@@ -101,6 +112,7 @@ impl<'a> Binder<'a> {
         let attribute = |name| argument.attrs.iter().find(|attribute| is_named(attribute, name));
         let role = match (exact.or_else(|| self.unclaimed.remove(stem)), attribute("values")) {
             (Some(column), _) => Role::Value(column),
+            (None, _) if self.claim_fields(index, &name, stem) => Role::Fields,
             (None, _) if attribute(LOG_HELPER).is_some() => return Role::Passed,
             (None, _) if attribute("row").is_some() => Role::Row,
             (None, Some(values)) => self.add_listed(key, values),
@@ -123,6 +135,7 @@ impl<'a> Binder<'a> {
                         || is_named(attribute, "case") && self.cases == Some(own)
                         || is_named(attribute, "values") && parameter.origin == Origin::Argument
                 }
+                Role::Fields => is_named(attribute, "notrace"),
                 _ => is_named(attribute, "row"),
             };
             let is_inert = is_lint_level(attribute)
@@ -135,6 +148,18 @@ impl<'a> Binder<'a> {
             }
         }
         role
+    }
+
+    /// Takes the keys such as `config.level` for the argument `config`. Returns whether there are any.
+    fn claim_fields(&mut self, index: usize, name: &str, stem: &str) -> bool {
+        let before = self.fields.len();
+        for key in self.parameters.iter().flat_map(|parameter| &parameter.keys) {
+            let (root, field) = key.split();
+            if !field.is_empty() && (root == name || root == stem) {
+                self.fields.extend(self.unclaimed.remove(&key.name).map(|column| (index, column)));
+            }
+        }
+        self.fields.len() > before
     }
 
     /// Every value of a `bool` or an `Option<bool>` that nothing else could be meant for.
@@ -215,7 +240,7 @@ impl<'a> Binder<'a> {
         strays.sort_unstable_by_key(|column| (column.parameter, column.key));
         for Column { parameter: index, key } in strays.into_iter().take(Errors::MOST) {
             let parameter = &mut self.parameters[index];
-            let Key { name, span } = &parameter.keys[key];
+            let (name, span) = (parameter.keys[key].split().0, &parameter.keys[key].span);
             let near = did_you_mean(name, self.wanting.iter().map(|(name, _)| name.as_str()));
             let message = format!("the function has no argument `{name}`{near}");
             match model_file {

@@ -2,13 +2,14 @@
 
 mod binder;
 mod file;
+mod run_time;
 mod uses;
 
 use std::collections::HashMap;
 
-use pairwise_core::{Condition, OptionKind, OutcomeRule, Strategy};
+use pairwise_core::{Condition, Model, OptionKind, Outcome, OutcomeRule, Strategy};
 use proc_macro2::{Ident, Span, TokenStream};
-use syn::{GenericParam, Type};
+use syn::{GenericParam, LitStr, Type};
 
 use crate::attribute::{Attribute, Parameter, Rules, Settings};
 use crate::body::Body;
@@ -17,6 +18,7 @@ use crate::error::{Errors, Reported};
 use crate::files::ModelFile;
 use crate::function::{Function, Runner};
 use binder::Binder;
+pub use run_time::{Evaluated, Purpose};
 
 /// Everything that the user wrote, with each argument's source known.
 pub struct Spec {
@@ -26,15 +28,20 @@ pub struct Spec {
     pub runners: Vec<Runner>,
     /// The parameter that those cases make.
     pub cases: Option<usize>,
-    /// Those of the model file, then the attribute's, then those that come from arguments.
+    /// Those of the model file, then the attribute's, then those that come from arguments, and
+    /// last the hidden ones.
     pub parameters: Vec<Parameter>,
     /// One for each of the function's arguments.
     pub arguments: Vec<Role>,
+    /// The fields that are set in the arguments that are built from their `Default`.
+    pub fields: Vec<(usize, Column)>,
     /// For each argument, the earlier ones that it is built from.
     pub uses: Vec<Vec<usize>>,
     /// One for each type and const parameter. Those without a list are inferred.
     pub generics: Vec<Option<Column>>,
     pub rules: Rules,
+    /// The conditions that the test evaluates.
+    pub evaluated: Vec<Evaluated>,
     pub settings: Settings,
     pub model_file: Option<ModelFile>,
     /// The path of the `pairwise` crate.
@@ -51,6 +58,8 @@ pub struct Column {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     Value(Column),
+    /// It is built from its `Default`, and has some [fields](Spec::fields) set.
+    Fields,
     /// `#[row]`
     Row,
     /// Another test attribute supplies it.
@@ -67,7 +76,8 @@ impl Spec {
         environment: &Environment,
         errors: &mut Errors,
     ) -> Result<Self, Reported> {
-        let Attribute { parameters: listed, rules, settings, model_file, test_attr } = attribute;
+        let Attribute { parameters: listed, mut rules, settings, model_file, test_attr } =
+            attribute;
         function.check(errors);
         let mut runners: Vec<Runner> = Vec::new();
         for index in 0..function.cases.list.len().max(1) {
@@ -84,19 +94,33 @@ impl Spec {
             model_file.map(|path| ModelFile::read(&path, environment, errors)).transpose()?;
         let mut parameters: Vec<Parameter> =
             model_file.iter().flat_map(|file| file::parameters(file, &function, errors)).collect();
-        parameters.extend(listed);
+        let inherited =
+            listed.iter().filter(|own| own.is_shared && own.iterator.is_none()).chain(&parameters);
+        let inherited: Vec<String> = inherited.map(Parameter::name).collect();
+        let mut hidden = Vec::new();
+        for own in listed {
+            let is_narrowing =
+                !own.is_shared && own.iterator.is_none() && inherited.contains(&own.name());
+            match (own.is_hidden, is_narrowing) {
+                (true, _) => hidden.push(own),
+                (_, true) => rules.narrowings.push(own),
+                _ => parameters.push(own),
+            }
+        }
 
         let mut binder = Binder::new(&function, &runners[0], parameters, errors);
         let generics = binder.generics();
         let arguments = binder.arguments();
-        let cases = binder.cases;
+        let (cases, fields) = (binder.cases, binder.fields.clone());
         let parameters = binder.finish(model_file.as_ref());
         let mut spec = Self {
             function,
             body,
             runners,
             cases,
+            fields,
             uses: Vec::new(),
+            evaluated: Vec::new(),
             parameters,
             arguments,
             generics,
@@ -112,6 +136,8 @@ impl Spec {
                            argument, and put `#[pairwise]` above any attribute that removes them";
             return Err(errors.add(Span::call_site(), message));
         }
+        spec.find_evaluated(errors);
+        spec.parameters.append(&mut hidden);
         Ok(spec)
     }
 
@@ -171,13 +197,32 @@ impl Spec {
         arguments.chain(constants).collect()
     }
 
-    /// The expected message or the reason of an outcome rule, by its index in the model.
-    pub fn outcome_text(&self, rule: usize) -> Option<&syn::LitStr> {
-        let from_file = self.model_file.as_ref().map_or(0, |file| file.model.outcomes.len());
-        let own = self.rules.outcomes.iter().map(|rule| &rule.text);
+    /// The parameters that name a test.
+    pub fn visible(&self) -> &[Parameter] {
+        &self.parameters[..self.parameters.iter().take_while(|own| !own.is_hidden).count()]
+    }
+
+    /// The columns that an argument gets its value from.
+    pub fn columns(&self, argument: usize) -> Vec<Column> {
+        match self.arguments[argument] {
+            Role::Value(column) => vec![column],
+            _ => self
+                .fields
+                .iter()
+                .filter(|field| field.0 == argument)
+                .map(|field| field.1)
+                .collect(),
+        }
+    }
+
+    /// What each of the model's outcome rules does, with its expected message or its reason.
+    pub fn outcomes(&self, model: &Model) -> Vec<(Outcome, Option<LitStr>)> {
+        let from_file = self.model_file.iter().flat_map(|file| &file.model.outcomes).map(|_| None);
+        let own = self.rules.outcomes.iter().map(|rule| rule.text.clone());
         let cases =
-            self.function.cases.list.iter().filter_map(|case| Some(&case.outcome.as_ref()?.1));
-        own.chain(cases).nth(rule.checked_sub(from_file)?)?.as_ref()
+            self.function.cases.list.iter().filter_map(|case| Some(case.outcome.clone()?.1));
+        let texts = from_file.chain(own).chain(cases).chain(std::iter::repeat(None));
+        model.outcomes.iter().map(|rule| rule.outcome).zip(texts).collect()
     }
 
     /// The rules that `#[should_panic]` and `#[ignore]` on cases stand for. They follow the

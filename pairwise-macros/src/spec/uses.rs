@@ -4,48 +4,40 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Pat, PatType};
 
-use super::{Role, Spec};
+use super::{Column, Role, Spec};
 use crate::attribute::Origin;
 use crate::function::argument_name;
+use crate::syntax::Node;
 use crate::trees;
 
 impl Spec {
     /// For each argument, the earlier ones that its values or its attributes name.
     pub(super) fn find_uses(&self) -> Vec<Vec<usize>> {
         let uses = |(index, argument): (usize, &PatType)| {
-            let names = match self.arguments[index] {
-                Role::Value(column) => self.names_in_values(column.parameter, column.key),
-                _ => trees::variables(argument.attrs.iter().map(|a| arguments_of(a)).collect()),
-            };
+            let mut names = trees::variables(argument.attrs.iter().map(arguments_of).collect());
+            self.columns(index)
+                .into_iter()
+                .for_each(|column| self.names_in_values(column, &mut names));
             self.arguments_named(&names).into_iter().filter(|&other| other < index).collect()
         };
         self.function.arguments().enumerate().map(uses).collect()
     }
 
-    fn names_in_values(&self, parameter: usize, key: usize) -> Vec<String> {
-        let parameter = &self.parameters[parameter];
-        let mut names = Vec::new();
+    fn names_in_values(&self, column: Column, names: &mut Vec<String>) {
+        let parameter = &self.parameters[column.parameter];
         for form in parameter.values.iter().flat_map(|value| &value.forms) {
-            let cell = &form.cells[key];
+            let cell = &form.cells[column.key];
             // A lone string is not a format string, and most values are too plain to name anything.
-            if cell.phrase.expr.literal().is_some() || !cell.spelling.contains(char::is_lowercase) {
-                continue;
+            if !matches!(cell.phrase.expr.node, Node::Literal(_))
+                && cell.spelling.contains(char::is_lowercase)
+            {
+                // rstest lets an argument hide a function. In the attribute, `path()` is the function.
+                names.extend(trees::locals(
+                    trees::stream(&cell.code),
+                    parameter.origin == Origin::Argument,
+                ));
             }
-            let mut own = trees::variables(trees::stream(&cell.code));
-            // `os::name()` and `path()` mean items, although an argument may have the same name.
-            let follows =
-                |name: &str, next| cell.spelling.matches(&format!("{name}{next}")).count();
-            let calls = |name: &str| {
-                if parameter.origin == Origin::Argument { 0 } else { follows(name, "(") }
-            };
-            let all = own.clone();
-            own.retain(|name| {
-                all.iter().filter(|other| *other == name).count()
-                    > calls(name) + follows(name, "::") + follows(name, "!")
-            });
-            names.append(&mut own);
         }
-        names
     }
 
     /// The arguments that have these names, with or without a leading `_`.
@@ -72,35 +64,39 @@ impl Spec {
         used.into_iter().max().map_or(0, |last| last + 1)
     }
 
-    /// The parameters that some of the function's [inputs](crate::function::Function::inputs)
-    /// depend on, in order.
-    pub fn sources(&self, inputs: &[usize]) -> Vec<usize> {
-        let (mut inputs, mut parameters) = (inputs.to_vec(), Vec::new());
-        let mut next = 0;
-        while let Some(&input) = inputs.get(next) {
-            next += 1;
-            let Some(argument) = self.function.arguments().nth(input) else {
-                parameters.extend(self.generics[input - self.arguments.len()].map(|c| c.parameter));
-                continue;
-            };
-            match self.arguments[input] {
-                Role::Value(column) => parameters.push(column.parameter),
-                Role::Row => parameters.extend(0..self.parameters.len()),
-                Role::Passed => {}
-            }
-            let generics = self.function.generics().zip(self.arguments.len()..);
-            let is_in_type = |name: &syn::Ident| {
-                trees::mentions(argument.ty.to_token_stream(), &name.to_string())
-            };
-            let in_type =
-                generics.filter(|((name, _), _)| is_in_type(name)).map(|(_, input)| input);
-            for other in in_type.chain(self.uses[input].iter().copied()) {
-                if !inputs.contains(&other) {
-                    inputs.push(other);
+    /// Some of the function's [inputs](crate::function::Function::inputs), and all that they are
+    /// built from, in order.
+    pub fn needs(&self, inputs: &[usize]) -> Vec<usize> {
+        let count = self.arguments.len();
+        let mut is_needed = vec![false; count + self.generics.len()];
+        inputs.iter().for_each(|&input| is_needed[input] = true);
+        let arguments: Vec<&PatType> = self.function.arguments().collect();
+        // An argument is built only from earlier ones, and from the generic parameters in its type.
+        for index in (0..count).rev() {
+            if is_needed[index] {
+                self.uses[index].iter().for_each(|&used| is_needed[used] = true);
+                for ((name, _), input) in self.function.generics().zip(count..) {
+                    is_needed[input] |=
+                        trees::mentions(arguments[index].ty.to_token_stream(), &name.to_string());
                 }
             }
         }
-        (0..self.parameters.len()).filter(|parameter| parameters.contains(parameter)).collect()
+        (0..is_needed.len()).filter(|&input| is_needed[input]).collect()
+    }
+
+    /// The parameters that some of those inputs depend on, in order.
+    pub fn sources(&self, inputs: &[usize]) -> Vec<usize> {
+        let mut columns = Vec::new();
+        for input in self.needs(inputs) {
+            match self.arguments.get(input) {
+                Some(Role::Row) => return (0..self.visible().len()).collect(),
+                Some(_) => columns.extend(self.columns(input)),
+                None => columns.extend(self.generics[input - self.arguments.len()]),
+            }
+        }
+        (0..self.parameters.len())
+            .filter(|&own| columns.iter().any(|column| column.parameter == own))
+            .collect()
     }
 }
 

@@ -1,0 +1,92 @@
+//! Writes the `Outline` from which a test builds the rest of its function's model.
+
+use pairwise_core::harness::encoding::encode;
+use pairwise_core::{Condition, Model, Options, Strength};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+use super::call::Caller;
+use crate::attribute::Origin;
+use crate::environment::{Requests, SEED, STRENGTH};
+use crate::rows::Template;
+use crate::spec::Purpose;
+use crate::trees;
+
+/// With `requests` it is for this build, and without for what the attribute alone asks for.
+pub fn outline(caller: &Caller, template: &Template, requests: Option<&Requests>) -> TokenStream {
+    let Caller { spec, support, .. } = caller;
+    let (model, options, completion): (&Model, &Options, Option<Strength>) = match requests {
+        Some(_) => (&template.model, &template.options, template.completion),
+        None => (&template.declared.0, &template.declared.1, None),
+    };
+    let beliefs = caller.checker.iter().flat_map(|checker| &checker.beliefs);
+    let beliefs: Vec<Condition> = beliefs.map(|belief| template.condition(spec, belief)).collect();
+    let encoding = encode(model, options, &beliefs);
+    let completion = optional(completion.map(|strength| strength.to_string()));
+    let strength = requests.and_then(|own| own.strength).map(|own| format!("{STRENGTH}={own} "));
+    let seed = requests.and_then(|own| own.seed).map(|own| format!("{SEED}={own} "));
+    let variables = strength.unwrap_or_default() + &seed.unwrap_or_default();
+
+    let naming = &caller.arguments.naming;
+    let parameters = spec.visible().iter().enumerate().map(|(index, own)| {
+        let forms = template.forms[index].iter().filter(|_| own.iterator.is_none());
+        let values = forms.map(|&(value, form)| {
+            let (segment, spelling) = (&naming.segments[index][value][form], &naming.spellings[index][value][form]);
+            quote!((#segment, #spelling))
+        });
+        let (key, is_listed) = (own.name(), own.origin != Origin::File && template.is_whole);
+        let is_strict = is_listed || own.narrowed.is_some() || own.iterator.is_some() && !own.is_shared;
+        quote!(#support::run_time::Parameter { key: #key, values: &[#(#values),*], is_strict: #is_strict })
+    });
+    let rules = spec.evaluated.iter().map(|own| {
+        let (text, parameters, answer) = (&own.rule.text, spec.sources(&own.inputs), own.answer);
+        let role = match own.purpose {
+            Purpose::Constraint => quote!(Constraint),
+            Purpose::Outcome(_) => quote!(When(#answer)),
+            Purpose::Guard(_) => quote!(Guard(#answer)),
+        };
+        quote!(#support::run_time::Rule { text: #text, parameters: &[#(#parameters),*], role: #support::run_time::Role::#role })
+    });
+    let from_file = spec.model_file.as_ref().map_or(0, |file| file.model.outcomes.len());
+    let outcomes = spec.outcomes(model).into_iter().enumerate().map(|(index, (_, message))| {
+        let rule = index.checked_sub(from_file).and_then(|index| spec.rules.outcomes.get(index));
+        let text = rule.map(|rule| rule.condition.spelling()).unwrap_or_default();
+        let message = message.map(|message| message.value()).unwrap_or_default();
+        quote!((#text, #message))
+    });
+    let attribute =
+        spec.runners[0].attributes.iter().find(|own| own.path().is_ident("should_panic"));
+    let must_panic = optional(attribute.map(|own| {
+        trees::last_string(own.to_token_stream()).map(|text| text.value()).unwrap_or_default()
+    }));
+    let plan = optional(template.plan.as_ref().map(|plan| {
+        let (path, command) = (&plan.path, &plan.command);
+        let bytes = plan.file.as_ref().map_or(quote!(b""), |_| quote!(::core::include_bytes!(#path)));
+        let text = plan.file.as_ref().map_or("", |file| &file.text);
+        quote!(#support::run_time::Plan { path: #path, bytes: #bytes, text: #text, command: #command })
+    }));
+    let (module, cargo, constraints) =
+        (spec.module().to_string(), &template.cargo, &template.constraints);
+    quote! {
+        &#support::run_time::Outline {
+            module: ::core::concat!(::core::module_path!(), "::", #module),
+            cargo: #cargo,
+            variables: #variables,
+            encoding: #encoding,
+            completion: #completion,
+            parameters: &[#(#parameters),*],
+            constraints: &[#(#constraints),*],
+            rules: &[#(#rules),*],
+            outcomes: &[#(#outcomes),*],
+            must_panic: #must_panic,
+            plan: #plan,
+        }
+    }
+}
+
+fn optional(value: Option<impl ToTokens>) -> TokenStream {
+    value.map_or(
+        quote!(::core::option::Option::None),
+        |value| quote!(::core::option::Option::Some(#value)),
+    )
+}

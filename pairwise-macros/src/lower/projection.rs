@@ -1,0 +1,125 @@
+//! Drops the parameters that `model = name(a, b)` leaves out, and keeps what their rules imply.
+//!
+//! A row of the remaining parameters is valid if some valid values of the dropped ones complete it.
+//! An outcome rule applies to it if it does however the row is completed.
+
+use pairwise_core::{Condition, Feasibility, Model, Outcome, OutcomeRule, TruthTable};
+
+use super::Beliefs;
+use crate::error::{Errors, Reported};
+use crate::spec::Spec;
+
+/// The most combinations of remaining parameters that the rules of a dropped one may link.
+const MOST_COMBINATIONS: usize = 100_000;
+
+pub fn drop_left_out(
+    spec: &mut Spec,
+    model: &mut Model,
+    beliefs: &mut Beliefs,
+    errors: &mut Errors,
+) -> Result<(), Reported> {
+    let Some(count) = spec.parameters.iter().position(|own| own.is_hidden && own.is_shared) else {
+        return Ok(());
+    };
+    let is_kept = |condition: &Condition| condition.parameters().iter().all(|&own| own < count);
+    let mut completes = |whole: &Model, condition: &Condition| {
+        completions(spec, whole, count, condition).map_err(|reason| {
+            let dropped = &spec.parameters[*condition.parameters().last().unwrap_or(&count)];
+            errors.add(dropped.site, format!("cannot leave `{}` out: {reason}", dropped.name()))
+        })
+    };
+    let whole = model.clone();
+    for rule in model.outcomes.iter_mut().filter(|rule| !is_kept(&rule.condition)) {
+        let (escapes, _) = completes(&whole, &!rule.condition.clone())?;
+        let (meets, _) = completes(&whole, &rule.condition)?;
+        let is_ever_certain =
+            escapes.allowed.iter().zip(&meets.allowed).any(|(escapes, meets)| *meets && !escapes);
+        *rule = match is_ever_certain {
+            true => OutcomeRule { condition: !condition(escapes), outcome: rule.outcome },
+            // Only a guard may hold in no row. Removing the rule would renumber the others.
+            false => {
+                OutcomeRule { condition: Condition::constant(false), outcome: Outcome::Returns }
+            }
+        };
+    }
+    for index in 0..model.constraints.len() {
+        if !is_kept(&model.constraints[index]) {
+            let (table, linked) = completes(&whole, &whole.constraints[index])?;
+            linked
+                .into_iter()
+                .for_each(|other| model.constraints[other] = Condition::constant(true));
+            model.constraints[index] = condition(table);
+        }
+    }
+    model.required.iter_mut().for_each(|row| row.cells.retain(|cell| cell.0 < count));
+    for groups in [&mut model.groups, &mut model.submodels] {
+        groups.iter_mut().for_each(|group| group.parameters.retain(|&own| own < count));
+        groups.retain(|group| !group.parameters.is_empty());
+    }
+    beliefs.checks.retain(|check| {
+        check.beliefs.iter().all(is_kept) && check.parameters.iter().all(|&own| own < count)
+    });
+    beliefs.aliased.retain(|rule| is_kept(&rule.by_value));
+    model.parameters.truncate(count);
+    spec.parameters.truncate(count);
+    Ok(())
+}
+
+fn condition(table: TruthTable) -> Condition {
+    if table.parameters.is_empty() { Condition::constant(table.allowed[0]) } else { table.into() }
+}
+
+/// Which combinations of the first `count` parameters the others can complete so that `condition`
+/// holds. Also gives the constraints that this took in: those linked to it by dropped parameters.
+fn completions(
+    spec: &Spec,
+    whole: &Model,
+    count: usize,
+    condition: &Condition,
+) -> Result<(TruthTable, Vec<usize>), String> {
+    let (mut parameters, mut linked) = (condition.parameters(), Vec::new());
+    let scopes: Vec<Vec<usize>> = whole.constraints.iter().map(Condition::parameters).collect();
+    while let Some(next) = (0..scopes.len()).find(|index| {
+        !linked.contains(index)
+            && scopes[*index].iter().any(|own| *own >= count && parameters.contains(own))
+    }) {
+        linked.push(next);
+        parameters.extend(&scopes[next]);
+    }
+    let mut model = Model { parameters: whole.parameters.clone(), ..Model::new() };
+    model.constraints.extend(linked.iter().map(|&index| whole.constraints[index].clone()));
+    model.constraints.push(condition.clone());
+    for (index, parameter) in model.parameters.iter_mut().enumerate() {
+        if index >= count {
+            let values = spec.parameters[index].values.iter();
+            model.constraints.push(Condition::matching(
+                index,
+                values.map(|own| own.is_enabled && !own.is_invalid),
+            ));
+        }
+        parameter.values.iter_mut().for_each(|value| value.is_invalid = false);
+    }
+
+    let parameters: Vec<usize> = (0..count).filter(|own| parameters.contains(own)).collect();
+    let sizes: Vec<usize> =
+        parameters.iter().map(|&own| model.parameters[own].values.len()).collect();
+    let product = sizes.iter().fold(1usize, |product, &size| product.saturating_mul(size));
+    if product > MOST_COMBINATIONS {
+        return Err(format!(
+            "its rules link more than {MOST_COMBINATIONS} combinations of the rest"
+        ));
+    }
+    let mut feasibility = Feasibility::given(&model, &[]).map_err(|error| error.to_string())?;
+    let mut allowed = vec![false; product];
+    for (tuple, is_allowed) in allowed.iter_mut().enumerate() {
+        let Some(feasibility) = &mut feasibility else { break };
+        // The last parameter varies fastest.
+        let (mut cells, mut rest) = (Vec::new(), tuple);
+        for (&parameter, size) in parameters.iter().zip(&sizes).rev() {
+            cells.push((parameter, rest % size));
+            rest /= size;
+        }
+        *is_allowed = feasibility.allows(&cells).map_err(|error| error.to_string())?;
+    }
+    Ok((TruthTable { parameters, sizes, allowed }, linked))
+}

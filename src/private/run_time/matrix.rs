@@ -1,0 +1,249 @@
+//! A function's whole model, once its values and its rules have been evaluated.
+
+use std::fmt::Write;
+
+use pairwise_core::format::{Layout, write_pict, write_rows};
+use pairwise_core::harness::{self, encoding, names};
+use pairwise_core::{
+    Condition, Diagnostic, Error, Kind, Model, Options, Place, Suite, UnknownName, limits,
+};
+
+use super::tables::{self, Evaluator};
+use super::{Outline, Role, Values, reported, values};
+use crate::__private::{self as private, Failed, Verdict};
+use crate::Row;
+
+pub struct Matrix<'m> {
+    pub(super) outline: &'static Outline,
+    /// With its answer columns, and until [`solve`](Self::solve) without its Rust rules.
+    pub(super) model: Model,
+    pub(super) options: Options,
+    beliefs: Vec<Condition>,
+    pub(super) evaluate: Evaluator<'m>,
+    /// For each parameter, each value's segment in a test's name.
+    pub(super) segments: Vec<Vec<String>>,
+    /// The table of each Rust rule.
+    tables: Vec<Condition>,
+}
+
+/// A row to run.
+pub struct Chosen {
+    /// A value's index for each parameter.
+    pub cells: Vec<usize>,
+    /// What the macro believed of it, as [`check`](crate::__private::check) reads that.
+    pub beliefs: String,
+    name: String,
+    id: String,
+    labels: Vec<(&'static str, String)>,
+    is_invalid: bool,
+}
+
+impl<'m> Matrix<'m> {
+    /// `lists` has the values of each parameter that is written with `in`. `included` has the cells
+    /// that an `include` gives those: the index of the row, that of the parameter, and a label.
+    pub fn new(
+        outline: &'static Outline,
+        lists: &[&dyn Values],
+        included: &[(usize, usize, String)],
+        evaluate: Evaluator<'m>,
+    ) -> Result<Self, Failed> {
+        let (model, options, beliefs) =
+            encoding::decode(outline.encoding).expect("the macro is of this version");
+        let (segments, tables) = Default::default();
+        let mut matrix = Self { outline, model, options, beliefs, evaluate, segments, tables };
+        reported(matrix.add_values(lists).and_then(|()| matrix.include(included)))?;
+        Ok(matrix)
+    }
+
+    fn add_values(&mut self, lists: &[&dyn Values]) -> Result<(), String> {
+        let mut lists = lists.iter();
+        for (outline, parameter) in self.outline.parameters.iter().zip(&mut self.model.parameters) {
+            let Some(list) = outline.values.is_empty().then(|| lists.next()).flatten() else {
+                self.segments.push(outline.values.iter().map(|own| own.0.to_owned()).collect());
+                continue;
+            };
+            let (key, most) = (outline.key, limits::VALUES);
+            parameter.values = values::parameter(key, *list).values;
+            if parameter.values.is_empty() {
+                return Err(format!("`{key}` has no values, so there would be no tests"));
+            } else if parameter.values.len() > most {
+                return Err(format!("`{key}` has more than {most} values, which is the limit"));
+            }
+            let labels: Vec<String> =
+                parameter.values.iter().map(|value| value.name.clone()).collect();
+            let words = |value: usize, is_exact| names::text_words(&labels[value], is_exact);
+            self.segments.push(names::segments(key, &labels, &words));
+        }
+        Ok(())
+    }
+
+    fn include(&mut self, cells: &[(usize, usize, String)]) -> Result<(), String> {
+        for (row, parameter, label) in cells {
+            let own = &self.model.parameters[*parameter];
+            let labels = || own.values.iter().map(|value| value.name.as_str());
+            // Tokens do not keep their spacing.
+            let is_alike = |other: &str| other.replace(' ', "") == label.replace(' ', "");
+            let value =
+                labels().position(|other| other == label).or_else(|| labels().position(is_alike));
+            let unknown =
+                || format!("in `include(..)`, {}", UnknownName::value(&own.name, label, labels()));
+            self.model.required[*row].cells.push((*parameter, value.ok_or_else(unknown)?));
+        }
+        Ok(())
+    }
+
+    /// Evaluates the Rust rules, and adds them to the model.
+    pub(super) fn solve(&mut self) -> Result<(), String> {
+        self.tables = tables::tabulate(&self.model, self.outline.rules, self.evaluate)?;
+        for (rule, table) in self.outline.rules.iter().zip(self.tables.clone()) {
+            self.model.constraints.push(match rule.role {
+                Role::Constraint => table,
+                Role::When(column) | Role::Guard(column) => {
+                    Condition::is(column, 1).then_else(table.clone(), !table)
+                }
+            });
+        }
+        Ok(())
+    }
+
+    /// The same, and then drops the answer columns, which only a plan needs.
+    pub(super) fn solve_plainly(&mut self) -> Result<(), String> {
+        self.solve()?;
+        let first = self.outline.constraints.len();
+        for (index, rule) in self.outline.rules.iter().enumerate() {
+            let (Role::When(column) | Role::Guard(column)) = rule.role else { continue };
+            self.model.constraints[first + index] = Condition::constant(true);
+            let outcomes = self.model.outcomes.iter_mut().map(|rule| &mut rule.condition);
+            for condition in outcomes.chain(&mut self.model.constraints).chain(&mut self.beliefs) {
+                substitute(condition, column, &self.tables[index]);
+            }
+        }
+        self.model.parameters.truncate(self.outline.parameters.len());
+        Ok(())
+    }
+
+    /// The rows for this build.
+    pub(super) fn suite(&self) -> Result<Suite, String> {
+        let completion = self.outline.completion.and_then(|strength| strength.parse().ok());
+        self.accept(harness::generate(&self.model, &self.options, completion))
+    }
+
+    /// Words the engine's errors, and refuses a suite that lacks a value.
+    pub(super) fn accept(&self, result: Result<Suite, Error>) -> Result<Suite, String> {
+        let is_fault = |notice: &&Diagnostic| match (notice.kind, notice.places.first()) {
+            (Kind::UnusedValue, Some(&Place::Value(parameter, _))) => {
+                self.outline.parameters.get(parameter).is_some_and(|own| own.is_strict)
+            }
+            _ => false,
+        };
+        let faults: Vec<&Diagnostic> = match &result {
+            Ok(suite) => suite.notices.iter().filter(is_fault).collect(),
+            Err(error) => error.diagnostics().iter().collect(),
+        };
+        let messages: Vec<String> =
+            faults.into_iter().take(20).map(|fault| self.explain(fault)).collect();
+        result.ok().filter(|_| messages.is_empty()).ok_or_else(|| messages.join("\n"))
+    }
+
+    /// A message, with the text of the rules that it is about.
+    fn explain(&self, diagnostic: &Diagnostic) -> String {
+        let Outline { constraints, rules, .. } = self.outline;
+        let mut message = diagnostic.message.clone();
+        if diagnostic.kind == Kind::TooManyRows {
+            message.push_str("; raise `max_tests`, or lower `strength`");
+        }
+        for place in &diagnostic.places {
+            let text = match *place {
+                Place::Constraint(index) => {
+                    constraints.iter().copied().chain(rules.iter().map(|rule| rule.text)).nth(index)
+                }
+                Place::Outcome(index) => self.outline.outcomes.get(index).map(|own| own.0),
+                _ => None,
+            };
+            text.into_iter().for_each(|text| _ = write!(message, "\n  {text}"));
+        }
+        message
+    }
+
+    pub(super) fn segments(&self, row: &[usize]) -> Vec<&str> {
+        self.segments.iter().zip(row).map(|(own, &value)| own[value].as_str()).collect()
+    }
+
+    /// A line `key = value` for each parameter, each after a line break.
+    pub(super) fn lines(&self, row: &[usize], indent: &str) -> String {
+        let mut lines = String::new();
+        for (index, (own, &value)) in self.outline.parameters.iter().zip(row).enumerate() {
+            let label = &*self.model.parameters[index].values[value].name;
+            _ = write!(
+                lines,
+                "\n{indent}{} = {}",
+                own.key,
+                own.values.get(value).map_or(label, |own| own.1)
+            );
+        }
+        lines
+    }
+
+    pub(super) fn choose(&self, row: &[usize]) -> Chosen {
+        let (segments, marks) = (self.segments(row), names::marks(&self.model, row));
+        let digits = self.beliefs.iter().map(|belief| if belief.holds(row) { '1' } else { '0' });
+        let parameters = self.outline.parameters.iter().zip(&self.model.parameters).zip(row);
+        Chosen {
+            cells: row.to_vec(),
+            beliefs: digits.collect::<String>() + &self.lines(row, ""),
+            name: names::test_name(&segments, &marks),
+            id: names::row_id(&segments),
+            labels: parameters
+                .map(|((own, all), &value)| (own.key, all.values[value].name.clone()))
+                .collect(),
+            is_invalid: marks.starts_with(names::INVALID),
+        }
+    }
+
+    /// The test `_show`.
+    pub fn show(mut self) -> Verdict {
+        let suite = reported(self.solve_plainly().and_then(|()| self.suite()))?;
+        private::show(self.outline.module, &harness::table(&self.model, &suite));
+        Ok(())
+    }
+
+    /// The test `_export`.
+    pub fn export(mut self, folder: &str) -> Verdict {
+        let suite = reported(self.solve_plainly().and_then(|()| self.suite()))?;
+        let model = reported(write_pict(&self.model).map_err(|error| error.to_string()))?;
+        private::export(
+            folder,
+            self.outline.module,
+            &model,
+            &write_rows(&self.model, &suite, Layout::Tsv),
+        );
+        Ok(())
+    }
+}
+
+impl Chosen {
+    pub(super) fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// For a `#[row]` argument. A `Row` borrows for ever, and a test ends soon after.
+    #[must_use]
+    pub fn row(&self) -> Row {
+        let leak = |text: &String| &*text.clone().leak();
+        let labels: Vec<_> = self.labels.iter().map(|(key, label)| (*key, leak(label))).collect();
+        private::row(leak(&self.name), leak(&self.id), labels.leak(), self.is_invalid)
+    }
+}
+
+/// Puts a rule's table in place of its answer column.
+fn substitute(condition: &mut Condition, column: usize, table: &Condition) {
+    match condition {
+        Condition::In { parameter, .. } if *parameter == column => *condition = table.clone(),
+        Condition::Not(inner) => substitute(inner, column, table),
+        Condition::All(parts) | Condition::Any(parts) => {
+            parts.iter_mut().for_each(|part| substitute(part, column, table))
+        }
+        Condition::If(parts) => parts.iter_mut().for_each(|part| substitute(part, column, table)),
+        _ => {}
+    }
+}

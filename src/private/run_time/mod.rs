@@ -1,0 +1,88 @@
+//! Functions whose values or rules are known only when the test runs: `name in ..` and `where ..`.
+//!
+//! The macro writes an [`Outline`] of the function. Its test evaluates the values, and joins the
+//! two into a [`Matrix`]: a whole model, with each Rust rule as a table of its answers. The matrix
+//! then gives a [`Run`] of every row, or answers for a [`Plan`].
+
+mod catching;
+mod matrix;
+mod plan;
+mod run;
+mod tables;
+mod values;
+
+pub use catching::{catch, catch_async};
+pub use matrix::{Chosen, Matrix};
+pub use plan::Plan;
+pub use run::Run;
+pub use values::{Values, items, label, pick, values};
+
+/// What the macro knows of a function.
+pub struct Outline {
+    /// The path of its module of tests, from the crate's name on.
+    pub module: &'static str,
+    /// `cargo test`, with the package.
+    pub cargo: &'static str,
+    /// The variables that changed the rows in this build, as they would stand before a command.
+    pub variables: &'static str,
+    /// The [encoded](pairwise_core::harness::encoding) model, options and beliefs.
+    ///
+    /// A parameter written with `in` has one stand-in value there. After the function's parameters
+    /// comes an *answer column* for each `when` or guard that is in Rust, which is `false` or
+    /// `true` as that condition is.
+    pub encoding: &'static str,
+    /// The strength to add rows for, after those of the strategy.
+    pub completion: Option<&'static str>,
+    pub parameters: &'static [Parameter],
+    /// The text of each of the model's constraints.
+    pub constraints: &'static [&'static str],
+    pub rules: &'static [Rule],
+    /// The text of each outcome rule, and the message that its panic must hold.
+    pub outcomes: &'static [(&'static str, &'static str)],
+    /// The message of a `#[should_panic]` on the function itself.
+    pub must_panic: Option<&'static str>,
+    pub plan: Option<Plan>,
+}
+
+pub struct Parameter {
+    /// Its key as written.
+    pub key: &'static str,
+    /// Each value's segment in a test's name, and its spelling. There are none after `in`.
+    pub values: &'static [(&'static str, &'static str)],
+    /// Whether a value that is in no row is a mistake.
+    pub is_strict: bool,
+}
+
+/// A condition that only Rust can evaluate.
+pub struct Rule {
+    pub text: &'static str,
+    /// The parameters that it depends on, in order.
+    pub parameters: &'static [usize],
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// It follows `where`.
+    Constraint,
+    /// It is a `when`, and decides the answer column at this index.
+    When(usize),
+    /// The same, for a guard at the top of the body.
+    Guard(usize),
+}
+
+impl Outline {
+    /// The path that `cargo test` knows the function's tests by.
+    fn function(&self) -> &'static str {
+        self.module.split_once("::").map_or(self.module, |(_, function)| function)
+    }
+}
+
+/// Passes on what went wrong as a failure of the test. It prints rather than panics, since a
+/// panic would pass a row that should.
+fn reported<T>(result: Result<T, String>) -> Result<T, super::Failed> {
+    result.map_err(|message| {
+        eprintln!("{message}");
+        super::Failed
+    })
+}

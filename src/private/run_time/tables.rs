@@ -1,0 +1,124 @@
+//! Evaluates each Rust rule on every combination of the parameters that it names.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use pairwise_core::{Combination, Condition, Feasibility, Model, TruthTable};
+
+use super::{Role, Rule, catching};
+use crate::__private::Failed;
+
+/// The most combinations that one rule is evaluated on.
+const MOST_COMBINATIONS: usize = 1_000_000;
+/// A panic takes far longer than an answer, so a rule may have only this many.
+const MOST_PANICS: usize = 1_000;
+
+/// Evaluates the rule at an index, given a value's index for each parameter.
+pub type Evaluator<'e> = &'e dyn Fn(usize, &[usize]) -> Result<bool, Failed>;
+
+/// Each rule as a condition on the model's rows.
+///
+/// As with `&&`, a rule may rely on others: it need not have an answer where they forbid the row.
+pub(super) fn tabulate(
+    model: &Model,
+    rules: &[Rule],
+    evaluate: Evaluator,
+) -> Result<Vec<Condition>, String> {
+    rules.iter().try_for_each(|rule| check_size(model, rule))?;
+    let mut model = model.clone();
+    let (mut tables, mut panics) = (Vec::new(), Vec::new());
+    for (index, rule) in rules.iter().enumerate() {
+        let (table, panicked) = table(&model, rule, &|row| evaluate(index, row))?;
+        if rule.role == Role::Constraint {
+            model.constraints.push(table.clone());
+        }
+        tables.push(table);
+        // The test itself meets a guard's panic.
+        panics.extend(
+            panicked.filter(|_| !matches!(rule.role, Role::Guard(_))).map(|rows| (index, rows)),
+        );
+    }
+    for (index, panicked) in panics {
+        let feasibility =
+            Feasibility::given(&model, &[panicked]).map_err(|error| error.to_string())?;
+        if let Some(row) = feasibility.and_then(|mut rows| rows.complete(&[]).ok()?) {
+            let reason = answer(&|row| evaluate(index, row), &row).err().unwrap_or_default();
+            return Err(no_answer(&model, &rules[index], &row, &reason));
+        }
+    }
+    Ok(tables)
+}
+
+fn check_size(model: &Model, rule: &Rule) -> Result<(), String> {
+    let parameters = || rule.parameters.iter().map(|&index| &model.parameters[index]);
+    if parameters().fold(1usize, |product, own| product.saturating_mul(own.values.len()))
+        <= MOST_COMBINATIONS
+    {
+        return Ok(());
+    }
+    let sizes: Vec<String> =
+        parameters().map(|own| format!("{} of `{}`", own.values.len(), own.name)).collect();
+    Err(format!(
+        "`{}` is evaluated on every combination of its parameters' values ({}), and the limit is \
+         {MOST_COMBINATIONS}; split it into rules that each name fewer parameters",
+        rule.text,
+        sizes.join(", ")
+    ))
+}
+
+type Answerer<'a> = &'a dyn Fn(&[usize]) -> Result<bool, Failed>;
+
+/// The rows where a rule holds, and those where it panics if there are any.
+fn table(
+    model: &Model,
+    rule: &Rule,
+    evaluate: Answerer,
+) -> Result<(Condition, Option<Condition>), String> {
+    let sizes: Vec<usize> =
+        rule.parameters.iter().map(|&own| model.parameters[own].values.len()).collect();
+    let is_within =
+        |other: &&Condition| other.parameters().iter().all(|own| rule.parameters.contains(own));
+    let earlier: Vec<&Condition> = model.constraints.iter().filter(is_within).collect();
+    let count = sizes.iter().product();
+    // Where there is no answer, a constraint leaves it to the others to forbid the row.
+    let mut allowed = vec![rule.role == Role::Constraint; count];
+    let (mut panicked, mut panics) = (vec![false; count], 0);
+    let mut row = vec![0; model.parameters.len()];
+    for tuple in 0..count {
+        if earlier.iter().all(|other| other.evaluate(&row) != Ok(false)) {
+            match answer(evaluate, &row) {
+                Ok(truth) => allowed[tuple] = truth,
+                Err(reason) if panics == MOST_PANICS => {
+                    return Err(no_answer(model, rule, &row, &reason));
+                }
+                Err(_) => (panicked[tuple], panics) = (true, panics + 1),
+            }
+        }
+        // Counts as an odometer does, with the last parameter fastest.
+        for (&parameter, &size) in rule.parameters.iter().zip(&sizes).rev() {
+            row[parameter] = (row[parameter] + 1) % size;
+            if row[parameter] != 0 {
+                break;
+            }
+        }
+    }
+    let condition = |allowed| {
+        Condition::from(TruthTable {
+            parameters: rule.parameters.to_vec(),
+            sizes: sizes.clone(),
+            allowed,
+        })
+    };
+    Ok((condition(allowed), (panics > 0).then(|| condition(panicked))))
+}
+
+pub(super) fn answer(evaluate: Answerer, row: &[usize]) -> Result<bool, String> {
+    match catch_unwind(AssertUnwindSafe(|| evaluate(row))) {
+        Ok(result) => result.map_err(|Failed| "a value cannot be parsed".to_owned()),
+        Err(panic) => Err(catching::message(&*panic).to_owned()),
+    }
+}
+
+fn no_answer(model: &Model, rule: &Rule, row: &[usize], reason: &str) -> String {
+    let cells: Combination = rule.parameters.iter().map(|&own| (own, row[own])).collect();
+    format!("`{}` panics when {}: {reason}", rule.text, model.describe(&cells))
+}
