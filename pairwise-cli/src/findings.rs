@@ -17,6 +17,8 @@ pub struct Findings<'f> {
 /// A constraint as its file has it.
 pub struct Rule {
     pub line: usize,
+    /// The file, and the line or the cell.
+    pub place: String,
     /// On one line.
     pub text: String,
 }
@@ -64,7 +66,8 @@ impl<'f> Findings<'f> {
         let source = &self.file.source;
         let range = self.model().origin(&Place::Constraint(constraint)).unwrap_or_default();
         let lines: Vec<&str> = source.text[range.clone()].lines().map(str::trim).collect();
-        Rule { line: source.line_of(range.start), text: lines.join(" ") }
+        let place = source.position(range.start).in_file(&source.name);
+        Rule { line: source.line_of(range.start), place, text: lines.join(" ") }
     }
 
     /// The values that make a row break a rule.

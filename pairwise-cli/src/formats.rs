@@ -6,11 +6,11 @@ use std::path::Path;
 use clap::ValueEnum;
 use pairwise_core::Suite;
 use pairwise_core::format::{Encoder, Layout, Spelling};
-use rust_xlsxwriter::{Format as CellFormat, Workbook, XlsxError};
 
 use crate::encoding::BYTE_ORDER_MARK;
 use crate::input::ModelFile;
 use crate::message::Message;
+use crate::workbook;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -73,7 +73,10 @@ impl Format {
             (_, Some(layout)) => separated(&cells, layout, out),
             (Self::Json, _) => json(&cells, out),
             (Self::Markdown, _) => markdown(&cells, out),
-            _ => out.write_all(&xlsx(&cells).map_err(io::Error::other)?),
+            _ => out.write_all(
+                &workbook::write::rows(&cells)
+                    .map_err(|error| io::Error::other(error.to_string()))?,
+            ),
         }
     }
 }
@@ -138,22 +141,4 @@ fn markdown_text(cell: &str) -> String {
         }
     }
     text
-}
-
-fn xlsx(cells: &Spelling) -> Result<Vec<u8>, XlsxError> {
-    let mut workbook = Workbook::new();
-    let sheet = workbook.add_worksheet();
-    // Excel's text format, without which editing `=1+1` would turn it into a formula.
-    let text = CellFormat::new().set_num_format("@");
-    let heading = text.clone().set_bold();
-    let mut last = (0, 0);
-    for (row, cells) in (0..).zip(cells.lines()) {
-        for (column, cell) in (0..).zip(cells) {
-            let format = if row == 0 { &heading } else { &text };
-            sheet.write_string_with_format(row, column, cell, format)?;
-            last = (row, column);
-        }
-    }
-    sheet.set_freeze_panes(1, 0)?.autofilter(0, 0, last.0, last.1)?.autofit();
-    workbook.save_to_buffer()
 }

@@ -32,7 +32,7 @@ pub struct Arguments {
     /// How rows are chosen
     #[arg(long, default_value = "covering")]
     strategy: StrategyName,
-    /// Keep the whole or partial rows of a TSV or CSV file, and add only what is missing
+    /// Keep the whole or partial rows of a TSV, CSV or Excel file, and add only what is missing
     #[arg(long, value_name = "ROWS")]
     include: Option<PathBuf>,
     /// Succeed even if included rows or cells no longer fit the model
@@ -76,6 +76,9 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
 pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let options = arguments.options()?;
     let format = arguments.format()?;
+    if arguments.include.is_none() {
+        arguments.model.reading.check_no_rows()?;
+    }
     if let Some(path) = arguments.output() {
         output::check_writable(path, &[&arguments.model.path])?;
     }

@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
-use pairwise_core::format::Revision;
+use pairwise_core::format::{Layout, Revision};
 use pairwise_core::{Kind, Suite};
 
 use crate::formats::Format;
-use crate::input::{ModelFile, RowsFile, failure_in};
+use crate::input::{Contents, ModelFile, RowsFile, failure_in};
 use crate::message::{self, Failure, Message};
 use crate::output;
 use crate::wording::printable;
+use crate::workbook::{self, Workbook};
 
 pub const DROP_MISFITS: &str = "mend the rows, or accept the loss with `--drop-misfits`";
 
@@ -40,7 +41,7 @@ pub struct Rewrite<'r> {
 impl Rewrite<'_> {
     /// Changes only the cells that must change, and says which.
     pub fn write(&self, file: &ModelFile, suite: &mut Suite) -> Result<(), Failure> {
-        let RowsFile { source, table } = self.rows;
+        let RowsFile { source, table, .. } = self.rows;
         let revision = Revision::new(table, &file.kept, &file.model, suite);
         let path = self.path.display();
         if revision.is_empty() {
@@ -52,17 +53,54 @@ impl Rewrite<'_> {
             let message = format!("overwriting `{path}` would lose what does not fit");
             return Err(Message::new(message).at(loss).help(DROP_MISFITS).into());
         }
-        output::write_file(self.path, &self.revised(&revision)?)?;
+        output::write_file(self.path, &self.revised(file, &revision)?)?;
         message::say(printable(&format!("updated `{path}`:\n{revision}")).trim_end());
         Ok(())
     }
 
-    fn revised(&self, revision: &Revision) -> Result<Vec<u8>, Failure> {
+    /// The file's new bytes.
+    pub fn revised(&self, file: &ModelFile, revision: &Revision) -> Result<Vec<u8>, Failure> {
         let source = &self.rows.source;
-        let layout = self.format.layout().ok_or_else(|| {
-            let name = &source.name;
-            format!("`{name}` would lose its notes and titles in this format; name another file")
-        })?;
+        match (&self.rows.sheet, self.format.layout()) {
+            (Some((workbook, sheet)), _) if matches!(self.format, Format::Xlsx | Format::Plain) => {
+                self.revised_workbook(workbook, sheet, file, revision)
+            }
+            (None, Some(layout)) if !source.is_translation() => self.revised_text(layout, revision),
+            _ => {
+                let name = &source.name;
+                Err(format!(
+                    "`{name}` would lose what is not rows in this format; name another file"
+                )
+                .into())
+            }
+        }
+    }
+
+    fn revised_workbook(
+        &self,
+        workbook: &Workbook,
+        sheet: &str,
+        file: &ModelFile,
+        revision: &Revision,
+    ) -> Result<Vec<u8>, Failure> {
+        let name = &workbook.name;
+        let refusal = |reason: &str| {
+            Message::new(format!("cannot change `{name}`: {reason}"))
+                .help("name another file with `-o`")
+        };
+        let bytes = workbook::edit::revise(workbook, sheet, &self.rows.source, revision)
+            .map_err(|error| refusal(&error.to_string()))?;
+        let revised = Contents::Workbook(Workbook { name: name.clone(), bytes: bytes.clone() });
+        match file.rows_in(revised, Some(sheet)) {
+            Ok(rows) if revision.check(&rows.source.text).is_ok() => Ok(bytes),
+            _ => {
+                Err(refusal("the rows would not read back; a merged cell may be in the way").into())
+            }
+        }
+    }
+
+    fn revised_text(&self, layout: Layout, revision: &Revision) -> Result<Vec<u8>, Failure> {
+        let source = &self.rows.source;
         let text = revision.apply(&source.text, layout).map_err(|e| failure_in(source, &e))?;
         let needs_mark = source.text.is_ascii() && self.format.needs_mark([&*text].into_iter());
         let bytes = source.encoding.encode(&text, needs_mark);

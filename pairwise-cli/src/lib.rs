@@ -6,6 +6,7 @@
 pub mod cargo;
 mod check;
 mod completions;
+mod convert;
 mod encoding;
 mod findings;
 mod formats;
@@ -22,6 +23,7 @@ mod search;
 mod source;
 mod suspects;
 mod wording;
+mod workbook;
 mod xml;
 
 use std::process::ExitCode;
@@ -51,6 +53,8 @@ enum Command {
     Run(run::Arguments),
     /// Find the combinations behind failures: `cargo test 2>&1 | pairwise locate`
     Locate(locate::Arguments),
+    /// Write a model of any kind as PICT text, or as a workbook
+    Convert(convert::Arguments),
     /// Generate with the flags, output and exit codes of Microsoft's PICT
     #[command(after_help = pict::FLAGS, disable_help_flag = true)]
     Pict(pict::Arguments),
@@ -65,6 +69,7 @@ pub fn main() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Locate(arguments) => locate::run(arguments),
+        Command::Convert(arguments) => convert::run(&arguments),
         Command::Pict(arguments) => Ok(pict::run(&arguments)),
         Command::Completions(arguments) => completions::run(&arguments),
     };

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use pairwise_core::{Diagnostic, Kind};
 
 use crate::source::Mark;
 
@@ -17,7 +18,11 @@ pub struct Message {
     text: String,
     /// What it is about, most important first.
     marks: Vec<Mark>,
+    /// What else it is about, in words.
+    places: Vec<String>,
     help: Option<String>,
+    /// Its sort, if it comes from the core.
+    pub kind: Option<Kind>,
 }
 
 /// The errors that stopped a command.
@@ -25,11 +30,16 @@ pub struct Failure(pub Vec<Message>);
 
 impl Message {
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), marks: Vec::new(), help: None }
+        Self { text: text.into(), marks: Vec::new(), places: Vec::new(), help: None, kind: None }
     }
 
     pub fn at(mut self, marks: impl IntoIterator<Item = Mark>) -> Self {
         self.marks.extend(marks);
+        self
+    }
+
+    pub fn in_place(mut self, place: String) -> Self {
+        self.places.push(place);
         self
     }
 
@@ -40,16 +50,14 @@ impl Message {
 
     fn render(&self, level: &Level, has_snippets: bool) -> String {
         let mut group = Group::with_title(level.clone().primary_title(&self.text));
-        let mut places = Vec::new();
+        let mut places = self.places.clone();
         for (index, mark) in self.marks.iter().enumerate() {
             let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
             match (has_snippets && index < MOST_SNIPPETS).then(|| snippet(mark, kind)).flatten() {
                 Some(snippet) => group = group.element(snippet),
-                None => places.push(format!(
-                    "{}:{}",
-                    mark.source.name,
-                    mark.source.line_of(mark.range.start)
-                )),
+                None => {
+                    places.push(mark.source.position(mark.range.start).in_file(&mark.source.name))
+                }
             }
         }
         if !places.is_empty() {
@@ -62,7 +70,7 @@ impl Message {
 
 fn snippet(mark: &Mark, kind: AnnotationKind) -> Option<Snippet<'_, Annotation<'_>>> {
     let Mark { source, range } = mark;
-    let lines = source.lines_around(range, LONGEST_SNIPPET)?;
+    let lines = source.lines_around(range, LONGEST_SNIPPET).filter(|_| !source.is_translation())?;
     let span = range.start - lines.start..range.end - lines.start;
     let snippet = Snippet::source(&source.text[lines]).line_start(source.line_of(range.start));
     Some(snippet.path(&source.name).annotation(kind.span(span)))
@@ -71,6 +79,12 @@ fn snippet(mark: &Mark, kind: AnnotationKind) -> Option<Snippet<'_, Annotation<'
 impl Failure {
     pub fn show(&self) {
         show(&Level::ERROR, &self.0, MOST_SNIPPETS);
+    }
+}
+
+impl From<&Diagnostic> for Message {
+    fn from(diagnostic: &Diagnostic) -> Self {
+        Self { kind: Some(diagnostic.kind), ..Self::new(&diagnostic.message) }
     }
 }
 

@@ -8,6 +8,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use pairwise_core::limits::FILE_BYTES;
+use rust_xlsxwriter::utility::row_col_to_cell;
 
 use crate::encoding::FileEncoding;
 
@@ -18,6 +19,8 @@ pub struct Source {
     pub name: String,
     pub text: String,
     pub encoding: FileEncoding,
+    /// If the text is a translation, each offset from which it comes from another place in the file.
+    positions: Vec<(usize, Position)>,
     /// The line that each block starts in. An entry for every line could outweigh the text.
     first_lines: OnceCell<Vec<usize>>,
 }
@@ -29,19 +32,82 @@ pub struct Mark {
     pub range: Range<usize>,
 }
 
+/// A place in a file.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Position {
+    /// It is counted from 1.
+    Line(usize),
+    /// The row and the column are counted from 0.
+    Cell { sheet: Rc<str>, row: u32, column: u32 },
+}
+
+impl Position {
+    /// `model.xml:12` or `book.xlsx:Sheet1!B3`.
+    pub fn in_file(&self, name: &str) -> String {
+        match self {
+            Self::Line(line) => format!("{name}:{line}"),
+            Self::Cell { sheet, row, column } => {
+                format!("{name}:{sheet}!{}", row_col_to_cell(*row, *column as u16))
+            }
+        }
+    }
+}
+
+/// Text that is made from a workbook or from XML, for the core's readers of text.
+#[derive(Default)]
+pub struct Translation {
+    pub text: String,
+    positions: Vec<(usize, Position)>,
+}
+
+impl Translation {
+    /// Says where the text that follows comes from.
+    pub fn continue_at(&mut self, position: Position) {
+        self.positions.push((self.text.len(), position));
+    }
+
+    /// Adds some text and where it comes from, and returns its bytes.
+    pub fn push(&mut self, position: Position, text: &str) -> Range<usize> {
+        self.continue_at(position);
+        self.text.push_str(text);
+        self.text.len() - text.len()..self.text.len()
+    }
+
+    pub fn finish(self, name: &str) -> Rc<Source> {
+        let source = Source::new(name.to_owned(), self.text, FileEncoding::of(&[], None));
+        Rc::new(Source { positions: self.positions, ..source })
+    }
+}
+
 impl Source {
     pub fn new(name: String, text: String, encoding: FileEncoding) -> Self {
-        Self { name, text, encoding, first_lines: OnceCell::new() }
+        Self { name, text, encoding, positions: Vec::new(), first_lines: OnceCell::new() }
     }
 
     pub fn mark(self: &Rc<Self>, range: Range<usize>) -> Mark {
         Mark { source: Rc::clone(self), range }
     }
 
-    /// The line that holds a byte, counted from 1.
-    pub fn line_of(&self, offset: usize) -> usize {
+    pub fn is_translation(&self) -> bool {
+        !self.positions.is_empty()
+    }
+
+    /// Where in the file a byte of the text comes from.
+    pub fn position(&self, offset: usize) -> Position {
+        let later = self.positions.partition_point(|&(start, _)| start <= offset);
+        if let Some((_, position)) = self.positions.get(later.saturating_sub(1)) {
+            return position.clone();
+        }
         let block = offset / BLOCK;
-        self.first_lines()[block] + self.line_breaks(block * BLOCK..offset)
+        Position::Line(self.first_lines()[block] + self.line_breaks(block * BLOCK..offset))
+    }
+
+    /// The line of the file, or the row of the sheet, that a byte comes from. It is counted from 1.
+    pub fn line_of(&self, offset: usize) -> usize {
+        match self.position(offset) {
+            Position::Line(line) => line,
+            Position::Cell { row, .. } => row as usize + 1,
+        }
     }
 
     /// The bytes of the whole lines that a range touches, unless they are more than `most`.

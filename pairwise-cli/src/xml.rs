@@ -1,4 +1,6 @@
-//! An XML document as a tree whose elements know where they end in the text.
+//! An XML document as a tree whose elements know where they are in the text.
+
+use std::ops::Range;
 
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
@@ -17,6 +19,8 @@ pub struct Element {
     pub children: Vec<Element>,
     /// All the text that is directly in it.
     pub text: String,
+    /// The bytes of its opening tag.
+    pub tag: Range<usize>,
     /// The end of its closing tag.
     pub end: usize,
 }
@@ -39,7 +43,12 @@ impl Element {
         self.children.iter().filter(move |child| child.name.eq_ignore_ascii_case(name))
     }
 
-    fn open(start: &BytesStart) -> Result<Self, quick_xml::Error> {
+    /// Its bytes, from its opening tag to its closing one.
+    pub fn range(&self) -> Range<usize> {
+        self.tag.start..self.end
+    }
+
+    fn open(start: &BytesStart, tag: Range<usize>) -> Result<Self, quick_xml::Error> {
         let mut attributes = Vec::new();
         for attribute in start.attributes() {
             let attribute = attribute?;
@@ -47,7 +56,7 @@ impl Element {
             attributes.push((name, unescape(&attribute.value)?.into_owned()));
         }
         let name = start.local_name().as_ref().to_owned();
-        Ok(Self { name, attributes, ..Self::default() })
+        Ok(Self { name, attributes, tag, ..Self::default() })
     }
 }
 
@@ -78,7 +87,7 @@ pub fn parse(text: &str) -> Result<Element, Malformed> {
                     let limits = format!("{MOST_DEPTH} levels or {MOST_ELEMENTS} elements");
                     return Err(malformed(format!("it is over the limit of {limits}")));
                 }
-                let element = Element::open(&start);
+                let element = Element::open(&start, offset..position(&reader));
                 open.push(element.map_err(|error| malformed(error.to_string()))?);
             }
             Event::Text(text) => _ = add_text(&text.xml10_content()),

@@ -35,8 +35,16 @@ impl File {
         }
         let mut bytes = Vec::new();
         std::fs::File::open(&path)?.take(limits::FILE_BYTES).read_to_end(&mut bytes)?;
+        // A workbook is a zip archive.
+        if bytes.starts_with(b"PK\x03\x04") {
+            return Err(io::Error::new(io::ErrorKind::Unsupported, "it is a workbook"));
+        }
         let text =
             decode(bytes).ok_or_else(|| io::Error::other("it is not UTF-8; save it as UTF-8"))?;
+        let start = text.trim_start_matches('\u{feff}').trim_start();
+        if ["<?xml", "<System ", "<System>"].iter().any(|mark| start.starts_with(mark)) {
+            return Err(io::Error::new(io::ErrorKind::Unsupported, "it is XML"));
+        }
         Ok(Self { literal: literal.clone(), path, text })
     }
 
@@ -118,8 +126,16 @@ impl ModelFile {
         environment: &Environment,
         errors: &mut Errors,
     ) -> Result<Self, Reported> {
-        let file = File::read(literal, environment)
-            .map_err(|error| errors.push(File::unreadable(literal, &error)))?;
+        let file = File::read(literal, environment).map_err(|mut error| {
+            // The libraries that read those formats would cost every user build time.
+            if error.kind() == io::ErrorKind::Unsupported {
+                let path = PathBuf::from(literal.value());
+                let text = path.with_extension("pict");
+                let command = format!("pairwise convert {path:?} -o {text:?}");
+                error = io::Error::other(format!("{error}; run `{command}`, and name that file"));
+            }
+            errors.push(File::unreadable(literal, &error))
+        })?;
         match read_model(&file.text, &ReadOptions::default()) {
             Ok(model) => Ok(Self { file, model }),
             Err(error) => Err(file.report(&error, errors)),

@@ -29,7 +29,7 @@ pub struct Arguments {
     report: report::Arguments,
     #[command(flatten)]
     model: ModelArguments,
-    /// A TSV or CSV file of rows under a header, or `-` for standard input
+    /// A TSV, CSV or Excel file of rows under a header, or `-` for standard input
     #[arg(value_name = "ROWS")]
     rows: PathBuf,
 }

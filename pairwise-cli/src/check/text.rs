@@ -32,7 +32,7 @@ fn broken_rows(findings: &Findings, most: usize) -> Option<String> {
     let violations = &findings.analysis.asked.coverage.violations;
     let entry = |violation: &Violation| {
         let rule = match violation.constraint.map(|index| findings.rule(index)) {
-            Some(Rule { line, text }) => format!("{}:{line}: {text}", findings.file.source.name),
+            Some(Rule { place, text, .. }) => format!("{place}: {text}"),
             None => "no row may hold two invalid values".to_owned(),
         };
         let values = findings.model().describe(&findings.culprits(violation));

@@ -28,7 +28,7 @@ pub struct Arguments {
     /// The output of `cargo test` or `cargo nextest run`, JUnit XML, or with `--model`, files of rows
     #[arg(value_name = "FILE", default_value = "-")]
     files: Vec<PathBuf>,
-    /// Read TSV or CSV rows of this PICT or ACTS model, with a pass/fail column
+    /// Read TSV, CSV or Excel rows of this model, with a pass/fail column
     #[arg(long)]
     model: Option<PathBuf>,
     #[command(flatten)]

@@ -31,7 +31,7 @@ impl Flags {
         let mut flags = flags.iter().map(String::as_str);
         while let Some(flag) = flags.next() {
             match flag {
-                "--encoding" | "--rows-encoding" => {
+                "--encoding" | "--rows-encoding" | "--sheet" => {
                     own.extend([flag].into_iter().chain(flags.next()))
                 }
                 _ if flag.starts_with("--") => own.push(flag),

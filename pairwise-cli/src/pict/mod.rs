@@ -7,11 +7,11 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use pairwise_core::format::{self, Spelling};
-use pairwise_core::{Error, Kind, Model, Options, Place, Strength, Suite, limits};
+use pairwise_core::format::Spelling;
+use pairwise_core::{Kind, Model, Options, Place, Strength, Suite, limits};
 
 use crate::formats::{Format, json_array, json_string};
-use crate::input::{ModelFile, RowsFile, failure_in, read_text};
+use crate::input::ModelFile;
 use crate::message::{self, Failure, Message};
 use crate::{output, suspects};
 use flags::Flags;
@@ -28,7 +28,7 @@ Flags start with `/` or `-`:
   /c            Tell names apart by letter case
   /s            Print statistics in place of rows
 
-`--allow-unknown-values`, `--encoding` and `--rows-encoding` work as in `pairwise generate`.";
+`--allow-unknown-values`, `--encoding`, `--rows-encoding` and `--sheet` work as in `pairwise generate`.";
 
 #[derive(Args)]
 pub struct Arguments {
@@ -80,13 +80,13 @@ fn print(bytes: &[u8]) -> Outcome<()> {
 
 fn generate(flags: &Flags) -> Outcome<()> {
     let start = Instant::now();
-    let mut file = read_model(flags)?;
+    let mut file = flags.model.read().map_err(coded)?;
     include_seed_rows(flags, &mut file).map_err(|failure| (Code::BadSeedRows, failure))?;
     let strength = strength(flags, &file).map_err(|message| (Code::BadModel, message.into()))?;
     let options = Options { strength, seed: flags.seed.unwrap_or(0), ..Options::default() };
     suspects::warn(&file);
     let suite = pairwise_core::generate(&file.model, &options)
-        .map_err(|error| (code(&error), file.failure(&error)))?;
+        .map_err(|error| coded(file.failure(&error)))?;
     message::warn(&suite.notices.iter().map(|notice| file.message(notice)).collect::<Vec<_>>());
     if let Some(seed) = flags.seed {
         message::say(&format!("Used seed: {seed}"));
@@ -102,42 +102,30 @@ fn generate(flags: &Flags) -> Outcome<()> {
     }
 }
 
-fn read_model(flags: &Flags) -> Outcome<ModelFile> {
-    let source = read_text(&flags.model.path, flags.model.reading.encoding)
-        .map_err(|failure| (Code::BadModel, failure))?;
-    flags.model.parse(&source).map_err(|error| (code(&error), flags.model.failure(&source, &error)))
-}
-
-fn code(error: &Error) -> Code {
-    match error.diagnostics()[0].kind {
-        Kind::Model | Kind::Separator | Kind::Rows => Code::BadModel,
-        Kind::Constraint | Kind::UnknownValue | Kind::Unsatisfiable | Kind::Arithmetic => {
+/// PICT's code for a failure. One that is not the core's is about the model's file.
+fn coded(failure: Failure) -> (Code, Failure) {
+    let code = match failure.0[0].kind {
+        None | Some(Kind::Model | Kind::Separator | Kind::Rows) => Code::BadModel,
+        Some(Kind::Constraint | Kind::UnknownValue | Kind::Unsatisfiable | Kind::Arithmetic) => {
             Code::BadConstraints
         }
-        _ => Code::Generation,
-    }
+        Some(_) => Code::Generation,
+    };
+    (code, failure)
 }
 
-/// As PICT's manual promises, an empty file and what no longer fits are only warned of.
+/// As in PICT, an empty file, a header of no use and what no longer fits are only warned of.
 fn include_seed_rows(flags: &Flags, file: &mut ModelFile) -> Result<(), Failure> {
-    let Some(path) = &flags.seed_rows else { return Ok(()) };
-    let source = file.rows_source(path)?;
-    if source.text.trim().is_empty() {
-        message::warn(&[Message::new(format!("`{}` is empty", source.name))]);
-        return Ok(());
-    }
-    let rows = match format::read_rows(&source.text, &file.model, &file.options) {
-        Ok(table) => RowsFile { source, table },
-        // The header names no parameter, or one twice.
-        Err(error) if error.diagnostics()[0].kind == Kind::Rows => {
-            message::warn(&failure_in(&source, &error).0);
-            return Ok(());
+    let Some(path) = &flags.seed_rows else { return flags.model.reading.check_no_rows() };
+    match file.read_rows(path) {
+        Ok(rows) => {
+            message::warn(&rows.extra_columns());
+            message::warn(&rows.misfits());
+            file.include(&rows);
         }
-        Err(error) => return Err(failure_in(&source, &error)),
-    };
-    message::warn(&rows.extra_columns());
-    message::warn(&rows.misfits());
-    file.include(&rows);
+        Err(Failure(messages)) if messages[0].kind == Some(Kind::Rows) => message::warn(&messages),
+        Err(failure) => return Err(failure),
+    }
     Ok(())
 }
 

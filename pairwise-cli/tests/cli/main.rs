@@ -5,9 +5,11 @@ mod files;
 mod generate;
 mod locate;
 mod locate_runs;
+mod models;
 mod pict;
 mod report;
 mod rewrite;
+mod workbook_rows;
 
 use std::fs;
 use std::process::Command;

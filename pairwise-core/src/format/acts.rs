@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::number::Number;
 use super::reader::{Declaration, Reader, group, strength};
-use super::rows::{read_headless, read_table};
+use super::rows::{closing_quote, read_headless, read_table};
 use super::rules::{Dialect, Parser};
 use super::text::{Piece, differ_only_in_case, quote};
 use crate::{Diagnostic, Kind, RequiredRow, Value, did_you_mean, limits};
@@ -69,8 +69,8 @@ fn needs_case(lines: &[Piece]) -> bool {
         || lines.iter().filter_map(|line| line.split_once(':')).take(limits::PARAMETERS);
     differ_only_in_case(declarations().map(|(head, _)| name_and_type(head).0.text))
         || declarations().any(|(_, values)| {
-            let values = values.text.split([',', ';']).take(limits::VALUES);
-            differ_only_in_case(values.map(|value| value.trim().trim_matches(['[', ']', '"'])))
+            let values: Vec<_> = listed_values(values).take(limits::VALUES).collect();
+            differ_only_in_case(values.iter().map(|value| value.name.as_str()))
         })
 }
 
@@ -90,20 +90,43 @@ fn read_parameter(reader: &mut Reader, line: Piece) -> Result<(), Diagnostic> {
     let mut declaration = Declaration::new(name.text.to_owned(), name);
     let is_numeric = kind.map(is_numeric).transpose()?;
     declaration.is_text = is_numeric == Some(false);
-    let (valid, invalid) = values.split_once(';').unwrap_or((values, values.before(0)));
-    for (list, is_invalid) in [(valid, false), (invalid, true)] {
-        for origin in list.split(',').filter(|value| !value.text.is_empty()) {
-            let base = origin.inside('[', ']').map(Piece::trim);
-            let text = base.unwrap_or(origin);
-            let text = text.inside('"', '"').unwrap_or(text).text;
-            if is_numeric == Some(true) && Number::parse(text).is_none() {
-                return Err(origin.error(Kind::Model, format!("{} is not a number", quote(text))));
-            }
-            let value = Value { is_invalid, is_base: base.is_some(), ..text.into() };
-            reader.add_value(&mut declaration, value, origin)?;
+    for ListedValue { origin, name, is_base, is_invalid } in listed_values(values) {
+        if is_numeric == Some(true) && Number::parse(&name).is_none() {
+            return Err(origin.error(Kind::Model, format!("{} is not a number", quote(&name))));
         }
+        reader.add_value(&mut declaration, Value { is_invalid, is_base, ..name.into() }, origin)?;
     }
     reader.add_parameter(declaration)
+}
+
+struct ListedValue<'t> {
+    origin: Piece<'t>,
+    name: String,
+    is_base: bool,
+    is_invalid: bool,
+}
+
+/// Splits `a, [base], "b, c" ; invalid`. As in CSV, a quote inside quotes is doubled.
+fn listed_values(mut rest: Piece<'_>) -> impl Iterator<Item = ListedValue<'_>> {
+    let mut has_passed_semicolon = false;
+    let all = std::iter::from_fn(move || {
+        rest = Some(rest.trim()).filter(|rest| !rest.text.is_empty())?;
+        let opening = rest.text.len() - rest.text.strip_prefix('[').unwrap_or(rest.text).len();
+        let quoted =
+            rest.text[opening..].starts_with('"').then(|| closing_quote(rest.text, opening));
+        let from = quoted.flatten().unwrap_or(0);
+        let length = rest.text[from..].find([',', ';']).map_or(rest.text.len(), |at| from + at);
+        let (origin, is_invalid) = (rest.before(length).trim(), has_passed_semicolon);
+        has_passed_semicolon |= rest.text[length..].starts_with(';');
+        rest = rest.after((length + 1).min(rest.text.len()));
+
+        let base = origin.inside('[', ']').map(Piece::trim);
+        let name = base.unwrap_or(origin);
+        let name =
+            name.inside('"', '"').map_or(name.text.into(), |own| own.text.replace("\"\"", "\""));
+        Some(ListedValue { origin, name, is_base: base.is_some(), is_invalid })
+    });
+    all.filter(|value| !value.origin.text.is_empty())
 }
 
 fn is_numeric(kind: Piece) -> Result<bool, Diagnostic> {

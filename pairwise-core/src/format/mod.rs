@@ -15,9 +15,12 @@ mod text;
 
 use crate::{Diagnostic, Error, Kind, Model, Place, limits};
 pub use export::write_pict;
+#[doc(hidden)]
+#[cfg(feature = "tools")]
+pub use export::{PictParts, enclosed};
 use reader::Reader;
 #[doc(hidden)]
-pub use rows::{Edit, Encoder, KeptRow, Revision, Spelling};
+pub use rows::{Edit, Encoder, KeptRow, Lookup, Revision, Spelling};
 pub use rows::{
     ExtraColumn, Layout, Table, TableRow, read_rows, spell_rows, write_rows, write_table,
 };

@@ -7,7 +7,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::rows::{Fate, Revision, find_value, read_labels};
+use super::rows::{Fate, Lookup, Revision, read_labels};
 use super::text::{Piece, quote};
 use super::{KeptRow, Layout, ReadOptions, Table, TableRow, read_rows, write_rows};
 use crate::{
@@ -219,7 +219,7 @@ pub fn labels(text: &str, parameters: &[&str]) -> Result<Vec<Vec<String>>, Error
 
 /// The index of the value that a label names, and which of its names that is.
 pub fn value(parameter: &Parameter, label: &str) -> Option<(usize, usize)> {
-    find_value(parameter, label)
+    Lookup::of_values(parameter, &ReadOptions::default()).one(label)
 }
 
 fn title() -> String {

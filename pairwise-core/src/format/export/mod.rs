@@ -7,6 +7,8 @@ use super::pict::{CASE_SENSITIVE, QUOTED};
 use super::{ReadOptions, read_model};
 use crate::{Combination, Diagnostic, Error, Group, Kind, Model, Outcome};
 use names::Names;
+#[cfg(feature = "tools")]
+pub use names::enclosed;
 
 /// The text of a model file that [`read_model`] reads as a model with the same meaning.
 ///
@@ -32,12 +34,13 @@ use names::Names;
 ///
 /// When an index in the model is out of range.
 pub fn write_pict(model: &Model) -> Result<String, Error> {
-    let names = Names::new(model)?;
+    let names = Names::new(model, false)?;
+    let line = |(head, values): (String, Vec<String>)| format!("{head}: {}", values.join(", "));
     let settings = [(names.case_sensitive, CASE_SENSITIVE), (names.has_quotes, QUOTED)];
     let settings = settings.into_iter().filter(|&(is_set, _)| is_set);
     let sections: [Vec<String>; 4] = [
         settings.map(|(_, line)| line.to_owned()).collect(),
-        (0..model.parameters.len()).map(|parameter| names.declaration(parameter)).collect(),
+        (0..model.parameters.len()).map(|parameter| line(names.declaration(parameter))).collect(),
         model.submodels.iter().filter_map(|submodel| plain_submodel(&names, submodel)).collect(),
         statements(&names)?,
     ];
@@ -46,6 +49,29 @@ pub fn write_pict(model: &Model) -> Result<String, Error> {
     match read_model(&text, &ReadOptions::default()) {
         Ok(_) => Ok(text),
         Err(error) => Err(unwritable(error).into()),
+    }
+}
+
+/// The pieces of a model file that starts with `@quoted`, for a workbook to put in cells.
+#[cfg(feature = "tools")]
+pub struct PictParts {
+    /// For each parameter, its name and its values.
+    pub parameters: Vec<(String, Vec<String>)>,
+    /// The other lines.
+    pub statements: Vec<String>,
+}
+
+#[cfg(feature = "tools")]
+impl PictParts {
+    /// Fails as [`write_pict`] does.
+    pub fn new(model: &Model) -> Result<Self, Error> {
+        write_pict(model)?;
+        let names = Names::new(model, true)?;
+        let setting = names.case_sensitive.then(|| CASE_SENSITIVE.to_owned());
+        Ok(Self {
+            parameters: (0..model.parameters.len()).map(|index| names.declaration(index)).collect(),
+            statements: setting.into_iter().chain(statements(&names)?).collect(),
+        })
     }
 }
 

@@ -20,7 +20,8 @@ pub(super) struct Names<'m> {
 }
 
 impl<'m> Names<'m> {
-    pub fn new(model: &'m Model) -> Result<Self, Diagnostic> {
+    /// With `is_quoted` the names are for a file that starts with `@quoted`, whether or not it must.
+    pub fn new(model: &'m Model, is_quoted: bool) -> Result<Self, Diagnostic> {
         let parameters = &model.parameters;
         parameters.iter().enumerate().try_for_each(check_values)?;
         let case_sensitive = differ_only_in_case(parameters.iter().map(|p| p.name.as_str()))
@@ -35,12 +36,13 @@ impl<'m> Names<'m> {
             let mut names = p.values.iter().flat_map(|v| v.aliases.iter().chain([&v.name]));
             !is_plain_parameter(p) || !names.all(|name| is_plain_value(name))
         };
-        let has_quotes = is_text.contains(&true) || parameters.iter().any(needs_quotes);
+        let has_quotes =
+            is_quoted || is_text.contains(&true) || parameters.iter().any(needs_quotes);
         Ok(Self { model, case_sensitive, has_quotes, domains, is_text })
     }
 
-    /// The parameter's line.
-    pub fn declaration(&self, index: usize) -> String {
+    /// What a parameter's line has before its colon, and each of its values.
+    pub fn declaration(&self, index: usize) -> (String, Vec<String>) {
         let parameter = &self.model.parameters[index];
         let spell =
             |name: &str, is_plain| if is_plain { name.to_owned() } else { enclosed(name, '"') };
@@ -56,7 +58,7 @@ impl<'m> Names<'m> {
         });
         let name = spell(&parameter.name, is_plain_parameter(parameter));
         let strength = parameter.strength.map(|s| format!(" @ {s}")).unwrap_or_default();
-        format!("{name}{strength}: {}", values.collect::<Vec<_>>().join(", "))
+        (name + &strength, values.collect())
     }
 
     /// Whether the parameter's name alone makes it a result.
@@ -114,7 +116,7 @@ fn is_plain_value(name: &str) -> bool {
 }
 
 /// The text in quotes, or in square brackets.
-fn enclosed(text: &str, close: char) -> String {
+pub fn enclosed(text: &str, close: char) -> String {
     let mut enclosed = String::from(if close == ']' { '[' } else { close });
     for character in text.chars() {
         match character {

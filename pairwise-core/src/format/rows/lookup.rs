@@ -17,7 +17,9 @@ pub(super) enum Match {
     None,
 }
 
-pub(super) struct Lookup {
+/// The names of a model's parameters, or of one parameter's values.
+#[doc(hidden)]
+pub struct Lookup {
     exact: HashMap<String, Match>,
     /// The names without their letter case, and then in the forms that `loosest` gives. They are
     /// tried in that order when a cell is no exact name.
@@ -81,11 +83,17 @@ impl Lookup {
         [vec![folded], loosest]
     }
 
+    /// Whether a text is a name just as it stands.
     pub fn is_exact(&self, text: &str) -> bool {
         self.exact.contains_key(text)
     }
 
-    pub fn find(&self, text: &str) -> Match {
+    /// The one parameter or value that a text names, and which of its names that is.
+    pub fn one(&self, text: &str) -> Option<(usize, usize)> {
+        if let Match::One(index, alias) = self.find(text) { Some((index, alias)) } else { None }
+    }
+
+    pub(super) fn find(&self, text: &str) -> Match {
         // Apostrophes keep a spreadsheet from reading a cell as a formula.
         let spellings = [text, text.trim(), text.trim().trim_start_matches('\'')];
         if let Some(&found) = spellings.iter().find_map(|&spelling| self.exact.get(spelling)) {
@@ -98,14 +106,6 @@ impl Lookup {
             })
         };
         spellings[1..].iter().find_map(loosely).unwrap_or(Match::None)
-    }
-}
-
-/// The value that a cell names, and which of its names that is.
-pub(in crate::format) fn find_value(parameter: &Parameter, cell: &str) -> Option<(usize, usize)> {
-    match Lookup::of_values(parameter, &ReadOptions::default()).find(cell) {
-        Match::One(value, alias) => Some((value, alias)),
-        Match::Several | Match::None => None,
     }
 }
 

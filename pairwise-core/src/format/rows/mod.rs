@@ -11,9 +11,10 @@ mod write;
 use std::ops::Range;
 
 pub use keep::KeptRow;
-pub(super) use lookup::find_value;
+pub use lookup::Lookup;
 pub use read::read_rows;
 pub(super) use read::{read_headless, read_labels, read_table};
+pub(super) use records::closing_quote;
 pub(super) use revision::Fate;
 pub use revision::{Edit, Revision};
 pub use write::{Encoder, Layout, Spelling, spell_rows, write_rows, write_table};

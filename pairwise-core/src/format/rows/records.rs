@@ -120,14 +120,20 @@ impl<'t> Records<'t> {
     fn quoted(&self) -> Option<(String, usize)> {
         let text = self.rest.text;
         let start = text.find('"')? + 1;
-        let mut end = start + text[start..].find('"')?;
-        while text[end + 1..].starts_with('"') {
-            end += 2 + text[end + 2..].find('"')?;
-        }
+        let end = closing_quote(text, start - 1)?;
         let length = end + 1 + self.bare_length(&text[end + 1..]);
         let is_whole = text[end + 1..length].trim().is_empty();
         is_whole.then(|| (text[start..end].replace("\"\"", "\""), length))
     }
+}
+
+/// The offset of the quote that closes the one at `opening`. A doubled quote closes nothing.
+pub(in crate::format) fn closing_quote(text: &str, opening: usize) -> Option<usize> {
+    let mut end = opening + 1 + text[opening + 1..].find('"')?;
+    while text[end + 1..].starts_with('"') {
+        end += 2 + text[end + 2..].find('"')?;
+    }
+    Some(end)
 }
 
 /// How many times LF, CRLF or CR occurs. The loop is flat, as the macro runs it unoptimised.

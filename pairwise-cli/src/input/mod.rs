@@ -1,5 +1,8 @@
 //! Models and rows read from files, and messages that point into them.
 
+mod acts_xml;
+mod contents;
+
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -8,14 +11,17 @@ use encoding_rs::Encoding;
 use pairwise_core::format::{self, KeptRow, ReadOptions, Table};
 use pairwise_core::{Diagnostic, Error, Kind, Model, Place};
 
-use crate::encoding::FileEncoding;
 use crate::message::{self, Failure, Message};
-use crate::source::{Mark, Source, is_stdio, read_bytes};
+use crate::source::{Mark, Source, is_stdio};
+use crate::workbook::model::Translated;
+use crate::workbook::{self, Workbook};
+use acts_xml::System;
+pub use contents::Contents;
 
 /// The arguments of every subcommand that reads a model.
 #[derive(Args)]
 pub struct ModelArguments {
-    /// A PICT or ACTS model, or `-` for standard input
+    /// A model as PICT or ACTS text, ACTS XML or a workbook, or `-` for standard input
     #[arg(value_name = "MODEL")]
     pub path: PathBuf,
     #[command(flatten)]
@@ -31,6 +37,9 @@ pub struct Reading {
     /// The encoding of a file of rows, where it differs from the model's
     #[arg(long, value_name = "NAME", value_parser = encoding, help_heading = READING)]
     pub rows_encoding: Option<&'static Encoding>,
+    /// The sheet of a workbook that holds the rows [default: the only one that does]
+    #[arg(long, value_name = "NAME", help_heading = READING)]
+    pub sheet: Option<String>,
     /// Tell names apart by letter case
     #[arg(long, help_heading = READING)]
     pub case_sensitive: bool,
@@ -73,6 +82,7 @@ pub struct ModelFile {
     /// What fits of each row of the included file.
     pub kept: Vec<KeptRow>,
     rows_encoding: Option<&'static Encoding>,
+    sheet: Option<String>,
     is_stdin: bool,
     /// Where the last of the model's required rows are, which came from a file of rows.
     included: Vec<Mark>,
@@ -81,16 +91,47 @@ pub struct ModelFile {
 pub struct RowsFile {
     pub source: Rc<Source>,
     pub table: Table,
+    /// The workbook and the name of the sheet, if the rows are in one.
+    pub sheet: Option<(Workbook, Rc<str>)>,
+}
+
+impl Reading {
+    /// Fails on an option about a file of rows, for a command that is given none.
+    pub fn check_no_rows(&self) -> Result<(), Failure> {
+        match self.sheet {
+            Some(_) => {
+                Err(Message::new("`--sheet` names a sheet of rows, and no rows are read").into())
+            }
+            None => Ok(()),
+        }
+    }
 }
 
 impl ModelArguments {
     pub fn read(&self) -> Result<ModelFile, Failure> {
-        let source = read_text(&self.path, self.reading.encoding)?;
-        self.parse(&source).map_err(|error| self.failure(&source, &error))
+        self.model_in(Contents::read(&self.path, self.reading.encoding)?)
+    }
+
+    pub fn model_in(&self, contents: Contents) -> Result<ModelFile, Failure> {
+        let parse = |source: &Rc<Source>| self.parse(source).map_err(|e| self.failure(source, &e));
+        match contents {
+            Contents::Text(source) => parse(&source),
+            Contents::Xml(source) => {
+                let system = System::parse(&source)?;
+                message::warn(system.higher_strength().as_slice());
+                parse(&system.model()?)
+            }
+            Contents::Workbook(workbook) => {
+                let translated = Translated::new(&workbook)?;
+                let mut file = parse(&translated.source)?;
+                translated.add_rules(&mut file.model)?;
+                Ok(file)
+            }
+        }
     }
 
     /// The errors of [`parse`](Self::parse), each with the flag that bears on it.
-    pub fn failure(&self, source: &Rc<Source>, error: &Error) -> Failure {
+    fn failure(&self, source: &Rc<Source>, error: &Error) -> Failure {
         let message = |diagnostic: &Diagnostic| {
             let message = message_in(source, diagnostic);
             match (diagnostic.kind, diagnostic.places.first()) {
@@ -112,13 +153,13 @@ impl ModelArguments {
         Failure(error.diagnostics().iter().map(message).collect())
     }
 
-    pub fn parse(&self, source: &Rc<Source>) -> Result<ModelFile, Error> {
+    fn parse(&self, source: &Rc<Source>) -> Result<ModelFile, Error> {
         let reading = &self.reading;
         let options = ReadOptions {
             case_sensitive: reading.case_sensitive,
             allow_unknown_values: reading.allow_unknown_values,
             allow_idle_patterns: reading.follows_pict,
-            value_separator: reading.separator,
+            value_separator: if source.is_translation() { ',' } else { reading.separator },
             alias_separator: reading.alias_separator,
             invalid_prefix: reading.invalid_prefix,
         };
@@ -133,6 +174,7 @@ impl ModelArguments {
             model,
             options,
             rows_encoding: reading.rows_encoding.or(reading.encoding),
+            sheet: reading.sheet.clone(),
             is_stdin: is_stdio(&self.path),
             included: Vec::new(),
             kept: Vec::new(),
@@ -142,19 +184,30 @@ impl ModelArguments {
 
 impl ModelFile {
     pub fn read_rows(&self, path: &Path) -> Result<RowsFile, Failure> {
-        self.parse_rows(self.rows_source(path)?)
-    }
-
-    pub fn rows_source(&self, path: &Path) -> Result<Rc<Source>, Failure> {
         if self.is_stdin && is_stdio(path) {
             return Err(Message::new("the model and the rows cannot both be standard input").into());
         }
-        read_text(path, self.rows_encoding)
+        self.rows_in(Contents::read(path, self.rows_encoding)?, self.sheet.as_deref())
     }
 
-    pub fn parse_rows(&self, source: Rc<Source>) -> Result<RowsFile, Failure> {
+    pub fn rows_in(&self, contents: Contents, sheet: Option<&str>) -> Result<RowsFile, Failure> {
+        let source = match contents {
+            Contents::Workbook(book) => {
+                let found = workbook::rows::find(&book, sheet, &self.model, &self.options)?;
+                return RowsFile::new(found.source, found.table, Some((book, found.sheet)));
+            }
+            Contents::Text(source) | Contents::Xml(source) if sheet.is_some() => {
+                return Err(format!(
+                    "`--sheet` is for a workbook, and `{}` is not one",
+                    source.name
+                )
+                .into());
+            }
+            Contents::Text(source) => source,
+            Contents::Xml(source) => System::parse(&source)?.rows()?,
+        };
         let table = format::read_rows(&source.text, &self.model, &self.options);
-        Ok(RowsFile { table: table.map_err(|error| failure_in(&source, &error))?, source })
+        RowsFile::new(source, table, None)
     }
 
     /// Asks for what fits of each row.
@@ -170,7 +223,7 @@ impl ModelFile {
 
     /// A diagnostic of the engine, placed in the files that its parts came from.
     pub fn message(&self, diagnostic: &Diagnostic) -> Message {
-        Message::new(&diagnostic.message).at(diagnostic.places.iter().filter_map(|p| self.mark(p)))
+        Message::from(diagnostic).at(diagnostic.places.iter().filter_map(|p| self.mark(p)))
     }
 
     pub fn failure(&self, error: &Error) -> Failure {
@@ -189,6 +242,18 @@ impl ModelFile {
 }
 
 impl RowsFile {
+    fn new(
+        source: Rc<Source>,
+        table: Result<Table, Error>,
+        sheet: Option<(Workbook, Rc<str>)>,
+    ) -> Result<Self, Failure> {
+        let mut table = table.map_err(|error| failure_in(&source, &error))?;
+        if source.is_translation() {
+            table.rows.iter_mut().for_each(|row| row.line = source.line_of(row.origin.start));
+        }
+        Ok(Self { source, table, sheet })
+    }
+
     /// A message for each column that names no parameter.
     pub fn extra_columns(&self) -> Vec<Message> {
         let columns = self.table.extra_columns.iter();
@@ -202,22 +267,6 @@ impl RowsFile {
     }
 }
 
-/// Reads a file, or standard input for `-`. A byte-order mark overrides `encoding`.
-pub fn read_text(path: &Path, encoding: Option<&'static Encoding>) -> Result<Rc<Source>, Failure> {
-    let name = if is_stdio(path) { "<stdin>".to_owned() } else { path.display().to_string() };
-    let bytes = read_bytes(path).map_err(|error| format!("cannot read `{name}`: {error}"))?;
-    let encoding = FileEncoding::of(&bytes, encoding);
-    let (text, is_malformed) = encoding.decode(&bytes);
-    let source = Rc::new(Source::new(name, text, encoding));
-    let fault = source.text.find(if is_malformed { '\u{fffd}' } else { '\0' });
-    let Some(offset) = fault else { return Ok(source) };
-    let (name, line) = (&source.name, source.line_of(offset));
-    let message = format!("line {line} of `{name}` is not {} text", encoding.name());
-    let help = "name the encoding, as in `--encoding shift_jis`, `windows-1252` or `utf-16le`; \
-                save a workbook as CSV";
-    Err(Message::new(message).help(help).into())
-}
-
 /// The errors of reading a source.
 pub fn failure_in(source: &Rc<Source>, error: &Error) -> Failure {
     Failure(error.diagnostics().iter().map(|diagnostic| message_in(source, diagnostic)).collect())
@@ -228,5 +277,5 @@ fn message_in(source: &Rc<Source>, diagnostic: &Diagnostic) -> Message {
         Place::Text(range) => Some(source.mark(range.clone())),
         _ => None,
     });
-    Message::new(&diagnostic.message).at(marks)
+    Message::from(diagnostic).at(marks)
 }
