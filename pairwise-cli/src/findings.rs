@@ -9,6 +9,8 @@ use crate::wording::{self, count, grouped, percent};
 pub struct Findings<'f> {
     pub file: &'f ModelFile,
     pub rows: &'f [Row],
+    /// For each row, the parameters that it leaves open. Empty if the rows were generated.
+    open: &'f [Vec<usize>],
     /// The file of rows, unless they were just generated.
     pub rows_file: Option<&'f RowsFile>,
     pub analysis: Analysis,
@@ -27,11 +29,17 @@ impl<'f> Findings<'f> {
     pub fn new(
         file: &'f ModelFile,
         rows: &'f [Row],
+        open: &'f [Vec<usize>],
         rows_file: Option<&'f RowsFile>,
         strength: Strength,
     ) -> Result<Self, Failure> {
-        let analysis = pairwise_core::analyze(&file.model, rows, strength);
-        Ok(Self { file, rows, rows_file, analysis: analysis.map_err(|e| file.failure(&e))? })
+        let analysis = pairwise_core::analyze_open(&file.model, rows, open, strength);
+        Ok(Self { file, rows, open, rows_file, analysis: analysis.map_err(|e| file.failure(&e))? })
+    }
+
+    /// Whether a cell is `*`. Its value in [`rows`](Self::rows) is then only a stand-in.
+    pub fn is_open(&self, row: usize, parameter: usize) -> bool {
+        self.open.get(row).is_some_and(|open| open.contains(&parameter))
     }
 
     pub fn model(&self) -> &'f Model {
@@ -75,7 +83,8 @@ impl<'f> Findings<'f> {
         let (model, row) = (self.model(), &self.rows[violation.row]);
         match violation.constraint {
             Some(index) => {
-                model.constraints[index].parameters().into_iter().map(|p| (p, row[p])).collect()
+                let named = model.constraints[index].parameters().into_iter();
+                named.filter(|&p| !self.is_open(violation.row, p)).map(|p| (p, row[p])).collect()
             }
             None => model.invalid_values().filter(|&(p, v)| row[p] == v).collect(),
         }

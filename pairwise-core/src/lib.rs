@@ -77,5 +77,8 @@ pub use options::{Effort, Options, Strategy, Strength};
 pub use problem::feasibility::Feasibility;
 pub use suite::Suite;
 #[cfg(feature = "tools")]
+#[doc(hidden)]
+pub use verification::analyze_open;
+#[cfg(feature = "tools")]
 pub use verification::{Analysis, Exclusion, Exclusions, Profile, Share, analyze, exclusions};
 pub use verification::{Coverage, Violation, measure};

@@ -142,3 +142,17 @@ impl ModelFile {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_tracked_by_its_whole_path_where_the_package_has_none() {
+        let literal = LitStr::new("Cargo.toml", proc_macro2::Span::call_site());
+        for environment in [Environment(|_| None), Environment(|_| Some(".".to_owned()))] {
+            let file = File::read(&literal, &environment).unwrap();
+            assert_eq!(file.path, std::env::current_dir().unwrap().join("Cargo.toml"));
+        }
+    }
+}

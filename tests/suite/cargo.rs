@@ -116,6 +116,11 @@ fn editing_a_model_file_rebuilds() {
     scratch.write("m.pict", "OS: Linux, Windows\n[OS] <> \"Linx\";\n");
     scratch.run("cargo test").fails_with("m.pict:2:9: ");
 
+    for other in ["\u{feff}<?xml version=\"1.0\"?><System/>", "PK\x03\x04"] {
+        scratch.write("m.pict", other);
+        scratch.run("cargo test").fails_with("; run `pairwise convert \"m.pict\" -o ");
+    }
+
     scratch.write("m.pict", "OS: Linux, Windows\nArch: x86\n");
     scratch.run("cargo test").fails_with("m.pict:2:1: the function has no argument `arch`");
 

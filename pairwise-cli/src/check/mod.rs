@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
-use pairwise_core::Strength;
+use pairwise_core::{Combination, Error, Feasibility, Model, Parameter, Row, Strength};
 
 use crate::findings::Findings;
 use crate::input::{ModelArguments, failure_in};
@@ -45,14 +45,15 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let file = arguments.model.read()?;
     suspects::warn(&file);
     let rows_file = file.read_rows(&arguments.rows)?;
-    let rows = rows_file.table.whole_rows(&file.model).map_err(|error| {
+    let written = rows_file.table.starred_rows(&file.model).map_err(|error| {
         // A column that names no parameter is a note, unless it may be the misspelt missing one.
         if !rows_file.table.missing_parameters.is_empty() {
             message::warn(&rows_file.extra_columns());
         }
         failure_in(&rows_file.source, &error)
     })?;
-    let findings = Findings::new(&file, &rows, Some(&rows_file), arguments.strength)?;
+    let (rows, open) = fill_in(&file.model, &written).map_err(|error| file.failure(&error))?;
+    let findings = Findings::new(&file, &rows, &open, Some(&rows_file), arguments.strength)?;
     arguments.report.write_checked(&findings)?;
     let printed = match arguments.format {
         Format::Text => text::render(&findings, if arguments.all { 10_000 } else { 25 }),
@@ -61,4 +62,23 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let code = if findings.is_complete() { 0 } else { FAULTY_ROWS };
     output::print(printed.as_bytes())?;
     Ok(ExitCode::from(code))
+}
+
+/// Whole rows, and for each the parameters that were `*`. Those take values that keep the row valid
+/// if any do, so a row breaks a rule only if it must.
+fn fill_in(model: &Model, written: &[Combination]) -> Result<(Vec<Row>, Vec<Vec<usize>>), Error> {
+    let first_valid = |own: &Parameter| own.values.iter().position(|value| !value.is_invalid);
+    let defaults: Row = model.parameters.iter().map(|own| first_valid(own).unwrap_or(0)).collect();
+    let has_stars = written.iter().any(|cells| cells.len() < defaults.len());
+    let mut feasibility = has_stars.then(|| Feasibility::new(model)).transpose()?;
+    let fill = |cells: &Combination| {
+        let (mut row, mut is_open) = (defaults.clone(), vec![true; defaults.len()]);
+        cells.iter().for_each(|&(p, value)| (row[p], is_open[p]) = (value, false));
+        let open: Vec<usize> = (0..row.len()).filter(|&p| is_open[p]).collect();
+        if let Some(feasibility) = feasibility.as_mut().filter(|_| !open.is_empty()) {
+            row = feasibility.nearest(&row, cells)?.unwrap_or(row);
+        }
+        Ok((row, open))
+    };
+    written.iter().map(fill).collect()
 }

@@ -46,7 +46,7 @@ impl Arguments {
 
     pub fn write_generated(&self, file: &ModelFile, suite: &Suite) -> Result<(), Failure> {
         let Some(path) = &self.report else { return Ok(()) };
-        let findings = Findings::new(file, &suite.rows, None, Strength::Of(suite.strength))?;
+        let findings = Findings::new(file, &suite.rows, &[], None, Strength::Of(suite.strength))?;
         write(path, &findings, Some(suite))
     }
 

@@ -25,7 +25,8 @@ pub fn render(findings: &Findings, suite: Option<&Suite>) -> Markup {
         let value = &model.parameters[p].values[findings.rows[row][p]];
         let name = aliased.as_ref().map_or(value.name.as_str(), |names| names[row][p]);
         html! {
-            @if culprits.contains(&(row, p)) { td.culprit { (marked(value, name)) } }
+            @if findings.is_open(row, p) { td { "*" } }
+            @else if culprits.contains(&(row, p)) { td.culprit { (marked(value, name)) } }
             @else { td { (marked(value, name)) } }
         }
     };

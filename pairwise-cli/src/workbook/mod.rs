@@ -87,6 +87,9 @@ impl Workbook {
     fn open(&self) -> Outcome<Xlsx<Cursor<&[u8]>>> {
         // The sizes that an archive declares may be false, so it is unpacked once to measure it.
         let (mut archive, mut unpacked) = (ZipArchive::new(Cursor::new(&*self.bytes))?, 0);
+        if archive.index_for_name("content.xml").is_some() {
+            return Err("it is an OpenDocument file".into());
+        }
         for index in 0..archive.len() {
             let mut part = archive.by_index(index)?.take(MOST_UNPACKED_BYTES + 1 - unpacked);
             unpacked += io::copy(&mut part, &mut io::sink())?;

@@ -147,3 +147,35 @@ fn a_closed_pipe_does_not_turn_a_failure_green() {
     let status = folder.command("check model rows").stdout(Stdio::from(writer)).status();
     assert_eq!(status.unwrap().code(), Some(1));
 }
+
+#[test]
+fn a_star_covers_nothing() {
+    let folder =
+        Folder::with_model("A: 0, 1, 2\nB: 0, 1\nC: 0, 1\nD: 0, 1\nIF [A] = 1 THEN [B] = 1;");
+    let mut random = fastrand::Rng::with_seed(2);
+    for _ in 0..10 {
+        let cell = |size| if random.u8(..3) == 0 { '*' } else { random.char('0'..size) };
+        let rows: Vec<char> = ['3', '2', '2', '2'].repeat(8).into_iter().map(cell).collect();
+        let lines =
+            rows.chunks(4).map(|row| format!("{},{},{},{}\n", row[0], row[1], row[2], row[3]));
+        folder.write("rows", format!("A,B,C,D\n{}", String::from_iter(lines)));
+        let found = folder.run("check model rows -f json --report r.html").stdout;
+        let found: serde_json::Value = serde_json::from_str(&found).unwrap();
+
+        let valid: Vec<&[char]> = rows.chunks(4).filter(|row| row[..2] != ['1', '0']).collect();
+        assert_eq!(found["violations"].as_array().unwrap().len(), 8 - valid.len());
+        for (strength, field) in [(2, "coverage"), (3, "next")] {
+            let mut held = std::collections::HashSet::new();
+            for (row, set) in valid.iter().flat_map(|row| (0..16u8).map(move |set| (row, set))) {
+                let cells =
+                    Vec::from_iter((0..4).filter(|p| set >> p & 1 == 1).map(|p| (p, row[p])));
+                if cells.len() == strength && cells.iter().all(|cell| cell.1 != '*') {
+                    held.insert(cells);
+                }
+            }
+            assert_eq!(found[field]["covered"], held.len(), "{rows:?}");
+        }
+    }
+    folder.write("rows", "A,B,C,D\n0,*,,1");
+    folder.assert_fails("check model rows", 2, "the row has no value for");
+}

@@ -77,10 +77,25 @@ impl Profile {
 ///
 /// As for [`measure`](super::measure).
 pub fn analyze(model: &Model, rows: &[Row], strength: Strength) -> Result<Analysis, Error> {
+    analyze_open(model, rows, &[], strength)
+}
+
+/// Like [`analyze`], where `open` has for each row the parameters whose cells cover nothing.
+///
+/// # Errors
+///
+/// As for [`analyze`].
+#[doc(hidden)]
+pub fn analyze_open(
+    model: &Model,
+    rows: &[Row],
+    open: &[Vec<usize>],
+    strength: Strength,
+) -> Result<Analysis, Error> {
     let (relations, subproblems) = subproblem::prepare(model, strength, &mut Random::new(0))?;
     check_fit(model, rows)?;
     let (valid, violations) = valid_rows(model, rows);
-    let mut subject = Subject { model, rows, valid, subproblems };
+    let mut subject = Subject { model, rows, open, valid, subproblems };
     let strength = strength.among(model.parameters.len());
     let (mut asked, is_needed) = subject.profile(strength, &relations, u64::MAX)?;
     let redundant = subject.redundant(&relations, is_needed)?;
@@ -93,6 +108,7 @@ pub fn analyze(model: &Model, rows: &[Row], strength: Strength) -> Result<Analys
 struct Subject<'s> {
     model: &'s Model,
     rows: &'s [Row],
+    open: &'s [Vec<usize>],
     valid: Vec<usize>,
     subproblems: Vec<Subproblem>,
 }
@@ -111,7 +127,7 @@ impl Subject<'_> {
             credits: Credits::new(self.rows.len()),
         };
         let mut walker = Walker::new(self.model, self.rows, Some(&mut watcher));
-        walker.steps_left = steps;
+        (walker.open, walker.steps_left) = (self.open, steps);
         let coverage = walker.walk(&mut self.subproblems, relations, &self.valid)?;
         let Credits { gains, is_sole } = watcher.credits;
         Ok((Profile { strength, coverage, gains, pairs: watcher.shares }, is_sole))
@@ -145,7 +161,8 @@ impl Subject<'_> {
             }
             sort::by_key(&mut kept, |&row| !is_needed[row]);
             let mut credits = Credits::new(self.rows.len());
-            let walker = Walker::new(self.model, self.rows, Some(&mut credits));
+            let mut walker = Walker::new(self.model, self.rows, Some(&mut credits));
+            walker.open = self.open;
             walker.walk(&mut self.subproblems, relations, &kept)?;
             is_needed.iter_mut().zip(credits.is_sole).for_each(|(needed, sole)| *needed |= sole);
             redundant

@@ -11,7 +11,7 @@ mod walk;
 #[cfg(feature = "tools")]
 pub(crate) use crate::cell::ones;
 #[cfg(feature = "tools")]
-pub use analysis::{Analysis, Profile, Share, analyze};
+pub use analysis::{Analysis, Profile, Share, analyze, analyze_open};
 #[cfg(feature = "tools")]
 pub use exclusions::{Exclusion, Exclusions, exclusions};
 

@@ -19,7 +19,6 @@ const STEPS_OF_WORK: u64 = 30;
 /// A valid row: its index among all the rows, its values, and a bit for each of its cells.
 #[derive(Clone, Copy)]
 pub(super) struct Held<'r> {
-    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only watchers read it"))]
     pub(super) index: usize,
     cells: &'r [usize],
     pub(super) bits: &'r [u64],
@@ -46,6 +45,8 @@ pub(super) struct Walker<'w> {
     model: &'w Model,
     numbering: Numbering,
     rows: &'w [Row],
+    /// For each row, the columns whose cells earn no credit. It is empty unless the walk is watched.
+    pub(super) open: &'w [Vec<usize>],
     watcher: Option<&'w mut dyn Watcher>,
     /// A watched walk fails once it has used these up.
     pub(super) steps_left: u64,
@@ -64,6 +65,7 @@ impl<'w> Walker<'w> {
             model,
             numbering,
             rows,
+            open: &[],
             watcher,
             steps_left: u64::MAX,
             missing_count: 0,
@@ -102,8 +104,7 @@ impl<'w> Walker<'w> {
     ) -> Result<u64, Error> {
         let all = self.rows;
         let own = valid.iter().filter(|&&index| tiers[tiers.len() - 1].includes(&all[index]));
-        let bits: Vec<_> =
-            own.map(|&index| (index, self.numbering.row_bits(&all[index]))).collect();
+        let bits: Vec<_> = own.map(|&index| (index, self.bits(index))).collect();
         let rows: Vec<Held<'_>> = bits
             .iter()
             .map(|&(index, ref bits)| Held { index, cells: &all[index], bits })
@@ -130,6 +131,16 @@ impl<'w> Walker<'w> {
             feasible += walk.feasible;
         }
         Ok(feasible)
+    }
+
+    /// The values that a row earns credit for.
+    fn bits(&self, index: usize) -> Box<[u64]> {
+        let mut bits = self.numbering.row_bits(&self.rows[index]);
+        for &column in self.open.get(index).map_or(&[][..], Vec::as_slice) {
+            let bit = self.numbering.of(column, self.rows[index][column]);
+            bits[bit / 64] ^= 1 << (bit % 64);
+        }
+        bits
     }
 
     fn spend(&mut self, steps: u64) -> Result<(), Error> {
@@ -208,7 +219,12 @@ impl Walk<'_, '_> {
                 continue;
             }
             let mut by_value = vec![Vec::new(); self.walker.numbering.size(column)];
-            rows.iter().for_each(|&row| by_value[row.cells[column]].push(row));
+            let open = self.walker.open;
+            for &row in rows {
+                if open.is_empty() || !open[row.index].contains(&column) {
+                    by_value[row.cells[column]].push(row);
+                }
+            }
             for (value, rows) in by_value.iter().enumerate() {
                 self.chosen.push(Cell { column, value });
                 if !rows.is_empty() || self.wants_absent && self.is_feasible()? {
