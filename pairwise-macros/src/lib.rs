@@ -9,6 +9,7 @@ mod expand;
 mod files;
 mod function;
 mod lower;
+mod mentions;
 mod names;
 mod rows;
 mod shared;

@@ -12,7 +12,7 @@ use crate::environment::Environment;
 use crate::error::{Errors, Reported};
 use crate::function::{self, Function};
 use crate::spec::Spec;
-use crate::{expand, lower, rows, shared, trees};
+use crate::{expand, lower, mentions, rows, shared, trees};
 
 /// Expands `#[pairwise(arguments)] item`.
 pub fn first(arguments: TokenStream, item: TokenStream) -> TokenStream {
@@ -28,16 +28,18 @@ pub fn first(arguments: TokenStream, item: TokenStream) -> TokenStream {
         // What is left of the function refers to arguments that are gone.
         return error.into_compile_error();
     }
+    let only_in_tests = (!cfg!(feature = "outside-tests")).then(|| quote!(#[cfg(test)]));
     let next = match trees::check_nesting(arguments.clone()) {
         Ok(()) => {
+            let mentions = mentions::for_editors(arguments.clone(), &function, &quote!(#body));
             let facade = attribute::facade(arguments.clone());
             let body = body::summarize(&function, body.as_slice());
-            quote!(#facade::__private::tests! { { #arguments } { #header } { #body } })
+            let input = quote!({ #arguments } { #header } { #body });
+            quote!(#mentions #only_in_tests #facade::__private::tests! { #input })
         }
         Err(error) => error.into_compile_error(),
     };
     let definition = function.definition();
-    let only_in_tests = (!cfg!(feature = "outside-tests")).then(|| quote!(#[cfg(test)]));
     let may_be_unused = cfg!(feature = "outside-tests").then(|| quote!(#[allow(dead_code)]));
     quote! {
         #only_in_tests #may_be_unused #definition #body

@@ -22,7 +22,7 @@ fn believes(beliefs: &str, check: usize, truth: bool) -> bool {
 }
 
 /// Whether a test's result is against the belief. That is a panic, unless a panic would pass the
-/// row. The lines of `about` are `rule` or `guard`, its text, the comparison, and the keys in it.
+/// row. The lines of `about` are `rule`, `guard` or `cell`, its text, the comparison, and the keys in it.
 #[track_caller]
 pub fn fails(beliefs: &str, check: usize, result: Option<bool>, about: &str) -> bool {
     if !result.is_some_and(|result| believes(beliefs, check, !result)) {
@@ -40,10 +40,10 @@ fn explain(beliefs: &str, about: &str) -> String {
     let is_named = |line: &&str| lines.clone().any(|key| line.starts_with(&format!("{key} = ")));
     let cells: Vec<&str> = beliefs.lines().map(str::trim_start).filter(is_named).collect();
     let cells = if cells.is_empty() { "this row".to_owned() } else { cells.join(", ") };
-    let remedy = if kind == "guard" {
-        "name the parameters that decide the guard with `early_return(..)`"
-    } else {
-        "give the values labels and list those"
+    let remedy = match kind {
+        "guard" => "name the parameters that decide the guard with `early_return(..)`".to_owned(),
+        "cell" => "use a label".to_owned(),
+        _ => format!("let Rust judge the rule as `where {rule}`"),
     };
     format!(
         "the macro misread the {kind} `{rule}` for {cells}, so the rows may be wrong\n\

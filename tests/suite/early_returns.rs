@@ -35,7 +35,7 @@ fn guarded(#[row] row: Row, source: u8, target: u8, is_forced: bool) {
 
 #[pairwise(limit = [None, Some(1), Some(2)], n = 0..3)]
 fn chained(#[row] row: Row, limit: Option<u8>, n: u8, is_on: bool) -> Result<(), String> {
-    let Some(_) = limit else { return Ok(()) };
+    let Some(limit) = limit else { return Ok(()) };
     if n > 2 {
         return Err("not listed".into());
     }
@@ -44,7 +44,7 @@ fn chained(#[row] row: Row, limit: Option<u8>, n: u8, is_on: bool) -> Result<(),
     } else if is_on && n == 1 {
         return Ok(());
     }
-    assert!(limit > Some(0) && !row.name().ends_with("__returns"));
+    assert!(limit > 0 && !row.name().ends_with("__returns"));
     Ok(())
 }
 

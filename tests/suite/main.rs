@@ -4,9 +4,11 @@
 // Generated code must trip none of these.
 #![deny(clippy::pedantic, unused, nonstandard_style, unused_results)]
 
+mod aliases;
 mod attributes;
 mod cargo;
 mod checkout;
+mod checks;
 mod compile_errors;
 mod constraints;
 mod early_returns;

@@ -19,6 +19,8 @@ pub struct Parameter {
     pub site: Site,
     /// Where `#[exhaustive]` is.
     pub exhaustive: Option<Site>,
+    /// Where the `_` is that ends its list, and stands for the variants that may be added.
+    pub wildcard: Option<Span>,
     /// Whether an error was reported in it, so that nothing more should be said of it.
     pub is_broken: bool,
     /// What follows `in`. Its values then are a stand-in, or the labels in its plan.
@@ -94,6 +96,7 @@ impl Parameter {
             origin,
             site,
             exhaustive: None,
+            wildcard: None,
             is_broken: true,
             iterator: None,
             is_shared: false,
@@ -185,6 +188,8 @@ impl Parameter {
         };
         let grammars: Vec<Grammar> = self.keys.iter().map(grammar).collect();
         let before = errors.count();
+        let (tokens, wildcard) = Value::without_wildcard(tokens);
+        self.wildcard = wildcard;
         let mut rest = tokens;
         while !rest.is_empty() && self.values.len() <= limits::VALUES && !errors.is_full() {
             let (value, after) = Value::read(rest, &grammars, errors);
@@ -273,8 +278,9 @@ impl Parameter {
                 "`{name}` has {count} values, and the limit is {most}; list the ones that matter"
             )));
         }
-        let form = |offset| Form::integer(start + offset, start_type.or(end_type), site.0);
-        Ok((0..count).map(form).map(Value::new).collect())
+        let end_for = |number| if number < 0 { site.0 } else { site.1 };
+        let form = |number| Form::integer(number, start_type.or(end_type), end_for(number));
+        Ok((0..count).map(|offset| form(start + offset)).map(Value::new).collect())
     }
 
     fn check_repeats(&mut self, errors: &mut Errors) {

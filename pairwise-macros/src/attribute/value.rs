@@ -88,6 +88,18 @@ impl Value {
         }
     }
 
+    /// Splits off the `_` that a list ends with, if it does.
+    pub(super) fn without_wildcard(list: &[TokenTree]) -> (&[TokenTree], Option<Span>) {
+        let is_comma = |token| trees::is_punct(token, ',');
+        let end = list.len() - usize::from(list.last().is_some_and(is_comma));
+        match &list[..end] {
+            [values @ .., comma, TokenTree::Ident(last)] if last == "_" && is_comma(comma) => {
+                (values, Some(last.span()))
+            }
+            _ => (list, None),
+        }
+    }
+
     /// Reads the first value of a list, and returns the tokens after its comma.
     pub(super) fn read<'t>(
         list: &'t [TokenTree],
@@ -253,6 +265,11 @@ impl Form {
 }
 
 impl Cell {
+    /// Whether it is a string literal.
+    pub fn is_string(&self) -> bool {
+        matches!(self.phrase.expr.node, Node::Literal(Literal::Text(_)))
+    }
+
     fn new(tokens: &[TokenTree], grammar: Grammar) -> Self {
         let mut phrase = Phrase::value(tokens);
         let spelling = phrase.spelling();

@@ -9,8 +9,8 @@ use syn::spanned::Spanned;
 use syn::{GenericParam, Pat, PatType, Type};
 
 use super::naming::Naming;
-use crate::attribute::{Cell, Origin};
-use crate::function::{bare, has_attribute, referent, type_name};
+use crate::attribute::Cell;
+use crate::function::{bare, has_attribute, referent};
 use crate::rows::Test;
 use crate::spec::{Column, Role, Spec};
 use crate::syntax::{self, Node};
@@ -64,7 +64,7 @@ pub struct Arguments<'a> {
 impl<'a> Arguments<'a> {
     pub fn new(spec: &'a Spec, support: &'a Ident) -> Self {
         let mut parsed = spec.types();
-        parsed.retain(|&column, ty| is_parsed(spec, column, ty));
+        parsed.retain(|&column, ty| spec.parses(column, ty));
         Self {
             spec,
             support,
@@ -181,7 +181,7 @@ impl<'a> Arguments<'a> {
     ) {
         let (spec, support) = (self.spec, self.support);
         match self.parsed.get(&column) {
-            Some(ty) if is_string(&cell.phrase.expr.node) => {
+            Some(ty) if cell.is_string() => {
                 let name = &spec.parameters[column.parameter].keys[column.key].name;
                 let span = Span::call_site().located_at(cell.phrase.source.site.0);
                 let (ty, text) = (referent(ty), &cell.code);
@@ -299,22 +299,4 @@ pub fn generic_name(generic: &GenericParam) -> String {
         GenericParam::Type(ty) => ty.ident.to_string(),
         GenericParam::Const(constant) => constant.ident.to_string(),
     }
-}
-
-fn is_string(node: &Node) -> bool {
-    matches!(node, Node::Literal(syntax::Literal::Text(_)))
-}
-
-/// Text from a model file goes through `FromStr`, and so does a string in rstest's `#[values]`.
-fn is_parsed(spec: &Spec, column: Column, ty: &Type) -> bool {
-    let parameter = &spec.parameters[column.parameter];
-    let target = match parameter.origin {
-        Origin::Attribute => return false,
-        Origin::Argument => bare(ty),
-        Origin::File => referent(ty),
-    };
-    let mut forms = parameter.values.iter().flat_map(|value| &value.forms);
-    type_name(target).is_some_and(|name| name != "str")
-        && !spec.function.is_generic(target)
-        && forms.any(|form| is_string(&form.cells[column.key].phrase.expr.node))
 }

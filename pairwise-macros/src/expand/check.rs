@@ -2,11 +2,11 @@
 //! user's function. It has that function's generics and arguments, after one for the beliefs.
 
 use pairwise_core::{Condition, Model, Outcome};
-use proc_macro2::{Ident, Literal, Span, TokenStream};
+use proc_macro2::{Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use crate::function::{is_lint_level, is_named};
-use crate::lower::{self, Check};
+use crate::lower::{self, Check, Purpose};
 use crate::spec::Spec;
 use crate::syntax::generated;
 
@@ -64,8 +64,10 @@ impl<'a> Checker<'a> {
         let Self { spec, support, name, .. } = self;
         let (function, signature) = (&spec.function, &spec.function.signature);
         let names: Vec<Ident> = (0..spec.arguments.len()).map(lower::argument).collect();
-        let types = function.arguments().map(|argument| function.received_type(argument));
-        let arguments = generated(quote!(#(#names: #types),*));
+        let arguments = function.arguments().zip(&names).map(|(argument, name)| {
+            let (levels, ty) = (lint_levels(&argument.attrs), function.received_type(argument));
+            generated(quote!(#levels #name: #ty,))
+        });
         let generics = generated(signature.generics.to_token_stream());
         let where_clause = generated(signature.generics.where_clause.to_token_stream());
 
@@ -78,19 +80,23 @@ impl<'a> Checker<'a> {
         let call =
             if output.is_some() { quote!(__check::Termination::report(#call)) } else { call };
         let [rules, guards] = [false, true].map(|is_guard| {
-            let checks = self.checks.iter().enumerate().filter(|(_, own)| own.is_guard == is_guard);
+            let checks = self
+                .checks
+                .iter()
+                .enumerate()
+                .filter(|(_, own)| (own.purpose == Purpose::Guard) == is_guard);
             checks
                 .map(|(index, check)| self.statement(index, check, &failure))
                 .collect::<TokenStream>()
         });
-        let imports = generated(spec.body.imports.clone());
+        let imports = unlinted(spec.body.imports.clone());
         let guards = (!guards.is_empty()).then(|| quote!({ #imports #guards }));
-        let attributes = function.attributes.iter();
-        let attributes =
-            attributes.filter(|own| is_lint_level(own) || is_named(own, "track_caller"));
+        let levels = lint_levels(&function.attributes);
+        let tracks_caller = function.attributes.iter().filter(|own| is_named(own, "track_caller"));
         quote! {
-            #(#attributes)*
-            #asyncness fn #name #generics(__beliefs: &str, #arguments) #output #where_clause {
+            #[allow(unused_qualifications)]
+            #levels #(#tracks_caller)*
+            #asyncness fn #name #generics(__beliefs: &str, #(#arguments)*) #output #where_clause {
                 use #support::check as __check;
                 #rules #guards #call
             }
@@ -98,10 +104,14 @@ impl<'a> Checker<'a> {
     }
 
     fn statement(&self, index: usize, check: &Check, failure: &Option<TokenStream>) -> TokenStream {
-        let Check { test, parameters, comparison, rule, is_guard, span, .. } = check;
+        let Check { test, parameters, comparison, rule, purpose, span, .. } = check;
         let keys = parameters.iter().map(|&own| self.spec.parameters[own].name());
         // One string is quicker to compile than several arguments.
-        let kind = if *is_guard { "guard" } else { "rule" };
+        let kind = match purpose {
+            Purpose::Guard => "guard",
+            Purpose::Cell => "cell",
+            _ => "rule",
+        };
         let about = [kind, rule, comparison].map(str::to_owned).into_iter().chain(keys);
         let about = about.collect::<Vec<_>>().join("\n");
         let span = span.resolved_at(Span::call_site());
@@ -111,4 +121,30 @@ impl<'a> Checker<'a> {
             }
         }
     }
+}
+
+/// The lint levels for a copy of what has these attributes. The copy need not meet an `#[expect]`.
+fn lint_levels(attributes: &[syn::Attribute]) -> TokenStream {
+    let level = |attribute: &syn::Attribute| match attribute.meta.require_list() {
+        Ok(list) if list.path.is_ident("expect") => {
+            let lints = &list.tokens;
+            Some(quote!(#[allow(#lints)]))
+        }
+        _ => is_lint_level(attribute).then(|| attribute.to_token_stream()),
+    };
+    attributes.iter().filter_map(level).collect()
+}
+
+/// The same tokens as if the macro had written them, so that an unused import is no warning.
+fn unlinted(tokens: TokenStream) -> TokenStream {
+    let copy = |token| match token {
+        TokenTree::Group(group) => Group::new(group.delimiter(), unlinted(group.stream())).into(),
+        // Its span says which crate it is.
+        TokenTree::Ident(name) if name == "$crate" => name.into(),
+        mut other => {
+            other.set_span(Span::call_site());
+            other
+        }
+    };
+    tokens.into_iter().map(copy).collect()
 }

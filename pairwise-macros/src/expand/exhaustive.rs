@@ -1,7 +1,7 @@
 //! `#[exhaustive]`: a `match` on the listed values, so that rustc names any variant that is left out.
 
-use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
-use quote::{format_ident, quote};
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use quote::{format_ident, quote, quote_spanned};
 
 use crate::attribute::Parameter;
 use crate::error::{Errors, Site};
@@ -9,21 +9,28 @@ use crate::function::referent;
 use crate::spec::{Column, Spec};
 use crate::trees;
 
+const ONLY_ON_NIGHTLY: &str = "only nightly Rust can list the variants of another crate's \
+    `#[non_exhaustive]` enum; on stable, remove `#[exhaustive]` or move the test into that crate";
+
 pub fn checks(spec: &Spec, errors: &mut Errors) -> TokenStream {
     let types = spec.types();
     let mut checks = TokenStream::new();
     for (index, parameter) in spec.parameters.iter().enumerate() {
-        let Some(site) = parameter.exhaustive else { continue };
+        let Some(site) = parameter.exhaustive else {
+            let message = "`_` is not a value; it may end the list of an `#[exhaustive]` parameter";
+            parameter.wildcard.map(|wildcard| errors.add(wildcard, message));
+            continue;
+        };
         let ty = types.get(&Column { parameter: index, key: 0 }).map(|ty| referent(ty));
         let ty = ty.filter(|ty| parameter.keys.len() == 1 && !spec.function.is_generic(ty));
         let message = "`#[exhaustive]` needs one argument whose type is an enum and is not generic";
-        let check = ty.ok_or_else(|| site.error(message)).and_then(|ty| check(parameter, ty));
+        let check = ty.ok_or_else(|| site.error(message)).and_then(|ty| check(spec, parameter, ty));
         checks.extend(errors.keep(check));
     }
     checks
 }
 
-fn check(parameter: &Parameter, ty: &syn::Type) -> syn::Result<TokenStream> {
+fn check(spec: &Spec, parameter: &Parameter, ty: &syn::Type) -> syn::Result<TokenStream> {
     let (mut arms, mut fallbacks, mut globs) = (Vec::new(), TokenStream::new(), TokenStream::new());
     let forms =
         parameter.values.iter().flat_map(|value| value.forms.iter().map(move |form| (value, form)));
@@ -39,10 +46,9 @@ fn check(parameter: &Parameter, ty: &syn::Type) -> syn::Result<TokenStream> {
         match (&Variant::of(tokens), &present) {
             // The variant itself may be under the same `#[cfg]`. If it exists the glob finds it,
             // and if not, its name stands for one that does.
-            (Some(Variant { path, .. }), Some(present))
-                if !is_enabled && let [owner @ .., _, _, name] = &**path =>
-            {
-                let (owner, present) = (trees::stream(owner), trees::stream(&present.path));
+            (Some(Variant { path, .. }), Some(present)) if !is_enabled && path.len() >= 3 => {
+                let (owner, name) = (trees::stream(&path[..path.len() - 3]), &path[path.len() - 1]);
+                let present = trees::stream(&present.path);
                 if !trees::mentions(fallbacks.clone(), &name.to_string()) {
                     fallbacks.extend(quote!(use #present as #name;));
                 }
@@ -53,17 +59,34 @@ fn check(parameter: &Parameter, ty: &syn::Type) -> syn::Result<TokenStream> {
         }
     }
     // rustc reports on the subject of the `match`, so that is put at the parameter's name.
-    let value = format_ident!("__value", span = Span::call_site().located_at(parameter.site.0));
+    // A lint reports there only if it takes it for the user's own code.
+    let owner =
+        parameter.wildcard.map_or_else(Span::call_site, |_| spec.function.signature.ident.span());
+    let value = format_ident!("__value", span = owner.located_at(parameter.site.0));
+    let first = arms.first();
+    let (levels, last) = match parameter.wildcard {
+        // The lint is unknown without its feature, and rustc then prints the reason.
+        Some(span) => (
+            quote_spanned! {span=>
+                #[deny(unknown_lints, reason = #ONLY_ON_NIGHTLY)]
+                #[deny(non_exhaustive_omitted_patterns)]
+            },
+            quote!(_ => {}),
+        ),
+        // Unless the last two arms are from different places, rustc draws a new one into the source.
+        None => (quote!(), quote_spanned!(Span::mixed_site()=> (#first) => {})),
+    };
     Ok(quote! {
         #[allow(unreachable_patterns, unused_imports, unused_qualifications)]
-        let _ = |#value: #ty| { #fallbacks { #globs match #value { #((#arms) => {})* } } };
+        #levels
+        let _ = |#value: #ty| { #fallbacks { #globs match #value { #((#arms) => {})* #last } } };
     })
 }
 
 /// A path that ends in a capitalised name, and the fields after it.
 struct Variant {
     path: Vec<TokenTree>,
-    fields: Option<proc_macro2::Group>,
+    fields: Option<Group>,
 }
 
 impl Variant {

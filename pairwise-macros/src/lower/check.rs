@@ -10,6 +10,7 @@ use quote::quote;
 use super::access::{self, Access};
 use super::condition::Lowerer;
 use super::naming::{Named, Naming};
+use super::reader::Purpose;
 use super::variable::{Entry, Variable, is_exact_in_any_type};
 use crate::syntax::{Expr, Literal, Node, Path, Source};
 use crate::trees;
@@ -24,7 +25,7 @@ pub struct Check {
     pub parameters: Vec<usize>,
     pub comparison: String,
     pub rule: String,
-    pub is_guard: bool,
+    pub purpose: Purpose,
     pub span: Span,
 }
 
@@ -38,8 +39,8 @@ impl<'s> Lowerer<'_, 's> {
             beliefs,
             parameters: variables.iter().map(|variable| variable.parameter).collect(),
             comparison: self.source.excerpt(at),
-            rule: self.source.excerpt(&(0..self.source.tokens.len())),
-            is_guard: self.is_guard,
+            rule: self.source.whole(),
+            purpose: self.purpose,
             span: self.source.tokens[at.start].span,
         });
     }
@@ -214,7 +215,8 @@ impl<'s> Lowerer<'_, 's> {
             match (listed.path(), written.path()) {
                 (Some(own), Some(path)) if own.agrees(path) && !own.is_empty() => {
                     let code = self.path(&entry.cell.phrase.source, own, path);
-                    let may_be_own = path.len() < own.len() && path.is_constant() && !self.is_guard;
+                    let may_be_own =
+                        path.len() < own.len() && path.is_constant() && !self.is_guard();
                     let code = match written.node {
                         Node::Path(_) if may_be_own && !path.concat().contains('<') => {
                             in_scope_or(&self.source.code(&path.at, &[]), code)
@@ -243,7 +245,7 @@ impl<'s> Lowerer<'_, 's> {
             // A rule may leave out the `::` of a turbofish.
             return listed_source.code(&listed.at, &[]);
         }
-        if self.is_guard || is_absolute || written.len() > listed.len() {
+        if self.is_guard() || is_absolute || written.len() > listed.len() {
             return own;
         }
         let Range { start, end } = listed.at;

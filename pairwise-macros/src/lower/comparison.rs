@@ -7,6 +7,7 @@ use pairwise_core::{Comparison, Condition, Term, nearest_name};
 use super::check::is_exact_in;
 use super::condition::{Lowered, Lowerer};
 use super::naming::{Named, Naming};
+use super::reader::Purpose;
 use super::variable::{Variable, misfit};
 use crate::error::Reported;
 use crate::syntax::{Expr, Literal, NoValue, Node, VIEWS};
@@ -105,7 +106,7 @@ impl<'s> Lowerer<'_, 's> {
         let variable = self.variable(side)?;
         // `url.as_str()` may give other text than `url` was made from, and a check would not see it.
         let is_view = self.source.tokens[side.at.clone()].iter().any(|t| VIEWS.contains(&&*t.text));
-        if let Some(variable) = variable.as_ref().filter(|_| self.is_guard && is_view) {
+        if let Some(variable) = variable.as_ref().filter(|_| self.is_guard() && is_view) {
             let is_text = |expr: &Expr| matches!(expr.literal(), Some(Literal::Text(_)));
             if variable.present().any(|(entry, expr)| entry.literal.is_none() && is_text(expr)) {
                 return Err(self.refuse(side, "the macro cannot evaluate this"));
@@ -117,7 +118,8 @@ impl<'s> Lowerer<'_, 's> {
     /// The entries that `wanted` names, which are none only where that is allowed and certain.
     pub fn named(&mut self, variable: &Variable, wanted: &Expr) -> Lowered<Named> {
         if self.allows_misses {
-            let named = variable.search(wanted, &self.source.spelling(&wanted.at), !self.is_guard);
+            let named =
+                variable.search(wanted, &self.source.spelling(&wanted.at), !self.is_guard());
             let mut spellings = named.entries.iter().map(|&own| variable.entries[own].spelling());
             let is_sure = match (spellings.next(), wanted.evaluate(variable.primitive)) {
                 (Some(one), _) => named.by != Naming::Shape || spellings.all(|other| other == one),
@@ -131,9 +133,18 @@ impl<'s> Lowerer<'_, 's> {
                 return Ok(named);
             }
         }
-        match variable.find(wanted, self.source) {
-            Ok(_) if self.is_guard => Err(self.not_evaluated(wanted)),
-            found => found.map_err(|error| self.errors.push(error)),
+        // A constant or a call may well be equal to a value that is spelt otherwise.
+        let is_rust = match &wanted.node {
+            Node::Path(path) => path.is_constant(),
+            _ => wanted.literal().is_none() && !wanted.is_spelt_out(),
+        };
+        match variable.find(wanted, &self.source.spelling(&wanted.at)) {
+            Ok(_) if self.is_guard() => Err(self.not_evaluated(wanted)),
+            Ok(named) => Ok(named),
+            Err(why) if is_rust && self.purpose != Purpose::Cell && !why.ends_with('?') => {
+                Err(self.refuse(wanted, why))
+            }
+            Err(why) => Err(self.fail(wanted, why)),
         }
     }
 
@@ -154,7 +165,7 @@ impl<'s> Lowerer<'_, 's> {
             if named.by != Naming::Label && !variable.has_one_owner() {
                 self.check_unit_variant(variable, wanted, &named);
             }
-        } else if self.is_guard && !(variable.is_exact && is_exact_in(variable, wanted)) {
+        } else if self.is_guard() && !(variable.is_exact && is_exact_in(variable, wanted)) {
             let code = self.source.code(&wanted.at, &[]);
             let never = variable.such_that(|_| false);
             self.check_against(variable, Comparison::Equal, &code, &never);
@@ -259,7 +270,7 @@ impl<'s> Lowerer<'_, 's> {
             }
             Err(NoValue::Misfit(ty)) => return Err(self.fail(bound, misfit(&spelling, ty))),
             Err(_) => {
-                let named = variable.search(bound, &spelling, !self.is_guard);
+                let named = variable.search(bound, &spelling, !self.is_guard());
                 let entry = named.entries.first().map(|&entry| &variable.entries[entry]);
                 let known = entry.and_then(|own| Some((own, own.expr?, own.literal.clone()?)));
                 let (entry, listed, limit) = known.ok_or_else(|| self.not_evaluated(bound))?;

@@ -11,6 +11,7 @@ use quote::quote;
 use super::check::Check;
 use super::method::PREDICATES;
 use super::pattern::Bound;
+use super::reader::Purpose;
 use super::variable::{Variable, Variables};
 use crate::error::{Errors, Reported};
 use crate::function::argument_name;
@@ -24,9 +25,7 @@ pub struct Lowerer<'a, 's> {
     pub source: &'a Source,
     pub errors: &'a mut Errors,
     pub checks: Vec<Check>,
-    /// Whether this is the condition of an `if` in the body. That is real Rust, so it has none of
-    /// the shorthands of a rule, and it need not be true of any value.
-    pub is_guard: bool,
+    pub purpose: Purpose,
     /// Whether `==` with one form of a value is true of its aliases too.
     pub joins_aliases: bool,
     /// Whether a test that no value passes is false, rather than a mistake.
@@ -38,18 +37,27 @@ pub struct Lowerer<'a, 's> {
 }
 
 impl<'a, 's> Lowerer<'a, 's> {
-    pub fn new(variables: &'a Variables<'s>, source: &'a Source, errors: &'a mut Errors) -> Self {
+    pub fn new(
+        variables: &'a Variables<'s>,
+        source: &'a Source,
+        purpose: Purpose,
+        errors: &'a mut Errors,
+    ) -> Self {
         Self {
             variables,
             source,
             errors,
             checks: Vec::new(),
-            is_guard: false,
-            joins_aliases: false,
-            allows_misses: false,
+            purpose,
+            joins_aliases: purpose != Purpose::Guard,
+            allows_misses: purpose == Purpose::Guard,
             bindings: Vec::new(),
             comparison: 0..0,
         }
+    }
+
+    pub fn is_guard(&self) -> bool {
+        self.purpose == Purpose::Guard
     }
 
     pub fn rule(&mut self, expr: &Expr) -> Lowered {
@@ -165,7 +173,7 @@ impl<'a, 's> Lowerer<'a, 's> {
             Some(Bound::Variable(variable)) => Some(variable),
             Some(Bound::Number(..)) => None,
             None => expr.dotted_name().and_then(|name| {
-                self.variables.get(&name).filter(|_| !self.is_guard || self.is_input(&name))
+                self.variables.get(&name).filter(|_| !self.is_guard() || self.is_input(&name))
             }),
         };
         variable.map(|variable| variable.check_usable().map(|()| Rc::clone(variable))).transpose()
@@ -222,7 +230,7 @@ impl<'a, 's> Lowerer<'a, 's> {
 
     fn is_invalid_call(&self, expr: &Expr) -> bool {
         let is_call = matches!(&expr.node, Node::Call(path, none) if **path == ["is_invalid"] && none.is_empty());
-        is_call && !self.is_guard
+        is_call && !self.is_guard()
     }
 
     /// Whether its form alone shows that it is true or false.
@@ -258,7 +266,9 @@ impl<'a, 's> Lowerer<'a, 's> {
 
     /// Reports something that may be good Rust, but is beyond the macro.
     pub fn refuse(&mut self, expr: &Expr, message: impl Display) -> Reported {
-        self.fail(expr, message)
+        let (message, advice) = (message.to_string(), self.source.where_advice());
+        let joint = if message.contains("; ") { ", or" } else { ";" };
+        self.fail(expr, format!("{message}{joint} {advice}"))
     }
 
     pub fn fail(&mut self, expr: &Expr, message: impl Display) -> Reported {

@@ -52,7 +52,7 @@ impl Lowerer<'_, '_> {
             ("is_nan", _, []) => self.is_float(receiver, name, f64::is_nan)?,
             ("is_finite", _, []) => self.is_float(receiver, name, f64::is_finite)?,
             ("is_infinite", _, []) => self.is_float(receiver, name, f64::is_infinite)?,
-            ("is_invalid", _, []) if !self.is_guard => {
+            ("is_invalid", _, []) if !self.is_guard() => {
                 let parameter = self.expect_variable(receiver, "a parameter")?.parameter;
                 self.is_invalid(whole, Some(parameter))?
             }

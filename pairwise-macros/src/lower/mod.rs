@@ -26,8 +26,8 @@ use crate::spec::{self, Spec};
 use crate::syntax::Phrase;
 pub use access::argument;
 pub use check::Check;
-pub use reader::{AliasedRule, Beliefs};
-use reader::{Purpose, Reader};
+use reader::Reader;
+pub use reader::{AliasedRule, Beliefs, Purpose};
 pub use renumber::renumber;
 use variable::Variables;
 
@@ -79,17 +79,17 @@ fn read(spec: &Spec, errors: &mut Errors) -> Result<(Model, Beliefs, Vec<Narrowe
     model.outcomes.extend(spec.case_outcomes());
     rules.early_returns.iter().for_each(|rule| _ = group(rule, &reader.variables, errors));
     early_returns::add_guards(spec, &mut model, &mut |exit| reader.guard(&exit.guard), errors);
-    let variables = &reader.variables;
     let narrowed = rules
         .narrowings
         .iter()
-        .filter_map(|own| kept_values(own, variables, errors).ok())
+        .filter_map(|own| kept_values(own, &mut reader, errors).ok())
         .collect();
     for include in &rules.includes {
         let cells = include.cells.iter().map(|(key, phrase)| (key, phrase));
-        let cells = required_cells(&mut { cells }, variables, errors).unwrap_or_default();
+        let cells = required_cells(&mut { cells }, &mut reader, errors).unwrap_or_default();
         model.required.push(RequiredRow { cells, is_optional: false });
     }
+    let variables = &reader.variables;
     for rule in &rules.groups {
         let group = group(rule, variables, errors);
         check_group(rule, group.as_ref().ok(), spec, errors);
@@ -121,7 +121,7 @@ fn parameter(listed: &Parameter, labels: &ByForm) -> pairwise_core::Parameter {
 /// Finds the values of a function's shorter list in its model's.
 fn kept_values(
     list: &Parameter,
-    variables: &Variables,
+    reader: &mut Reader,
     errors: &mut Errors,
 ) -> Result<Narrowed, Reported> {
     let mut kept = Vec::new();
@@ -139,34 +139,26 @@ fn kept_values(
             );
         }
         let cells = list.keys.iter().zip(value.forms[0].cells.iter().map(|cell| &cell.phrase));
-        let found = required_cells(&mut { cells }, variables, errors).unwrap_or_default();
+        let found = required_cells(&mut { cells }, reader, errors).unwrap_or_default();
         kept.extend(found.iter().map(|cell| cell.1));
     }
     kept.sort_unstable();
     kept.dedup();
-    let parameter = variables.named(&list.keys[0], errors)?.parameter;
+    let parameter = reader.variables.named(&list.keys[0], errors)?.parameter;
     if kept.is_empty() { Err(Reported) } else { Ok((parameter, kept)) }
 }
 
 fn required_cells(
     cells: &mut dyn Iterator<Item = (&Key, &Phrase)>,
-    variables: &Variables,
+    reader: &mut Reader,
     errors: &mut Errors,
 ) -> Result<Vec<(usize, usize)>, Reported> {
     let before = errors.count();
     // Linked columns narrow down one value between them.
     let mut choices: BTreeMap<usize, (&Key, Vec<usize>)> = BTreeMap::new();
     for (key, phrase) in cells {
-        let Ok(variable) = variables.named(key, errors) else { continue };
-        let Some(named) = errors.keep(variable.find(&phrase.expr, &phrase.source)) else {
-            continue;
-        };
-        let mut values: Vec<usize> =
-            named.entries.iter().map(|&own| variable.entries[own].value).collect();
-        values.sort_unstable();
-        values.dedup();
-        let (_, fitting) =
-            choices.entry(variable.parameter).or_insert_with(|| (key, values.clone()));
+        let Ok((parameter, values)) = reader.cell(key, phrase, errors) else { continue };
+        let (_, fitting) = choices.entry(parameter).or_insert_with(|| (key, values.clone()));
         fitting.retain(|value| values.contains(value));
         if fitting.is_empty() {
             errors.add(

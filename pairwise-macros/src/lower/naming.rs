@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::variable::{Entry, Variable, misfit};
 use crate::attribute::Origin;
 use crate::error::{abridged, suggest};
-use crate::syntax::{Binary, Expr, Literal, NoValue, Node, Source};
+use crate::syntax::{Binary, Expr, Literal, NoValue, Node};
 
 /// A variable's entries by spelling and by [`Literal::key`], so that a long rule stays linear.
 #[derive(Default)]
@@ -88,21 +88,16 @@ impl Variable<'_> {
     }
 
     /// The entries that `wanted` names in an attribute, where naming none is a mistake.
-    pub fn find(&self, wanted: &Expr, source: &Source) -> syn::Result<Named> {
-        let spelling = source.spelling(&wanted.at);
-        let named = self.search(wanted, &spelling, true);
+    pub fn find(&self, wanted: &Expr, spelling: &str) -> Result<Named, String> {
+        let named = self.search(wanted, spelling, true);
         let mut spellings = named.entries.iter().map(|&entry| self.entries[entry].spelling());
-        let message = match spellings.next() {
-            None => self.missing(wanted, &abridged(&spelling, 100)),
-            Some(_) if named.by != Naming::Shape => return Ok(named),
-            Some(one) => match spellings.find(|other| *other != one) {
-                None => return Ok(named),
-                Some(other) => {
-                    format!("`{spelling}` could be `{one}` or `{other}`; write more of its path")
-                }
-            },
-        };
-        Err(source.error(&wanted.at, message))
+        let one = spellings.next().ok_or_else(|| self.missing(wanted, &abridged(spelling, 100)))?;
+        match spellings.find(|other| named.by == Naming::Shape && *other != one) {
+            Some(other) => {
+                Err(format!("`{spelling}` could be `{one}` or `{other}`; write more of its path"))
+            }
+            None => Ok(named),
+        }
     }
 
     /// Why `wanted` is not one of the values.

@@ -177,7 +177,8 @@ impl<'s> Lowerer<'_, 's> {
             return Ok(None);
         };
         let tokens = matching.guard.map_or(&[][..], |guard| &self.source.tokens[guard.at.clone()]);
-        if self.is_guard || word.starts_with('_') || tokens.iter().any(|token| token.text == word) {
+        if self.is_guard() || word.starts_with('_') || tokens.iter().any(|token| token.text == word)
+        {
             return Ok(Some((word.to_owned(), None)));
         }
         let names_value =
@@ -321,7 +322,7 @@ impl<'s> Lowerer<'_, 's> {
                 .expr
                 .and_then(Expr::path)
                 .map(|own| self.path(&entry.cell.phrase.source, own, path)),
-            None => self.is_guard.then(|| self.source.code(&path.at, &[])),
+            None => self.is_guard().then(|| self.source.code(&path.at, &[])),
         };
         if let Some(code) = code {
             self.check_pattern(variable, path, code, &named.entries);
@@ -341,7 +342,7 @@ impl<'s> Lowerer<'_, 's> {
         if !(path.is_wrapper() && variable.present().all(is_wrapper) && variable.labels.is_some()) {
             // A constant in a pattern does not look through a reference as a variant does.
             let value = access.referent(&access.value);
-            let test = access::holds(quote!(match #value { #pattern => true, _ => false }));
+            let test = access::holds(quote!(match *#value { #pattern => true, _ => false }));
             self.check_equal(variable, test, entries, true);
         }
     }

@@ -1,14 +1,14 @@
 //! Reads the rules and guards of one function, and collects what the macro believes of them.
 
-use std::collections::HashSet;
-
 use pairwise_core::Condition;
 use proc_macro2::TokenTree;
 
 use super::check::Check;
 use super::condition::{Lowered, Lowerer};
+use super::naming::Naming;
 use super::renumber;
 use super::variable::Variables;
+use crate::attribute::Key;
 use crate::error::{Errors, Reported, Site};
 use crate::syntax::Phrase;
 
@@ -31,6 +31,7 @@ pub struct AliasedRule {
     pub site: Site,
 }
 
+/// What a phrase is read as.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     Constraint,
@@ -38,20 +39,21 @@ pub enum Purpose {
     Rejection,
     /// Any other `when`.
     Outcome,
-    /// The condition of an `if` that returns, at the top of the body.
+    /// The condition of an `if` that returns, at the top of the body. That is real Rust, so it has
+    /// no labels or bare words, and it need not be true of any value.
     Guard,
+    /// A value in `include(..)`, or in a list that narrows a model's.
+    Cell,
 }
 
 pub struct Reader<'s> {
     pub variables: Variables<'s>,
     beliefs: Beliefs,
-    /// The code of each check, so that a comparison in several rules is checked once.
-    checked: HashSet<String>,
 }
 
 impl<'s> Reader<'s> {
     pub fn new(variables: Variables<'s>) -> Self {
-        Self { variables, beliefs: Beliefs::default(), checked: HashSet::new() }
+        Self { variables, beliefs: Beliefs::default() }
     }
 
     /// Leaves a harmless rule in place of a faulty one, so that the others can still be checked.
@@ -64,21 +66,41 @@ impl<'s> Reader<'s> {
         self.read(&Phrase::condition(tokens).ok()?, Purpose::Guard, &mut Errors::default()).ok()
     }
 
+    /// The parameter that `key = phrase` is about, and the values of it that the phrase names.
+    pub fn cell(
+        &mut self,
+        key: &Key,
+        phrase: &Phrase,
+        errors: &mut Errors,
+    ) -> Lowered<(usize, Vec<usize>)> {
+        let variable = self.variables.named(key, errors)?;
+        let mut lowerer = Lowerer::new(&self.variables, &phrase.source, Purpose::Cell, errors);
+        lowerer.comparison = phrase.expr.at.clone();
+        let named = lowerer.named(variable, &phrase.expr)?;
+        if named.by != Naming::Label && phrase.expr.literal().is_none() {
+            lowerer.check_named(variable, &phrase.expr, &named);
+        }
+        for mut check in lowerer.checks {
+            // It does no harm if other values are equal to this one.
+            check.beliefs[0] = Condition::constant(false);
+            check.rule = format!("{} = {}", key.name, check.rule);
+            self.beliefs.checks.push(check);
+        }
+        let mut values: Vec<usize> =
+            named.entries.iter().map(|&own| variable.entries[own].value).collect();
+        values.sort_unstable();
+        values.dedup();
+        Ok((variable.parameter, values))
+    }
+
     pub fn finish(self) -> Beliefs {
         self.beliefs
     }
 
     fn read(&mut self, phrase: &Phrase, purpose: Purpose, errors: &mut Errors) -> Lowered {
-        let is_guard = purpose == Purpose::Guard;
-        let mut lowerer = Lowerer::new(&self.variables, &phrase.source, errors);
-        (lowerer.is_guard, lowerer.allows_misses) = (is_guard, is_guard);
-        lowerer.joins_aliases = !is_guard;
+        let mut lowerer = Lowerer::new(&self.variables, &phrase.source, purpose, errors);
         let joined = lowerer.rule(&phrase.expr)?;
-        for check in lowerer.checks {
-            if self.checked.insert(format!("{is_guard} {:?} {}", check.beliefs, check.test)) {
-                self.beliefs.checks.push(check);
-            }
-        }
+        self.beliefs.checks.append(&mut lowerer.checks);
         if purpose == Purpose::Rejection {
             self.variables.rejections.push(joined.clone());
         }
@@ -93,8 +115,9 @@ impl<'s> Reader<'s> {
         let mut by_value = joined.clone();
         renumber(&mut by_value, &first_forms);
         let unheard = &mut Errors::default();
-        let mut lowerer = Lowerer::new(&self.variables, &phrase.source, unheard);
-        let apart = if is_guard { Err(Reported) } else { lowerer.rule(&phrase.expr) };
+        let mut lowerer = Lowerer::new(&self.variables, &phrase.source, purpose, unheard);
+        lowerer.joins_aliases = false;
+        let apart = lowerer.rule(&phrase.expr);
         self.beliefs.aliased.push(AliasedRule {
             by_value: by_value.clone(),
             by_form: apart.unwrap_or(joined),

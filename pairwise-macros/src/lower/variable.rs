@@ -9,9 +9,9 @@ use syn::{GenericArgument, PathArguments, Type};
 
 use super::access::Access;
 use super::naming::Index;
-use crate::attribute::{Cell, Key, Origin, Parameter};
+use crate::attribute::{Cell, Key, Parameter};
 use crate::error::{Errors, Reported, abridged, suggest};
-use crate::function::{bare, referent, type_name};
+use crate::function::referent;
 use crate::names::ByForm;
 use crate::spec::{Column, Spec};
 use crate::syntax::{Expr, Literal, NoValue, Node, Path, Primitive};
@@ -113,14 +113,16 @@ impl<'s> Variable<'s> {
         let listed = &spec.parameters[column.parameter];
         let name = listed.keys[column.key].name.clone();
         let primitive = ty.and_then(|ty| primitive(referent(ty)));
-        let parses = ty.is_some_and(|ty| parses(spec, listed.origin, ty));
+        let parses = ty.is_some_and(|ty| spec.parses(column, ty));
         let mut entries = Vec::new();
         let mut is_reported = allows_overflow(spec);
         for (value, form) in listed.forms() {
             let cell = &listed.values[value].forms[form].cells[column.key];
             let (entry, fault) = Entry::new(value, cell, &cell.phrase.expr, primitive, parses);
             // A range would otherwise get an error for each value.
-            if let (Some(NoValue::Misfit(ty)), false) = (fault, is_reported) {
+            if let (Some(NoValue::Misfit(ty)), false) = (fault, is_reported)
+                && listed.values[value].is_enabled
+            {
                 let message = format!("{}, the type of `{name}`", misfit(&cell.spelling, ty));
                 let message =
                     if primitive == Some(ty) { message } else { misfit(&cell.spelling, ty) };
@@ -300,14 +302,4 @@ fn primitive(ty: &Type) -> Option<Primitive> {
     let Some(GenericArgument::Type(inner)) = arguments.args.last() else { return None };
     let is_pointer = ["Arc", "Box", "Cow", "Rc"].iter().any(|name| last.ident == name);
     (is_pointer && inner.to_token_stream().to_string() == "str").then_some(Primitive::Text)
-}
-
-/// Text from a model file goes through `FromStr`, and so does a string in rstest's `#[values]`.
-fn parses(spec: &Spec, origin: Origin, ty: &Type) -> bool {
-    let target = match origin {
-        Origin::Attribute => return false,
-        Origin::Argument => bare(ty),
-        Origin::File => referent(ty),
-    };
-    type_name(target).is_some_and(|name| name != "str") && !spec.function.is_generic(target)
 }

@@ -2,6 +2,7 @@
 
 mod binder;
 mod file;
+mod literals;
 mod run_time;
 mod uses;
 
@@ -11,12 +12,12 @@ use pairwise_core::{Condition, Model, OptionKind, Outcome, OutcomeRule, Strategy
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::{GenericParam, LitStr, Type};
 
-use crate::attribute::{Attribute, Parameter, Rules, Settings};
+use crate::attribute::{Attribute, Origin, Parameter, Rules, Settings};
 use crate::body::Body;
 use crate::environment::Environment;
 use crate::error::{Errors, Reported};
 use crate::files::ModelFile;
-use crate::function::{Function, Runner};
+use crate::function::{Function, Runner, bare, referent, type_name};
 use binder::Binder;
 pub use run_time::{Evaluated, Purpose};
 
@@ -130,6 +131,7 @@ impl Spec {
             facade,
         };
         spec.uses = spec.find_uses();
+        literals::expose(&mut spec);
         spec.check_options(errors);
         if spec.parameters.is_empty() && errors.check().is_ok() {
             let message = "there are no parameters; write `argument = [values]` for each \
@@ -195,6 +197,21 @@ impl Spec {
             _ => None,
         });
         arguments.chain(constants).collect()
+    }
+
+    /// Whether a column of this type has strings that go through `FromStr`, as text from a model
+    /// file does, and a string in rstest's `#[values]` or `#[case]`.
+    pub fn parses(&self, column: Column, ty: &Type) -> bool {
+        let parameter = &self.parameters[column.parameter];
+        let target = match parameter.origin {
+            Origin::Attribute => return false,
+            Origin::Argument => bare(ty),
+            Origin::File => referent(ty),
+        };
+        let mut forms = parameter.values.iter().flat_map(|value| &value.forms);
+        type_name(target).is_some_and(|name| name != "str")
+            && !self.function.is_generic(target)
+            && forms.any(|form| form.cells[column.key].is_string())
     }
 
     /// The parameters that name a test.

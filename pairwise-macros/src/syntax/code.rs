@@ -3,7 +3,7 @@
 use std::mem;
 use std::ops::Range;
 
-use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Punct, Spacing, Span, TokenStream, TokenTree};
 
 use super::{Source, Token, TokenKind};
 
@@ -60,7 +60,7 @@ impl Source {
 }
 
 /// A copy of the user's tokens that counts as the macro's, so that lints leave it alone. It keeps
-/// its place in the source, where errors point and an editor finds it.
+/// its place in the source, where errors point. Names stay the user's, or no editor could rename them.
 pub fn generated(tokens: TokenStream) -> TokenStream {
     let copy = |tree: TokenTree| match tree {
         TokenTree::Group(group) => {
@@ -72,10 +72,7 @@ pub fn generated(tokens: TokenStream) -> TokenStream {
 }
 
 fn placed(mut tree: TokenTree, span: Span) -> TokenTree {
-    // The span of `$crate` says which crate, and that of `gen` that it is not yet a keyword.
-    let needs_own_span = |name: &Ident| name == "$crate" || name == "gen";
-    if !matches!(&tree, TokenTree::Ident(name) if needs_own_span(name)) {
-        tree.set_span(span.resolved_at(Span::call_site()));
-    }
+    let is_name = matches!(tree, TokenTree::Ident(_));
+    tree.set_span(if is_name { span } else { span.resolved_at(Span::call_site()) });
     tree
 }

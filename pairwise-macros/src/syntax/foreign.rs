@@ -1,6 +1,8 @@
-//! Recognises the spellings of PICT, ACTS, SQL and Python in a constraint that did not parse.
+//! Explains a rule that did not parse. It may be spelt as in PICT, ACTS, SQL or Python, or be Rust
+//! that the macro does not read.
 
 use proc_macro2::Span;
+use quote::quote;
 
 use super::{Source, Token, TokenKind, parser};
 use crate::error::abridged;
@@ -16,6 +18,23 @@ pub fn explain(source: &Source) -> Option<syn::Error> {
     let found = abridged(&tokens[index].text, 100);
     let message = format!("constraints are written as in Rust, without `{found}`; write {rust}");
     Some(source.error(&(index..index + 1), message))
+}
+
+/// An error that shows the `where` to write, if the rule is an expression apart from its `=>`.
+pub fn other_rust(source: &Source) -> Option<syn::Error> {
+    // syn could overflow the stack on a long one.
+    let tokens = Some(&source.tokens).filter(|tokens| tokens.len() <= 128)?;
+    let (mut depth, mut arrows) = (0, Vec::new());
+    for (index, token) in tokens.iter().enumerate() {
+        depth +=
+            i32::from(token.kind == TokenKind::Open) - i32::from(token.kind == TokenKind::Close);
+        if depth == 0 && token.text == "=>" {
+            arrows.push((index..index + 1, quote!(||)));
+        }
+    }
+    let all = 0..tokens.len();
+    syn::parse2::<syn::Expr>(source.code(&all, &arrows)).ok()?;
+    Some(source.error(&all, format!("the macro cannot read this; {}", source.where_advice())))
 }
 
 /// What to write in place of a token, if it is foreign.

@@ -29,7 +29,9 @@ impl Phrase {
         let source = Source::from_trees(tokens).unquoted()?;
         match parser::parse(&source) {
             Ok(expr) => Ok(Self { source, expr }),
-            Err(error) => Err(foreign::explain(&source).unwrap_or(error)),
+            Err(error) => Err(foreign::explain(&source)
+                .or_else(|| foreign::other_rust(&source))
+                .unwrap_or(error)),
         }
     }
 

@@ -78,6 +78,17 @@ impl Source {
         abridged(&self.spelling(at), 100)
     }
 
+    /// All the tokens, at a length that a message can quote.
+    pub fn whole(&self) -> String {
+        const LONGEST: usize = 300;
+        abridged(&self.spelling(&(0..self.tokens.len().min(LONGEST + 1))), LONGEST)
+    }
+
+    /// What to do with a rule that is beyond the macro.
+    pub fn where_advice(&self) -> String {
+        format!("let Rust judge the rule as `where {}`", self.whole())
+    }
+
     /// An error on some tokens, or on the last one when they are past the end.
     pub fn error(&self, at: &Range<usize>, message: impl Display) -> syn::Error {
         let Some(end) = self.tokens.len().checked_sub(1) else { return self.site.error(message) };

@@ -175,6 +175,9 @@ impl<'s> Parser<'s> {
             return self.methods();
         }
         self.position += 1;
+        // The lifetime of a type such as `&'static str`.
+        self.position +=
+            usize::from(self.kind() == Some(TokenKind::Word) && self.text().starts_with('\''));
         let operand = self.nested(Self::prefix)?;
         let node = match operator {
             "!" => Node::Not(Box::new(operand)),
