@@ -21,6 +21,8 @@ const LIMIT: u8 = 2;
     constraint = is_even(n),
     constraint = n.0 == 1,
     constraint = cfg!(unix) => n == 1,
+    constraint = n == LIMIT,
+    constraint = n == 1 => (0..m).any(|i| i == n),
 )]
 fn f(browser: Browser, n: u8, m: u8) {}
 

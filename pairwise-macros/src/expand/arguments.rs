@@ -13,7 +13,6 @@ use crate::attribute::Cell;
 use crate::function::{bare, has_attribute, referent};
 use crate::rows::Test;
 use crate::spec::{Column, Role, Spec};
-use crate::syntax::{self, Node};
 use crate::trees;
 
 /// Where code finds the values of its row.

@@ -135,15 +135,14 @@ impl<'s> Lowerer<'_, 's> {
         }
         // A constant or a call may well be equal to a value that is spelt otherwise.
         let is_rust = match &wanted.node {
+            _ if wanted.literal().is_some() => false,
             Node::Path(path) => path.is_constant(),
-            _ => wanted.literal().is_none() && !wanted.is_spelt_out(),
+            _ => !wanted.is_spelt_out(),
         };
         match variable.find(wanted, &self.source.spelling(&wanted.at)) {
             Ok(_) if self.is_guard() => Err(self.not_evaluated(wanted)),
             Ok(named) => Ok(named),
-            Err(why) if is_rust && self.purpose != Purpose::Cell && !why.ends_with('?') => {
-                Err(self.refuse(wanted, why))
-            }
+            Err(why) if is_rust && self.purpose != Purpose::Cell => Err(self.refuse(wanted, why)),
             Err(why) => Err(self.fail(wanted, why)),
         }
     }
@@ -225,9 +224,9 @@ impl<'s> Lowerer<'_, 's> {
         let first = a.present().find_map(|(entry, _)| entry.literal.as_ref());
         let kind = first.map_or("", Literal::kind);
         for (variable, at) in [(a, left), (b, right)] {
-            let alike = variable
-                .require(kind, |own| own.literal.as_ref().is_some_and(|own| own.kind() == kind));
-            alike.map_err(|why| self.fail(at, why))?;
+            self.require(variable, at, kind, &|own| {
+                own.literal.as_ref().is_some_and(|own| own.kind() == kind)
+            })?;
         }
         // NaN is in no order, so it comes first here, and is left out below.
         let [own, others] = [a, b].map(|variable| {
@@ -298,8 +297,7 @@ impl<'s> Lowerer<'_, 's> {
     }
 
     fn require_literals(&mut self, variable: &Variable, at: &Expr) -> Lowered<()> {
-        let known = variable.require("a literal", |entry| entry.literal.is_some());
-        known.map_err(|why| self.refuse(at, why))
+        self.require(variable, at, "a literal", &|entry| entry.literal.is_some())
     }
 
     /// Blames the side of a comparison that was most likely meant as a parameter.

@@ -12,8 +12,8 @@ use super::check::Check;
 use super::method::PREDICATES;
 use super::pattern::Bound;
 use super::reader::Purpose;
-use super::variable::{Variable, Variables};
-use crate::error::{Errors, Reported};
+use super::variable::{Entry, Variable, Variables};
+use crate::error::{Errors, Reported, abridged};
 use crate::function::argument_name;
 use crate::syntax::{Binary, Expr, Literal, Node, Source};
 
@@ -204,12 +204,9 @@ impl<'a, 's> Lowerer<'a, 's> {
             }
             (Node::Call(path, _), _) if !path.is_empty() => {
                 let near = pairwise_core::did_you_mean(path.name(), ["is_invalid"]);
-                let message = format!("the macro cannot call `{}`{near}", path.name());
-                return Err(if near.is_empty() {
-                    self.refuse(expr, message)
-                } else {
-                    self.fail(expr, message)
-                });
+                return Err(
+                    self.refuse(expr, format!("the macro cannot call `{}`{near}", path.name()))
+                );
             }
             (Node::Field(..), _) => return Err(self.refuse(expr, "the macro cannot read a field")),
             (Node::List(_), _) => {
@@ -251,6 +248,36 @@ impl<'a, 's> Lowerer<'a, 's> {
         }
     }
 
+    /// Fails unless every value of a variable is `kind`, as `is_kind` tells.
+    pub fn require(
+        &mut self,
+        variable: &Variable,
+        at: &Expr,
+        kind: &str,
+        is_kind: &dyn Fn(&Entry) -> bool,
+    ) -> Lowered<()> {
+        let Some((entry, expr)) = variable.present().find(|(entry, _)| !is_kind(entry)) else {
+            return Ok(());
+        };
+        let (name, value) = (&variable.name, abridged(&entry.spelling(), 100));
+        let unknown = format!("the macro cannot evaluate `{value}`, a value of `{name}`");
+        Err(match (&entry.literal, expr.literal()) {
+            // Rust has arithmetic on floats, and casts them and chars.
+            (Some(Literal::Float(_) | Literal::Char(_)), _) if kind == "an integer" => self.refuse(
+                at,
+                format!("the macro calculates only with integers, and `{name}` is not one"),
+            ),
+            (Some(own), _) => {
+                self.fail(at, format!("`{name}` is {}, but {kind} is needed here", own.kind()))
+            }
+            (None, Some(Literal::Text(_))) => self.refuse(
+                at,
+                format!("{unknown}, as it becomes a type that may not compare as text"),
+            ),
+            (None, _) => self.refuse(at, format!("{unknown}; compare it with `==` or `matches!`")),
+        })
+    }
+
     /// Reports something that is neither a parameter nor made of literals.
     pub fn not_evaluated(&mut self, expr: &Expr) -> Reported {
         match expr.word() {
@@ -267,6 +294,10 @@ impl<'a, 's> Lowerer<'a, 's> {
     /// Reports something that may be good Rust, but is beyond the macro.
     pub fn refuse(&mut self, expr: &Expr, message: impl Display) -> Reported {
         let (message, advice) = (message.to_string(), self.source.where_advice());
+        if message.ends_with('?') {
+            // A suggestion for a typo is the better advice.
+            return self.fail(expr, message);
+        }
         let joint = if message.contains("; ") { ", or" } else { ";" };
         self.fail(expr, format!("{message}{joint} {advice}"))
     }

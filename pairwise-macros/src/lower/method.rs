@@ -95,8 +95,7 @@ impl Lowerer<'_, '_> {
         let variable = self.compared(receiver)?;
         let variable =
             variable.map_or_else(|| self.expect_variable(receiver, "a parameter"), Ok)?;
-        let are_text = variable.require("a string", |entry| entry.text().is_some());
-        are_text.map_err(|why| self.refuse(receiver, why))?;
+        self.require(&variable, receiver, "a string", &|entry| entry.text().is_some())?;
         let condition = variable.such_that(|entry| {
             entry.text().is_some_and(|own| match method {
                 "contains" => own.contains(&text),
@@ -115,8 +114,7 @@ impl Lowerer<'_, '_> {
             Some(Literal::Float(number)) => Some(number),
             _ => None,
         };
-        let are_floats = variable.require("a float", |entry| number(entry).is_some());
-        are_floats.map_err(|why| self.refuse(receiver, why))?;
+        self.require(&variable, receiver, "a float", &|entry| number(entry).is_some())?;
         let condition = variable.such_that(|entry| number(entry).is_some_and(test));
         self.check_method(&variable, method, quote!(), &condition);
         Ok(condition)
@@ -144,8 +142,7 @@ impl Lowerer<'_, '_> {
 
     /// What `len` gives for a variable.
     pub fn lengths(&mut self, variable: &Variable, at: &Expr) -> Lowered<Term> {
-        let have_lengths = variable.require("a string", |entry| entry.length().is_some());
-        have_lengths.map_err(|why| self.refuse(at, why))?;
+        self.require(variable, at, "a string", &|entry| entry.length().is_some())?;
         let call = |access: &access::Access| {
             let value = &access.value;
             quote!(&(#value).len())
@@ -181,7 +178,11 @@ impl Lowerer<'_, '_> {
         let message = format!(
             "the macro cannot tell whether `{value}`, a value of `{name}`, is `{a}` or `{b}`"
         );
-        Err(self.refuse(test, message))
+        Err(if entry.literal.is_some() {
+            self.fail(test, message)
+        } else {
+            self.refuse(test, message)
+        })
     }
 
     /// One parameter has an invalid value, or with `None` the row is invalid in any way.

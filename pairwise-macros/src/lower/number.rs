@@ -90,8 +90,7 @@ impl Lowerer<'_, '_> {
             Some(Literal::Integer(number, _)) => Some(number),
             _ => None,
         };
-        let are_integers = variable.require("an integer", |entry| integer(entry).is_some());
-        are_integers.map_err(|why| self.refuse(at, why))?;
+        self.require(variable, at, "an integer", &|entry| integer(entry).is_some())?;
         self.check_numbers(variable, |access| access.value.clone(), integer);
         Ok(variable.lookup(|entry| integer(entry).unwrap_or(0)))
     }

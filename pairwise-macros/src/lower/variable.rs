@@ -201,32 +201,6 @@ impl<'s> Variable<'s> {
             .all(|(entry, _)| entry.literal.as_ref().is_some_and(is_alike))
             .then_some(first)
     }
-
-    /// Fails with the reason unless every entry is `kind`, as `is_kind` tells.
-    pub fn require(&self, kind: &str, is_kind: impl Fn(&Entry) -> bool) -> Result<(), String> {
-        let Some((entry, expr)) = self.present().find(|(entry, _)| !is_kind(entry)) else {
-            return Ok(());
-        };
-        let (name, spelling) = (&self.name, abridged(&entry.spelling(), 100));
-        Err(match &entry.literal {
-            Some(literal) => {
-                format!(
-                    "`{name}` has the value `{spelling}`, which is {}, not {kind}",
-                    literal.kind()
-                )
-            }
-            None if expr.literal().is_some_and(|literal| matches!(literal, Literal::Text(_))) => {
-                format!(
-                    "the macro cannot evaluate `{spelling}`, a value of `{name}`, as it is converted to \
-                 a type that may not compare as text; compare it with `==`"
-                )
-            }
-            None => format!(
-                "the macro cannot evaluate `{spelling}`, a value of `{name}`; \
-                 compare it with `==` or `matches!`"
-            ),
-        })
-    }
 }
 
 impl<'s> Entry<'s> {
