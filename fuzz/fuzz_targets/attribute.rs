@@ -2,87 +2,42 @@
 //! the text of any file that is named, and the contents of any shared model.
 
 #![no_main]
-#![allow(dead_code, reason = "only part of each included module is called")]
 
-// The macro's modules get the engine through this crate, whose `generate` keeps to small models.
-extern crate pairwise_core as engine;
-extern crate self as pairwise_core;
+use std::sync::LazyLock;
 
-#[path = "../../pairwise-macros/src/attribute/mod.rs"]
-mod attribute;
-#[path = "../../pairwise-macros/src/error.rs"]
-mod error;
-#[path = "../../pairwise-macros/src/expand/mod.rs"]
-mod expand;
-#[path = "../../pairwise-macros/src/files.rs"]
-mod files;
-#[path = "../../pairwise-macros/src/function/mod.rs"]
-mod function;
-#[path = "../../pairwise-macros/src/lower/mod.rs"]
-mod lower;
-#[path = "../../pairwise-macros/src/names.rs"]
-mod names;
-#[path = "../../pairwise-macros/src/environment.rs"]
-mod real_environment;
-#[path = "../../pairwise-macros/src/rows/mod.rs"]
-mod rows;
-#[path = "../../pairwise-macros/src/shared.rs"]
-mod shared;
-#[path = "../../pairwise-macros/src/spec/mod.rs"]
-mod spec;
-#[path = "../../pairwise-macros/src/stages.rs"]
-mod stages;
-#[path = "../../pairwise-macros/src/syntax/mod.rs"]
-mod syntax;
-#[path = "../../pairwise-macros/src/trees.rs"]
-mod trees;
-
-use engine::*;
-use environment::Environment;
-use pairwise_fuzz::generate_small as generate;
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use pairwise_macros::{Environment, define, first, second};
+use proc_macro2::{Delimiter, Group, Literal, TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::Parser;
 use syn::punctuated::Punctuated;
+use tempfile::NamedTempFile;
 
-/// The macro's own module, but every path names one scratch file, so no input can reach another.
-mod environment {
-    use std::ops::Deref;
-    use std::path::PathBuf;
+static SCRATCH: LazyLock<NamedTempFile> = LazyLock::new(|| NamedTempFile::new().unwrap());
 
-    use tempfile::NamedTempFile;
-
-    use crate::real_environment as real;
-    pub use crate::real_environment::*;
-
-    pub struct Environment {
-        variables: real::Environment,
-        file: NamedTempFile,
-    }
-
-    impl Environment {
-        pub fn new(text: &str, has_variables: bool) -> Self {
-            let file = NamedTempFile::new().unwrap();
-            std::fs::write(&file, text).unwrap();
-            let set = |name: &str| match name {
-                STRENGTH => Some("3".to_owned()),
-                SHOW | EXPORT | UPDATE => Some("1".to_owned()),
-                _ => None,
-            };
-            Self { variables: real::Environment(if has_variables { set } else { |_| None }), file }
+/// Puts the scratch file in place of the path after `model =` and `plan =`, so that no input can name
+/// another file.
+fn confined(tokens: TokenStream, mut is_path: bool) -> TokenStream {
+    let confine = |token: TokenTree| match token {
+        TokenTree::Literal(_) if is_path => {
+            Literal::string(SCRATCH.path().to_str().unwrap()).into()
         }
-
-        pub fn resolve(&self, _: &str) -> PathBuf {
-            self.file.path().to_owned()
+        TokenTree::Group(own) => {
+            Group::new(own.delimiter(), confined(own.stream(), is_path)).into()
         }
-    }
-
-    impl Deref for Environment {
-        type Target = real::Environment;
-
-        fn deref(&self) -> &Self::Target {
-            &self.variables
+        other => {
+            let text = other.to_string();
+            is_path = text != "," && (is_path || text.ends_with("model") || text.ends_with("plan"));
+            other
         }
+    };
+    tokens.into_iter().map(confine).collect()
+}
+
+fn every_request(name: &str) -> Option<String> {
+    match name {
+        "PAIRWISE_STRENGTH" => Some("3".to_owned()),
+        "PAIRWISE_SHOW" | "PAIRWISE_EXPORT" | "PAIRWISE_UPDATE" => Some("1".to_owned()),
+        _ => None,
     }
 }
 
@@ -101,12 +56,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         return;
     };
     if syn::parse2::<syn::Item>(item.clone()).is_ok() {
-        check_expansion(
-            arguments,
-            item,
-            shared,
-            &Environment::new(file, bytes.len().is_multiple_of(4)),
-        );
+        std::fs::write(&*SCRATCH, file).unwrap();
+        let environment = Environment(if bytes.len() % 4 == 1 { every_request } else { |_| None });
+        let [arguments, item, shared] = [arguments, item, shared].map(|own| confined(own, false));
+        check_expansion(arguments, item, shared, &environment);
     }
 });
 
@@ -116,7 +69,7 @@ fn check_expansion(
     shared: TokenStream,
     environment: &Environment,
 ) {
-    check_is_rust(&shared::define(quote!(pub name { #shared })));
+    check_is_rust(&define(quote!(pub name { #shared })));
     // The macro leaves the syntax of a value to the compiler. On a long one, syn itself overflows.
     let is_rust = [&arguments, &shared].into_iter().all(|entries| {
         entries.to_string().len() < 10_000
@@ -124,7 +77,7 @@ fn check_expansion(
                 .parse2(entries.clone())
                 .is_ok()
     });
-    let first = stages::first(arguments, item);
+    let first = first(arguments, item);
     if is_rust {
         check_is_rust(&first);
     }
@@ -134,7 +87,7 @@ fn check_expansion(
     }
     let call = call.stream();
     let answers = quote!(model { #shared } enabled {} disabled {} enabled {} disabled {});
-    let second = stages::second(quote!(#call #answers), environment);
+    let second = second(quote!(#call #answers), environment);
     assert!(!second.is_empty(), "neither tests nor an error");
     if is_rust {
         check_is_rust(&second);

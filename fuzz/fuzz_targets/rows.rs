@@ -3,11 +3,8 @@
 #![no_main]
 
 use pairwise_core::format::{ReadOptions, Table, read_model, read_rows};
-use pairwise_core::{Model, Strength, measure};
-use pairwise_fuzz::{check_diagnostics, check_not_internal, check_range, full_product, options};
-
-const MODEL: &str = "File system: FAT | FAT16, NTFS, ~none\nSize: 1.50, 10, 1000\n\
-                     名前: \"é\", =1, \n$Result: ok, error\nIF [Size] = 10 THEN [$Result] = \"ok\";";
+use pairwise_core::{Model, Strength, check_not_internal, full_product, measure};
+use pairwise_fuzz::{MODEL, check_diagnostics, check_range, options};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);

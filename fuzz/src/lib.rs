@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
+use pairwise_cli::fuzzing;
 use pairwise_core::format::{Layout, ReadOptions, read_model, read_rows, write_pict, write_rows};
 use pairwise_core::{
-    Diagnostic, Effort, Error, Kind, Model, Options, Outcome, Place, Row, Suite, Value, generate,
+    Diagnostic, Model, Options, Outcome, Place, Row, Suite, Value, full_product, generate,
 };
 
-/// The largest full product that is generated for, and compared row by row.
-const SMALL: usize = 300;
+/// The model for rows that bring none of their own.
+pub const MODEL: &str = "File system: FAT | FAT16, NTFS, ~none\nSize: 1.50, 10, 1000\n\
+                     名前: \"é\", =1, \n$Result: ok, error\nIF [Size] = 10 THEN [$Result] = \"ok\";";
 
 /// Options chosen by the text's length, so that a plain file is a seed.
 pub fn options(text: &str) -> ReadOptions {
@@ -31,7 +33,11 @@ pub fn check_model(text: &str) {
     model.origins.values().for_each(|range| check_range(text, range));
     let Some(rows) = full_product(&model) else { return };
     check_export(&model, &rows);
-    if let Ok(suite) = generate_small(&model, &Options::default()) {
+    // A workbook is slow to write, so only some inputs are tried.
+    if text.len() % 16 == 15 {
+        check_workbook(&model);
+    }
+    if let Ok(suite) = generate(&model, &Options::default()) {
         check_written_rows(&model, &suite);
     }
 }
@@ -52,28 +58,29 @@ pub fn check_range(text: &str, range: &Range<usize>) {
     assert!(text.get(range.clone()).is_some(), "{range:?} is not a piece of the text");
 }
 
-/// Every row, if the model is small.
-pub fn full_product(model: &Model) -> Option<Vec<Row>> {
-    let mut sizes = model.parameters.iter().map(|parameter| parameter.values.len());
-    sizes.try_fold(vec![Row::new()], |rows, size| {
-        let extend = |row: Row| (0..size).map(move |value| [&row[..], &[value]].concat());
-        (rows.len() * size <= SMALL).then(|| rows.into_iter().flat_map(extend).collect())
-    })
+/// The model's workbook reads back with the same parameters and valid rows.
+pub fn check_workbook(model: &Model) {
+    let (Some(rows), Some(bytes)) = (full_product(model), fuzzing::write_workbook(model)) else {
+        return;
+    };
+    let copy = fuzzing::read_model(&bytes).expect("the workbook reads back");
+    assert_eq!(copy.parameters, model.parameters);
+    let is_valid = |model: &Model, row: &Row| model.constraints.iter().all(|rule| rule.holds(row));
+    rows.iter().for_each(|row| assert_eq!(is_valid(&copy, row), is_valid(model, row)));
 }
 
-/// [`generate`], kept quick: it refuses a large model, and does not search for fewer rows.
-pub fn generate_small(model: &Model, options: &Options) -> Result<Suite, Error> {
-    full_product(model).ok_or_else(|| Diagnostic::new(Kind::Limit, "too large to fuzz"))?;
-    let options = Options { effort: Effort::Fast, max_rows: Some(40), ..options.clone() };
-    let suite = generate(model, &options).inspect_err(check_not_internal)?;
-    assert!(!suite.rows.is_empty());
-    assert!(suite.rows.iter().all(|row| model.constraints.iter().all(|rule| rule.holds(row))));
-    Ok(suite)
-}
-
-/// The error is the input's fault, not the engine's.
-pub fn check_not_internal(error: &Error) {
-    assert!(error.diagnostics().iter().all(|d| d.kind != Kind::Internal), "{error}");
+/// A file of rows that was rewritten needs no more rewriting.
+pub fn check_rewrite(model: &str, rows: &[u8]) {
+    let rewrite = |rows: &[u8]| {
+        fuzzing::rewrite(model, rows, |model| generate(model, &Options::default()).ok())
+    };
+    if let Some(once) = rewrite(rows) {
+        assert!(
+            rewrite(&once).is_none_or(|twice| twice == once),
+            "{}",
+            String::from_utf8_lossy(&once)
+        );
+    }
 }
 
 fn check_export(model: &Model, rows: &[Row]) {

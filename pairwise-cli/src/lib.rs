@@ -10,6 +10,7 @@ mod convert;
 mod encoding;
 mod findings;
 mod formats;
+pub mod fuzzing;
 mod generate;
 mod include;
 mod input;

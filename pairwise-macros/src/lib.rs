@@ -20,24 +20,30 @@ mod syntax;
 mod tests;
 mod trees;
 
+#[cfg(not(feature = "as-library"))]
 use proc_macro::TokenStream;
 
-use environment::Environment;
+// Only the fuzzer's own manifest for this source has the feature.
+#[cfg(feature = "as-library")]
+pub use {environment::Environment, shared::define, stages::first, stages::second};
 
 #[expect(missing_docs, reason = "the `pairwise` crate documents it")]
+#[cfg(not(feature = "as-library"))]
 #[proc_macro_attribute]
 pub fn pairwise(arguments: TokenStream, item: TokenStream) -> TokenStream {
     stages::first(arguments.into(), item.into()).into()
 }
 
 #[expect(missing_docs, reason = "the `pairwise` crate documents it")]
+#[cfg(not(feature = "as-library"))]
 #[proc_macro]
 pub fn model(input: TokenStream) -> TokenStream {
     shared::define(input.into()).into()
 }
 
 #[doc(hidden)]
+#[cfg(not(feature = "as-library"))]
 #[proc_macro]
 pub fn tests(input: TokenStream) -> TokenStream {
-    stages::second(input.into(), &Environment::of_process()).into()
+    stages::second(input.into(), &environment::Environment::of_process()).into()
 }

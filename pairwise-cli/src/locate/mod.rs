@@ -3,9 +3,9 @@
 mod functions;
 mod junit;
 mod recovered;
-mod runs;
+pub mod runs;
 mod text;
-mod transcript;
+pub mod transcript;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -76,9 +76,9 @@ impl VerdictColumn {
     }
 }
 
-struct Conclusion {
+pub struct Conclusion {
     paragraphs: Vec<String>,
-    has_failed: bool,
+    pub has_failed: bool,
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode, Failure> {
@@ -109,7 +109,8 @@ fn read_runs(paths: &[PathBuf]) -> Result<Transcript, Failure> {
     Ok(transcript)
 }
 
-fn read_run(text: &str, transcript: &mut Transcript) -> Result<(), String> {
+/// Adds the output of a runner, or a JUnit report.
+pub fn read_run(text: &str, transcript: &mut Transcript) -> Result<(), String> {
     if !xml::is_xml(text, &junit::ROOTS) {
         transcript.read(text);
         return Ok(());
