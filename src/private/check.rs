@@ -22,7 +22,8 @@ fn believes(beliefs: &str, check: usize, truth: bool) -> bool {
 }
 
 /// Whether a test's result is against the belief. That is a panic, unless a panic would pass the
-/// row. The lines of `about` are `rule`, `guard` or `cell`, its text, the comparison, and the keys in it.
+/// row. The lines of `about` are `rule`, `guard` or `cell`, its text, the comparison, and each key in
+/// it or `key = value`.
 #[track_caller]
 pub fn fails(beliefs: &str, check: usize, result: Option<bool>, about: &str) -> bool {
     if !result.is_some_and(|result| believes(beliefs, check, !result)) {
@@ -34,12 +35,14 @@ pub fn fails(beliefs: &str, check: usize, result: Option<bool>, about: &str) -> 
     true
 }
 
-fn explain(beliefs: &str, about: &str) -> String {
+fn explain<'a>(beliefs: &'a str, about: &'a str) -> String {
     let mut lines = about.lines();
     let [kind, rule, comparison] = [(); 3].map(|()| lines.next().unwrap_or_default());
-    let is_named = |line: &&str| lines.clone().any(|key| line.starts_with(&format!("{key} = ")));
-    let cells: Vec<&str> = beliefs.lines().map(str::trim_start).filter(is_named).collect();
-    let cells = if cells.is_empty() { "this row".to_owned() } else { cells.join(", ") };
+    let line_of = |key: &'a str| {
+        let mut lines = beliefs.lines().map(str::trim_start);
+        lines.find(|line| line.starts_with(&format!("{key} = "))).unwrap_or(key)
+    };
+    let cells = lines.map(line_of).collect::<Vec<_>>().join(", ");
     let remedy = match kind {
         "guard" => "name the parameters that decide the guard with `early_return(..)`".to_owned(),
         "cell" => "use a label".to_owned(),

@@ -118,6 +118,16 @@ fn converted(path: PathBuf, #[values("::1", "127.0.0.1")] address: IpAddr) {
     assert_eq!(path.starts_with("/usr"), address.is_ipv6());
 }
 
+#[pairwise(
+    (store, n) = [first = (Store::Memory, 1), (Store::Memory, 2)],
+    wait = [Duration::ZERO, Duration::MAX],
+    constraint = store == first => wait == ZERO,
+    ignore(when = wait == Duration::MAX && n == 2),
+)]
+fn linked(_store: Store, n: u8, wait: Duration) {
+    assert!(n != 1 || wait.is_zero());
+}
+
 // The argument has the function's name, and the body imports what its guard names.
 #[pairwise(store = [Store::Memory, Store::Disk(1), Store::Disk(9)], a = 0..2, b = 0..2)]
 fn store(store: Store, a: u8, b: u8) {
@@ -146,6 +156,9 @@ fn a_misread_rule_fails_and_names_the_value() {
         use v1::LIMIT;
         enum Os { Linux, Mac, Bsd(u8) }
         use Os::*;
+        #[derive(Default)] struct Config { n: u32 }
+        enum Protocol { TCP, UDP }
+        const USUAL: Protocol = Protocol::TCP;
         type Byte = u8;
         type Small = i8;
         type Real = f32;
@@ -168,6 +181,10 @@ fn a_misread_rule_fails_and_names_the_value() {
         #[pairwise(n = [#[alias(MAX)] 1, 50], constraint = on => n < 10)] fn alias(n: u32, on: bool) {}
         #[pairwise(n = [ZERO, 0], constraint = on => n != 0)] fn fallible(n: u32, on: bool) -> Result<(), ()> { Ok(()) }
         #[pairwise(n = [ZERO, 0], should_panic(when = n != 0))] fn panicking(n: u32) { assert!(n != 0) }
+        #[pairwise(n = [ZERO, 0], ignore(when = n != 0))] fn ignored(n: u32) {}
+        #[pairwise(config.n = [ZERO, 0], constraint = on => config.n != 0)] fn dotted(config: Config, on: bool) {}
+        #[pairwise(n = [ZERO, 0], m in [1], constraint = on => n != 0)] fn iterated(n: u32, m: u8, on: bool) {}
+        #[pairwise(p = [USUAL, Protocol::TCP])] fn capitals(p: Protocol, a: bool, b: bool) { if let Protocol::TCP = p { return; } }
         #[pairwise(n = [ZERO, 1])] fn guard(n: u32, a: bool, b: bool) { if n == 0 { return; } }
     "#;
     let run = Scratch::new("misread", source).run("cargo test");
@@ -190,6 +207,10 @@ fn a_misread_rule_fails_and_names_the_value() {
         ("alias::n_max", "rule `on => n < 10` for n = MAX,"),
         ("fallible::n_zero", "rule `on => n != 0` for n = ZERO,"),
         ("panicking::n_zero", "rule `n != 0` for n = ZERO,"),
+        ("ignored::n_0", "rule `n != 0` for n = ZERO,"),
+        ("dotted::config_n_zero", "rule `on => config.n != 0` for config.n = ZERO,"),
+        ("iterated::rows", "rule `on => n != 0` for n = ZERO,"),
+        ("capitals::p_usual", "guard `matches!(p, Protocol::TCP)` for p = USUAL,"),
         ("guard::n_zero", "`early_return(..)`"),
     ] {
         let mut failures = run.text.split("\n---- ").filter(|part| part.starts_with(test));

@@ -164,6 +164,12 @@ agree! {
     exclusive_or: a ^ (bytes == b"ab") ^ true;
 }
 
+agree! {
+    a: Option<(u8, f32)> = [None, Some((16, 0.0)), Some((0x10, -0.0)), Some((1, 0.5))], b: Option<(u8, f32)> = [None, Some((0b10000, 0.0))];
+    one_value_in_two_spellings: a != Some((16, 0.0));
+    two_spellings_in_two_lists: a == b;
+}
+
 #[pairwise(strength = all, constraint = low < high && ratio > 0.5)]
 fn parsed(
     #[values("2", "10")] low: u32,

@@ -104,8 +104,9 @@ impl<'a> Checker<'a> {
     }
 
     fn statement(&self, index: usize, check: &Check, failure: &Option<TokenStream>) -> TokenStream {
-        let Check { test, parameters, comparison, rule, purpose, span, .. } = check;
+        let Check { test, parameters, cell, comparison, rule, purpose, span, .. } = check;
         let keys = parameters.iter().map(|&own| self.spec.parameters[own].name());
+        let keys = keys.map(|key| cell.clone().unwrap_or(key));
         // One string is quicker to compile than several arguments.
         let kind = match purpose {
             Purpose::Guard => "guard",

@@ -16,11 +16,15 @@ use crate::trees;
 pub struct Access {
     /// A reference to the value, or the name of a type parameter.
     pub value: TokenStream,
+    /// The argument that it is, or that a pattern takes it from, if that gets a listed value as it is.
+    pub argument: Option<Ident>,
     pub is_type: bool,
     /// Whether the type is the same in every row, so that each listed value is one of it.
     pub is_concrete: bool,
     /// Whether a pattern can be tried on it, as on `Option<T>` but not on `T`.
     pub has_shape: bool,
+    /// The last segment of its type, if that is declared.
+    pub type_name: Option<String>,
     /// How many `&` its type is written with.
     references: usize,
     /// For a field, the values that hold it and the pattern that takes it out of each.
@@ -45,15 +49,18 @@ impl Access {
             let (value, path) = (quote!(&#name #field), Vec::new());
             return Some(Self {
                 value,
+                argument: None,
                 is_type: false,
                 is_concrete,
                 has_shape: is_concrete,
+                type_name: None,
                 references: 0,
                 path,
             });
         }
         let generic =
             function.generics().zip(&spec.generics).find(|(_, own)| **own == Some(column));
+        let mut whole = None;
         let (value, ty) = match (generic, ty) {
             (Some(((name, _), _)), None) => (quote!(#name), ty),
             (Some(((name, _), _)), Some(_)) => (quote!(&#name), ty),
@@ -66,7 +73,10 @@ impl Access {
                     Type::Reference(reference) if has_attribute(declared, "by_ref") => {
                         (quote!(&*#name), Some(&*reference.elem))
                     }
-                    _ => (quote!(&#name), ty),
+                    _ => {
+                        whole = Some(name.clone());
+                        (quote!(&#name), ty)
+                    }
                 }
             }
         };
@@ -79,7 +89,16 @@ impl Access {
             None => matches!(ty, Type::Tuple(_)),
         });
         let (is_type, is_concrete) = (ty.is_none(), ty.is_some_and(is_concrete));
-        Some(Self { value, is_type, is_concrete, has_shape, references, path: Vec::new() })
+        Some(Self {
+            value,
+            argument: whole,
+            type_name: referent.and_then(type_name),
+            is_type,
+            is_concrete,
+            has_shape,
+            references,
+            path: Vec::new(),
+        })
     }
 
     /// A field of the variant or struct at `path`, or of a tuple. `id` tells fields apart.
@@ -94,7 +113,14 @@ impl Access {
         };
         let path = self.path.iter().cloned().chain([(self.value.clone(), pattern)]).collect();
         let (value, has_shape) = (quote!(#name), self.is_concrete);
-        self.has_shape.then_some(Self { value, has_shape, references: 0, path, ..*self })
+        self.has_shape.then_some(Self {
+            value,
+            has_shape,
+            type_name: None,
+            references: 0,
+            path,
+            ..self.clone()
+        })
     }
 
     /// A test that uses [`value`](Self::value), inside whatever binds that.

@@ -12,9 +12,10 @@ use super::condition::Lowerer;
 use super::naming::{Named, Naming};
 use super::reader::Purpose;
 use super::variable::{Entry, Variable, is_exact_in_any_type};
-use crate::syntax::{Expr, Literal, Node, Path, Source};
+use crate::syntax::{Expr, Literal, Node, Path, Phrase, Source};
 use crate::trees;
 
+#[derive(Clone)]
 pub struct Check {
     /// An expression of type `Option<bool>`, as [`access`] describes.
     pub test: TokenStream,
@@ -23,10 +24,41 @@ pub struct Check {
     pub beliefs: [Condition; 2],
     /// The parameters that it tests.
     pub parameters: Vec<usize>,
+    /// The `key = value` that it tests, if that is not the row's own.
+    pub cell: Option<String>,
     pub comparison: String,
     pub rule: String,
     pub purpose: Purpose,
     pub span: Span,
+}
+
+impl Check {
+    /// The same check of each constant in a variable's list, for every row to make. A constant's own
+    /// rows may all be ignored, and by a misreading.
+    fn for_each_constant(&self, variable: &Variable) -> Vec<Self> {
+        let access = variable.access.as_ref().filter(|access| access.is_concrete);
+        let Some(argument) = access.and_then(|access| access.argument.as_ref()) else {
+            return Vec::new();
+        };
+        let (mut checks, mut row) = (Vec::new(), vec![0; variable.parameter + 1]);
+        for (position, entry) in variable.entries.iter().enumerate() {
+            let Phrase { source, expr } = &entry.cell.phrase;
+            if expr.is_inert() && !expr.is_spelt_out() && variable.is_enabled(entry) {
+                row[variable.parameter] = position;
+                let (code, test) = (source.code(&expr.at, &[]), &self.test);
+                checks.push(Self {
+                    test: quote!({ let #argument = __check::like(&#argument, #code); #test }),
+                    beliefs: self
+                        .beliefs
+                        .each_ref()
+                        .map(|own| Condition::constant(own.holds(&row))),
+                    cell: Some(format!("{} = {}", variable.listed.name(), entry.cell.spelling)),
+                    ..self.clone()
+                });
+            }
+        }
+        checks
+    }
 }
 
 impl<'s> Lowerer<'_, 's> {
@@ -34,15 +66,20 @@ impl<'s> Lowerer<'_, 's> {
     pub fn check(&mut self, variables: &[&Variable], test: TokenStream, beliefs: [Condition; 2]) {
         let accesses = variables.iter().filter_map(|variable| variable.access.as_ref());
         let at = &self.comparison;
-        self.checks.push(Check {
+        let check = Check {
             test: accesses.fold(test, |test, access| access.within(test)),
             beliefs,
             parameters: variables.iter().map(|variable| variable.parameter).collect(),
+            cell: None,
             comparison: self.source.excerpt(at),
             rule: self.source.whole(),
             purpose: self.purpose,
             span: self.source.tokens[at.start].span,
-        });
+        };
+        if let (Purpose::Ignore, [variable]) = (self.purpose, variables) {
+            self.checks.extend(check.for_each_constant(variable));
+        }
+        self.checks.push(check);
     }
 
     /// Checks that a test has the truth of `condition` in every row.
@@ -61,8 +98,9 @@ impl<'s> Lowerer<'_, 's> {
         let Some(entry) = entries.find(|entry| variable.is_enabled(entry)) else { return };
         let (Some(access), Some(listed)) = (&variable.access, entry.expr) else { return };
         let is_inert = listed.is_inert() && !entry.is_parsed;
-        // A label names a value without asking for it to be evaluated again.
-        if is_certain && variable.is_exact || named.by == Naming::Label && !is_inert {
+        // A label does not ask for a call to be made again, and in linked columns it is a tuple's.
+        let is_only_a_name = !is_inert || variable.listed.keys.len() > 1;
+        if is_certain && variable.is_exact || named.by == Naming::Label && is_only_a_name {
             return;
         }
         let (code, is_as_listed) = match named.by {

@@ -10,7 +10,7 @@ use super::naming::{Named, Naming};
 use super::reader::Purpose;
 use super::variable::{Variable, misfit};
 use crate::error::Reported;
-use crate::syntax::{Expr, Literal, NoValue, Node, VIEWS};
+use crate::syntax::{Expr, Literal, NoValue, Node, Path, VIEWS};
 
 /// The most rows that are tried to see whether a comparison is ever true.
 const MOST_TRIED: usize = 10_000;
@@ -161,10 +161,13 @@ impl<'s> Lowerer<'_, 's> {
         if !named.entries.is_empty() {
             self.check_named(variable, wanted, &named);
             // This needs no `==`, and tells something new only of a constant or a second path.
-            if named.by != Naming::Label && !variable.has_one_owner() {
+            if wanted.path().is_some_and(Path::is_variant) && !variable.has_one_owner() {
                 self.check_unit_variant(variable, wanted, &named);
             }
-        } else if self.is_guard() && !(variable.is_exact && is_exact_in(variable, wanted)) {
+        } else if self.is_guard()
+            && variable.access.as_ref().is_some_and(|access| access.is_concrete)
+            && !(variable.is_exact && is_exact_in(variable, wanted))
+        {
             let code = self.source.code(&wanted.at, &[]);
             let never = variable.such_that(|_| false);
             self.check_against(variable, Comparison::Equal, &code, &never);

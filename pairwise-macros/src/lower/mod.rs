@@ -72,8 +72,9 @@ fn read(spec: &Spec, errors: &mut Errors) -> Result<(Model, Beliefs, Vec<Narrowe
         model.constraints.push(reader.rule(constraint, Purpose::Constraint, errors));
     }
     for (rule, known) in rules.outcomes.iter().zip(rejections) {
-        let condition =
-            known.unwrap_or_else(|| reader.rule(&rule.condition, Purpose::Outcome, errors));
+        let purpose =
+            if rule.outcome == Outcome::Ignored { Purpose::Ignore } else { Purpose::Outcome };
+        let condition = known.unwrap_or_else(|| reader.rule(&rule.condition, purpose, errors));
         model.outcomes.push(OutcomeRule { condition, outcome: rule.outcome });
     }
     model.outcomes.extend(spec.case_outcomes());

@@ -3,10 +3,10 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use super::variable::{Entry, Variable, misfit};
+use super::variable::{Entry, Variable, is_exact_in_any_type, misfit};
 use crate::attribute::Origin;
 use crate::error::{abridged, suggest};
-use crate::syntax::{Binary, Expr, Literal, NoValue, Node};
+use crate::syntax::{Binary, Expr, Literal, NoValue, Node, Path};
 
 /// A variable's entries by spelling and by [`Literal::key`], so that a long rule stays linear.
 #[derive(Default)]
@@ -47,6 +47,7 @@ impl Variable<'_> {
                 entry.own_literal().is_none().then(|| entry.spelling()),
                 literal.map(Literal::key),
                 text.as_ref().map(Literal::key),
+                wrapped_key(expr),
             ];
             for key in keys.into_iter().flatten() {
                 let found = index.entry(key).or_default();
@@ -65,6 +66,7 @@ impl Variable<'_> {
         let (entries, by) = match wanted.evaluate(self.primitive) {
             Ok(literal) => (self.indexed(&literal.key()).unwrap_or_default(), Naming::Whole),
             Err(_) => by_word(&|word| format!("label {word}"), Naming::Label)
+                .or_else(|| Some((self.indexed(&wrapped_key(wanted)?)?, Naming::Whole)))
                 .or_else(|| Some((self.indexed(spelling)?, Naming::Whole)))
                 .or_else(|| by_word(&|word| format!("\"{word}\""), Naming::BareWord))
                 .unwrap_or_else(|| (self.agreeing(wanted), Naming::Shape)),
@@ -77,7 +79,10 @@ impl Variable<'_> {
         let Some(expr) = other.expr else { return Vec::new() };
         match other.own_literal() {
             Some(literal) => self.indexed(&literal.key()).unwrap_or_default(),
-            None => self.indexed(&other.spelling()).unwrap_or_else(|| self.agreeing(expr)),
+            None => {
+                let key = wrapped_key(expr).unwrap_or_else(|| other.spelling());
+                self.indexed(&key).unwrap_or_else(|| self.agreeing(expr))
+            }
         }
     }
 
@@ -154,6 +159,19 @@ impl Variable<'_> {
         let (name, own, other) = (&self.name, own.kind(), other.kind());
         format!("`{name}` is {own}, but `{other_spelling}` is {other}{advice}")
     }
+}
+
+/// Text that is the same for equal values such as `Some(16)` and `Some(0x10)`, which get no check.
+fn wrapped_key(expr: &Expr) -> Option<String> {
+    fn key(expr: &Expr) -> String {
+        let text = expr.literal().map(|literal| literal.key()).unwrap_or_else(|| {
+            let fields: String = expr.children().into_iter().map(key).collect();
+            format!("{}({fields})", expr.path().map_or("", Path::name))
+        });
+        // The length keeps a string's contents from passing for structure.
+        format!("{}:{text}", text.len())
+    }
+    (expr.path().is_some_and(Path::is_wrapper) && is_exact_in_any_type(expr)).then(|| key(expr))
 }
 
 impl Entry<'_> {

@@ -133,10 +133,7 @@ impl<'s> Lowerer<'_, 's> {
             {
                 self.match_fields(variable, pattern, path, matching)
             }
-            Node::Path(path)
-                if path.is_variant()
-                    && variable.access.as_ref().is_some_and(|own| own.has_shape) =>
-            {
+            Node::Path(path) if self.can_match(variable, path) => {
                 let named = self.named(variable, pattern)?;
                 if !self.check_unit_variant(variable, pattern, &named) {
                     return self.equal(variable, pattern);
@@ -145,6 +142,17 @@ impl<'s> Lowerer<'_, 's> {
             }
             _ => self.equal(variable, pattern),
         }
+    }
+
+    /// Whether a check can surely use a path as a pattern. `Protocol::TCP` may be a variant or a
+    /// constant that no pattern can be, unless it is in a guard, which rustc has accepted.
+    fn can_match(&self, variable: &Variable, path: &Path) -> bool {
+        let Some(access) = variable.access.as_ref().filter(|own| own.has_shape) else {
+            return false;
+        };
+        let is_in_type =
+            matches!(&**path, [.., owner, _] if Some(owner) == access.type_name.as_ref());
+        path.is_variant() || self.is_guard() && is_in_type && variable.primitive.is_none()
     }
 
     /// Alternatives inside a pattern.
@@ -305,7 +313,7 @@ impl<'s> Lowerer<'_, 's> {
         Ok(variable.field(name, parts, access))
     }
 
-    /// Checks a variant without fields by matching it. Returns whether `wanted` is one.
+    /// Checks a path that can be a pattern by matching it. Returns whether `wanted` is a path.
     pub fn check_unit_variant(
         &mut self,
         variable: &Variable,
@@ -313,7 +321,7 @@ impl<'s> Lowerer<'_, 's> {
         named: &Named,
     ) -> bool {
         let Node::Path(path) = &wanted.node else { return false };
-        if !path.is_variant() || matches!(named.by, Naming::Label | Naming::BareWord) {
+        if matches!(named.by, Naming::Label | Naming::BareWord) {
             return false;
         }
         let mut entries = named.entries.iter().map(|&entry| &variable.entries[entry]);

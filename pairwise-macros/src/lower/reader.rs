@@ -37,6 +37,8 @@ pub enum Purpose {
     Constraint,
     /// `invalid(when = ..)`, which `is_invalid()` includes from then on.
     Rejection,
+    /// `ignore(when = ..)`, whose rows run no check.
+    Ignore,
     /// Any other `when`.
     Outcome,
     /// The condition of an `if` that returns, at the top of the body. That is real Rust, so it has

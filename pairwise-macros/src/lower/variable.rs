@@ -256,7 +256,7 @@ pub fn is_exact_in_any_type(expr: &Expr) -> bool {
             Node::Chain(..) | Node::Negate(_) => {
                 expr.literal().is_some() && expr.children().into_iter().all(is_exact_literal)
             }
-            _ => expr.literal().is_some(),
+            _ => expr.literal().is_some_and(|literal| !literal.is_nan()),
         }
     }
     expr.is_made_of(&is_exact_literal, Path::is_wrapper)

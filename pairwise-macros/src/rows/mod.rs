@@ -127,7 +127,7 @@ fn rows(
     let mut reduced = enabled.model(model);
     let (options, completion) = for_this_build(spec, requests, &mut reduced);
     (generator.blamer.raised, generator.completion) = (raised(spec, requests), completion);
-    let suite = match pinned {
+    let mut suite = match pinned {
         None => generator.generate(&mut reduced, &options)?,
         Some((suite, _, true)) if completion.is_none() => suite,
         Some((_, kept, _)) => {
@@ -145,6 +145,14 @@ fn rows(
     let mut tests = tests(model, &reduced, &suite, &enabled);
     check_narrowed(spec, &tests, errors);
     Aliases { spec, model, rules: &beliefs.aliased }.place(&mut tests, errors)?;
+    if !beliefs.aliased.is_empty() {
+        // A table of the rows shows the forms that run.
+        let kept = |test: &Test| {
+            let (row, turns): (Vec<usize>, Vec<usize>) = test.cells.iter().copied().unzip();
+            KeptRow::new(enabled.cells(&row), &turns)
+        };
+        suite.keep(&tests.iter().map(kept).collect::<Vec<_>>());
+    }
     Ok(Rows { model: reduced, suite, tests, plan, refusal: None })
 }
 
