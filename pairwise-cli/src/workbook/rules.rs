@@ -1,7 +1,7 @@
 //! The table of rules, which has a rule in each column and a parameter in each row.
 //!
 //! A cell lists some of its parameter's values. A column says: if every shaded cell holds, then every
-//! plain cell does.
+//! plain cell does. A first word `if` or `then` counts in place of shading, which some programs drop.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
@@ -61,19 +61,18 @@ impl Rule {
                         .fault(sheet, cell.home, "this row names no parameter")
                         .into());
                 };
-                let [name, values] =
+                let [name, mut values] =
                     [name, cell].map(|own| (sheet.position(own.home), own.text.trim().to_owned()));
-                entries.entry(column).or_default().push(Entry {
-                    name,
-                    values,
-                    is_premise: cell.is_shaded,
-                });
+                let is_premise = take_role(&mut values.1).unwrap_or(cell.is_shaded);
+                entries.entry(column).or_default().push(Entry { name, values, is_premise });
             }
         }
         let rule = |column: u32| {
             let entries = entries.remove(&column)?;
             let message = match entries.iter().filter(|entry| entry.is_premise).count() {
-                0 => "this rule has no \"if\"; shade the cells that say when it applies",
+                0 => {
+                    "this rule has no \"if\"; shade the cells that say when it applies, or start them with `if`"
+                }
                 all if all == entries.len() => {
                     "this rule has no \"then\"; take the shading off the cells that say what must hold"
                 }
@@ -121,6 +120,18 @@ impl Rule {
         }
         (conditions, faults)
     }
+}
+
+/// Takes a first word `if` or `then` off a cell, and says whether it was `if`.
+fn take_role(cell: &mut String) -> Option<bool> {
+    let (word, rest) = cell.split_once(' ')?;
+    let is_premise = [true, false].into_iter().find(|&is| word.eq_ignore_ascii_case(role(is)))?;
+    *cell = rest.trim_start().to_owned();
+    Some(is_premise)
+}
+
+pub(super) fn role(is_premise: bool) -> &'static str {
+    if is_premise { "if" } else { "then" }
 }
 
 fn conjunction(mut parts: Vec<Condition>) -> Condition {

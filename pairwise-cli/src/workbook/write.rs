@@ -7,18 +7,18 @@ use pairwise_core::{Condition, Model};
 use rust_xlsxwriter::{Color, Format, Workbook, Worksheet, XlsxError};
 
 use super::model::{MORE_RULES, PARAMETER, VALUES, is_heading};
-use super::rules::ListReader;
+use super::rules::{ListReader, role};
 use super::{GRID, Outcome};
 
 const SHADE: Color = Color::RGB(0xff_e6_99);
 /// Headings are written for this many more rules than there are, to show where the next ones go.
 const SPARE_RULES: usize = 3;
-/// Excel's limit on the text of a cell.
-const LONGEST_CELL: usize = 32_767;
+/// Excel's limit on the text of a cell, less room for `then`.
+const LONGEST_CELL: usize = 32_760;
 
 const PARAMETERS_GUIDE: &str = "One value in each cell. ~x is invalid, x | y is one value with two names, and x (3) has a weight.";
-const RULES_GUIDE: &str = "Each column is a rule: if every shaded cell holds, then every plain cell \
-                           must. A cell lists values, as in: a, b or: not a, b";
+const RULES_GUIDE: &str = "Each column is a rule. Shade its conditions, or start them with: if. A cell \
+                           lists values, as in: a, b or: not a, b";
 const MORE_GUIDE: &str =
     "What the table cannot say, one statement of PICT's language in each cell.";
 
@@ -81,6 +81,7 @@ pub fn model(model: &Model) -> Outcome<Vec<u8>> {
     let shaded = plain.clone().set_background_color(SHADE);
     for (column, cells) in (1..).zip(columns) {
         for (parameter, text, is_premise) in cells {
+            let text = format!("{} {text}", role(is_premise));
             let format = if is_premise { &shaded } else { &plain };
             sheet.write_with_format(FIRST_ROW + parameter as u32, column, text, format)?;
         }

@@ -26,6 +26,9 @@ fn a_workbook_means_what_its_text_does_on_one_sheet_or_two() {
         RULES.replace("macOS", "#Windows, linux").replace("*Safari", "*not Chrome, Firefox");
     let japanese = format!("{PARAMETERS}\n\n制約表\n{negated}").replace("Parameter", "パラメータ");
     folder.write_workbook("one.xlsx", [sheet("A", &japanese.replace("Values", "値の並び"))]);
+    let worded = RULES.replace("*Safari", "If Safari").replace("macOS", "*then macOS");
+    folder.write_workbook("words.xlsx", [sheet("A", PARAMETERS), sheet("B", &worded)]);
+    assert_eq!(meaning(&folder, "words.xlsx"), meaning(&folder, "model"));
     assert_eq!(meaning(&folder, "two.xlsx"), meaning(&folder, "model"));
     assert_eq!(meaning(&folder, "one.xlsx"), meaning(&folder, "model"));
     assert!(folder.output("convert two.xlsx").contains(CHECKOUT.lines().last().unwrap()));
@@ -66,7 +69,8 @@ fn convert_puts_what_it_can_in_the_table_and_the_rest_in_text() {
     let folder = Folder::with_model(format!("{CHECKOUT}{more}"));
     folder.output("convert model -o m.xlsx");
     let rules = folder.read_sheet("m.xlsx", "Constraints");
-    let table = "Browser¦Safari\nOS¦macOS¦not Linux¦Linux\nPayment¦¦¦not Invoice\nLanguage¦¦en\n";
+    let table = "Browser¦if Safari\nOS¦then macOS¦if not Linux¦if Linux\nPayment¦¦¦then not Invoice\n\
+                 Language¦¦then en\n";
     assert!(rules.ends_with(table), "{rules}");
     let rest = folder.read_sheet("m.xlsx", "More rules");
     assert!(rest.ends_with("[OS] <> [Browser];\n@include [OS] = \"Linux\";\n"), "{rest}");
@@ -83,7 +87,7 @@ fn random_models_keep_their_meaning_through_a_workbook() {
         "a",
         "A",
         "not a",
-        "#a",
+        "if a",
         "a, A",
         "=1",
         "x (2)",
