@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use pairwise_core::format::{Layout, Revision};
-use pairwise_core::{Kind, Suite};
+use pairwise_core::{Kind, Strength, Suite};
 
 use crate::formats::Format;
 use crate::input::{Contents, ModelFile, RowsFile, failure_in};
 use crate::message::{self, Failure, Message};
-use crate::output;
 use crate::wording::printable;
 use crate::workbook::{self, Workbook};
+use crate::{check, output};
 
 pub const DROP_MISFITS: &str = "mend the rows, or accept the loss with `--drop-misfits`";
 
@@ -42,9 +42,13 @@ impl Rewrite<'_> {
     /// Changes only the cells that must change, and says which.
     pub fn write(&self, file: &ModelFile, suite: &mut Suite) -> Result<(), Failure> {
         let RowsFile { source, table, .. } = self.rows;
+        let strength = Strength::Of(suite.strength);
         let revision = Revision::new(table, &file.kept, &file.model, suite);
         let path = self.path.display();
-        if revision.is_empty() {
+        if revision.is_empty()
+            || revision.additions().next().is_none()
+                && check::accepts_with_stars(file, self.rows, strength)
+        {
             message::say(&format!("`{path}` is up to date"));
             return Ok(());
         }

@@ -37,6 +37,17 @@ pub fn combination(model: &Model, strength: usize) -> String {
     if names_its_size { noun.to_owned() } else { format!("strength-{strength} {noun}") }
 }
 
+/// How many characters of a name are shown where it may be repeated thousands of times.
+pub const LONGEST_NAME: usize = 300;
+
+/// The first `most` characters of a text, and an ellipsis if it has more.
+pub fn abridged(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
 /// Users' text, with no control character that would move a terminal's cursor.
 pub fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n', " ")

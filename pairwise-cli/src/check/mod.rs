@@ -10,7 +10,7 @@ use clap::{Args, ValueEnum};
 use pairwise_core::{Combination, Error, Feasibility, Model, Parameter, Row, Strength};
 
 use crate::findings::Findings;
-use crate::input::{ModelArguments, failure_in};
+use crate::input::{ModelArguments, ModelFile, RowsFile, failure_in};
 use crate::message::{self, Failure};
 use crate::{FAULTY_ROWS, output, report, suspects};
 
@@ -55,13 +55,23 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let (rows, open) = fill_in(&file.model, &written).map_err(|error| file.failure(&error))?;
     let findings = Findings::new(&file, &rows, &open, Some(&rows_file), arguments.strength)?;
     arguments.report.write_checked(&findings)?;
-    let printed = match arguments.format {
-        Format::Text => text::render(&findings, if arguments.all { 10_000 } else { 25 }),
-        Format::Json => json::render(&findings),
-    };
-    let code = if findings.is_complete() { 0 } else { FAULTY_ROWS };
-    output::print(printed.as_bytes())?;
-    Ok(ExitCode::from(code))
+    let most = if arguments.all { 10_000 } else { 25 };
+    output::stream(None, &|out| match arguments.format {
+        Format::Text => out.write_all(text::render(&findings, most).as_bytes()),
+        Format::Json => json::write(&findings, out),
+    })?;
+    Ok(ExitCode::from(if findings.is_complete() { 0 } else { FAULTY_ROWS }))
+}
+
+/// Whether some rows have `*` cells, and are valid and complete without filling them in.
+pub fn accepts_with_stars(file: &ModelFile, rows_file: &RowsFile, strength: Strength) -> bool {
+    let filled =
+        rows_file.table.starred_rows(&file.model).and_then(|rows| fill_in(&file.model, &rows));
+    filled.is_ok_and(|(rows, open)| {
+        open.iter().any(|open| !open.is_empty())
+            && Findings::new(file, &rows, &open, Some(rows_file), strength)
+                .is_ok_and(|own| own.is_complete())
+    })
 }
 
 /// Whole rows, and for each the parameters that were `*`. Those take values that keep the row valid

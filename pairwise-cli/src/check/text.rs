@@ -3,7 +3,7 @@
 use pairwise_core::Violation;
 
 use crate::findings::{Findings, Rule};
-use crate::wording::{clause, count, grouped, printable};
+use crate::wording::{LONGEST_NAME, abridged, clause, count, grouped, printable};
 
 /// Each list stops after `most` entries.
 pub fn render(findings: &Findings, most: usize) -> String {
@@ -35,7 +35,7 @@ fn broken_rows(findings: &Findings, most: usize) -> Option<String> {
             Some(Rule { place, text, .. }) => format!("{place}: {text}"),
             None => "no row may hold two invalid values".to_owned(),
         };
-        let values = findings.model().describe(&findings.culprits(violation));
+        let values = describe(findings, &findings.culprits(violation));
         format!("line {}: {values}\n    {rule}", findings.line(violation.row))
     };
     list(&format!("{heading} nothing"), violations.iter().map(entry), violations.len() as u64, most)
@@ -44,12 +44,17 @@ fn broken_rows(findings: &Findings, most: usize) -> Option<String> {
 fn missing(findings: &Findings, most: usize) -> Option<String> {
     let (asked, total) = (&findings.analysis.asked, findings.missing_count());
     let heading = clause(total, &findings.noun(asked), "is missing", "are missing");
-    let entries = asked.coverage.missing.iter().map(|cells| findings.model().describe(cells));
+    let entries = asked.coverage.missing.iter().map(|cells| describe(findings, cells));
     let strength =
         if asked.strength == 2 { String::new() } else { format!(" -t {}", asked.strength) };
     let help =
         format!("`pairwise generate MODEL{strength} --include ROWS` adds the rows they need");
     list(&heading, entries, total, most).map(|list| format!("{list}\nhelp: {help}"))
+}
+
+fn describe(findings: &Findings, cells: &[(usize, usize)]) -> String {
+    let cell = |&cell: &(usize, usize)| abridged(&findings.model().describe(&[cell]), LONGEST_NAME);
+    Vec::from_iter(cells.iter().map(cell)).join(", ")
 }
 
 fn redundant(findings: &Findings, most: usize) -> Option<String> {

@@ -1,4 +1,4 @@
-//! Reads the JUnit XML that nextest writes, and that converters make of libtest's output.
+//! Reads the JUnit XML that nextest and libtest write.
 
 use super::transcript::{Binary, Transcript};
 use crate::xml::Element;
@@ -7,7 +7,11 @@ pub const ROOTS: [&str; 2] = ["testsuites", "testsuite"];
 
 /// Adds the tests in an element and in all that it holds.
 pub fn read(element: &Element, transcript: &mut Transcript) {
-    let binary = Binary::Nextest(element.attribute("name").unwrap_or_default().to_owned());
+    let binary = match (element.attribute("name"), element.attribute("package")) {
+        // Libtest calls every binary so.
+        (Some("test"), Some("test")) => transcript.unnamed_binary(),
+        (name, _) => Binary::Nextest(name.unwrap_or_default().to_owned()),
+    };
     element.all("testcase").for_each(|case| read_case(case, &binary, transcript));
     element.all("testsuite").for_each(|suite| read(suite, transcript));
 }

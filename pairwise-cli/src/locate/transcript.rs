@@ -68,6 +68,12 @@ impl Transcript {
         reader.enter(State::Between);
     }
 
+    /// A binary that is like no other.
+    pub fn unnamed_binary(&mut self) -> Binary {
+        self.unnamed_binaries += 1;
+        Binary::Unnamed(self.unnamed_binaries)
+    }
+
     /// Adds the values that rows printed, from a test's own output.
     pub fn read_output(&mut self, binary: &Binary, text: &str) {
         let state = State::Nextest { binary: binary.clone(), passes: 0 };
@@ -175,10 +181,7 @@ impl Reader<'_> {
 
     fn open_block(&mut self) {
         self.enter(State::Between);
-        let binary = self.binary.take().unwrap_or_else(|| {
-            self.transcript.unnamed_binaries += 1;
-            Binary::Unnamed(self.transcript.unnamed_binaries)
-        });
+        let binary = self.binary.take().unwrap_or_else(|| self.transcript.unnamed_binary());
         self.state = State::Libtest(Block {
             binary,
             started: HashMap::new(),

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use pairwise_core::{Model, Profile, Share};
 
 use crate::findings::Findings;
-use crate::wording::{grouped, percent};
+use crate::wording::{abridged, grouped, percent};
 
 /// With more parameters than this, the least covered are drawn.
 const MOST_DRAWN: usize = 110;
@@ -170,10 +170,7 @@ fn percent_of(share: Share) -> f64 {
 }
 
 fn label(name: &str) -> String {
-    match name.char_indices().nth(LONGEST_LABEL) {
-        Some((end, _)) => format!("{}…", &name[..end]),
-        None => name.to_owned(),
-    }
+    abridged(name, LONGEST_LABEL)
 }
 
 fn legend(Palette(_, shades): Palette) -> Markup {

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use pairwise_core::{Exclusions, Model, Value};
 
 use crate::findings::Findings;
-use crate::wording::{clause, count, grouped};
+use crate::wording::{LONGEST_NAME, abridged, clause, count, grouped};
 
 /// How many entries of a list are in view, and how many there are once it is unfolded.
 const MOST_IN_VIEW: usize = 12;
@@ -129,6 +129,7 @@ pub fn model(findings: &Findings) -> Markup {
 
 /// One of a value's names, marked if the value is invalid.
 pub fn marked(value: &Value, name: &str) -> Markup {
+    let name = abridged(name, LONGEST_NAME);
     html! { @if value.is_invalid { em title="an invalid value" { "~" (name) } } @else { (name) } }
 }
 
@@ -137,7 +138,7 @@ fn chips(model: &Model, cells: &[(usize, usize)]) -> Markup {
         @for &(parameter, value) in cells {
             @let parameter = &model.parameters[parameter];
             @let value = &parameter.values[value];
-            span.chip { span.muted { (parameter.name) " =" } " " (marked(value, &value.name)) } " "
+            span.chip { span.muted { (abridged(&parameter.name, LONGEST_NAME)) " =" } " " (marked(value, &value.name)) } " "
         }
     }
 }

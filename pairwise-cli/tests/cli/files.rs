@@ -99,3 +99,20 @@ fn an_error_far_down_has_its_line_whatever_ends_the_lines() {
         folder.assert_fails("generate model", 2, "model:1000:7");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ten_gigabytes_of_rows_are_written_as_they_go() {
+    let numbers = Vec::from_iter((0..100).map(|number| number.to_string())).join(", ");
+    let folder =
+        Folder::with_model(format!("A: {numbers}\nB: {numbers}\nC: {}", "x".repeat(1 << 20)));
+    for command in
+        ["generate model --report r.html", "generate model -f json", "pict model /f:json"]
+    {
+        let line = format!("ulimit -v 1000000; \"$0\" {command} | head -c 3000000 | wc -c");
+        let mut shell = std::process::Command::new("bash");
+        shell.args(["-o", "pipefail", "-c", &line, env!("CARGO_BIN_EXE_pairwise")]);
+        let run = Run::of(shell.current_dir(folder.0.path()));
+        assert_eq!((run.code, run.stdout.trim()), (0, "3000000"), "{command}: {}", run.stderr);
+    }
+}

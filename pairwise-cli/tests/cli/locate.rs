@@ -174,6 +174,9 @@ fn junit_reports_of_nextest_and_of_libtest() {
         let run = locate(&report(attributes));
         assert_eq!((run.code, &*run.stdout), (1, FOUND));
     }
+    let of_libtest =
+        report("classname=\"f\" name=\"").replace("\"shop\"", "\"test\" package=\"test\"");
+    assert!(locate(&of_libtest.repeat(2)).stdout.contains("f (run 2): 2 of 4"));
     let cut = locate("<?xml version=\"1.0\"?><testsuites>");
     assert!(cut.code == 2 && cut.stderr.contains("not JUnit XML"), "{}", cut.stderr);
 }

@@ -33,7 +33,8 @@ fn aliases_stay_in_another_file_too() {
 #[test]
 fn what_check_accepts_is_left_as_it_is() {
     let folder = Folder::with_model(format!("{MODEL}\n$Boots: yes, no"));
-    let rows = "Bits; OS\r\n64; Win10\r\n64;Win10\r\n32;Win10\r\n\r\n32.0;linux\r\n64;Linux";
+    let rows =
+        "Bits; OS\r\n64; Win10\r\n64;Win10\r\n32;Win10\r\n\r\n32.0;linux\r\n64;Linux\r\n*;Linux";
     folder.write("rows", rows);
     folder.output("check model rows");
     assert!(folder.run(REWRITE).stderr.contains("`rows` is up to date"));
