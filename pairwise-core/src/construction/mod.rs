@@ -66,17 +66,30 @@ pub(crate) fn first_suite(
             2 => rival - 1,
             _ => (least + rival) / 2,
         };
-        let array = widest_array(&sizes, strength, most_rows.saturating_sub(pinned.len()));
-        let width = array.as_ref().map_or(0, |(width, _)| *width);
-        if widths_tried.contains(&width) {
-            continue;
+        let mut most_rows = most_rows.saturating_sub(pinned.len());
+        loop {
+            let array = widest_array(&sizes, strength, most_rows);
+            let width = array.as_ref().map_or(0, |(width, _)| *width);
+            if widths_tried.contains(&width) {
+                break;
+            }
+            widths_tried.push(width);
+            let mut start = pinned.to_vec();
+            if let Some((_, recipe)) = array {
+                start.extend(array_rows(solver, &recipe, &columns[..width], random)?);
+                most_rows = recipe.rows() - 1;
+            }
+            let rival = best.as_ref().map_or(usize::MAX, Vec::len);
+            let Some(rows) = ipog::complete(solver, problem, order, start, rival, random)? else {
+                break;
+            };
+            best = Some(rows);
+            // High strengths have arrays of many sizes, and the next smaller may have room for
+            // the narrow columns that it leaves out. So step down while that wins.
+            if attempt != 2 || strength < 4 {
+                break;
+            }
         }
-        widths_tried.push(width);
-        let mut start = pinned.to_vec();
-        if let Some((_, recipe)) = array {
-            start.extend(array_rows(solver, &recipe, &columns[..width], random)?);
-        }
-        best = ipog::complete(solver, problem, order, start, rival, random)?.or(best);
     }
     Ok(best.unwrap_or_default())
 }

@@ -78,6 +78,14 @@ fn more_effort_gives_no_more_rows() {
 }
 
 #[test]
+fn narrow_columns_fit_into_an_array_for_the_wide_ones() {
+    // Two blocks of a hash family hold 16 columns of 5 values. An array for all 17 takes a third.
+    let model = with_sizes(&[[5; 11].as_slice(), &[4, 4, 4, 4, 3, 3]].concat());
+    let options = Options { strength: Strength::Of(4), effort: Effort::Fast, ..Options::default() };
+    assert!(generate(&model, &options).unwrap().rows.len() < 1400);
+}
+
+#[test]
 fn a_long_search_reports_its_progress_and_stops_when_told() {
     let mut reports = Vec::new();
     let options = Options { effort: Effort::Fast, ..Options::default() };
