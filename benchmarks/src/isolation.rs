@@ -26,7 +26,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         "A wrong cause",
         "Extra runs",
         "Rounds",
-        "Over 3 rounds",
+        "Over 2 rounds",
     ]);
     for (faults, size, parameters, width) in [
         (1, 1..=3, 3..=20, 1),
@@ -49,8 +49,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             share(score.exact),
             share(score.wrong),
             format!("{:.1}", mean(score.runs)),
-            format!("{:.1}", mean(score.rounds)),
-            if width == 1 { String::new() } else { share(score.over_three_rounds) },
+            if width == 1 { String::new() } else { format!("{:.1}", mean(score.rounds)) },
+            if width == 1 { String::new() } else { share(score.over_two_rounds) },
         ];
         print_row(&[&labels[..], &figures].concat());
     }

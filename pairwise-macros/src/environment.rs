@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use pairwise_core::Strength;
+use pairwise_core::harness::description::DESCRIBE;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
@@ -26,6 +27,8 @@ pub struct Requests {
     pub shows: bool,
     pub export_folder: Option<String>,
     pub updates_plans: bool,
+    /// Set by `cargo pairwise test`, to the extra rows that it wants.
+    pub extra_rows: Option<String>,
 }
 
 impl Environment {
@@ -62,6 +65,7 @@ impl Environment {
             shows: self.read(SHOW, "1 or 0", is_on, errors).unwrap_or(false),
             export_folder: self.get(EXPORT),
             updates_plans: self.read(UPDATE, "1 or 0", is_on, errors).unwrap_or(false),
+            extra_rows: self.get(DESCRIBE),
         }
     }
 
@@ -88,6 +92,6 @@ pub fn parse_strength(text: &str) -> Option<Strength> {
 
 /// Makes cargo rebuild when a variable changes. It does not see what a macro reads for itself.
 pub fn tracking() -> TokenStream {
-    let names = [STRENGTH, SEED, SHOW, EXPORT, UPDATE];
+    let names = [STRENGTH, SEED, SHOW, EXPORT, UPDATE, DESCRIBE];
     quote!(#(::core::option_env!(#names);)*)
 }

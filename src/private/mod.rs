@@ -5,6 +5,7 @@ mod files;
 mod parsing;
 pub mod run_time;
 
+use std::env;
 use std::fmt;
 use std::io::{self, Write};
 use std::process::{ExitCode, Termination};
@@ -12,6 +13,8 @@ use std::process::{ExitCode, Termination};
 pub use files::{export, update_plan};
 pub use pairwise_macros::tests;
 pub use parsing::parser;
+
+use pairwise_core::harness::description;
 
 use crate::Row;
 
@@ -77,6 +80,21 @@ pub fn row(
 pub fn show(module: &str, table: &str) {
     let function = module.split_once("::").map_or(module, |(_, function)| function);
     tell(&format!("{function}: {table}"));
+}
+
+/// Tells `cargo pairwise` of a function, and of how to run this binary as cargo did.
+pub fn describe(function: [&str; 5]) -> Verdict {
+    let mut fields = Vec::from(function.map(str::to_owned));
+    for path in [env::current_exe(), env::current_dir()] {
+        fields.push(path.unwrap_or_default().display().to_string());
+    }
+    for (name, value) in env::vars_os() {
+        if let (Ok(name), Ok(value)) = (name.into_string(), value.into_string()) {
+            fields.extend([name, value]);
+        }
+    }
+    tell(&description::write(&fields));
+    Ok(())
 }
 
 /// Writes past the test harness, which captures only `print!`.

@@ -1,12 +1,16 @@
 //! `cargo pairwise`.
 
 mod features;
+mod tasks;
+mod test;
+mod words;
 
 use std::process::{Command, ExitCode};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::BAD_INPUT;
+use crate::message::Failure;
 
 /// Cargo passes a subcommand its own name.
 #[derive(Parser)]
@@ -19,15 +23,32 @@ enum Cli {
 
 #[derive(Subcommand)]
 enum Job {
+    /// Run the tests, and name the values that make a `#[pairwise]` function fail
+    #[command(override_usage = "cargo pairwise test [OPTIONS] [ARGUMENTS]...")]
+    Test(test::Arguments),
     /// Run a cargo command under a few sets of features: `cargo pairwise features -- check`
     Features(features::Arguments),
+    /// Print each function's rows
+    #[command(override_usage = "cargo pairwise show [ARGUMENTS]...")]
+    Show(tasks::Arguments),
+    /// Write each function's model and rows to files
+    #[command(override_usage = "cargo pairwise export --output <FOLDER> [ARGUMENTS]...")]
+    Export(tasks::Export),
+    /// Write or update each function's plan
+    #[command(override_usage = "cargo pairwise update [ARGUMENTS]...")]
+    Update(tasks::Arguments),
 }
 
 /// The `cargo pairwise` command.
 pub fn main() -> ExitCode {
-    let Cli::Pairwise(job) = Cli::parse();
+    let words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+    let Cli::Pairwise(job) = Cli::parse_from(own_flags_first(words.collect()));
     let outcome = match job {
+        Job::Test(arguments) => test::run(&arguments),
         Job::Features(arguments) => features::run(&arguments),
+        Job::Show(arguments) => tasks::show(&arguments),
+        Job::Export(arguments) => tasks::export(&arguments),
+        Job::Update(arguments) => tasks::update(&arguments),
     };
     outcome.unwrap_or_else(|failure| {
         failure.show();
@@ -35,12 +56,34 @@ pub fn main() -> ExitCode {
     })
 }
 
+/// Puts cargo's arguments behind a `--`, as clap cannot pass on unknown flags among known ones.
+fn own_flags_first(all: Vec<String>) -> Vec<String> {
+    let Some((start, words)) = all.split_at_checked(3) else { return all };
+    let cli = Cli::command();
+    let job = cli.find_subcommand(&start[1]).and_then(|own| own.find_subcommand(&start[2]));
+    let Some(job) = job.filter(|job| job.get_name() != "features") else { return all };
+    let mut flags = vec![("--help".to_owned(), false), ("-h".to_owned(), false)];
+    for argument in job.get_arguments() {
+        let names = [
+            argument.get_long().map(|long| format!("--{long}")),
+            argument.get_short().map(|short| format!("-{short}")),
+        ];
+        flags.extend(
+            names.into_iter().flatten().map(|name| (name, argument.get_action().takes_values())),
+        );
+    }
+    let flags: Vec<(&str, bool)> =
+        flags.iter().map(|(name, has_value)| (&**name, *has_value)).collect();
+    let (before, after) = words::split_at_dashes(words);
+    let (own, others) = words::partition(before, &flags);
+    [start, &own, &["--".to_owned()], &others, after].concat()
+}
+
 /// The cargo that started this process, and so the same toolchain.
 fn cargo() -> Command {
     Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
 }
 
-/// Splits cargo's own arguments from those for the program that it runs, which begin with `--`.
-fn split_at_dashes(words: &[String]) -> (&[String], &[String]) {
-    words.split_at(words.iter().position(|word| word == "--").unwrap_or(words.len()))
+fn cannot_run_cargo(error: std::io::Error) -> Failure {
+    format!("cannot run cargo: {error}").into()
 }

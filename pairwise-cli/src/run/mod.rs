@@ -68,8 +68,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let children = Children::new(arguments.jobs.get(), arguments.timeout)?;
     let spellings = Spellings::of(&file.model);
     let turns = suite.alias_turns(&file.model);
-    let rows =
-        suite.rows.drain(..).zip(turns).map(|(row, turns)| spellings.join(&row, &turns)).collect();
+    let rows = suite
+        .rows
+        .drain(..)
+        .zip(turns)
+        .map(|(row, turns)| spellings.join(&Vec::from_iter(row.into_iter().zip(turns))))
+        .collect();
     let mut runs =
         Runs { file: &file, blank: suite, spellings: &spellings, template, log: Vec::new() };
     let report = runs.run_all(rows, arguments, &children);
@@ -205,7 +209,7 @@ impl<'a> Runs<'a> {
 
     /// A row's cells as `pairwise generate` would write them.
     fn values(&self, joined: &Row, invalid_prefix: Option<char>) -> Vec<Cow<'a, str>> {
-        let (row, turns) = self.spellings.split(joined);
+        let (row, turns): (Row, Vec<usize>) = self.spellings.split(joined).into_iter().unzip();
         let mut suite = self.blank.clone();
         suite.rows.push(row.clone());
         let mut cells = spell_rows(&self.file.model, &suite, invalid_prefix).remove(1);

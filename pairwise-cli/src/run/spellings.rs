@@ -41,22 +41,28 @@ impl Spellings {
         Self { model, labels, added }
     }
 
-    /// A row of the original model, and whose turn it is among each value's names, as one row.
-    pub fn join(&self, row: &[usize], turns: &[usize]) -> Row {
+    /// A row of this model, from each parameter's value and whose turn it is among that one's names.
+    pub fn join(&self, cells: &[(usize, usize)]) -> Row {
         let spellings = self.added.iter().map(|Added { parameter, names }| {
-            let own = (row[*parameter], turns[*parameter]);
-            names.iter().position(|&name| name == own).expect("a turn is one of its value's")
+            let position = names.iter().position(|&name| name == cells[*parameter]);
+            position.expect("a turn is one of its value's")
         });
-        row.iter().copied().chain(spellings).collect()
+        cells.iter().map(|cell| cell.0).chain(spellings).collect()
     }
 
     /// The reverse of [`join`](Self::join).
-    pub fn split(&self, joined: &[usize]) -> (Row, Vec<usize>) {
+    pub fn split(&self, joined: &[usize]) -> Vec<(usize, usize)> {
         let (row, spellings) = joined.split_at(joined.len() - self.added.len());
-        let mut turns = vec![0; row.len()];
+        let mut cells: Vec<(usize, usize)> = row.iter().map(|&value| (value, 0)).collect();
         for (added, &spelling) in self.added.iter().zip(spellings) {
-            turns[added.parameter] = added.names[spelling].1;
+            cells[added.parameter] = added.names[spelling];
         }
-        (row.to_vec(), turns)
+        cells
+    }
+
+    /// The parameter of the original model that a column is about.
+    pub fn parameter(&self, column: usize) -> usize {
+        let first = self.model.parameters.len() - self.added.len();
+        column.checked_sub(first).map_or(column, |added| self.added[added].parameter)
     }
 }

@@ -2,6 +2,7 @@
 
 mod features;
 mod planted_gates;
+mod test;
 
 use std::fs;
 use std::process::Command;

@@ -1,5 +1,6 @@
 //! What the attribute, its tests and `cargo pairwise` share. It may change in any release.
 
+pub mod description;
 pub mod encoding;
 pub mod names;
 mod table;

@@ -69,8 +69,10 @@ impl<'a> Inquiry<'a> {
         if 2 * self.suspects[0].weight < total {
             self.split(round);
         }
-        let is_likely = self.confirm(round) && self.outdo_rivals(round);
-        let is_settled = self.control(round) && is_likely && is_repeated;
+        // Each step adds its rows whatever the others found, so that a wide round has them all.
+        let is_confirmed = self.confirm(round);
+        let is_alone = self.outdo_rivals(round);
+        let is_settled = self.control(round) && is_confirmed && is_alone && is_repeated;
         if !is_settled {
             self.explore(round);
         }
@@ -186,22 +188,32 @@ impl<'a> Inquiry<'a> {
         }
     }
 
-    /// Returns whether no new row tells the likeliest suspect from a rival. If one does, it adds it.
+    /// Returns whether no new row tells the likeliest suspect from a rival. It adds those that do.
     fn outdo_rivals(&mut self, round: &mut Round) -> bool {
+        let mut is_alone = true;
         for rival in 1..self.suspects.len() {
-            for (kept, dropped) in [(0, rival), (rival, 0)] {
-                let cells = self.cells(&self.suspects[kept].columns);
-                for column in self.suspects[dropped].columns.clone() {
-                    if let Some(probe) = self.row_without(&cells, column, &[])
-                        && !self.log.has(&probe)
-                    {
-                        round.add(probe);
-                        return false;
-                    }
+            if let Some(probe) =
+                self.telling_apart(0, rival).or_else(|| self.telling_apart(rival, 0))
+            {
+                is_alone = false;
+                if !round.rows.iter().any(|row| self.is_in(0, row) != self.is_in(rival, row)) {
+                    round.add(probe);
+                }
+                if round.is_full() {
+                    break;
                 }
             }
         }
-        true
+        is_alone
+    }
+
+    /// A new row that holds one suspect and not another.
+    fn telling_apart(&mut self, kept: usize, dropped: usize) -> Option<Row> {
+        let cells = self.cells(&self.suspects[kept].columns);
+        let mut columns = self.suspects[dropped].columns.clone().into_iter();
+        columns.find_map(|column| {
+            self.row_without(&cells, column, &[]).filter(|row| !self.log.has(row))
+        })
     }
 
     /// Returns whether an extra run can pass at all. It cannot once a server has died, or where each
@@ -225,7 +237,7 @@ impl<'a> Inquiry<'a> {
     /// larger than any suspect so far, which would otherwise take another round.
     fn explore(&mut self, round: &mut Round) {
         let width = self.failure.row.len();
-        for _ in 0..width.min(round.room.saturating_sub(round.rows.len()) / 2) {
+        for _ in 0..(width + 6).min(round.room.saturating_sub(round.rows.len()) / 2) {
             let columns: Vec<usize> = (0..width).filter(|_| self.random.below(3) > 0).collect();
             if let Some(row) = self.row_holding(&self.cells(&columns), &[])
                 && !self.log.has(&row)

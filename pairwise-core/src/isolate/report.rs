@@ -165,7 +165,12 @@ impl Findings {
 impl ConfirmedCause {
     /// The line that tells how to keep this cause in a test function's rows.
     pub fn include(&self, model: &Model) -> Option<String> {
-        let cells = model.describe(&self.combination);
+        Self::include_cells(&model.describe(&self.combination))
+    }
+
+    /// The same, for cells that are already in words.
+    #[doc(hidden)]
+    pub fn include_cells(cells: &str) -> Option<String> {
         (!cells.is_empty()).then(|| format!("to keep testing it:  include({cells})"))
     }
 }

@@ -30,14 +30,15 @@ pub struct Score {
     pub wrong: usize,
     pub runs: usize,
     pub rounds: usize,
-    pub over_three_rounds: usize,
+    pub over_two_rounds: usize,
 }
 
 pub fn holds(row: &[usize], cells: &[(usize, usize)]) -> bool {
     cells.iter().all(|&(parameter, value)| row[parameter] == value)
 }
 
-/// Runs the suite and then the probes. Returns the findings and the number of rounds.
+/// Runs the suite and then the probes. Returns the findings, and the number of rounds that had a
+/// new row.
 pub fn search(
     model: &Model,
     suite: &[Row],
@@ -46,6 +47,7 @@ pub fn search(
 ) -> (Findings, usize) {
     let mut isolation = Isolation::new(model, BUDGET * width.min(3));
     let (mut rows, mut rounds) = (suite.to_vec(), 0);
+    let mut known = suite.to_vec();
     loop {
         for row in &rows {
             assert!(model.constraints.iter().all(|rule| rule.holds(row)), "{row:?} is not valid");
@@ -56,7 +58,8 @@ pub fn search(
         if rows.is_empty() {
             return (isolation.findings(), rounds);
         }
-        rounds += 1;
+        rounds += usize::from(rows.iter().any(|row| !known.contains(row)));
+        known.extend_from_slice(&rows);
     }
 }
 
@@ -89,7 +92,7 @@ pub fn score(setting: &Setting, experiments: usize) -> Score {
         score.wrong += usize::from(is_wrong);
         score.runs += findings.extra_runs;
         score.rounds += rounds;
-        score.over_three_rounds += usize::from(rounds > 3);
+        score.over_two_rounds += usize::from(rounds > 2);
     }
     score
 }

@@ -59,6 +59,9 @@ pub fn expand(
                 &mut items,
             );
             items.in_module.extend(tasks::tasks(rows, requests, &support, errors));
+            items.in_module.extend(
+                rows.described.iter().map(|own| tasks::describe(&caller, own, &rows.tests)),
+            );
             rows.plan.as_ref().and_then(|plan| match plan {
                 Plan::Current(file) => Some(file),
                 Plan::Updated { old, .. } => old.as_ref(),

@@ -12,12 +12,12 @@ use syn::spanned::Spanned;
 use super::arguments::{Source, cells, chosen, list_name, visible_name};
 use super::call::Caller;
 use super::outline::outline;
-use super::tasks::{refusal, task};
+use super::tasks::{describe, refusal, task};
 use super::{Items, lints, one_level_down, tests};
 use crate::environment::{Requests, STRENGTH};
 use crate::error::{Errors, Site};
 use crate::function::{argument_name, has_attribute};
-use crate::rows::{PlanFile, Template, Test};
+use crate::rows::{Described, PlanFile, Template, Test};
 use crate::spec::{Evaluated, Purpose, Role};
 use crate::syntax::{self, Phrase};
 use crate::trees;
@@ -41,6 +41,10 @@ pub(super) fn add(
             errors.add(site, format!("{obstacle} needs a test for each row; {advice}"));
             return;
         }
+        // After a row of the plan has failed, `cargo pairwise test` runs this test to find the cause.
+        (Some(_), None) if requests.extra_rows.is_some() => {
+            writer.add_one_test(requests, items, errors)
+        }
         (Some(_), _) if template.completion.is_none() => {}
         (Some(_), Some((_, obstacle))) => {
             let message = format!(
@@ -55,10 +59,12 @@ pub(super) fn add(
     }
     let show = requests.shows.then(|| ("_show", quote!(show())));
     let export = requests.export_folder.as_ref().map(|folder| ("_export", quote!(export(#folder))));
-    if show.is_some() || export.is_some() {
+    let describes = requests.extra_rows.is_some() && template.plan.is_none();
+    let describe = describes.then(|| ("_describe", quote!(describe())));
+    if show.is_some() || export.is_some() || describes {
         let name = format_ident!("{support}_matrix");
         items.beside_function.extend(writer.with_matrix(&name, Some(requests), errors));
-        for (test, method) in show.into_iter().chain(export) {
+        for (test, method) in show.into_iter().chain(export).chain(describe) {
             items.in_module.extend(task(
                 test,
                 support,
@@ -151,6 +157,9 @@ impl Writer<'_> {
 
         let mut outcomes = spec.outcomes(&self.template.model);
         let mut rows: Vec<Test> = plan.tests.iter().map(|(test, _)| test.clone()).collect();
+        if requests.extra_rows.is_some() {
+            items.in_module.extend(describe(self.caller, &Described::default(), &rows));
+        }
         if rows.is_empty() {
             // Without some row the function would be dead code, and lints might stop the update.
             let cells = self.template.forms.iter().map(|forms| forms[0]).collect();

@@ -2,13 +2,14 @@
 
 use pairwise_core::format::plan::Update;
 use pairwise_core::format::{Layout, write_pict, write_rows};
-use pairwise_core::harness::table;
+use pairwise_core::harness::{description, table};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
+use super::call::Caller;
 use crate::environment::Requests;
 use crate::error::Errors;
-use crate::rows::{Plan, Rows};
+use crate::rows::{Described, Plan, Rows, Test};
 
 /// Their names begin with `_`, which no row's does.
 pub fn tasks(
@@ -53,6 +54,32 @@ pub fn tasks(
     }
     tasks.extend(rows.refusal.as_ref().map(|message| refusal(message, support)));
     tasks
+}
+
+/// The test that tells `cargo pairwise` of a function that has a test for each row.
+pub fn describe(caller: &Caller, described: &Described, tests: &[Test]) -> TokenStream {
+    let (mut values, mut lines) = (String::new(), String::new());
+    for (index, parameter) in caller.spec.visible().iter().enumerate() {
+        for (value, turn) in parameter.forms() {
+            let (label, form) =
+                (&parameter.values[value].label, &parameter.values[value].forms[turn]);
+            for (key, cell) in parameter.keys.iter().zip(&form.cells) {
+                let text = match (label, &form.text) {
+                    (Some(label), _) => &label.name,
+                    (None, Some(text)) if parameter.iterator.is_some() => text,
+                    (None, _) => &cell.spelling,
+                };
+                values += &description::value_line(index, (value, turn), &key.name, text);
+            }
+        }
+    }
+    for test in tests {
+        lines += &description::row_line(&caller.arguments.naming.name(test), &test.cells);
+    }
+    let (support, Described { key, model }) = (caller.support, described);
+    let body =
+        quote!(super::#support::describe([::core::module_path!(), #key, #model, #values, #lines]));
+    task("_describe", support, &body)
 }
 
 /// A test whose body gives a verdict.

@@ -57,6 +57,10 @@ impl Aliases<'_> {
         errors.check()
     }
 
+    pub fn allows(&self, test: &Test) -> bool {
+        self.fit(test) != Fit::Forbidden
+    }
+
     /// Adds a test for a form, unless it has run in as mild a test as it can.
     fn give_turn(
         &self,

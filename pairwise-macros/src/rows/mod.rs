@@ -5,6 +5,7 @@ mod blame;
 mod enabled;
 mod generator;
 mod plan;
+mod probes;
 mod template;
 
 use pairwise_core::format::KeptRow;
@@ -20,6 +21,7 @@ use aliases::Aliases;
 use enabled::Enabled;
 use generator::Generator;
 pub use plan::Plan;
+pub use probes::Described;
 pub use template::{PlanFile, Template};
 
 /// The most tests that one function becomes, unless `max_tests` says otherwise.
@@ -34,6 +36,7 @@ pub struct Rows {
     pub plan: Option<Plan>,
     /// Why they are at the function's own strength, although a variable asks for more.
     pub refusal: Option<String>,
+    pub described: Option<Described>,
 }
 
 pub enum Choice {
@@ -144,7 +147,8 @@ fn rows(
     generator.check_results(&reduced, &suite)?;
     let mut tests = tests(model, &reduced, &suite, &enabled);
     check_narrowed(spec, &tests, errors);
-    Aliases { spec, model, rules: &beliefs.aliased }.place(&mut tests, errors)?;
+    let aliases = Aliases { spec, model, rules: &beliefs.aliased };
+    aliases.place(&mut tests, errors)?;
     if !beliefs.aliased.is_empty() {
         // A table of the rows shows the forms that run.
         let kept = |test: &Test| {
@@ -153,7 +157,9 @@ fn rows(
         };
         suite.keep(&tests.iter().map(kept).collect::<Vec<_>>());
     }
-    Ok(Rows { model: reduced, suite, tests, plan, refusal: None })
+    let described =
+        requests.extra_rows.as_ref().map(|rows| probes::add(&aliases, rows, &mut tests));
+    Ok(Rows { model: reduced, suite, tests, plan, refusal: None, described })
 }
 
 /// The strength that a variable asks for, if that is above the function's own.

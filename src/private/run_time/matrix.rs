@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use pairwise_core::format::{Layout, write_pict, write_rows};
-use pairwise_core::harness::{self, encoding, names};
+use pairwise_core::harness::{self, description, encoding, names};
 use pairwise_core::{
     Condition, Diagnostic, Error, Kind, Model, Options, Place, Suite, UnknownName, limits,
 };
@@ -205,6 +205,19 @@ impl<'m> Matrix<'m> {
         let suite = reported(self.solve_plainly().and_then(|()| self.suite()))?;
         private::show(self.outline.module, &harness::table(&self.model, &suite));
         Ok(())
+    }
+
+    /// The test `_describe`, which gives `cargo pairwise test --only` the values to choose from.
+    pub fn describe(self) -> Verdict {
+        let mut lines = String::new();
+        for (index, (own, all)) in
+            self.outline.parameters.iter().zip(&self.model.parameters).enumerate()
+        {
+            for (value, label) in all.values.iter().enumerate() {
+                lines += &description::value_line(index, (value, 0), own.key, &label.name);
+            }
+        }
+        private::describe([self.outline.module, "", "", &lines, ""])
     }
 
     /// The test `_export`.

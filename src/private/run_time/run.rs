@@ -5,7 +5,7 @@
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use pairwise_core::harness::names;
+use pairwise_core::harness::{description, names};
 use pairwise_core::{Isolation, Outcome, Row};
 
 use super::catching::{Ending, message};
@@ -51,6 +51,12 @@ impl Matrix<'_> {
 
     fn rows_to_run(&self) -> Result<Vec<Row>, String> {
         let mut rows = self.suite()?.rows;
+        if let Ok(request) = std::env::var(description::ONLY) {
+            rows.retain(|row| description::is_wanted(&request, self.outline.module, row));
+            if rows.is_empty() {
+                return Err("no row holds all the values that `--only` names".to_owned());
+            }
+        }
         let runs_ignored = std::env::args_os().any(|flag| flag == "--include-ignored");
         let all = rows.len();
         rows.retain(|row| runs_ignored || self.model.outcome(row) != Some(Outcome::Ignored));

@@ -10,7 +10,8 @@ use std::process::Command;
 use cargo_metadata::{DependencyKind, Edition, Metadata, Package, TargetKind};
 use toml::{Table, Value};
 
-use crate::cargo::{cargo, split_at_dashes};
+use crate::cargo::cargo;
+use crate::cargo::words::{self, flag, split_at_dashes};
 use crate::message::{Failure, Message};
 
 /// The flags that choose packages or features, which each set does for itself.
@@ -63,14 +64,6 @@ pub fn check(words: &[String]) -> Result<(), Message> {
     }
 }
 
-/// A flag without any value that is joined to it.
-fn flag(word: &str) -> &str {
-    match word.strip_prefix('-') {
-        Some(rest) if !rest.starts_with('-') => word.get(..2).unwrap_or(word),
-        _ => word.split('=').next().unwrap_or(word),
-    }
-}
-
 pub struct Commands<'a> {
     words: &'a [String],
     package: &'a Package,
@@ -94,7 +87,7 @@ impl<'a> Commands<'a> {
         let root = read_manifest(metadata.workspace_root.join("Cargo.toml").as_std_path())?;
         let own = split_at_dashes(words).0;
         let is_plain = own.first().is_some_and(|word| PLAIN.contains(&word.as_str()))
-            && !own.iter().any(|word| DEVELOPMENT_FLAGS.contains(&flag(word)));
+            && !words::has_any(own, &DEVELOPMENT_FLAGS);
         let has_any =
             package.dependencies.iter().any(|own| own.kind == DependencyKind::Development);
         let has_kind = |wanted: &dyn Fn(&TargetKind) -> bool| {
@@ -125,16 +118,16 @@ impl<'a> Commands<'a> {
         let Some(first_check) = &self.first_check else { return vec![command] };
         let mut check = cargo();
         check.arg("check");
-        let mut shared = shared_flags(own);
+        let mut shared = words::partition(own, &SHARED).0;
         match first_check {
             FirstCheck::InPlace => check.args(&self.selection).args(feature_flags(features)),
             FirstCheck::AsDependency(manifest) => {
                 // Its copy of the lock file has to gain an entry.
-                shared.retain(|&word| word != "--locked");
+                shared.retain(|word| word != "--locked");
                 shared
                     .iter_mut()
                     .filter(|word| **word == "--frozen")
-                    .for_each(|word| *word = "--offline");
+                    .for_each(|word| *word = "--offline".to_owned());
                 let names = features.iter().map(|name| format!("{}/{name}", self.package.name));
                 check.arg("--manifest-path").arg(relative(manifest));
                 check.args(feature_flags(&names.collect::<Vec<_>>()))
@@ -152,17 +145,6 @@ pub fn feature_flags(features: &[impl AsRef<str>]) -> Vec<String> {
         flags.extend(["--features".to_owned(), names.join(",")]);
     }
     flags
-}
-
-fn shared_flags(words: &[String]) -> Vec<&str> {
-    let (mut shared, mut words) = (Vec::new(), words.iter().map(String::as_str));
-    while let Some(word) = words.next() {
-        if let Some(&(name, has_value)) = SHARED.iter().find(|(name, _)| *name == flag(word)) {
-            shared.push(word);
-            shared.extend((has_value && word == name).then(|| words.next()).flatten());
-        }
-    }
-    shared
 }
 
 /// Under resolver 1, `--features` applies to the package of the manifest and not to that of `-p`.

@@ -1,0 +1,148 @@
+//! `cargo pairwise test`, `show`, `export` and `update`, on crates that use the attribute.
+
+use std::path::Path;
+use std::process::Command;
+
+use pretty_assertions::assert_eq;
+
+use crate::{Run, Scratch, package};
+
+const CHECKOUT: &str = r#"
+    #![cfg(test)]
+    #[pairwise::pairwise(T = [u8, u16, u64], os = ["mac", "linux"], threads = [1, 2, 16], (x, y) = [(1, 2), (3, 4)],
+        constraint = os == "mac" => threads != 2)]
+    fn checkout<T>(os: &str, threads: u8, x: u8, y: u8) {
+        assert!(os != "mac" || threads != 2, "a row broke the constraint");
+        assert!(!(size_of::<T>() == 2 && os == "linux" && x + y > 0));
+    }
+    #[test]
+    fn plain() {}
+"#;
+const CAUSE: &str = "cause: T = u16, os = linux    (confirmed in";
+
+/// A crate that depends on this workspace's `pairwise`.
+struct User(Scratch);
+
+impl User {
+    fn new(name: &str, source: &str) -> Self {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+        let tail =
+            format!("[profile.dev]\ndebug = false\n[dev-dependencies]\npairwise.path = {root:?}");
+        let lock = std::fs::read_to_string(root.join("Cargo.lock")).unwrap();
+        let manifest = package(name, 2024) + &tail;
+        Self(Scratch::with(&[
+            ("Cargo.toml", &manifest),
+            ("Cargo.lock", &lock),
+            ("src/lib.rs", source),
+        ]))
+    }
+
+    /// All these crates share a target folder, so that the macro is built once.
+    fn run(&self, line: &str) -> Run {
+        let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch/target");
+        let mut command = self.0.pairwise(line);
+        for (name, _) in std::env::vars()
+            .filter(|(name, _)| name.starts_with("PAIRWISE_") || name.starts_with("NEXTEST"))
+        {
+            command.env_remove(name);
+        }
+        Run::of(command.env("CARGO_TARGET_DIR", target).env("RUST_BACKTRACE", "0"))
+    }
+}
+
+#[test]
+fn it_names_a_cause_among_types_and_gives_a_line_that_compiles() {
+    let user = User::new("cause", CHECKOUT);
+    let run = user.run("test --lib");
+    let line = r#"include(T = u16, os = "linux")"#;
+    run.assert(
+        101,
+        &["test plain ... ok", "\ncheckout: ", CAUSE, &format!("to keep testing it:  {line}\n")],
+    );
+    assert_eq!(run.stdout.matches("cause:").count(), 1);
+    assert!(run.stderr.matches("building").count() <= 2 && !run.stdout.contains("_describe"));
+    assert_eq!(user.0.read("src/lib.rs"), CHECKOUT);
+
+    // `--quiet` does not name the rows that pass.
+    user.0.write("src/lib.rs", &CHECKOUT.replace("constraint =", &format!("{line}, constraint =")));
+    user.run("test --quiet --lib checkout").assert(101, &[CAUSE]);
+    if Command::new(env!("CARGO")).args(["nextest", "--version"]).output().unwrap().status.success()
+    {
+        user.run("test --profile default --nextest").assert(100, &[CAUSE]);
+    }
+}
+
+#[test]
+fn it_finds_the_cause_of_a_crash_and_of_functions_with_any_values() {
+    let source = r#"
+        #![cfg(test)]
+        #[pairwise::pairwise(n in 0..4, m = [true, false], k = [1, 2])]
+        fn dynamic(n: u8, m: bool, k: u8) { assert!(!(n == 2 && m && k > 0)); }
+        #[pairwise::pairwise(n in 0..4, m = [true, false], k = [1, 2], plan = "plan.tsv")]
+        fn planned(n: u8, m: bool, k: u8) { assert!(n < 3 || m || k == 0); }
+    "#;
+    let crash = "
+        #[pairwise::pairwise(a = [1, 2, 3], b = [1, 2, 3], c = [1, 2, 3])]
+        fn aborts(a: u8, b: u8, c: u8) { if a > 0 && b == 2 && c == 3 { std::process::abort() } }
+    ";
+    let user = User::new("kinds", source);
+    user.0.write("tests/crash.rs", crash);
+    user.run("update planned").assert(0, &["wrote "]);
+    let plan = user.0.read("plan.tsv");
+    user.run("test").assert(
+        101,
+        &[
+            "\naborts: 1 of 9 rows failed\n  cause: b = 2, c = 3 ",
+            "\ndynamic: ",
+            "cause: n = 2, m = true ",
+            "\nplanned: ",
+            "cause: n = 3, m = false ",
+        ],
+    );
+    assert_eq!(user.0.read("plan.tsv"), plan);
+    user.run("test --only n=1 --only n=0").assert(0, &["test dynamic::rows ... ok", "5 passed"]);
+}
+
+#[test]
+fn only_runs_the_rows_that_hold_a_value() {
+    let user = User::new("only", &CHECKOUT.replace("x + y > 0", "x > y"));
+    let passed = |run: &Run| -> Vec<String> {
+        run.assert(0, &[]);
+        run.stdout.lines().filter(|line| line.ends_with("... ok")).map(str::to_owned).collect()
+    };
+    let all = passed(&user.run("test --lib"));
+    for (flags, parts) in [
+        ("--only threads=1", &["threads_1__"][..]),
+        ("t_u8 --only os=linux", &["t_u8", "os_linux"]),
+    ] {
+        let mut expected: Vec<_> = all
+            .iter()
+            .filter(|line| parts.iter().all(|part| line.contains(part)))
+            .cloned()
+            .collect();
+        let mut found = passed(&user.run(&format!("test --lib {flags}")));
+        expected.sort();
+        found.sort();
+        assert_eq!(found, expected);
+    }
+    user.run("test --lib --only thread=1")
+        .assert(2, &["no function has a parameter `thread`; did you mean `threads`?"]);
+    user.run("test --lib --only os=linx")
+        .assert(2, &["`os` has no value `linx`; did you mean `linux`?"]);
+    user.run("test --lib --only os=mac --only threads=2").assert(2, &["no row "]);
+}
+
+#[test]
+fn rows_are_shown_and_exported_without_being_run() {
+    let user = User::new("tasks", CHECKOUT);
+    let run = user.run("show");
+    assert!(
+        run.code == 0 && run.stdout.starts_with("checkout: ") && !run.stdout.contains("test "),
+        "{}",
+        run.stdout
+    );
+    user.run("show chekout").assert(2, &["no `#[pairwise]` function is called `chekout`"]);
+    user.run("export checkout -o models").assert(0, &[]);
+    assert!(user.0.read("models/tasks.checkout.pict").contains("threads: 1, 2, 16"));
+    user.run("update").assert(2, &["there is no function with a plan"]);
+}
