@@ -191,3 +191,25 @@ fn an_operation_on_variants_is_not_a_variant() {
         assert_refused(&list, "(os: Os)", "needs each value to be written as a variant");
     }
 }
+
+#[test]
+fn a_test_attribute_is_added_only_where_no_other_makes_the_test() {
+    let added = |header: &str| {
+        let first =
+            stages::first(TokenStream::new(), format!("{header} f(a: bool) {{}}").parse().unwrap());
+        let Some(TokenTree::Group(input)) = first.into_iter().last() else {
+            panic!("no second stage")
+        };
+        let second = stages::second(input.stream(), &Environment(|_| None));
+        first_error(&second).map(|()| second.to_string().matches("v1 :: test]").count())
+    };
+    assert_eq!(added("#[wasm_bindgen_test] fn"), Ok(2));
+    for header in [
+        "#[wasm_bindgen_test] async fn",
+        "#[wasm_bindgen_test(unsupported = test)] fn",
+        "#[proptest] fn",
+        "#[proptest(async = \"tokio\")] async fn",
+    ] {
+        assert_eq!(added(header), Ok(0), "{header}");
+    }
+}

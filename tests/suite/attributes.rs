@@ -210,3 +210,24 @@ fn each_row_is_listed_once() {
     assert_eq!(ignored("attributes"), ["skipped::flag_false", "skipped::flag_true"]);
     assert!(names("attributes::absent").is_empty());
 }
+
+#[pairwise]
+#[googletest::gtest]
+fn under_gtest(flag: bool) -> googletest::Result<()> {
+    googletest::verify_that!(u8::from(flag), googletest::matchers::le(1))
+}
+
+#[pairwise]
+#[tracing_test::traced_test]
+fn traced(flag: bool) {
+    tracing::info!("flag is {flag}");
+    assert!(logs_contain(&format!("is {flag}")) && !logs_contain(&format!("is {}", !flag)));
+    logs_assert(|lines: &[&str]| if lines.len() == 1 { Ok(()) } else { Err(flag.to_string()) });
+}
+
+#[test]
+fn attributes_that_wrap_the_body_run_each_row_once() {
+    for function in ["attributes::under_gtest", "attributes::traced"] {
+        assert_eq!(names(function), ["flag_false", "flag_true"]);
+    }
+}

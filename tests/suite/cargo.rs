@@ -90,6 +90,21 @@ fn variables_raise_the_strength_and_vary_the_rows() {
 }
 
 #[test]
+fn a_strength_that_one_function_cannot_have_fails_only_that_function() {
+    let source = format!(
+        "{CUBES} #[pairwise(max_tests = 6)] fn capped(_a: bool, _b: bool, _c: bool) {{}}
+        #[pairwise(n in 0..2, max_tests = 6)] fn late(_n: u8, _b: bool, _c: bool) {{}}"
+    );
+    let run = Scratch::new("capped", &source).run("PAIRWISE_STRENGTH=all cargo test");
+    run.fails_with("test capped::_strength ... FAILED");
+    run.fails_with(
+        "the limit is 6; raise `max_tests`, or lower `strength` (`PAIRWISE_STRENGTH` is all)",
+    );
+    run.fails_with("test late::rows ... FAILED");
+    run.fails_with("40 passed; 2 failed");
+}
+
+#[test]
 fn rows_can_be_shown_and_exported() {
     let scratch = Scratch::new("shown", CUBES);
     let text = scratch.run("PAIRWISE_SHOW=1 cargo test triples::_show").passes();

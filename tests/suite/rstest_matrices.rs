@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use pairwise::{Row, pairwise};
 use pretty_assertions::assert_eq;
-use rstest::{fixture, rstest};
+use rstest::{Context, fixture, rstest};
 
 use crate::listing::{ignored, names, pairs};
 
@@ -144,9 +144,18 @@ fn cases_are_one_parameter_with_their_names_and_attributes() {
 }
 
 #[pairwise]
-#[rstest(second, first, case(2, 1), case::other(4, 2), zeros(2), n => [1, 2])]
+#[rstest(second, first, case(2, 1), case::other(4, 2), zeros(2), n => [1, 2] ::trace::notrace(zeros))]
 fn compact(first: usize, second: usize, zeros: Vec<u8>, n: usize) {
     assert!(first * zeros.len() == second && n > 0);
+}
+
+#[pairwise]
+#[rstest]
+#[case(0)]
+#[case::second(1)]
+fn in_context(#[context] context: Context, #[case] index: usize) {
+    assert_eq!((context.name, context.case), ("in_context", Some(index)));
+    assert_eq!(context.description, (index == 1).then_some("second"));
 }
 
 #[pairwise]

@@ -61,7 +61,12 @@ impl Passed {
             passed.for_test.extend(one_level_down(
                 quote!(#fixture #(#attributes)* #mutability #own: #declared,),
             ));
-            passed.names.extend(quote!(, #own));
+            passed.names.extend(
+                match caller.spec.cases.filter(|_| has_attribute(argument, "context")) {
+                    Some(cases) => with_case(function, &own, test.cells[cases].0),
+                    None => quote!(, #own),
+                },
+            );
             types.extend(declared);
         }
         if !types.is_empty() {
@@ -88,4 +93,16 @@ impl Passed {
                 (quote!(<#(#kept),*>), quote!(where #(#predicates),*));
         }
     }
+}
+
+/// rstest's `Context`, with what it would know of the case if it had made the test.
+fn with_case(function: &Function, context: &Ident, case: usize) -> TokenStream {
+    let name = function.signature.ident.to_string();
+    let description = function.cases.list[case].name.iter().map(|name| name.to_string());
+    quote!(, {
+        let mut context = #context;
+        (context.name, context.case) = (#name, ::core::option::Option::Some(#case));
+        #(context.description = ::core::option::Option::Some(#description);)*
+        context
+    })
 }

@@ -42,11 +42,10 @@ impl Cases {
             let is_rstest = is_named(&attribute, "rstest");
             if is_rstest && let Meta::List(list) = &mut attribute.meta {
                 let tokens: Vec<TokenTree> = std::mem::take(&mut list.tokens).into_iter().collect();
-                for entry in trees::split_entries(&tokens) {
-                    if !cases.take_entry(entry, &mut arguments) {
-                        list.tokens.extend(quote!(#(#entry)*,));
-                    }
-                }
+                let (entries, modifiers) = tokens.split_at(start_of_modifiers(&tokens));
+                let mut entries = trees::split_entries(entries);
+                entries.retain(|entry| !cases.take_entry(entry, &mut arguments));
+                list.tokens = quote!(#(#(#entries)*),* #(#modifiers)*);
             }
             let path = &attribute.path().segments;
             match &attribute.meta {
@@ -106,6 +105,19 @@ impl Cases {
         arguments[index].attrs.extend(Attribute::parse_outer.parse2(attribute).unwrap_or_default());
         true
     }
+}
+
+/// Where `::trace` or `::notrace(..)` follows the entries.
+fn start_of_modifiers(tokens: &[TokenTree]) -> usize {
+    let is_start = |at: &usize| match &tokens[*at..] {
+        [colon, _, word, ..] => {
+            trees::is_punct(colon, ':')
+                && (trees::is_word(word, "trace") || trees::is_word(word, "notrace"))
+                && !tokens[..*at].last().is_some_and(|last| trees::is_word(last, "case"))
+        }
+        _ => false,
+    };
+    (0..tokens.len()).find(is_start).unwrap_or(tokens.len())
 }
 
 impl Case {

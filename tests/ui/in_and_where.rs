@@ -1,0 +1,24 @@
+use pairwise::pairwise;
+
+const SIZES: [u8; 2] = [1, 2];
+
+#[pairwise(size = SIZES)]
+fn constant_as_list(_size: u8) {}
+
+#[pairwise(size in SIZES, constraint = flag => size > 1)]
+fn constraint_on_unknown_values(_size: u8, _flag: bool) {}
+
+#[pairwise(size in SIZES, offset in 0..size)]
+fn dependent_values(_size: u8, _offset: u8) {}
+
+#[pairwise(size in SIZES, where szie > 1)]
+fn misspelt(_size: u8) {}
+
+#[pairwise(size in SIZES)]
+#[rstest::rstest]
+fn fixture_without_a_plan(_size: u8, _folder: String) {}
+
+#[pairwise(size in SIZES, exclude(size = 1))]
+fn opposite_of_include(_size: u8) {}
+
+fn main() {}
