@@ -40,7 +40,8 @@ mod row;
 ///
 /// Each key with a list or a range gives values to the argument of that name, and a `bool` takes
 /// both. Each `constraint` is a Rust condition that holds in every row, where `a => b` means "if a,
-/// then b". `strength = 3` covers triples in place of pairs.
+/// then b". `name in values` takes any `IntoIterator`, and `where condition` any Rust.
+/// `strength = 3` covers triples in place of pairs.
 ///
 /// `docs/attribute.md` in the repository has every option, and `docs/constraints.md` the language.
 pub use pairwise_macros::pairwise;
@@ -82,6 +83,8 @@ mod pages {
     mod constraints {}
     #[doc = include_str!("../docs/migrating.md")]
     mod migrating {}
+    #[doc = include_str!("../docs/run-time.md")]
+    mod run_time {}
     #[doc = include_str!("../docs/plans.md")]
     mod plans {}
 }

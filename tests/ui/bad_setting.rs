@@ -9,7 +9,7 @@ use pairwise::pairwise;
     strategy = random,
     seed = -1,
     max_tests = 0,
-    module = "m",
+    module = "a b",
     plan = path,
     crate = 1,
 )]

@@ -15,7 +15,7 @@ pub use rules::{GroupRule, Include, OutcomeRule, RustRule};
 pub use settings::Settings;
 pub use value::{Cell, Form, Value};
 
-use crate::error::{Errors, Site};
+use crate::error::{Errors, Site, abridged};
 use crate::function::{Function, argument_name};
 use crate::shared::Entry;
 use crate::syntax::Phrase;
@@ -37,6 +37,9 @@ const CALLED: [(&str, &str); 8] = [
     ("submodel", "a, b, c"),
     ("test_attr", "tokio::test"),
 ];
+
+/// What people write to leave rows out. The nearest option by spelling, `include`, does the opposite.
+const EXCLUDING: [&str; 4] = ["except", "exclude", "forbid", "skip"];
 
 /// The values in one attribute. A few ranges could otherwise ask for millions.
 const MOST_VALUES: usize = 100_000;
@@ -99,7 +102,10 @@ impl Attribute {
             }
         }
         selection::check(entries, &reader.attribute, function, reader.errors);
-        Self { settings: reader.settings.finish(reader.errors), ..reader.attribute }
+        Self {
+            settings: reader.errors.keep(reader.settings.read()).unwrap_or_default(),
+            ..reader.attribute
+        }
     }
 }
 
@@ -254,8 +260,12 @@ impl Reader<'_> {
                 Some(path) => self.attribute.model_file = Some(path),
                 None => self.misused(key),
             },
+            "crate" if is_shared || settings::crate_path(value).is_none() => {
+                self.errors
+                    .add(key.span(), "write `crate = path` in the attribute on each function");
+            }
             name if settings::NAMES.contains(&name) => {
-                self.settings.add(key, value, is_shared, self.errors);
+                self.errors.keep(self.settings.add(key, value, is_shared));
             }
             _ => self.misused(key),
         }
@@ -273,6 +283,22 @@ impl Reader<'_> {
             _ if entries.is_empty() => self.misused(key),
             "include" => {
                 rules.includes.extend(errors.keep(Include::read(&entries, site, &self.iterated)))
+            }
+            name if EXCLUDING.contains(&name) => {
+                let part = |entry: &&[TokenTree]| match trees::assignment(entry) {
+                    Some((key, value)) if !trees::is_word(key, "when") => {
+                        format!("{key} == {}", Phrase::value(value).spelling())
+                    }
+                    cell => {
+                        Phrase::value(cell.map_or(*entry, |(_, condition)| condition)).spelling()
+                    }
+                };
+                let condition =
+                    abridged(&entries.iter().map(part).collect::<Vec<_>>().join(" && "), 200);
+                errors.add(
+                    key.span(),
+                    format!("there is no option `{name}`; write `constraint = !({condition})`"),
+                );
             }
             "group" => rules.groups.extend(errors.keep(GroupRule::read(&entries, site, is_shared))),
             "submodel" => {
@@ -305,9 +331,9 @@ impl Reader<'_> {
             None if name == "model" => {
                 "write this option as `model = \"file\"` or `model = shared_model`".into()
             }
-            None if ["exclude", "except", "skip", "forbid"].contains(&&*name) => {
+            None if EXCLUDING.contains(&&*name) => {
                 format!(
-                    "there is no option `{name}`; to leave rows out, write `constraint = !(a == 1 && b == 2)`"
+                    "there is no option `{name}`; to leave rows out, write `constraint = !(condition)`"
                 )
             }
             None if is_option(&name) => format!("write this option as `{name} = value`"),

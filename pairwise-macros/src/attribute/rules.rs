@@ -1,12 +1,13 @@
 //! The options that are written like calls.
 
+use darling::FromMeta;
 use pairwise_core::{Outcome, Strength};
 use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::{LitStr, Result};
 
 use super::parameter::Key;
-use super::settings::{self, Choice};
+use super::settings::{self, Setting, SettingList};
 use crate::error::{Site, abridged, suggest};
 use crate::syntax::Phrase;
 use crate::trees;
@@ -112,26 +113,42 @@ impl Include {
     }
 }
 
+/// What `group(..)` and `submodel(..)` take besides their parameters.
+#[derive(FromMeta)]
+struct GroupOptions {
+    strength: Option<Setting<Strength>>,
+}
+
 impl GroupRule {
     pub fn read(entries: &[&[TokenTree]], site: Site, is_shared: bool) -> Result<Self> {
-        let (mut members, mut strength) = (Vec::new(), None);
+        let (mut members, mut options) = (Vec::new(), SettingList::default());
         for entry in entries {
             match (trees::assignment(entry), Key::read(entry)) {
                 (_, Some(member)) => members.push(member),
-                (Some((TokenTree::Ident(key), value)), _)
-                    if key == "strength" && strength.is_none() =>
-                {
-                    strength = Some(Strength::expect(key, value)?.value);
+                (Some((TokenTree::Ident(key), value)), _) if key == "strength" => {
+                    options.add(key, value, false)?
                 }
                 _ => {
-                    return Err(
-                        Site::of(entry).error("expected a parameter, or one `strength = N`")
-                    );
+                    return Err(Site::of(entry).error("expected a parameter, or one `strength = N`"));
                 }
             }
         }
-        Ok(Self { members, strength, site, is_shared })
+        let GroupOptions { strength } = options.read()?;
+        Ok(Self { members, strength: strength.map(|setting| setting.value), site, is_shared })
     }
+}
+
+/// What `should_panic(..)`, `ignore(..)` and `invalid(..)` take between them.
+#[derive(FromMeta)]
+struct OutcomeOptions {
+    #[darling(default, with = tokens, map = Some)]
+    when: Option<Vec<TokenTree>>,
+    expected: Option<Setting<LitStr>>,
+    reason: Option<Setting<LitStr>>,
+}
+
+fn tokens(meta: &syn::Meta) -> darling::Result<Vec<TokenTree>> {
+    Ok(meta.require_name_value()?.value.to_token_stream().into_iter().collect())
 }
 
 impl OutcomeRule {
@@ -142,38 +159,39 @@ impl OutcomeRule {
             "invalid" => (Outcome::Rejected, &["when"][..]),
             _ => (Outcome::Panics, &["when", "expected"][..]),
         };
-        let (mut condition, mut text, mut rust) = (None, None, None);
+        let (mut options, mut is_rust) = (SettingList::default(), false);
         for entry in entries {
-            let (name, value) = match (trees::assignment(entry), entry) {
-                (Some((TokenTree::Ident(name), value)), _) => (name, value),
-                (_, [TokenTree::Ident(name), value @ ..]) if name == "where" => (name, value),
+            match (trees::assignment(entry), entry) {
+                (_, [TokenTree::Ident(name), value @ ..]) if name == "where" => {
+                    is_rust = true;
+                    options.add(&Ident::new("when", name.span()), value, false)?;
+                }
+                (Some((TokenTree::Ident(name), value)), _)
+                    if keys.iter().any(|key| name == key) =>
+                {
+                    options.add(name, value, false)?;
+                }
+                (Some((TokenTree::Ident(name), _)), _) => {
+                    let near = suggest(&name.to_string(), keys.iter().copied());
+                    return Err(syn::Error::new(
+                        name.span(),
+                        format!("`{key}` has no `{name}`{near}"),
+                    ));
+                }
                 _ => return Err(Site::of(entry).error("write `when = ` before the condition")),
-            };
-            let is_repeated = if name == "when" || name == "where" {
-                rust = RustRule::read(value)
-                    .ok()
-                    .filter(|rule| name == "where" || rule.names(iterated).is_some());
-                let phrase =
-                    if rust.is_some() { Phrase::value(value) } else { Phrase::condition(value)? };
-                condition.replace(phrase).is_some()
-            } else if keys.iter().any(|key| name == key) {
-                text.replace(LitStr::expect(name, value)?.value).is_some()
-            } else {
-                let near = suggest(&name.to_string(), keys.iter().copied());
-                return Err(syn::Error::new(name.span(), format!("`{key}` has no `{name}`{near}")));
-            };
-            if is_repeated {
-                return Err(syn::Error::new(
-                    name.span(),
-                    format!("`{name}` is repeated; keep one"),
-                ));
             }
         }
-        let condition = condition.ok_or_else(|| {
+        let OutcomeOptions { when, expected, reason } = options.read()?;
+        let when = when.ok_or_else(|| {
             let message =
                 format!("`{key}` needs `when = condition`; for every row, write `#[{key}]`");
             syn::Error::new(key.span(), message)
         })?;
+        let rust =
+            RustRule::read(&when).ok().filter(|rule| is_rust || rule.names(iterated).is_some());
+        let condition =
+            if rust.is_some() { Phrase::value(&when) } else { Phrase::condition(&when)? };
+        let text = expected.or(reason).map(|setting| setting.value);
         Ok(Self { key: key.clone(), outcome, condition, text, rust })
     }
 }

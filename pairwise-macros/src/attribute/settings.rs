@@ -9,7 +9,7 @@ use syn::parse::Parser;
 use syn::{Expr, Lit, LitStr, Meta, MetaNameValue};
 
 use crate::environment::parse_strength;
-use crate::error::{Errors, Site};
+use crate::error::Site;
 use crate::syntax::{Integer, Phrase};
 use crate::trees;
 
@@ -18,6 +18,9 @@ pub const NAMES: [&str; 8] =
 
 #[derive(Default, FromMeta)]
 pub struct Settings {
+    /// The first stage has used this already.
+    #[darling(rename = "crate")]
+    _facade: Option<Expr>,
     pub effort: Option<Setting<Effort>>,
     pub max_tests: Option<Setting<usize>>,
     pub module: Option<Setting<Ident>>,
@@ -47,42 +50,39 @@ impl Settings {
     }
 }
 
-/// What a setting can be.
+/// What a setting can be. darling reads it, and the error says what to write.
 pub trait Choice: Sized {
     const EXPECTED: &str;
 
-    fn read(tokens: &[TokenTree]) -> Option<Self>;
-
-    fn expect(key: &Ident, tokens: &[TokenTree]) -> syn::Result<Setting<Self>> {
-        let site = if tokens.is_empty() { key.span().into() } else { Site::of(tokens) };
-        let value = Self::read(&trees::unwrapped(tokens));
-        let value =
-            value.ok_or_else(|| site.error(format!("`{key}` must be {}", Self::EXPECTED)))?;
-        Ok(Setting { value, site })
-    }
+    fn read(meta: &Meta) -> Option<Self>;
 }
 
 impl<T: Choice> FromMeta for Setting<T> {
     fn from_meta(meta: &Meta) -> darling::Result<Self> {
-        let tokens: Vec<_> =
-            meta.require_name_value()?.value.to_token_stream().into_iter().collect();
-        Ok(T::expect(meta.path().require_ident()?, &tokens)?)
+        let (key, value) = (meta.path().require_ident()?, &meta.require_name_value()?.value);
+        let tokens: Vec<_> = value.to_token_stream().into_iter().collect();
+        let site = if tokens.is_empty() { key.span().into() } else { Site::of(&tokens) };
+        let value =
+            T::read(meta).ok_or_else(|| site.error(format!("`{key}` must be {}", T::EXPECTED)))?;
+        Ok(Self { value, site })
     }
 }
 
 impl Choice for Strength {
     const EXPECTED: &str = "1 to 6, or `all`";
 
-    fn read(tokens: &[TokenTree]) -> Option<Self> {
-        parse_strength(&word(tokens)?)
+    fn read(meta: &Meta) -> Option<Self> {
+        parse_strength(
+            &u8::from_meta(meta).map(|number| number.to_string()).ok().or_else(|| word(meta))?,
+        )
     }
 }
 
 impl Choice for Effort {
     const EXPECTED: &str = "`fast`, `normal` or `high`";
 
-    fn read(tokens: &[TokenTree]) -> Option<Self> {
-        match word(tokens)?.as_str() {
+    fn read(meta: &Meta) -> Option<Self> {
+        match word(meta)?.as_str() {
             "fast" => Some(Self::Fast),
             "normal" => Some(Self::Normal),
             "high" => Some(Self::High),
@@ -94,8 +94,8 @@ impl Choice for Effort {
 impl Choice for Strategy {
     const EXPECTED: &str = "`covering`, `base_choice` or `orthogonal`";
 
-    fn read(tokens: &[TokenTree]) -> Option<Self> {
-        match word(tokens)?.as_str() {
+    fn read(meta: &Meta) -> Option<Self> {
+        match word(meta)?.as_str() {
             "covering" => Some(Self::Covering),
             "base_choice" => Some(Self::BaseChoice),
             "orthogonal" => Some(Self::Orthogonal),
@@ -107,44 +107,49 @@ impl Choice for Strategy {
 impl Choice for u64 {
     const EXPECTED: &str = "a whole number from 0 to `u64::MAX`";
 
-    fn read(tokens: &[TokenTree]) -> Option<Self> {
-        Phrase::value(tokens).expr.integer(Some(Integer::UNKNOWN)).ok()?.try_into().ok()
+    fn read(meta: &Meta) -> Option<Self> {
+        let value = &meta.require_name_value().ok()?.value;
+        number(&value.to_token_stream().into_iter().collect::<Vec<_>>())
     }
 }
 
 impl Choice for usize {
     const EXPECTED: &str = "a whole number above 0";
 
-    fn read(tokens: &[TokenTree]) -> Option<Self> {
-        u64::read(tokens)?.try_into().ok().filter(|&number| number > 0)
+    fn read(meta: &Meta) -> Option<Self> {
+        u64::read(meta)?.try_into().ok().filter(|&number| number > 0)
     }
 }
 
 impl Choice for Ident {
     const EXPECTED: &str = "an identifier";
 
-    fn read(tokens: &[TokenTree]) -> Option<Self> {
-        syn::parse2(trees::stream(tokens)).ok()
+    fn read(meta: &Meta) -> Option<Self> {
+        Self::from_meta(meta).ok()
     }
 }
 
 impl Choice for LitStr {
     const EXPECTED: &str = "a string literal";
 
-    fn read(tokens: &[TokenTree]) -> Option<Self> {
-        let [TokenTree::Literal(literal)] = tokens else { return None };
-        if let Lit::Str(text) = Lit::new(literal.clone()) { Some(text) } else { None }
+    fn read(meta: &Meta) -> Option<Self> {
+        Self::from_meta(meta).ok()
     }
 }
 
-/// The text of one token, without quotes if it is a string.
-fn word(tokens: &[TokenTree]) -> Option<String> {
-    let [only] = tokens else { return None };
-    Some(string(tokens).map_or_else(|| only.to_string(), |text| text.value()))
+/// A word, with or without quotes.
+fn word(meta: &Meta) -> Option<String> {
+    Ident::read(meta).map(|word| word.to_string())
+}
+
+/// A whole number, which may be written as `1 << 10` or `u64::MAX`.
+pub fn number(tokens: &[TokenTree]) -> Option<u64> {
+    Phrase::value(tokens).expr.integer(Some(Integer::UNKNOWN)).ok()?.try_into().ok()
 }
 
 pub fn string(tokens: &[TokenTree]) -> Option<LitStr> {
-    LitStr::read(&trees::unwrapped(tokens))
+    let [TokenTree::Literal(literal)] = &*trees::unwrapped(tokens) else { return None };
+    if let Lit::Str(text) = Lit::new(literal.clone()) { Some(text) } else { None }
 }
 
 pub fn crate_path(tokens: &[TokenTree]) -> Option<TokenStream> {
@@ -164,35 +169,48 @@ pub fn meta(tokens: &[TokenTree]) -> Option<Meta> {
     if has_value { None } else { syn::parse2(trees::stream(&tokens)).ok() }
 }
 
-/// The settings so far. A function's own replace those of its shared models.
+/// The `key = value` entries of an option list, on their way to darling. They cannot go straight
+/// there, as the lists around them are not Rust's syntax.
 #[derive(Default)]
-pub struct SettingList(Vec<(Ident, TokenStream, bool)>);
+pub struct SettingList(Vec<(Ident, Vec<TokenTree>, bool)>);
 
 impl SettingList {
-    pub fn add(&mut self, key: &Ident, value: &[TokenTree], is_shared: bool, errors: &mut Errors) {
-        if key == "crate" && (is_shared || crate_path(value).is_none()) {
-            errors.add(key.span(), "write `crate = path` in the attribute on each function");
-            return;
-        }
-        let key = Ident::new(&trees::name(key), key.span());
-        let new = (key, trees::stream(value), is_shared);
+    /// A function's own setting replaces that of a shared model.
+    pub fn add(&mut self, key: &Ident, value: &[TokenTree], is_shared: bool) -> syn::Result<()> {
+        let new = (Ident::new(&trees::name(key), key.span()), value.to_vec(), is_shared);
         match self.0.iter_mut().find(|(other, ..)| *other == new.0) {
             None => self.0.push(new),
             Some(old) if old.2 == is_shared => {
-                errors.add(new.0.span(), format!("`{}` is repeated; keep one", new.0));
+                return Err(syn::Error::new(
+                    key.span(),
+                    format!("`{}` is repeated; keep one", new.0),
+                ));
             }
             Some(_) if is_shared => {}
             Some(old) => *old = new,
         }
+        Ok(())
     }
 
-    pub fn finish(self, errors: &mut Errors) -> Settings {
-        let item = |(key, value, _): (Ident, TokenStream, bool)| {
-            let (path, eq_token, value) = (key.into(), Default::default(), Expr::Verbatim(value));
-            NestedMeta::Meta(Meta::NameValue(MetaNameValue { path, eq_token, value }))
-        };
-        let items: Vec<_> =
-            self.0.into_iter().filter(|(key, ..)| key != "crate").map(item).collect();
-        errors.keep(Settings::from_list(&items).map_err(syn::Error::from)).unwrap_or_default()
+    /// The caller has seen to it that `T` has a field for each key.
+    pub fn read<T: FromMeta>(&self) -> syn::Result<T> {
+        Ok(T::from_list(&self.items())?)
+    }
+
+    fn items(&self) -> Vec<NestedMeta> {
+        let mut items = Vec::new();
+        for (key, tokens, _) in &self.0 {
+            // Anything longer than a word or a literal stays as it is, since syn recurses on it.
+            let value = match &*trees::unwrapped(tokens) {
+                [only @ (TokenTree::Ident(_) | TokenTree::Literal(_))] => {
+                    syn::parse2(only.clone().into()).ok()
+                }
+                _ => None,
+            };
+            let value = value.unwrap_or_else(|| Expr::Verbatim(trees::stream(tokens)));
+            let (path, eq_token) = (key.clone().into(), Default::default());
+            items.push(NestedMeta::Meta(Meta::NameValue(MetaNameValue { path, eq_token, value })));
+        }
+        items
     }
 }

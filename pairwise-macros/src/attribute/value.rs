@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
 
 use super::parameter::{Key, tuple};
-use super::settings::Choice;
+use super::settings;
 use crate::error::{Errors, Site, suggest};
 use crate::syntax::{Expr, Integer, Literal, Node, Phrase};
 use crate::trees::{self, Grammar};
@@ -134,7 +134,9 @@ impl Value {
             ("invalid", None) => std::mem::replace(&mut self.is_invalid, true),
             ("base", None) => self.base.replace(site).is_some(),
             ("weight", Some(number)) => {
-                let weight = usize::read(number).and_then(|weight| weight.try_into().ok());
+                let weight = settings::number(number)
+                    .filter(|&weight| weight > 0)
+                    .and_then(|weight| weight.try_into().ok());
                 let message = "a weight is a whole number above 0, such as `#[weight(3)]`";
                 self.weight.replace(weight.ok_or_else(|| site.error(message))?).is_some()
             }
