@@ -70,8 +70,9 @@ fn damaged_files_never_panic() {
     for sample in samples.iter().cycle().take(6000) {
         let mut text = sample.to_string();
         for _ in 0..random.usize(1..4) {
-            let start = text.floor_char_boundary(random.usize(..=text.len()));
-            let end = text.floor_char_boundary(start + random.usize(..4));
+            let start =
+                pairwise_core::harness::names::start(&text, random.usize(..=text.len())).len();
+            let end = pairwise_core::harness::names::start(&text, start + random.usize(..4)).len();
             text.replace_range(start..end, random.choice(AWKWARD).unwrap());
         }
         let errors =

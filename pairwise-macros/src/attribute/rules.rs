@@ -129,7 +129,9 @@ impl GroupRule {
                     options.add(key, value, false)?
                 }
                 _ => {
-                    return Err(Site::of(entry).error("expected a parameter, or one `strength = N`"));
+                    return Err(
+                        Site::of(entry).error("expected a parameter, or one `strength = N`")
+                    );
                 }
             }
         }
