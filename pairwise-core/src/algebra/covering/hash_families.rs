@@ -15,7 +15,7 @@ use crate::algebra::Array;
 use crate::algebra::field::Field;
 use crate::algebra::linear::{self, Vector};
 
-/// An entry of the table.
+/// An entry of the table, which is in order of strength, then field, then columns.
 #[derive(Clone, Copy)]
 pub struct HashFamily {
     /// The number of coordinates.

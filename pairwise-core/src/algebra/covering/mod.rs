@@ -89,6 +89,8 @@ pub(crate) fn plan_covering(sizes: &[usize], strength: usize) -> Option<Recipe> 
     if best.rows <= limits::ROWS as u64 { Some(best) } else { None }
 }
 
+/// With `tries_smaller_field`, the recipe and its parts may start from the prime power below the
+/// second size.
 fn best_recipe(sizes: &[usize], strength: usize, tries_smaller_field: bool) -> Recipe {
     let recipe = |rows, form| Recipe { sizes: sizes.to_vec(), strength, rows, form };
     let mut best = if strength == 1 || sizes.len() <= strength + 1 {
@@ -141,7 +143,7 @@ impl Recipe {
             }
             let recipe = best_recipe(&others, strength - 1, tries_smaller_field);
             rows = rows.saturating_add(times(recipe.rows, sizes[column] - symbols));
-            if rows >= self.rows {
+            if rows >= self.rows || rows > limits::ROWS as u64 {
                 return;
             }
             recipes.push(recipe);

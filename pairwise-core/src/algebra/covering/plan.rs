@@ -148,6 +148,10 @@ fn shift_register(shape: Shape) -> Option<Plan> {
 fn hash_family(shape: Shape) -> Option<Plan> {
     let (mut smallest, mut rows) = (None, usize::MAX);
     for entry in HASH_FAMILIES {
+        // The table is in order of strength, and most of it is past 3.
+        if entry.strength > shape.strength {
+            break;
+        }
         if entry.strength == shape.strength
             && entry.order >= shape.symbols
             && entry.columns >= shape.columns
