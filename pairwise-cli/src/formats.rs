@@ -57,8 +57,8 @@ impl Format {
     }
 
     /// Excel reads a CSV file in the system's old code page unless it has a byte-order mark.
-    pub fn needs_mark<'t>(self, mut texts: impl Iterator<Item = &'t str>) -> bool {
-        self == Self::Csv && !texts.all(str::is_ascii)
+    pub fn needs_mark(self, texts: &[&str]) -> bool {
+        self == Self::Csv && !texts.iter().all(|text| text.is_ascii())
     }
 
     /// Writes one row at a time, as the whole text may be far larger than the suite.
@@ -66,7 +66,7 @@ impl Format {
         // A program that reads JSON uses each value as it stands.
         let prefix = (self != Self::Json).then_some(file.options.invalid_prefix);
         let cells = Spelling::new(&file.model, suite, prefix);
-        if self.needs_mark(cells.names()) {
+        if self.needs_mark(&cells.names()) {
             out.write_all(BYTE_ORDER_MARK.as_bytes())?;
         }
         match (self, self.layout()) {
@@ -82,7 +82,7 @@ impl Format {
 }
 
 fn separated(cells: &Spelling, layout: Layout, out: &mut dyn Write) -> io::Result<()> {
-    let (encoder, mut text) = (Encoder::new(layout, cells.names()), String::new());
+    let (encoder, mut text) = (Encoder::new(layout, &cells.names()), String::new());
     cells.lines().try_for_each(|line| {
         text.clear();
         encoder.push_line(&mut text, &line);

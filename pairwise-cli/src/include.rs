@@ -46,13 +46,13 @@ impl Rewrite<'_> {
         let revision = Revision::new(table, &file.kept, &file.model, suite);
         let path = self.path.display();
         if revision.is_empty()
-            || revision.additions().next().is_none()
+            || revision.additions().is_empty()
                 && check::accepts_with_stars(file, self.rows, strength)
         {
             message::say(&format!("`{path}` is up to date"));
             return Ok(());
         }
-        let loss = revision.losses().next().map(|row| source.mark(row.origin.clone()));
+        let loss = revision.first_loss().map(|row| source.mark(row.origin.clone()));
         if !self.drops_misfits && (loss.is_some() || table.misspelt_column().is_some()) {
             let message = format!("overwriting `{path}` would lose what does not fit");
             return Err(Message::new(message).at(loss).help(DROP_MISFITS).into());
@@ -106,7 +106,7 @@ impl Rewrite<'_> {
     fn revised_text(&self, layout: Layout, revision: &Revision) -> Result<Vec<u8>, Failure> {
         let source = &self.rows.source;
         let text = revision.apply(&source.text, layout).map_err(|e| failure_in(source, &e))?;
-        let needs_mark = source.text.is_ascii() && self.format.needs_mark([&*text].into_iter());
+        let needs_mark = source.text.is_ascii() && self.format.needs_mark(&[&text]);
         let bytes = source.encoding.encode(&text, needs_mark);
         bytes.ok_or_else(|| {
             let (name, encoding) = (&source.name, source.encoding.name());

@@ -242,7 +242,8 @@ impl<'a> Runs<'a> {
             cells
         });
         let table = Vec::from_iter([header].into_iter().chain(lines));
-        let needs_mark = format.needs_mark(table.iter().flatten().map(AsRef::as_ref));
+        let needs_mark =
+            format.needs_mark(&Vec::from_iter(table.iter().flatten().map(AsRef::as_ref)));
         let text = write_table(&table, format.layout().unwrap_or(Layout::Tsv));
         if needs_mark { format!("{BYTE_ORDER_MARK}{text}") } else { text }
     }

@@ -29,8 +29,10 @@ pub fn revise(
 ) -> Outcome<Vec<u8>> {
     let row_of = |offset: usize| source.line_of(offset) as u32 - 1;
     let mut edits: BTreeMap<u32, Edit> =
-        revision.edits().map(|(line, edit)| (row_of(line.start), edit)).collect();
-    edits.extend((row_of(source.text.len()) + 1..).zip(revision.additions().map(Edit::Set)));
+        revision.edits().into_iter().map(|(line, edit)| (row_of(line.start), edit)).collect();
+    edits.extend(
+        (row_of(source.text.len()) + 1..).zip(revision.additions().into_iter().map(Edit::Set)),
+    );
 
     let mut archive = ZipArchive::new(Cursor::new(&*workbook.bytes))?;
     let path = sheet_path(&mut archive, sheet)?;

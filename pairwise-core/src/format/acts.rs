@@ -65,13 +65,19 @@ fn sections(source: Piece<'_>) -> Result<HashMap<&'static str, Vec<Piece<'_>>>, 
 
 /// Whether letter case alone tells two parameters apart, or two values of one, as it may in ACTS.
 fn needs_case(lines: &[Piece]) -> bool {
-    let declarations =
-        || lines.iter().filter_map(|line| line.split_once(':')).take(limits::PARAMETERS);
-    differ_only_in_case(declarations().map(|(head, _)| name_and_type(head).0.text))
-        || declarations().any(|(_, values)| {
-            let values: Vec<_> = listed_values(values).take(limits::VALUES).collect();
-            differ_only_in_case(values.iter().map(|value| value.name.as_str()))
-        })
+    let mut names = Vec::new();
+    for line in &lines[..lines.len().min(limits::PARAMETERS)] {
+        let Some((head, list)) = line.split_once(':') else { continue };
+        names.push(name_and_type(head).0.text);
+        let (values, mut own) = (listed_values(list), Vec::new());
+        for value in &values {
+            own.push(value.name.as_str());
+        }
+        if differ_only_in_case(&own) {
+            return true;
+        }
+    }
+    differ_only_in_case(&names)
 }
 
 fn name_and_type(head: Piece) -> (Piece, Option<Piece>) {
@@ -90,11 +96,19 @@ fn read_parameter(reader: &mut Reader, line: Piece) -> Result<(), Diagnostic> {
     let mut declaration = Declaration::new(name.text.to_owned(), name);
     let is_numeric = kind.map(is_numeric).transpose()?;
     declaration.is_text = is_numeric == Some(false);
-    for ListedValue { origin, name, is_base, is_invalid } in listed_values(values) {
-        if is_numeric == Some(true) && Number::parse(&name).is_none() {
-            return Err(origin.error(Kind::Model, format!("{} is not a number", quote(&name))));
+    let values = listed_values(values);
+    if values.len() > limits::VALUES {
+        return Err(declaration.too_many_values());
+    }
+    for &ListedValue { origin, ref name, is_base, is_invalid } in &values {
+        if is_numeric == Some(true) && Number::parse(name).is_none() {
+            return Err(origin.error(Kind::Model, format!("{} is not a number", quote(name))));
         }
-        reader.add_value(&mut declaration, Value { is_invalid, is_base, ..name.into() }, origin)?;
+        reader.add_value(
+            &mut declaration,
+            Value { is_invalid, is_base, ..name.as_str().into() },
+            origin,
+        )?;
     }
     reader.add_parameter(declaration)
 }
@@ -106,27 +120,32 @@ struct ListedValue<'t> {
     is_invalid: bool,
 }
 
-/// Splits `a, [base], "b, c" ; invalid`. As in CSV, a quote inside quotes is doubled.
-fn listed_values(mut rest: Piece<'_>) -> impl Iterator<Item = ListedValue<'_>> {
-    let mut has_passed_semicolon = false;
-    let all = std::iter::from_fn(move || {
-        rest = Some(rest.trim()).filter(|rest| !rest.text.is_empty())?;
-        let opening = rest.text.len() - rest.text.strip_prefix('[').unwrap_or(rest.text).len();
-        let quoted =
-            rest.text[opening..].starts_with('"').then(|| closing_quote(rest.text, opening));
-        let from = quoted.flatten().unwrap_or(0);
-        let length = rest.text[from..].find([',', ';']).map_or(rest.text.len(), |at| from + at);
-        let (origin, is_invalid) = (rest.before(length).trim(), has_passed_semicolon);
-        has_passed_semicolon |= rest.text[length..].starts_with(';');
+/// Splits `a, [base], "b, c" ; invalid`. As in CSV, a quote inside quotes is doubled. It stops at one
+/// value past the limit.
+fn listed_values(mut rest: Piece<'_>) -> Vec<ListedValue<'_>> {
+    let (mut values, mut is_invalid) = (Vec::new(), false);
+    while !rest.trim().text.is_empty() && values.len() <= limits::VALUES {
+        rest = rest.trim();
+        let opening = usize::from(rest.text.starts_with('['));
+        let is_quoted = rest.text[opening..].starts_with('"');
+        let mut length = if is_quoted { closing_quote(rest.text, opening).unwrap_or(0) } else { 0 };
+        while length < rest.text.len() && !matches!(rest.text.as_bytes()[length], b',' | b';') {
+            length += 1;
+        }
+        let origin = rest.before(length).trim();
+        let base = origin.inside('[', ']');
+        let written = base.unwrap_or(origin).trim();
+        let name = match written.inside('"', '"') {
+            Some(own) => own.text.replace("\"\"", "\""),
+            None => written.text.to_owned(),
+        };
+        if !origin.text.is_empty() {
+            values.push(ListedValue { origin, name, is_base: base.is_some(), is_invalid });
+        }
+        is_invalid |= rest.text[length..].starts_with(';');
         rest = rest.after((length + 1).min(rest.text.len()));
-
-        let base = origin.inside('[', ']').map(Piece::trim);
-        let name = base.unwrap_or(origin);
-        let name =
-            name.inside('"', '"').map_or(name.text.into(), |own| own.text.replace("\"\"", "\""));
-        Some(ListedValue { origin, name, is_base: base.is_some(), is_invalid })
-    });
-    all.filter(|value| !value.origin.text.is_empty())
+    }
+    values
 }
 
 fn is_numeric(kind: Piece) -> Result<bool, Diagnostic> {
@@ -148,8 +167,7 @@ fn read_relation(reader: &mut Reader, line: Piece) -> Result<(), Diagnostic> {
         list.inside('(', ')').and_then(|list| list.rsplit_once(',')).ok_or_else(|| {
             line.error(Kind::Model, "expected a relation, such as `R1 : (A, B, C, 3)`")
         })?;
-    let parameters = names.split(',').map(|name| reader.parameter(name.text, name));
-    let parameters = parameters.collect::<Result<_, _>>()?;
+    let parameters = reader.parameters(names, ',')?;
     reader.add_group(group(parameters, Some(strength(order)?)), line.range());
     Ok(())
 }
@@ -160,7 +178,7 @@ fn read_test_set(reader: &mut Reader, lines: &[Piece]) -> Result<(), Diagnostic>
     let text = reader.source.slice(first.start..last.end());
     let (model, options) = (&reader.model, &reader.options);
     // ACTS writes a header, and NIST's coverage tool writes none.
-    let has_header = first.split(',').all(|cell| reader.find(cell.text).is_some());
+    let has_header = first.split(',').iter().all(|cell| reader.find(cell.text).is_some());
     let table = match read_headless(text, model, options) {
         Ok(table)
             if !has_header && table.rows.first().is_some_and(|row| row.misfits.is_empty()) =>

@@ -19,11 +19,11 @@ pub use export::write_pict;
 #[cfg(feature = "tools")]
 pub use export::{PictParts, enclosed};
 use reader::Reader;
+#[cfg(feature = "tools")]
+pub use rows::spell_rows;
 #[doc(hidden)]
 pub use rows::{Edit, Encoder, KeptRow, Lookup, Revision, Spelling};
-pub use rows::{
-    ExtraColumn, Layout, Table, TableRow, read_rows, spell_rows, write_rows, write_table,
-};
+pub use rows::{ExtraColumn, Layout, Table, TableRow, read_rows, write_rows, write_table};
 
 /// How to read a model, and rows against it.
 #[derive(Clone, Debug, PartialEq, Eq)]

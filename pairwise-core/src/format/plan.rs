@@ -4,14 +4,14 @@
 //! [`Plan::review`] compares the two. Whoever writes an update passes it through [`sign`] first.
 //! An error that has a [`Place::Text`] is about the plan's text.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::ops::Range;
 
-use super::rows::{Fate, Lookup, Revision, read_labels};
+use super::rows::{Fate, Lookup, Revision, read_labels, values_of};
 use super::text::{Piece, quote};
 use super::{KeptRow, Layout, ReadOptions, Table, TableRow, read_rows, write_rows};
 use crate::{
-    Diagnostic, Error, Kind, Model, Options, Parameter, Place, Row, Strategy, Strength, Suite,
+    Diagnostic, Error, Kind, Model, Options, Parameter, Place, Strategy, Strength, Suite, Value,
 };
 
 /// What the first line holds before the version.
@@ -68,7 +68,11 @@ impl<'p> Plan<'p> {
     /// What to generate for [`review`](Self::review): a suite that keeps the plan's rows.
     pub fn request(&self, options: &Options) -> (Model, Options) {
         let (mut model, mut options) = (self.model.clone(), options.clone());
-        model.required.extend(self.kept.iter().filter_map(KeptRow::required));
+        for row in &self.kept {
+            if let Some(required) = row.required() {
+                model.required.push(required);
+            }
+        }
         // Another strategy only makes the first plan, as it would add its whole pattern each time.
         if model.required.len() > self.model.required.len() {
             options.strategy = Strategy::Covering;
@@ -92,8 +96,13 @@ impl<'p> Plan<'p> {
         }
         let reason = self.reason(table, &revision, strength);
         self.check_is_a_plan(table, &reason)?;
-        let losses = revision.lines().filter_map(|(row, fate)| self.loss(table, row, fate));
-        Error::from_any(losses.collect())?;
+        let mut losses = Vec::new();
+        for &(row, fate) in &revision.lines {
+            if let Some(loss) = self.loss(table, row, fate) {
+                losses.push(loss);
+            }
+        }
+        Error::from_any(losses)?;
         let text = revision.apply(self.text, Layout::Tsv)?;
         let text = if self.has_title { text } else { insert_line(&text, 0, &title()) };
         let changes = revision.to_string();
@@ -112,15 +121,21 @@ impl<'p> Plan<'p> {
     /// The first reason why the file's rows are not the suite's.
     fn reason(&self, table: &Table, revision: &Revision, strength: Strength) -> Diagnostic {
         let model = self.model;
-        if let Some(missing) = table.missing_columns(model).into_iter().next() {
-            return table.misspelt_column().map_or(missing, |column| column.misfit.clone());
+        if let [missing, ..] = &*table.missing_columns(model) {
+            return table.misspelt_column().map_or(missing, |column| &column.misfit).clone();
         }
-        if let Some((row, _)) = revision.lines().find(|&(row, fate)| revision.changes(row, fate)) {
-            let broken = || at(&row.origin, "the model does not allow this row");
-            return row.faults(model).into_iter().next().unwrap_or_else(broken);
+        if let Some(row) = revision.first_change() {
+            return match &*row.faults(model) {
+                [first, ..] => first.clone(),
+                [] => at(&row.origin, "the model does not allow this row"),
+            };
         }
-        let whole = self.kept.iter().filter(|row| !row.cells.is_empty());
-        let rows: Vec<Row> = whole.map(|row| row.cells.iter().map(|c| c.1).collect()).collect();
+        let mut rows = Vec::new();
+        for row in &self.kept {
+            if !row.cells.is_empty() {
+                rows.push(values_of(&row.cells));
+            }
+        }
         let missing = crate::measure(model, &rows, strength).unwrap_or_default().missing;
         let message = match &*missing {
             [] => {
@@ -150,7 +165,7 @@ impl<'p> Plan<'p> {
 
     /// What an update would lose of a line, besides values that the model no longer has.
     fn loss(&self, table: &Table, row: &TableRow, fate: Fate) -> Option<Diagnostic> {
-        let columns = table.columns.iter().flatten().count();
+        let columns = self.model.parameters.len() - table.missing_parameters.len();
         let message = match fate {
             Fate::Dropped if row.has_notes => {
                 "the model no longer allows this row, and dropping it would lose its notes; mend \
@@ -209,11 +224,16 @@ pub fn owner(text: &str) -> Option<&str> {
 /// As for [`Plan::read`].
 pub fn labels(text: &str, parameters: &[&str]) -> Result<Vec<Vec<String>>, Error> {
     let mut model = Model::new();
-    model.parameters.extend(parameters.iter().map(|&name| Parameter::new(name, [""; 0])));
+    for &name in parameters {
+        model.parameters.push(Parameter::new(name, Vec::<Value>::new()));
+    }
     let Some(table) = Plan::read(text, &model)?.table else { return Ok(Vec::new()) };
-    let mut rows = read_labels(text, &table);
-    let mut seen = HashSet::new();
-    rows.retain(|row| seen.insert(row.clone()));
+    let (mut rows, mut seen) = (Vec::new(), HashMap::new());
+    for row in &read_labels(text, &table) {
+        if seen.insert(format!("{row:?}"), rows.len()).is_none() {
+            rows.push(row.clone());
+        }
+    }
     Ok(rows)
 }
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::ReadOptions;
-use super::text::{Piece, fold, quote};
+use super::text::{Piece, fold, names_of, quote};
 use crate::{
     Diagnostic, Error, Group, Kind, Model, Parameter, Place, RequiredRow, Strength, UnknownName,
     Value, limits,
@@ -50,6 +50,12 @@ impl<'t> Declaration<'t> {
             value_origins: Vec::new(),
             indices: HashMap::new(),
         }
+    }
+
+    pub fn too_many_values(&self) -> Diagnostic {
+        let name = quote(&self.parameter.name);
+        self.name
+            .error(Kind::Limit, format!("{name} has over the limit of {} values", limits::VALUES))
     }
 }
 
@@ -131,6 +137,15 @@ impl<'t> Reader<'t> {
         })
     }
 
+    /// The parameters that a list names.
+    pub fn parameters(&self, list: Piece, separator: char) -> Result<Vec<usize>, Diagnostic> {
+        let mut parameters = Vec::new();
+        for &name in &list.split(separator) {
+            parameters.push(self.parameter(name.text, name)?);
+        }
+        Ok(parameters)
+    }
+
     /// A value that is listed twice is one value with both weights: no row could tell them apart.
     pub fn add_value(
         &mut self,
@@ -139,13 +154,12 @@ impl<'t> Reader<'t> {
         origin: Piece,
     ) -> Result<(), Diagnostic> {
         if declaration.value_origins.len() == limits::VALUES {
-            let name = quote(&declaration.parameter.name);
-            let message = format!("{name} has over the limit of {} values", limits::VALUES);
-            return Err(declaration.name.error(Kind::Limit, message));
+            return Err(declaration.too_many_values());
         }
         // Each name is kept twice, and has a record and an origin.
-        let names = value.aliases.iter().chain([&value.name]);
-        self.spend(names.map(|name| 2 * name.len() + 256).sum(), origin)?;
+        for name in &names_of(&value) {
+            self.spend(2 * name.len() + 256, origin)?;
+        }
         let values = &mut declaration.parameter.values;
         let first = *declaration.indices.entry(value.name.clone()).or_insert(values.len());
         if let Some(same) = values.get_mut(first)

@@ -1,9 +1,10 @@
 //! Pieces of the text being read, which remember where they came from.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 pub(super) use crate::error::quote;
-use crate::{Diagnostic, Kind, Place, sort};
+use crate::{Diagnostic, Kind, Place, Value, limits};
 
 /// A slice of the text, and the offset at which it starts.
 #[derive(Clone, Copy, Debug)]
@@ -77,14 +78,18 @@ impl<'t> Piece<'t> {
         Some(self.around(self.text.rfind(separator)?, separator))
     }
 
-    /// The trimmed pieces between separators.
-    pub fn split(self, separator: char) -> impl Iterator<Item = Self> {
-        let mut start = self.start;
-        self.text.split(separator).map(move |text| {
-            let piece = Self { text, start };
-            start = piece.end() + separator.len_utf8();
-            piece.trim()
-        })
+    /// The trimmed pieces between separators. No list that is split is longer than a model has
+    /// values for a parameter, so past that many the last piece has all the rest.
+    pub fn split(mut self, separator: char) -> Vec<Self> {
+        let mut pieces = Vec::new();
+        while let Some(offset) = self.text.find(separator)
+            && pieces.len() < limits::VALUES
+        {
+            pieces.push(self.before(offset).trim());
+            self = self.after(offset + separator.len_utf8());
+        }
+        pieces.push(self.trim());
+        pieces
     }
 
     /// The trimmed lines that are not blank. A line ends in LF, CRLF or CR.
@@ -92,7 +97,10 @@ impl<'t> Piece<'t> {
         let mut rest = self;
         std::iter::from_fn(move || {
             let start = rest.trim_start();
-            let length = start.text.bytes().take_while(|b| !matches!(b, b'\n' | b'\r')).count();
+            let (bytes, mut length) = (start.text.as_bytes(), 0);
+            while length < bytes.len() && !matches!(bytes[length], b'\n' | b'\r') {
+                length += 1;
+            }
             rest = start.after(length);
             (length > 0).then(|| start.before(start.text[..length].trim_end().len()))
         })
@@ -108,8 +116,22 @@ pub(super) fn fold(name: &str, case_sensitive: bool) -> String {
     if case_sensitive { name.to_owned() } else { name.to_uppercase() }
 }
 
-pub(super) fn differ_only_in_case<'t>(names: impl Iterator<Item = &'t str>) -> bool {
-    let mut names: Vec<_> = names.map(|name| (fold(name, false), name)).collect();
-    sort::by(&mut names, &Ord::cmp);
-    names.windows(2).any(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1)
+pub(super) fn differ_only_in_case(names: &[&str]) -> bool {
+    // For each folded name, the first name that has it.
+    let mut firsts: HashMap<String, usize> = HashMap::new();
+    for (index, name) in names.iter().enumerate() {
+        if names[*firsts.entry(fold(name, false)).or_insert(index)] != *name {
+            return true;
+        }
+    }
+    false
+}
+
+/// A value's name, and then its aliases.
+pub(super) fn names_of(value: &Value) -> Vec<&str> {
+    let mut names = vec![value.name.as_str()];
+    for alias in &value.aliases {
+        names.push(alias);
+    }
+    names
 }

@@ -2,13 +2,16 @@
 
 use std::fmt::Write;
 
-use crate::format::spell_rows;
+use crate::format::Spelling;
 use crate::{Model, Outcome, Suite};
 
 /// The summary, the rows in aligned columns, and the engine's notices.
 pub fn table(model: &Model, suite: &Suite) -> String {
-    let cells = spell_rows(model, suite, Some('~'));
-    let widest = |column: usize| cells.iter().map(|row| width(&row[column])).max().unwrap_or(0);
+    let (spelling, mut cells) = (Spelling::new(model, suite, Some('~')), Vec::new());
+    for line in 0..=suite.rows.len() {
+        cells.push(spelling.line(line));
+    }
+    let widest = |column: usize| cells.iter().map(|row| width(row[column])).max().unwrap_or(0);
     let widths: Vec<usize> = (0..model.parameters.len()).map(widest).collect();
     let mut text = format!("{}\n", suite.summary(model));
     for (index, row) in cells.iter().enumerate() {

@@ -43,17 +43,16 @@ impl Names<'_> {
             },
             Condition::All(parts) | Condition::Any(parts) => {
                 let is_all = matches!(condition, Condition::All(_));
-                let parts = parts.iter().map(|part| match part {
-                    Condition::All(_) | Condition::Any(_) => {
-                        Ok(format!("({})", self.condition(part)?))
-                    }
-                    _ => self.condition(part),
-                });
-                let parts = parts.collect::<Written<Vec<_>>>()?;
+                let mut texts = Vec::new();
+                for part in parts {
+                    let text = self.condition(part)?;
+                    let is_chain = matches!(part, Condition::All(_) | Condition::Any(_));
+                    texts.push(if is_chain { format!("({text})") } else { text });
+                }
                 Ok(if parts.is_empty() {
                     constant(is_all)
                 } else {
-                    parts.join(if is_all { " AND " } else { " OR " })
+                    texts.join(if is_all { " AND " } else { " OR " })
                 })
             }
             Condition::If(_) => Ok(format!("({})", self.rule(condition)?)),
@@ -70,13 +69,16 @@ impl Names<'_> {
 
     fn membership(&self, parameter: usize, values: &[usize], is_negated: bool) -> String {
         let name = self.parameter(parameter);
-        let values: Vec<String> = values.iter().map(|&v| self.value(parameter, v)).collect();
-        match (&values[..], is_negated) {
+        let mut texts = Vec::new();
+        for &value in values {
+            texts.push(self.value(parameter, value));
+        }
+        match (&texts[..], is_negated) {
             ([], _) => constant(is_negated),
             ([only], false) => format!("{name} = {only}"),
             ([only], true) => format!("{name} <> {only}"),
-            (_, false) => format!("{name} IN {{{}}}", values.join(", ")),
-            (_, true) => format!("{name} NOT IN {{{}}}", values.join(", ")),
+            (_, false) => format!("{name} IN {{{}}}", texts.join(", ")),
+            (_, true) => format!("{name} NOT IN {{{}}}", texts.join(", ")),
         }
     }
 

@@ -3,9 +3,11 @@
 mod condition;
 mod names;
 
+use std::fmt::Write;
+
 use super::pict::{CASE_SENSITIVE, QUOTED};
 use super::{ReadOptions, read_model};
-use crate::{Combination, Diagnostic, Error, Group, Kind, Model, Outcome};
+use crate::{Diagnostic, Error, Group, Kind, Model, Outcome, Strength};
 use names::Names;
 #[cfg(feature = "tools")]
 pub use names::enclosed;
@@ -35,17 +37,30 @@ pub use names::enclosed;
 /// When an index in the model is out of range.
 pub fn write_pict(model: &Model) -> Result<String, Error> {
     let names = Names::new(model, false)?;
-    let line = |(head, values): (String, Vec<String>)| format!("{head}: {}", values.join(", "));
-    let settings = [(names.case_sensitive, CASE_SENSITIVE), (names.has_quotes, QUOTED)];
-    let settings = settings.into_iter().filter(|&(is_set, _)| is_set);
-    let sections: [Vec<String>; 4] = [
-        settings.map(|(_, line)| line.to_owned()).collect(),
-        (0..model.parameters.len()).map(|parameter| line(names.declaration(parameter))).collect(),
-        model.submodels.iter().filter_map(|submodel| plain_submodel(&names, submodel)).collect(),
-        statements(&names)?,
-    ];
-    let sections = sections.iter().filter(|lines| !lines.is_empty());
-    let text = sections.map(|lines| lines.join("\n") + "\n").collect::<Vec<_>>().join("\n");
+    let mut sections = [const { String::new() }; 4];
+    let [settings, parameters, submodels, rules] = &mut sections;
+    if names.case_sensitive {
+        _ = writeln!(settings, "{CASE_SENSITIVE}");
+    }
+    if names.has_quotes {
+        _ = writeln!(settings, "{QUOTED}");
+    }
+    for index in 0..model.parameters.len() {
+        let (head, values) = names.declaration(index);
+        _ = writeln!(parameters, "{head}: {}", values.join(", "));
+    }
+    // PICT's own line for a sub-model has no quotes, so a file that needs them has `@submodel`.
+    for submodel in if names.has_quotes { &[][..] } else { &model.submodels } {
+        _ = writeln!(submodels, "{}", group(submodel, &|p| model.parameters[p].name.clone()));
+    }
+    for statement in &statements(&names)? {
+        _ = writeln!(rules, "{statement}");
+    }
+    let mut text = String::new();
+    for section in &sections {
+        text += if text.is_empty() || section.is_empty() { "" } else { "\n" };
+        text += section;
+    }
     match read_model(&text, &ReadOptions::default()) {
         Ok(_) => Ok(text),
         Err(error) => Err(unwritable(error).into()),
@@ -79,41 +94,51 @@ fn unwritable(cause: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::new(Kind::Model, format!("the model cannot be written as a file: {cause}"))
 }
 
-/// PICT's own line for a sub-model, which has no quotes.
-fn plain_submodel(names: &Names, submodel: &Group) -> Option<String> {
-    let parameters = submodel.parameters.iter().map(|&p| names.model.parameters[p].name.clone());
-    (!names.has_quotes).then(|| group(parameters, submodel))
+fn group(group: &Group, name: &dyn Fn(usize) -> String) -> String {
+    let mut names = Vec::new();
+    for &parameter in &group.parameters {
+        names.push(name(parameter));
+    }
+    format!("{{ {} }}{}", names.join(", "), at_strength(group.strength))
 }
 
-fn group(parameters: impl Iterator<Item = String>, group: &Group) -> String {
-    let strength = group.strength.map(|strength| format!(" @ {strength}")).unwrap_or_default();
-    format!("{{ {} }}{strength}", parameters.collect::<Vec<_>>().join(", "))
+fn at_strength(strength: Option<Strength>) -> String {
+    if let Some(strength) = strength { format!(" @ {strength}") } else { String::new() }
 }
 
 fn statements(names: &Names) -> Result<Vec<String>, Diagnostic> {
     let model = names.model;
-    let bracketed = |g: &Group| group(g.parameters.iter().map(|&p| names.parameter(p)), g);
-    let cells = |cells: &Combination| {
-        let cell = |&(p, v)| format!("{} = {}", names.parameter(p), names.value(p, v));
-        cells.iter().map(cell).collect::<Vec<_>>().join(", ")
-    };
+    let bracketed = |own: &Group| group(own, &|p| names.parameter(p));
+    let cell = |p: usize, v: usize| format!("{} = {}", names.parameter(p), names.value(p, v));
     let mut lines = Vec::new();
     for constraint in &model.constraints {
-        lines.push(names.rule(constraint)?);
+        lines.push(names.rule(constraint)? + ";");
     }
     for (p, parameter) in model.parameters.iter().enumerate() {
         if parameter.is_result && !names.marks_result(p) {
-            lines.push(format!("@result {}", names.parameter(p)));
+            lines.push(format!("@result {};", names.parameter(p)));
         }
-        let bases = (0..parameter.values.len()).filter(|&v| parameter.values[v].is_base);
-        lines.extend(bases.map(|v| format!("@base {}", cells(&vec![(p, v)]))));
+        for (v, value) in parameter.values.iter().enumerate() {
+            if value.is_base {
+                lines.push(format!("@base {};", cell(p, v)));
+            }
+        }
     }
-    let submodels = model.submodels.iter().filter(|_| names.has_quotes);
-    lines.extend(submodels.map(|submodel| format!("@submodel {}", bracketed(submodel))));
-    lines.extend(model.groups.iter().map(|group| format!("@group {}", bracketed(group))));
-    for row in model.required.iter().filter(|row| !row.cells.is_empty()) {
-        let keyword = if row.is_optional { "@prefer" } else { "@include" };
-        lines.push(format!("{keyword} {}", cells(&row.cells)));
+    for submodel in if names.has_quotes { &model.submodels[..] } else { &[] } {
+        lines.push(format!("@submodel {};", bracketed(submodel)));
+    }
+    for own in &model.groups {
+        lines.push(format!("@group {};", bracketed(own)));
+    }
+    for row in &model.required {
+        let mut cells = Vec::new();
+        for &(p, v) in &row.cells {
+            cells.push(cell(p, v));
+        }
+        if !cells.is_empty() {
+            let keyword = if row.is_optional { "@prefer" } else { "@include" };
+            lines.push(format!("{keyword} {};", cells.join(", ")));
+        }
     }
     for rule in &model.outcomes {
         let keyword = match rule.outcome {
@@ -122,7 +147,7 @@ fn statements(names: &Names) -> Result<Vec<String>, Diagnostic> {
             Outcome::Returns => "@returns",
             Outcome::Ignored => "@ignored",
         };
-        lines.push(format!("{keyword} {}", names.condition(&rule.condition)?));
+        lines.push(format!("{keyword} {};", names.condition(&rule.condition)?));
     }
-    Ok(lines.into_iter().map(|line| line + ";").collect())
+    Ok(lines)
 }

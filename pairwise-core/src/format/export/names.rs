@@ -1,12 +1,12 @@
 //! How each parameter and value is spelled, so that it reads back as itself.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fmt::Write;
 
 use super::unwritable;
 use crate::format::pict::{is_other_separator, without_weight};
 use crate::format::rules::{Case, Domain};
-use crate::format::text::{Piece, differ_only_in_case, quote};
+use crate::format::text::{Piece, differ_only_in_case, names_of, quote};
 use crate::{Diagnostic, Model, Parameter, Place};
 
 pub(super) struct Names<'m> {
@@ -22,22 +22,27 @@ pub(super) struct Names<'m> {
 impl<'m> Names<'m> {
     /// With `is_quoted` the names are for a file that starts with `@quoted`, whether or not it must.
     pub fn new(model: &'m Model, is_quoted: bool) -> Result<Self, Diagnostic> {
-        let parameters = &model.parameters;
-        parameters.iter().enumerate().try_for_each(check_values)?;
-        let case_sensitive = differ_only_in_case(parameters.iter().map(|p| p.name.as_str()))
-            || parameters.iter().any(|p| differ_only_in_case(p.values.iter().map(|v| &*v.name)));
-        // Rules could not tell the number `1` from `1.0`.
-        let is_text: Vec<bool> =
-            parameters.iter().map(|p| Domain::new(p, false, Case::Everywhere).has_ties()).collect();
+        let (mut case_sensitive, mut has_quotes) = (false, is_quoted);
+        let (mut headings, mut is_text) = (Vec::new(), Vec::new());
+        for (index, parameter) in model.parameters.iter().enumerate() {
+            check_values(index, parameter)?;
+            let mut firsts = Vec::new();
+            for value in &parameter.values {
+                firsts.push(value.name.as_str());
+                has_quotes |= !names_of(value).iter().all(|name| is_plain_value(name));
+            }
+            case_sensitive |= differ_only_in_case(&firsts);
+            headings.push(parameter.name.as_str());
+            // Rules could not tell the number `1` from `1.0`.
+            is_text.push(Domain::new(parameter, false, Case::Everywhere).has_ties());
+            has_quotes |= is_text[index] || !is_plain_parameter(parameter);
+        }
+        case_sensitive |= differ_only_in_case(&headings);
         let case = if case_sensitive { Case::Everywhere } else { Case::Nowhere };
-        let domains = parameters.iter().zip(&is_text);
-        let domains = domains.map(|(p, &is_text)| Domain::new(p, is_text, case)).collect();
-        let needs_quotes = |p: &Parameter| {
-            let mut names = p.values.iter().flat_map(|v| v.aliases.iter().chain([&v.name]));
-            !is_plain_parameter(p) || !names.all(|name| is_plain_value(name))
-        };
-        let has_quotes =
-            is_quoted || is_text.contains(&true) || parameters.iter().any(needs_quotes);
+        let mut domains = Vec::new();
+        for (index, parameter) in model.parameters.iter().enumerate() {
+            domains.push(Domain::new(parameter, is_text[index], case));
+        }
         Ok(Self { model, case_sensitive, has_quotes, domains, is_text })
     }
 
@@ -46,19 +51,21 @@ impl<'m> Names<'m> {
         let parameter = &self.model.parameters[index];
         let spell =
             |name: &str, is_plain| if is_plain { name.to_owned() } else { enclosed(name, '"') };
-        let values = parameter.values.iter().map(|value| {
-            let names = [&value.name].into_iter().chain(&value.aliases).map(|name| {
+        let mut values = Vec::new();
+        for value in &parameter.values {
+            let mut text = String::from(if value.is_invalid { "~" } else { "" });
+            for (turn, name) in names_of(value).iter().enumerate() {
                 let looks_quoted = self.has_quotes && name.contains('"');
-                spell(name, is_plain_value(name) && !looks_quoted && !self.is_text[index])
-            });
-            let prefix = if value.is_invalid { "~" } else { "" };
-            let weight =
-                if value.weight == 1 { String::new() } else { format!(" ({})", value.weight) };
-            format!("{prefix}{}{weight}", names.collect::<Vec<_>>().join(" | "))
-        });
+                text += if turn == 0 { "" } else { " | " };
+                text += &spell(name, is_plain_value(name) && !looks_quoted && !self.is_text[index]);
+            }
+            if value.weight != 1 {
+                _ = write!(text, " ({})", value.weight);
+            }
+            values.push(text);
+        }
         let name = spell(&parameter.name, is_plain_parameter(parameter));
-        let strength = parameter.strength.map(|s| format!(" @ {s}")).unwrap_or_default();
-        (name + &strength, values.collect())
+        (name + &super::at_strength(parameter.strength), values)
     }
 
     /// Whether the parameter's name alone makes it a result.
@@ -83,11 +90,11 @@ impl<'m> Names<'m> {
     }
 }
 
-fn check_values((p, parameter): (usize, &Parameter)) -> Result<(), Diagnostic> {
-    let mut seen = HashSet::new();
+fn check_values(p: usize, parameter: &Parameter) -> Result<(), Diagnostic> {
+    let mut seen = HashMap::new();
     for (v, value) in parameter.values.iter().enumerate() {
         let fault = match value.weight {
-            _ if !seen.insert(&value.name) => "two values named",
+            _ if seen.insert(value.name.clone(), v).is_some() => "two values named",
             0 => "a weight of 0 on",
             _ => continue,
         };

@@ -127,10 +127,7 @@ fn read_submodel(reader: &mut Reader, line: Piece) -> Result<(), Diagnostic> {
         None => return Err(order.error(Kind::Model, "expected `@` and a strength, or nothing")),
     };
     let separator = reader.options.value_separator;
-    let find = |separator| -> Result<Vec<_>, _> {
-        names.split(separator).map(|name| reader.parameter(name.text, name)).collect()
-    };
-    let parameters = find(',').or_else(|_| find(separator));
+    let parameters = reader.parameters(names, ',').or_else(|_| reader.parameters(names, separator));
     let parameters = parameters.map_err(|error| Diagnostic { kind: Kind::Model, ..error })?;
     reader.add_submodel(group(parameters, order), line.range());
     Ok(())

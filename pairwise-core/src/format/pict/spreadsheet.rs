@@ -34,9 +34,15 @@ pub(super) fn unpadded<'t>(lines: Vec<Piece<'t>>, separator: char) -> Vec<Piece<
     if !is_padded {
         return lines;
     }
-    let is_title = |&line: &Piece<'t>| padding(&line) > 0 && !bare(line).text.contains(separator);
-    let rows = lines.into_iter().skip_while(is_title).map(bare);
-    rows.filter(|line| !line.text.is_empty()).collect()
+    let (mut rows, mut is_title) = (Vec::new(), true);
+    for line in &lines {
+        let row = bare(*line);
+        is_title &= padding(line) > 0 && !row.text.contains(separator);
+        if !is_title && !row.text.is_empty() {
+            rows.push(row);
+        }
+    }
+    rows
 }
 
 /// The error for a line in which no name ends.
@@ -71,6 +77,8 @@ pub(super) fn check_row(
     let quoted = name.inside('"', '"').map(|_| name).or_else(|| {
         values
             .split(separator)
+            .iter()
+            .copied()
             .find(is_half_quoted)
             .filter(|_| values.text.matches('"').count() > 1)
     });

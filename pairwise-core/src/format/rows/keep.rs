@@ -1,12 +1,9 @@
 //! Rows that someone wrote down, and where they are in a suite that was generated to hold them.
 
-use std::cmp::Reverse;
-use std::collections::HashMap;
-
+use super::Table;
 use super::results::Results;
-use super::{Table, TableRow};
 use crate::model::holds;
-use crate::{Combination, Model, RequiredRow, Suite, sort};
+use crate::{Combination, Model, RequiredRow, Row, Suite, sort};
 
 /// A whole or partial row to keep, and the names that it was written with.
 #[doc(hidden)]
@@ -21,7 +18,11 @@ pub struct KeptRow {
 impl KeptRow {
     /// Some cells of a suite's row, whose [`Suite::alias_turns`] are `turns`.
     pub fn new(cells: Combination, turns: &[usize]) -> Self {
-        Self { aliases: cells.iter().map(|&(p, _)| (p, turns[p])).collect(), cells }
+        let mut aliases = Vec::new();
+        for &(parameter, _) in &cells {
+            aliases.push((parameter, turns[parameter]));
+        }
+        Self { cells, aliases }
     }
 
     /// What asks the generator for this row.
@@ -37,14 +38,18 @@ impl Table {
     #[doc(hidden)]
     pub fn kept_rows(&self, model: &Model) -> Vec<KeptRow> {
         let mut results = Results::new(model);
-        let kept = |row: &TableRow| {
-            let cells = results.reconcile(&row.cells);
-            let is_kept = |&(parameter, _): &(usize, usize)| {
-                row.value(parameter).is_some_and(|value| cells.contains(&(parameter, value)))
-            };
-            KeptRow { aliases: row.aliases.iter().copied().filter(is_kept).collect(), cells }
-        };
-        self.rows.iter().map(kept).collect()
+        let mut kept = Vec::new();
+        for row in &self.rows {
+            let (cells, mut aliases) = (results.reconcile(&row.cells), Vec::new());
+            for &(parameter, alias) in &row.aliases {
+                if matches!(row.value(parameter), Some(value) if cells.contains(&(parameter, value)))
+                {
+                    aliases.push((parameter, alias));
+                }
+            }
+            kept.push(KeptRow { cells, aliases });
+        }
+        kept
     }
 }
 
@@ -54,47 +59,91 @@ impl Suite {
     #[doc(hidden)]
     pub fn keep(&mut self, kept: &[KeptRow]) -> Vec<Option<usize>> {
         let mut holders = holders(self, kept);
-        let mut copies = HashMap::new();
-        for (row, holder) in kept.iter().zip(&mut holders) {
-            let Some(holder) = holder else { continue };
-            let differs = |&(parameter, alias): &(usize, usize)| {
-                self.kept_aliases.get(&(*holder, parameter)).is_some_and(|&other| other != alias)
-            };
-            if row.aliases.iter().any(differs) {
-                *holder = *copies.entry((*holder, &row.aliases)).or_insert_with(|| {
-                    self.rows.push(self.rows[*holder].clone());
-                    self.rows.len() - 1
-                });
+        let generated = self.rows.len();
+        for (index, row) in kept.iter().enumerate() {
+            let Some(mut holder) = holders[index] else { continue };
+            if !self.can_take(holder, &row.aliases) {
+                let original = holder;
+                holder = generated;
+                while holder < self.rows.len()
+                    && !(self.rows[holder] == self.rows[original]
+                        && self.can_take(holder, &row.aliases))
+                {
+                    holder += 1;
+                }
+                if holder == self.rows.len() {
+                    self.rows.push(self.rows[original].clone());
+                }
+                holders[index] = Some(holder);
             }
-            self.kept_aliases.extend(row.aliases.iter().map(|&(p, alias)| ((*holder, p), alias)));
+            for &(parameter, alias) in &row.aliases {
+                self.kept_aliases.insert((holder, parameter), alias);
+            }
         }
         holders
+    }
+
+    /// Whether no earlier kept row gave a row other aliases than these.
+    fn can_take(&self, row: usize, aliases: &[(usize, usize)]) -> bool {
+        aliases
+            .iter()
+            .all(|&(p, alias)| *self.kept_aliases.get(&(row, p)).unwrap_or(&alias) == alias)
     }
 }
 
 /// For each kept row, a row of the suite that holds it. Two share one only when no other is free.
 fn holders(suite: &Suite, kept: &[KeptRow]) -> Vec<Option<usize>> {
     let rows = &suite.rows;
-    let width = rows.first().map_or(0, Vec::len);
-    let indices: HashMap<&[usize], usize> = rows.iter().map(Vec::as_slice).zip(0..).collect();
+    let mut sorted: Vec<usize> = (0..rows.len()).collect();
+    sort::by(&mut sorted, &|&a, &b| rows[a].cmp(&rows[b]));
     // Fuller rows have fewer holders, so they choose first.
-    let mut order: Vec<usize> = (0..kept.len()).filter(|&k| !kept[k].cells.is_empty()).collect();
-    sort::by_key(&mut order, |&k| Reverse(kept[k].cells.len()));
+    let mut order: Vec<usize> = (0..kept.len()).collect();
+    sort::by(&mut order, &|&a, &b| kept[b].cells.len().cmp(&kept[a].cells.len()));
 
     let (mut holders, mut is_taken) = (vec![None; kept.len()], vec![false; rows.len()]);
     // Kept rows lead the suite in their own order, so each search starts where the last one ended.
     let mut start = 0;
-    for index in order {
+    for &index in &order {
         let cells = &kept[index].cells;
-        let holder = if cells.len() == width {
-            indices.get(&*cells.iter().map(|cell| cell.1).collect::<Vec<_>>()).copied()
+        if cells.is_empty() || rows.is_empty() {
+            break;
+        } else if cells.len() == rows[0].len() {
+            let whole = values_of(cells);
+            if let Ok(place) = sorted.binary_search_by(|&row| rows[row].cmp(&whole)) {
+                holders[index] = Some(sorted[place]);
+            }
         } else {
-            let mut all = (start..rows.len()).chain(0..start).filter(|&r| holds(&rows[r], cells));
-            all.clone().find(|&row| !is_taken[row]).or_else(|| all.next())
-        };
-        if let Some(row) = holder {
-            (holders[index], is_taken[row], start) = (holder, true, row);
+            for step in 0..rows.len() {
+                let row = (start + step) % rows.len();
+                if holds(&rows[row], cells) && (holders[index].is_none() || !is_taken[row]) {
+                    holders[index] = Some(row);
+                    if !is_taken[row] {
+                        break;
+                    }
+                }
+            }
+        }
+        if let Some(row) = holders[index] {
+            (is_taken[row], start) = (true, row);
         }
     }
     holders
+}
+
+/// The row of a combination that has a cell for every parameter, in order.
+pub(in crate::format) fn values_of(cells: &[(usize, usize)]) -> Row {
+    let mut row = Vec::new();
+    for cell in cells {
+        row.push(cell.1);
+    }
+    row
+}
+
+/// Each cell of a row.
+pub(super) fn cells_of(row: &[usize]) -> Combination {
+    let mut cells = Vec::new();
+    for &value in row {
+        cells.push((cells.len(), value));
+    }
+    cells
 }

@@ -6,8 +6,8 @@ use std::collections::HashMap;
 
 use crate::format::ReadOptions;
 use crate::format::number::Number;
-use crate::format::text::fold;
-use crate::{Model, Parameter, Value};
+use crate::format::text::{fold, names_of};
+use crate::{Model, Parameter};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Match {
@@ -32,31 +32,32 @@ impl Lookup {
     /// Headings may also differ in spacing: `file_system` finds `File system`.
     pub fn of_parameters(model: &Model, options: &ReadOptions) -> Self {
         let mut lookup = Self::new(options, |name| vec![name.replace([' ', '_', '-'], "")]);
-        lookup.add(model.parameters.iter().zip(0..).map(|(own, p)| (own.name.clone(), p, 0)));
+        let mut names = Vec::new();
+        for (index, parameter) in model.parameters.iter().enumerate() {
+            names.push((parameter.name.clone(), Match::One(index, 0)));
+        }
+        lookup.add(names);
         lookup
     }
 
     /// Numbers may also be written another way: `1` finds `1.0`, and `1,000` finds `1000`.
     pub fn of_values(parameter: &Parameter, options: &ReadOptions) -> Self {
         let mut lookup = Self::new(options, numbers);
-        let values = || parameter.values.iter().enumerate();
-        let marked = |value: &Value, name: &str| {
-            value
-                .is_invalid
-                .then_some(options.invalid_prefix)
-                .into_iter()
-                .chain(name.chars())
-                .collect()
-        };
-        lookup.add(values().map(|(v, value)| (marked(value, &value.name), v, 0)));
-        lookup.add(values().flat_map(|(v, value)| {
-            value.aliases.iter().zip(1..).map(move |(alias, n)| (marked(value, alias), v, n))
-        }));
+        let (mut firsts, mut aliases, mut unmarked) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, value) in parameter.values.iter().enumerate() {
+            for (turn, name) in names_of(value).iter().enumerate() {
+                let (mut written, meaning) = ((*name).to_owned(), Match::One(index, turn));
+                if value.is_invalid {
+                    unmarked.push((written.clone(), meaning));
+                    written.insert(0, options.invalid_prefix);
+                }
+                if turn == 0 { &mut firsts } else { &mut aliases }.push((written, meaning));
+            }
+        }
+        lookup.add(firsts);
+        lookup.add(aliases);
         // An invalid value's `~` may be left out, unless that names a valid value.
-        lookup.add(values().filter(|(_, value)| value.is_invalid).flat_map(|(v, value)| {
-            let names = [&value.name].into_iter().chain(&value.aliases);
-            names.zip(0..).map(move |(name, n)| (name.clone(), v, n))
-        }));
+        lookup.add(unmarked);
         lookup
     }
 
@@ -65,15 +66,22 @@ impl Lookup {
         Self { exact: HashMap::new(), loose: Default::default(), loosest, case_sensitive }
     }
 
-    /// Adds names, each with the two numbers of a [`Match::One`]. A name that an earlier call added
-    /// keeps its meaning.
-    fn add(&mut self, names: impl Iterator<Item = (String, usize, usize)>) {
-        let names: Vec<_> = names.filter(|(name, ..)| !self.is_exact(name)).collect();
-        for (name, index, alias) in names {
-            for (key, map) in self.loose_keys(&name).into_iter().zip(&mut self.loose) {
-                key.into_iter().for_each(|key| insert(map, key, index, alias));
+    /// Adds names and their meanings. A name that an earlier call added keeps its own.
+    fn add(&mut self, mut names: Vec<(String, Match)>) {
+        for (name, meaning) in &mut names {
+            if self.is_exact(name) {
+                *meaning = Match::None;
             }
-            insert(&mut self.exact, name, index, alias);
+        }
+        for (name, meaning) in &names {
+            if *meaning != Match::None {
+                for (level, keys) in self.loose_keys(name).iter().enumerate() {
+                    for key in keys {
+                        insert(&mut self.loose[level], key, *meaning);
+                    }
+                }
+                insert(&mut self.exact, name, *meaning);
+            }
         }
     }
 
@@ -96,27 +104,36 @@ impl Lookup {
     pub(super) fn find(&self, text: &str) -> Match {
         // Apostrophes keep a spreadsheet from reading a cell as a formula.
         let spellings = [text, text.trim(), text.trim().trim_start_matches('\'')];
-        if let Some(&found) = spellings.iter().find_map(|&spelling| self.exact.get(spelling)) {
-            return found;
+        for spelling in &spellings {
+            if let Some(&found) = self.exact.get(*spelling) {
+                return found;
+            }
         }
-        let loosely = |spelling: &&str| {
-            let mut keys = self.loose_keys(spelling).into_iter().zip(&self.loose);
-            keys.find_map(|(keys, map)| {
-                keys.iter().filter_map(|key| map.get(key).copied()).reduce(either)
-            })
-        };
-        spellings[1..].iter().find_map(loosely).unwrap_or(Match::None)
+        for spelling in &spellings[1..] {
+            for (level, keys) in self.loose_keys(spelling).iter().enumerate() {
+                let mut found = Match::None;
+                for key in keys {
+                    found =
+                        either(found, *self.loose[level].get(key.as_str()).unwrap_or(&Match::None));
+                }
+                if found != Match::None {
+                    return found;
+                }
+            }
+        }
+        Match::None
     }
 }
 
-fn insert(map: &mut HashMap<String, Match>, name: String, index: usize, alias: usize) {
-    let found = map.entry(name).or_insert(Match::One(index, alias));
-    *found = either(*found, Match::One(index, alias));
+fn insert(map: &mut HashMap<String, Match>, name: &str, meaning: Match) {
+    let earlier = *map.get(name).unwrap_or(&Match::None);
+    map.insert(name.to_owned(), either(earlier, meaning));
 }
 
 /// What a text names that has both of these readings.
 fn either(first: Match, second: Match) -> Match {
     match (first, second) {
+        (Match::None, only) | (only, Match::None) => only,
         (Match::One(one, _), Match::One(other, _)) if one == other => first,
         _ => Match::Several,
     }
@@ -137,21 +154,34 @@ fn normalized(text: &str) -> Cow<'_, str> {
 fn numbers(text: &str) -> Vec<String> {
     let (text, is_percent) =
         text.strip_suffix('%').map_or((text, false), |rest| (rest.trim(), true));
-    let reading = |point: char| {
-        let (whole, fraction) = text.split_once(point).unzip();
-        let whole = whole.unwrap_or(text);
-        let groups: Vec<&str> = whole.split([',', '.', ' ', '\'', '’']).collect();
-        let lead = groups[0].trim_start_matches(['-', '+']);
-        let is_grouped = (1..=3).contains(&lead.len())
-            && !lead.starts_with('0')
-            && groups[1..].iter().all(|group| group.len() == 3);
-        if groups.len() > 1 && !is_grouped {
-            return None;
+    let mut numbers = Vec::new();
+    for point in &[".", ","] {
+        let (whole, fraction) = text.split_at(text.find(point).unwrap_or(text.len()));
+        let Some(mut digits) = ungrouped(whole) else { continue };
+        if !fraction.is_empty() {
+            digits = digits + "." + &fraction[1..];
         }
-        let fraction = fraction.map(|digits| format!(".{digits}")).unwrap_or_default();
-        Number::parse(
-            &[&*groups.concat(), &*fraction, if is_percent { "e-2" } else { "" }].concat(),
-        )
-    };
-    ['.', ','].into_iter().filter_map(reading).map(Number::canonical).collect()
+        if let Some(number) = Number::parse(&(digits + if is_percent { "e-2" } else { "" })) {
+            numbers.push(number.canonical());
+        }
+    }
+    numbers
+}
+
+/// A whole number without the marks between its thousands, or `None` if a mark is anywhere else.
+fn ungrouped(whole: &str) -> Option<String> {
+    let (mut digits, mut last_mark) = (String::new(), None);
+    for character in whole.chars() {
+        if matches!(character, ',' | '.' | ' ' | '\'' | '’') {
+            let lead = digits.trim_start_matches(['-', '+']);
+            match last_mark.replace(digits.len()) {
+                None if (1..=3).contains(&lead.len()) && !lead.starts_with('0') => {}
+                Some(last) if digits.len() == last + 3 => {}
+                _ => return None,
+            }
+        } else {
+            digits.push(character);
+        }
+    }
+    last_mark.is_none_or(|last| digits.len() == last + 3).then_some(digits)
 }

@@ -11,18 +11,22 @@ mod write;
 use std::ops::Range;
 
 pub use keep::KeptRow;
+pub(super) use keep::values_of;
 pub use lookup::Lookup;
 pub use read::read_rows;
 pub(super) use read::{read_headless, read_labels, read_table};
 pub(super) use records::closing_quote;
 pub(super) use revision::Fate;
 pub use revision::{Edit, Revision};
-pub use write::{Encoder, Layout, Spelling, spell_rows, write_rows, write_table};
+#[cfg(feature = "tools")]
+pub use write::spell_rows;
+pub use write::{Encoder, Layout, Spelling, write_rows, write_table};
 
 use super::ReadOptions;
 use super::text::quote;
-use crate::{Combination, Diagnostic, Error, Kind, Model, Place, Row};
-use results::Results;
+use crate::{Combination, Diagnostic, Kind, Model, Place};
+#[cfg(feature = "tools")]
+use {crate::Error, crate::Row, results::Results};
 
 /// Rows that were read against a model.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -114,6 +118,7 @@ impl Table {
     /// # Errors
     ///
     /// When a parameter has no column, or a cell is blank or does not fit the model.
+    #[cfg(feature = "tools")]
     pub fn whole_rows(&self, model: &Model) -> Result<Vec<Row>, Error> {
         Error::from_any(self.missing_columns(model))?;
         Error::from_any(self.rows.iter().flat_map(|row| row.faults(model)).collect())?;
@@ -136,7 +141,7 @@ impl Table {
         let mut results = Results::new(model);
         let cells = |row: &TableRow| match row.open_input(model) {
             Some(_) => row.cells.clone(),
-            None => results.complete(&row.cells).into_iter().enumerate().collect(),
+            None => keep::cells_of(&results.complete(&row.cells)),
         };
         Ok(self.rows.iter().map(cells).collect())
     }
@@ -149,8 +154,13 @@ impl Table {
 
     /// A fault for each parameter that has no column, and is not an expected result.
     pub(super) fn missing_columns(&self, model: &Model) -> Vec<Diagnostic> {
-        let inputs = self.missing_parameters.iter().filter(|&&p| !model.parameters[p].is_result);
-        inputs.map(|&p| lack("there is no column for", model, p, &self.header)).collect()
+        let mut faults = Vec::new();
+        for &parameter in &self.missing_parameters {
+            if !model.parameters[parameter].is_result {
+                faults.push(lack("there is no column for", model, parameter, &self.header));
+            }
+        }
+        faults
     }
 }
 

@@ -62,8 +62,10 @@ pub(in crate::format) fn read_headless(
     options: &ReadOptions,
 ) -> Result<Table, Diagnostic> {
     let origin = text.before(0);
-    let cells = model.parameters.iter().map(|own| Cell { text: own.name.as_str().into(), origin });
-    let header = Record { cells: cells.collect(), line: 0, origin };
+    let mut header = Record { cells: Vec::new(), line: 0, origin };
+    for parameter in &model.parameters {
+        header.cells.push(Cell { text: parameter.name.as_str().into(), origin });
+    }
     let names = Lookup::of_parameters(model, options);
     read_below(&header, Records::new(text, b','), model, &names, options)
 }
@@ -98,24 +100,38 @@ fn read_below(
 impl Table {
     /// The cells of one of the table's lines, with their quotes and spaces.
     pub(super) fn written_cells<'t>(&self, text: &'t str, line: Range<usize>) -> Vec<&'t str> {
-        self.cells(text, line).iter().map(|cell| cell.origin.text).collect()
+        let mut written = Vec::new();
+        for cell in &self.cells(text, line) {
+            written.push(cell.origin.text);
+        }
+        written
     }
 
     fn cells<'t>(&self, text: &'t str, line: Range<usize>) -> Vec<Cell<'t>> {
         let separator = self.separator.map_or(b'\t', |separator| separator as u8);
         let record = Records::new(Piece::whole(text).slice(line), separator).next(|_, _| false);
-        record.ok().flatten().map(|record| record.cells).unwrap_or_default()
+        if let Ok(Some(record)) = record { record.cells } else { Vec::new() }
     }
 }
 
 /// For each row that has any, the text in each parameter's column.
 pub(in crate::format) fn read_labels(text: &str, table: &Table) -> Vec<Vec<String>> {
-    let labels = |row: &TableRow| -> Vec<String> {
-        let cells = table.cells(text, row.origin.clone());
-        let label = |&column: &Option<usize>| Some(unguarded(cells.get(column?)?.text.trim()));
-        table.columns.iter().map(|column| label(column).unwrap_or_default().to_owned()).collect()
-    };
-    table.rows.iter().map(labels).filter(|row| row.iter().any(|label| !label.is_empty())).collect()
+    let mut rows = Vec::new();
+    for row in &table.rows {
+        let (cells, mut labels) = (table.cells(text, row.origin.clone()), Vec::new());
+        for column in &table.columns {
+            labels.push(match *column {
+                Some(column) if column < cells.len() => {
+                    unguarded(cells[column].text.trim()).to_owned()
+                }
+                _ => String::new(),
+            });
+        }
+        if !labels.iter().all(String::is_empty) {
+            rows.push(labels);
+        }
+    }
+    rows
 }
 
 /// The first line that names the most parameters under any separator, and the records after it.
@@ -131,11 +147,12 @@ fn find_header<'t>(
             // A line may be too wide only because this is not its separator.
             let record = records.next(|_, text| names.is_exact(text));
             let Ok(Some(record)) = record.map_err(|error| too_wide = Some(error)) else { break };
-            let named = record.cells.iter().filter_map(|cell| match names.find(&cell.text) {
-                Match::One(parameter, _) => Some(parameter),
-                _ => None,
-            });
-            let count = named.collect::<std::collections::HashSet<_>>().len();
+            let (mut is_named, mut count) = (vec![false; model.parameters.len()], 0);
+            for cell in &record.cells {
+                if let Match::One(parameter, _) = names.find(&cell.text) {
+                    count += usize::from(!std::mem::replace(&mut is_named[parameter], true));
+                }
+            }
             let score = (count, usize::MAX - record.line);
             if count > 0 && score > most {
                 (best, most) = (Some((record, records.clone())), score);
@@ -193,15 +210,24 @@ fn read_header(
             _ => Heading::Extra,
         });
     }
-    table.missing_parameters = (0..headings.len()).filter(|&p| headings[p].is_none()).collect();
-    let extras = header.cells.iter().zip(&columns).filter(|(_, c)| matches!(c, Heading::Extra));
-    for (index, (cell, _)) in extras.enumerate() {
-        let name = cell.text.trim().to_owned();
-        let missing = table.missing_parameters.iter().map(|&p| model.parameters[p].name.as_str());
-        let unknown = UnknownName::parameter(&name, missing.take_while(|_| index < MOST_DETAILED));
+    let mut missing = Vec::new();
+    for (index, parameter) in model.parameters.iter().enumerate() {
+        if headings[index].is_none() {
+            table.missing_parameters.push(index);
+            missing.push(parameter.name.as_str());
+        }
+    }
+    for (index, cell) in header.cells.iter().enumerate() {
+        if !matches!(columns[index], Heading::Extra) {
+            continue;
+        } else if table.extra_columns.len() == MOST_DETAILED {
+            missing.clear();
+        }
+        let name = cell.text.trim();
+        let unknown = UnknownName::parameter(name, missing.iter().copied());
         let misfit = cell.origin.error(Kind::Rows, unknown.to_string());
         let suggestion = unknown.suggestion.map(|(index, _)| table.missing_parameters[index]);
-        table.extra_columns.push(ExtraColumn { name, misfit, suggestion });
+        table.extra_columns.push(ExtraColumn { name: name.to_owned(), misfit, suggestion });
     }
     Ok(columns)
 }
@@ -347,8 +373,8 @@ impl RowReader<'_> {
                 quote(&parameter.name)
             );
         }
-        let names = parameter.values.iter().map(|value| value.name.as_str());
-        let names = names.take_while(|_| self.misfits < MOST_DETAILED);
+        let known = if self.misfits < MOST_DETAILED { &parameter.values[..] } else { &[] };
+        let names = known.iter().map(|value| value.name.as_str());
         UnknownName::value(&parameter.name, text, names).to_string()
     }
 }

@@ -1,5 +1,6 @@
 //! What the constraints say about a row's expected results, given its other cells, the *inputs*.
 
+use super::keep::{cells_of, values_of};
 use crate::{Combination, Feasibility, Model, Row};
 
 pub(super) struct Results<'m> {
@@ -14,9 +15,13 @@ pub(super) struct Results<'m> {
 
 impl<'m> Results<'m> {
     pub fn new(model: &'m Model) -> Self {
-        let count = model.parameters.len();
-        let results: Vec<usize> = (0..count).filter(|&p| model.parameters[p].is_result).collect();
-        let feasibility = (!results.is_empty()).then(|| Feasibility::new(model).ok()).flatten();
+        let (count, mut results) = (model.parameters.len(), Vec::new());
+        for (index, parameter) in model.parameters.iter().enumerate() {
+            if parameter.is_result {
+                results.push(index);
+            }
+        }
+        let feasibility = if results.is_empty() { None } else { Feasibility::new(model).ok() };
         Self { model, results, feasibility, turns: vec![0; count] }
     }
 
@@ -26,9 +31,15 @@ impl<'m> Results<'m> {
         if !own.is_result {
             return true;
         }
-        let inputs = self.inputs(row.iter().copied().enumerate());
-        let mut others = (0..own.values.len()).filter(|&value| value != row[parameter]);
-        others.all(|value| self.allows(&inputs, Some((parameter, value))) == Some(false))
+        let inputs = self.inputs(&cells_of(row));
+        for value in 0..own.values.len() {
+            if value != row[parameter]
+                && self.allows(&inputs, Some((parameter, value))) != Some(false)
+            {
+                return false;
+            }
+        }
+        true
     }
 
     /// The row of some cells that include every input. Its open results are filled in validly, if
@@ -47,29 +58,37 @@ impl<'m> Results<'m> {
             }
         }
         cells.sort_unstable();
-        cells.into_iter().map(|(_, value)| value).collect()
+        values_of(&cells)
     }
 
     /// The cells to ask the generator for. Results that no valid row holds are left out, and those
     /// that are open in an otherwise whole row are filled in as [`complete`](Self::complete) does.
     pub fn reconcile(&mut self, written: &[(usize, usize)]) -> Combination {
-        let inputs = self.inputs(written.iter().copied());
+        let inputs = self.inputs(written);
         if self.allows(written, None) != Some(true) {
             inputs
         } else if inputs.len() + self.results.len() < self.model.parameters.len() {
             written.to_vec()
         } else {
-            self.complete(written).into_iter().enumerate().collect()
+            cells_of(&self.complete(written))
         }
     }
 
-    fn inputs(&self, cells: impl Iterator<Item = (usize, usize)>) -> Combination {
-        cells.filter(|cell| !self.model.parameters[cell.0].is_result).collect()
+    fn inputs(&self, cells: &[(usize, usize)]) -> Combination {
+        let mut inputs = Vec::new();
+        for &cell in cells {
+            if !self.model.parameters[cell.0].is_result {
+                inputs.push(cell);
+            }
+        }
+        inputs
     }
 
     /// Whether a valid row holds the cells and one more, or `None` if that cannot be said.
     fn allows(&mut self, cells: &[(usize, usize)], more: Option<(usize, usize)>) -> Option<bool> {
         let feasibility = self.feasibility.as_mut()?;
-        feasibility.allows(&[cells, more.as_slice()].concat()).ok()
+        let mut all = cells.to_vec();
+        all.extend_from_slice(more.as_slice());
+        feasibility.allows(&all).ok()
     }
 }

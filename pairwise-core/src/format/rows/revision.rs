@@ -4,9 +4,10 @@
 use std::fmt;
 use std::ops::Range;
 
+use super::keep::cells_of;
 use super::write::{Encoder, Layout, Spelling};
 use super::{KeptRow, Table, TableRow, read_rows};
-use crate::{Diagnostic, Error, Kind, Model, Suite, limits};
+use crate::{Diagnostic, Error, Kind, Model, Row, Suite, limits};
 
 /// How many changes of one kind are listed.
 const MOST_LISTED: usize = 25;
@@ -23,10 +24,10 @@ pub struct Revision<'r> {
     spelling: Spelling<'r>,
     /// For each parameter, its column. One that had none gets a new one, right of all that is used.
     columns: Vec<usize>,
-    /// One for each of the table's rows.
-    pub(in crate::format) fates: Vec<Fate>,
+    /// Each of the table's rows, and what becomes of it.
+    pub(in crate::format) lines: Vec<(&'r TableRow, Fate)>,
     /// The suite's rows that no line of the table holds.
-    pub(in crate::format) added: Vec<usize>,
+    added: Vec<usize>,
 }
 
 /// What becomes of a line of the table.
@@ -58,42 +59,58 @@ impl<'r> Revision<'r> {
         let holders = suite.keep(kept);
         let mut has_line = vec![false; suite.rows.len()];
         let is_fixed = |row: &TableRow| row.has_notes || row.open_input(model).is_none();
-        for (_, holder) in table.rows.iter().zip(&holders).filter(|(row, _)| is_fixed(row)) {
-            holder.iter().for_each(|&holder| has_line[holder] = true);
-        }
-        let fate = |(row, holder): (&TableRow, Option<usize>)| match holder {
-            None if row.cells.is_empty() && row.misfits.is_empty() => Fate::Note,
-            None => Fate::Dropped,
-            Some(holder) if has_line[holder] && !is_fixed(row) => Fate::Merged(holder),
-            Some(holder) => {
-                has_line[holder] = true;
-                Fate::Kept(holder)
+        for (index, row) in table.rows.iter().enumerate() {
+            if let Some(holder) = holders[index] {
+                has_line[holder] |= is_fixed(row);
             }
-        };
-        let fates = table.rows.iter().zip(holders).map(fate).collect();
-        let added = (0..suite.rows.len()).filter(|&row| !has_line[row]).collect();
-        let mut free = table.width..;
-        let columns = table.columns.iter().filter_map(|own| own.or_else(|| free.next())).collect();
+        }
+        let mut lines = Vec::new();
+        for (index, row) in table.rows.iter().enumerate() {
+            let fate = match holders[index] {
+                None if row.cells.is_empty() && row.misfits.is_empty() => Fate::Note,
+                None => Fate::Dropped,
+                Some(holder) if has_line[holder] && !is_fixed(row) => Fate::Merged(holder),
+                Some(holder) => {
+                    has_line[holder] = true;
+                    Fate::Kept(holder)
+                }
+            };
+            lines.push((row, fate));
+        }
+        let (mut added, mut columns, mut free) = (Vec::new(), Vec::new(), table.width);
+        for (row, &has_line) in has_line.iter().enumerate() {
+            if !has_line {
+                added.push(row);
+            }
+        }
+        for column in &table.columns {
+            columns.push(column.unwrap_or(free));
+            free += usize::from(column.is_none());
+        }
         let spelling = Spelling::new(model, suite, Some(table.options.invalid_prefix));
-        Self { table, model, suite, spelling, columns, fates, added }
+        Self { table, model, suite, spelling, columns, lines, added }
     }
 
     /// Whether the table already is the suite. An expected result need not be written out.
     pub fn is_empty(&self) -> bool {
-        self.added.is_empty() && self.lines().all(|(row, fate)| !self.changes(row, fate))
+        self.added.is_empty() && self.first_change().is_none()
     }
 
-    /// The lines that are dropped, or in which a cell that had text gets another.
-    pub fn losses(&self) -> impl Iterator<Item = &'r TableRow> {
-        self.lines().filter(|&(row, fate)| self.loses(row, fate)).map(|(row, _)| row)
+    /// The first line that is dropped, or in which a cell that had text gets another.
+    #[cfg(feature = "tools")]
+    pub fn first_loss(&self) -> Option<&'r TableRow> {
+        self.lines.iter().find(|&&(row, fate)| self.loses(row, fate)).map(|line| line.0)
     }
 
-    pub(in crate::format) fn lines(&self) -> impl Iterator<Item = (&'r TableRow, Fate)> {
-        self.table.rows.iter().zip(self.fates.iter().copied())
-    }
-
-    pub(in crate::format) fn changes(&self, row: &TableRow, fate: Fate) -> bool {
-        fate != Fate::Note && (self.loses(row, fate) || row.open_input(self.model).is_some())
+    /// The first line that cannot stay as it is.
+    pub(in crate::format) fn first_change(&self) -> Option<&'r TableRow> {
+        for &(row, fate) in &self.lines {
+            if fate != Fate::Note && (self.loses(row, fate) || row.open_input(self.model).is_some())
+            {
+                return Some(row);
+            }
+        }
+        None
     }
 
     fn loses(&self, row: &TableRow, fate: Fate) -> bool {
@@ -108,31 +125,45 @@ impl<'r> Revision<'r> {
     }
 
     /// The changes to the header and the rows, each with the bytes of its line.
-    pub fn edits(&self) -> impl Iterator<Item = (Range<usize>, Edit<'_>)> {
-        let name = |&p: &usize| (self.columns[p], self.model.parameters[p].name.as_str());
-        let headings: NewCells = self.table.missing_parameters.iter().map(name).collect();
-        let rows = self.lines().filter_map(|(row, fate)| {
+    pub fn edits(&self) -> Vec<(Range<usize>, Edit<'_>)> {
+        let (mut edits, mut headings) = (Vec::new(), Vec::new());
+        for &p in &self.table.missing_parameters {
+            headings.push((self.columns[p], self.model.parameters[p].name.as_str()));
+        }
+        if !headings.is_empty() {
+            edits.push((self.table.header.clone(), Edit::Set(headings)));
+        }
+        for &(row, fate) in &self.lines {
             let edit = match fate {
-                Fate::Note => return None,
+                Fate::Note => continue,
                 Fate::Merged(_) | Fate::Dropped => Edit::Remove,
-                Fate::Kept(holder) => Edit::Set(
-                    self.cells(holder, |p| row.value(p) != Some(self.suite.rows[holder][p])),
-                ),
+                Fate::Kept(holder) => Edit::Set(self.cells(holder, Some(row))),
             };
-            Some((row.origin.clone(), edit))
-        });
-        let all = [(self.table.header.clone(), Edit::Set(headings))].into_iter().chain(rows);
-        all.filter(|(_, edit)| !matches!(edit, Edit::Set(cells) if cells.is_empty()))
+            if !matches!(&edit, Edit::Set(cells) if cells.is_empty()) {
+                edits.push((row.origin.clone(), edit));
+            }
+        }
+        edits
     }
 
     /// The lines to add at the end.
-    pub fn additions(&self) -> impl Iterator<Item = NewCells<'_>> {
-        self.added.iter().map(|&row| self.cells(row, |_| true))
+    pub fn additions(&self) -> Vec<NewCells<'_>> {
+        let mut lines = Vec::new();
+        for &row in &self.added {
+            lines.push(self.cells(row, None));
+        }
+        lines
     }
 
-    fn cells(&self, row: usize, is_wanted: impl Fn(usize) -> bool) -> NewCells<'_> {
-        let parameters = (0..self.columns.len()).filter(|&p| is_wanted(p));
-        parameters.map(|p| (self.columns[p], &**self.spelling.cell(row, p))).collect()
+    /// The cells of one of the suite's rows that the `old` line does not have already.
+    fn cells(&self, row: usize, old: Option<&TableRow>) -> NewCells<'_> {
+        let mut cells = Vec::new();
+        for (p, &value) in self.suite.rows[row].iter().enumerate() {
+            if !matches!(old, Some(old) if old.value(p) == Some(value)) {
+                cells.push((self.columns[p], &**self.spelling.cell(row, p)));
+            }
+        }
+        cells
     }
 
     /// The table's text with the changes made. `layout` says how new cells are protected, and what
@@ -149,27 +180,28 @@ impl<'r> Revision<'r> {
             Some('\t') => Layout::Tsv,
             Some(_) => Layout::Csv,
         };
-        let mut encoder = Encoder::new(layout, self.spelling.names());
+        let mut encoder = Encoder::new(layout, &self.spelling.names());
         encoder.separator = table.separator.unwrap_or(encoder.separator);
         let ending = line_ending(&text[table.header.end..]).unwrap_or("\n");
 
         let (mut revised, mut copied) = (String::new(), 0);
-        for (origin, edit) in self.edits() {
-            let Range { start, end } = origin;
+        for &(Range { start, end }, ref edit) in &self.edits() {
             revised.push_str(&text[copied..start]);
             copied = end;
             match edit {
                 Edit::Set(new) => {
-                    encoder.push_over(&mut revised, &table.written_cells(text, start..end), &new)
+                    encoder.push_over(&mut revised, &table.written_cells(text, start..end), new)
                 }
                 Edit::Remove => copied += line_ending(&text[end..]).map_or(0, str::len),
             }
             check_length(&revised)?;
         }
         revised.push_str(&text[copied..]);
-        for new in self.additions() {
-            revised.extend((!revised.ends_with(['\n', '\r'])).then_some(ending));
-            encoder.push_over(&mut revised, &vec![""; table.width], &new);
+        for new in &self.additions() {
+            if !matches!(revised.as_bytes(), [.., b'\n' | b'\r']) {
+                revised.push_str(ending);
+            }
+            encoder.push_over(&mut revised, &vec![""; table.width], new);
             revised.push_str(ending);
             check_length(&revised)?;
         }
@@ -179,31 +211,49 @@ impl<'r> Revision<'r> {
     /// Fails unless `revised` has the suite's inputs and the table's notes. An odd quote in one line
     /// can pair with a quote in a new one, and swallow the lines between.
     pub fn check(&self, revised: &str) -> Result<(), Error> {
-        let has_notes = |row: &TableRow| row.has_notes || row.has_surplus;
-        let kept = self.lines().filter_map(|(row, fate)| match fate {
-            Fate::Note => Some((None, has_notes(row))),
-            Fate::Kept(holder) => Some((Some(holder), has_notes(row))),
-            Fate::Merged(_) | Fate::Dropped => None,
-        });
-        let expected: Vec<_> = kept.chain(self.added.iter().map(|&r| (Some(r), false))).collect();
-        let is_same = |(row, &(holder, had_notes)): (&TableRow, &(Option<usize>, bool))| {
-            let is_input = |&p: &usize| !self.model.parameters[p].is_result;
-            let value = |p: usize| holder.map(|holder| self.suite.rows[holder][p]);
-            has_notes(row) == had_notes
-                && (0..self.columns.len()).filter(is_input).all(|p| row.value(p) == value(p))
-        };
-        let rows = read_rows(revised, self.model, &self.table.options).map(|table| table.rows);
-        if rows.is_ok_and(|r| r.len() == expected.len() && r.iter().zip(&expected).all(is_same)) {
+        if let Ok(table) = read_rows(revised, self.model, &self.table.options)
+            && self.leads_to(&table.rows)
+        {
             return Ok(());
         }
         let message = "the rows would not read back as they were written; look for a quote that \
                        is never closed, or two values with one name";
         Err(Diagnostic::new(Kind::Rows, message).into())
     }
+
+    fn leads_to(&self, rows: &[TableRow]) -> bool {
+        let has_notes = |row: &TableRow| row.has_notes || row.has_surplus;
+        let mut rows = rows.iter();
+        let mut is_next = |holder: Option<&Row>, had_notes: bool| {
+            let Some(row) = rows.next() else { return false };
+            let mut is_same = has_notes(row) == had_notes;
+            for (p, parameter) in self.model.parameters.iter().enumerate() {
+                is_same &= parameter.is_result || row.value(p) == holder.map(|holder| holder[p]);
+            }
+            is_same
+        };
+        let mut are_same = true;
+        for &(row, fate) in &self.lines {
+            are_same &= match fate {
+                Fate::Note => is_next(None, has_notes(row)),
+                Fate::Kept(holder) => is_next(Some(&self.suite.rows[holder]), has_notes(row)),
+                Fate::Merged(_) | Fate::Dropped => true,
+            };
+        }
+        for &row in &self.added {
+            are_same &= is_next(Some(&self.suite.rows[row]), false);
+        }
+        are_same && rows.next().is_none()
+    }
 }
 
 fn line_ending(text: &str) -> Option<&'static str> {
-    ["\r\n", "\n", "\r"].into_iter().find(|ending| text.starts_with(ending))
+    match text.as_bytes() {
+        [b'\r', b'\n', ..] => Some("\r\n"),
+        [b'\r', ..] => Some("\r"),
+        [b'\n', ..] => Some("\n"),
+        _ => None,
+    }
 }
 
 fn check_length(text: &str) -> Result<(), Diagnostic> {
@@ -218,48 +268,57 @@ fn check_length(text: &str) -> Result<(), Diagnostic> {
 impl fmt::Display for Revision<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let model = self.model;
-        let whole = |row: usize| -> Vec<_> { (0..).zip(self.suite.rows[row].clone()).collect() };
-        let column = |&p: &usize| format!("added the column `{}`", model.parameters[p].name);
-        list(f, "columns added", &mut self.table.missing_parameters.iter().map(column))?;
-        let mut changed = self.lines().filter_map(|(row, fate)| {
-            let line = row.line;
-            match fate {
-                Fate::Dropped if row.cells.is_empty() => {
-                    Some(format!("dropped line {line}: {}", row.misfits[0]))
-                }
-                Fate::Dropped => {
-                    Some(format!("dropped line {line}: {}", model.describe(&row.cells)))
-                }
-                Fate::Merged(_) => {
-                    Some(format!("dropped line {line}, which another line now holds"))
-                }
-                Fate::Kept(holder) => {
-                    let is_new = |&(p, v): &(usize, usize)| {
-                        self.table.columns[p].is_some()
-                            && row.value(p).map_or(!model.parameters[p].is_result, |old| old != v)
-                    };
-                    let new: Vec<_> = whole(holder).into_iter().filter(is_new).collect();
-                    (!new.is_empty())
-                        .then(|| format!("changed line {line}: {}", model.describe(&new)))
-                }
-                Fate::Note => None,
+        for &p in &self.table.missing_parameters {
+            writeln!(f, "  added the column `{}`", model.parameters[p].name)?;
+        }
+        let mut changed = 0;
+        for &(row, fate) in &self.lines {
+            let Some(change) = self.describe(row, fate) else { continue };
+            changed += 1;
+            if changed <= MOST_LISTED {
+                writeln!(f, "  {change}")?;
             }
-        });
-        list(f, "lines changed or dropped", &mut changed)?;
-        let mut added =
-            self.added.iter().map(|&row| format!("added {}", model.describe(&whole(row))));
-        list(f, "rows added", &mut added)
+        }
+        if changed > MOST_LISTED {
+            writeln!(f, "  more lines changed or dropped: {}", changed - MOST_LISTED)?;
+        }
+        for &row in &self.added[..self.added.len().min(MOST_LISTED)] {
+            writeln!(f, "  added {}", model.describe(&cells_of(&self.suite.rows[row])))?;
+        }
+        if self.added.len() > MOST_LISTED {
+            writeln!(f, "  more rows added: {}", self.added.len() - MOST_LISTED)?;
+        }
+        Ok(())
     }
 }
 
-fn list(
-    f: &mut fmt::Formatter<'_>,
-    what: &str,
-    entries: &mut dyn Iterator<Item = String>,
-) -> fmt::Result {
-    entries.take(MOST_LISTED).try_for_each(|entry| writeln!(f, "  {entry}"))?;
-    match entries.count() {
-        0 => Ok(()),
-        rest => writeln!(f, "  more {what}: {rest}"),
+impl Revision<'_> {
+    /// What becomes of a line, unless it only gains new columns or expected results.
+    fn describe(&self, row: &TableRow, fate: Fate) -> Option<String> {
+        let (model, line) = (self.model, row.line);
+        Some(match fate {
+            Fate::Note => return None,
+            Fate::Dropped if row.cells.is_empty() => {
+                format!("dropped line {line}: {}", row.misfits[0])
+            }
+            Fate::Dropped => format!("dropped line {line}: {}", model.describe(&row.cells)),
+            Fate::Merged(_) => format!("dropped line {line}, which another line now holds"),
+            Fate::Kept(holder) => {
+                let mut new = Vec::new();
+                for (p, &value) in self.suite.rows[holder].iter().enumerate() {
+                    let is_new = match row.value(p) {
+                        Some(old) => old != value,
+                        None => self.table.columns[p].is_some() && !model.parameters[p].is_result,
+                    };
+                    if is_new {
+                        new.push((p, value));
+                    }
+                }
+                if new.is_empty() {
+                    return None;
+                }
+                format!("changed line {line}: {}", model.describe(&new))
+            }
+        })
     }
 }

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::results::Results;
 use crate::format::ReadOptions;
 use crate::format::number::Number;
+use crate::format::text::names_of;
 use crate::{Model, Suite};
 
 /// The cell of an expected result that the constraints leave open, as in PICT.
@@ -29,11 +30,16 @@ pub enum Layout {
 /// A suite under a header, as text that [`read_rows`](crate::format::read_rows) reads back.
 pub fn write_rows(model: &Model, suite: &Suite, layout: Layout) -> String {
     let spelling = Spelling::new(model, suite, Some(ReadOptions::default().invalid_prefix));
-    write_table(&spelling.lines().collect::<Vec<_>>(), layout)
+    let (encoder, mut text) = (Encoder::new(layout, &spelling.names()), String::new());
+    for line in 0..=suite.rows.len() {
+        encoder.push_line(&mut text, &spelling.line(line));
+    }
+    text
 }
 
 /// The cells of a suite, header first. Aliases take turns, an invalid value starts with
 /// `invalid_prefix`, and a result that the constraints leave open is `?`.
+#[cfg(feature = "tools")]
 pub fn spell_rows<'m>(
     model: &'m Model,
     suite: &Suite,
@@ -47,7 +53,7 @@ pub fn spell_rows<'m>(
 
 /// Any cells as lines of text.
 pub fn write_table<S: AsRef<str>>(table: &[Vec<S>], layout: Layout) -> String {
-    let encoder = Encoder::new(layout, table.iter().flatten().map(AsRef::as_ref));
+    let encoder = Encoder::new(layout, &Vec::from_iter(table.iter().flatten().map(AsRef::as_ref)));
     let mut text = String::new();
     for row in table {
         encoder.push_line(&mut text, &row.iter().map(AsRef::as_ref).collect::<Vec<_>>());
@@ -55,7 +61,7 @@ pub fn write_table<S: AsRef<str>>(table: &[Vec<S>], layout: Layout) -> String {
     text
 }
 
-/// The cells of [`spell_rows`], with each name stored once however many rows hold it.
+/// The cells of `spell_rows`, with each name stored once however many rows hold it.
 #[doc(hidden)]
 pub struct Spelling<'m> {
     model: &'m Model,
@@ -67,7 +73,7 @@ pub struct Spelling<'m> {
 }
 
 impl<'m> Spelling<'m> {
-    /// The arguments are those of [`spell_rows`].
+    /// The arguments are those of `spell_rows`.
     pub fn new(model: &'m Model, suite: &Suite, invalid_prefix: Option<char>) -> Self {
         let (mut names, mut first_name, mut has_aliases) = (Vec::new(), Vec::new(), false);
         for parameter in &model.parameters {
@@ -76,7 +82,7 @@ impl<'m> Spelling<'m> {
                 firsts.push(names.len());
                 has_aliases |= !value.aliases.is_empty();
                 let mark = invalid_prefix.filter(|_| value.is_invalid);
-                for name in [&value.name].into_iter().chain(&value.aliases) {
+                for &name in &names_of(value) {
                     names.push(mark.map_or(name.into(), |mark| format!("{mark}{name}").into()));
                 }
             }
@@ -93,17 +99,27 @@ impl<'m> Spelling<'m> {
     }
 
     /// The header, and then each row.
+    #[cfg(feature = "tools")]
     pub fn lines(&self) -> impl Iterator<Item = Vec<&str>> {
-        let parameters = &self.model.parameters;
-        let header = parameters.iter().map(|parameter| parameter.name.as_str()).collect();
-        let cells = |row| (0..parameters.len()).map(|p| &**self.cell(row, p)).collect();
-        [header].into_iter().chain((0..self.rows.len()).map(cells))
+        (0..=self.rows.len()).map(|line| self.line(line))
+    }
+
+    /// The header for 0, and the first row for 1.
+    pub(crate) fn line(&self, line: usize) -> Vec<&str> {
+        let mut cells = Vec::new();
+        for (p, parameter) in self.model.parameters.iter().enumerate() {
+            cells.push(if line == 0 { parameter.name.as_str() } else { self.cell(line - 1, p) });
+        }
+        cells
     }
 
     /// Every name that a line can hold.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        let headings = self.model.parameters.iter().map(|parameter| parameter.name.as_str());
-        headings.chain(self.names.iter().map(|name| &**name))
+    pub fn names(&self) -> Vec<&str> {
+        let mut names = self.line(0);
+        for name in &self.names {
+            names.push(name);
+        }
+        names
     }
 
     /// The first row in which the constraints leave a result open.
@@ -128,7 +144,7 @@ pub struct Encoder {
 
 impl Encoder {
     /// An encoder for any of these cells.
-    pub fn new<'c>(layout: Layout, cells: impl Iterator<Item = &'c str>) -> Self {
+    pub fn new(layout: Layout, cells: &[&str]) -> Self {
         let (separator, special): (char, &[char]) = match layout {
             Layout::Plain => ('\t', &['\t', '\n', '\r']),
             Layout::Tsv => ('\t', &['\t', '\n', '\r', '"']),
@@ -139,14 +155,19 @@ impl Encoder {
             return Self { separator, special, guard: String::new() };
         }
         // One apostrophe, or enough that no guarded cell looks like a cell that has its own.
-        let own = cells.map(|cell| cell.len() - unguarded(cell).len());
-        Self { separator, special, guard: "'".repeat(own.max().unwrap_or(0) + 1) }
+        let mut most = 0;
+        for cell in cells {
+            most = most.max(cell.len() - unguarded(cell).len());
+        }
+        Self { separator, special, guard: "'".repeat(most + 1) }
     }
 
     /// Appends the cells and a line break.
     pub fn push_line(&self, text: &mut String, cells: &[&str]) {
         for (column, cell) in cells.iter().enumerate() {
-            text.extend((column > 0).then_some(self.separator));
+            if column > 0 {
+                text.push(self.separator);
+            }
             self.push(text, cell);
         }
         text.push('\n');
@@ -154,14 +175,23 @@ impl Encoder {
 
     /// Appends the cells of an old line exactly as they were written, but for the `new` ones.
     pub(super) fn push_over(&self, text: &mut String, old: &[&str], new: &[(usize, &str)]) {
-        let width = new.iter().map(|cell| cell.0 + 1).fold(old.len(), usize::max);
-        let mut replacements = vec![None; width];
-        new.iter().for_each(|&(column, cell)| replacements[column] = Some(cell));
-        for (column, replacement) in replacements.into_iter().enumerate() {
-            text.extend((column > 0).then_some(self.separator));
-            match replacement {
-                Some(cell) => self.push(text, cell),
-                None => text.extend(old.get(column).copied()),
+        let mut width = old.len();
+        for &(column, _) in new {
+            width = width.max(column + 1);
+        }
+        // For each column, its place in `new`, or a place past the end.
+        let mut places = vec![new.len(); width];
+        for place in 0..new.len() {
+            places[new[place].0] = place;
+        }
+        for (column, &place) in places.iter().enumerate() {
+            if column > 0 {
+                text.push(self.separator);
+            }
+            if place < new.len() {
+                self.push(text, new[place].1);
+            } else if column < old.len() {
+                text.push_str(old[column]);
             }
         }
     }
@@ -170,9 +200,10 @@ impl Encoder {
         let guard = if !self.guard.is_empty() && is_formula(cell) { &self.guard } else { "" };
         // At the very start, a bare U+FEFF would be taken for a byte-order mark.
         if cell.contains(self.special) || text.is_empty() && cell.starts_with('\u{feff}') {
-            text.extend(["\"", guard, &cell.replace('"', "\"\""), "\""]);
+            *text += &format!("\"{guard}{}\"", cell.replace('"', "\"\""));
         } else {
-            text.extend([guard, cell]);
+            *text += guard;
+            *text += cell;
         }
     }
 }

@@ -91,25 +91,29 @@ pub(in crate::format) fn misordered<'k>(
     left: &'k [Key],
     right: &'k [Key],
 ) -> Option<(&'k str, &'k str)> {
-    let numerals = |keys: &'k [Key]| -> Vec<(&'k str, Number)> {
-        let numeral = |key: &'k Key| match key {
-            Key::Text(text) => Some((text.as_str(), Number::parse(text)?)),
-            Key::Number(_) => None,
-        };
-        keys.iter().filter_map(numeral).collect()
-    };
-    let sides = [numerals(left), numerals(right)];
-    let mut all: Vec<_> =
-        (0..2).flat_map(|side| sides[side].iter().map(move |n| (n, side))).collect();
-    sort::by(&mut all, &|a, b| a.0.0.cmp(b.0.0));
-    // Going up through the texts, the greatest number so far on each side.
-    let mut greatest: [Option<&(&str, Number)>; 2] = [None; 2];
-    for (numeral, side) in all {
-        let is_above = |earlier: &&(&str, Number)| earlier.1.compare(&numeral.1).is_gt();
-        if let Some(earlier) = greatest[1 - side].filter(is_above) {
-            return Some((earlier.0, numeral.0));
+    let mut all = Vec::new();
+    for (side, keys) in [left, right].iter().enumerate() {
+        for key in *keys {
+            if let Key::Text(text) = key
+                && let Some(number) = Number::parse(text)
+            {
+                all.push((text.as_str(), number, side));
+            }
         }
-        greatest[side] = greatest[side].filter(is_above).or(Some(numeral));
+    }
+    sort::by(&mut all, &|a, b| a.0.cmp(b.0));
+    // Going up through the texts, the greatest number so far on each side.
+    let mut greatest: [Option<(&str, Number)>; 2] = [None; 2];
+    for &(text, number, side) in &all {
+        match greatest[1 - side] {
+            Some((earlier, other)) if other.compare(&number).is_gt() => {
+                return Some((earlier, text));
+            }
+            _ => {}
+        }
+        if !matches!(greatest[side], Some((_, own)) if own.compare(&number).is_gt()) {
+            greatest[side] = Some((text, number));
+        }
     }
     None
 }

@@ -59,21 +59,24 @@ impl Domain {
     /// stays text, and so does `nan`. With `is_text` every value does.
     pub fn new(parameter: &Parameter, is_text: bool, mut case: Case) -> Self {
         let values = &parameter.values;
-        let booleans =
-            values.iter().map(|value| &*value.name).filter(|name| boolean(name).is_some());
-        if case == Case::OutsideBooleans && differ_only_in_case(booleans) {
+        let (mut booleans, mut is_numeric) = (Vec::new(), !is_text);
+        for Value { name, is_invalid, .. } in values {
+            if boolean(name).is_some() {
+                booleans.push(name.as_str());
+            }
+            is_numeric &=
+                *is_invalid || Number::parse(name).is_some() || name.eq_ignore_ascii_case("nan");
+        }
+        if case == Case::OutsideBooleans && differ_only_in_case(&booleans) {
             case = Case::Everywhere;
         }
-        let is_number = |value: &Value| {
-            Number::parse(&value.name).is_some() || value.name.eq_ignore_ascii_case("nan")
-        };
-        let is_numeric =
-            !is_text && values.iter().all(|value| value.is_invalid || is_number(value));
-        let key = |value: &Value| match Number::parse(&value.name) {
-            Some(number) if is_numeric => Key::Number(number),
-            _ => Key::Text(case.fold(&value.name)),
-        };
-        let keys: Vec<Key> = values.iter().map(key).collect();
+        let mut keys = Vec::new();
+        for value in values {
+            keys.push(match Number::parse(&value.name) {
+                Some(number) if is_numeric => Key::Number(number),
+                _ => Key::Text(case.fold(&value.name)),
+            });
+        }
         let mut sorted: Vec<usize> = (0..keys.len()).collect();
         sort::by(&mut sorted, &|&a, &b| keys[a].compare(&keys[b]));
         Self { keys, sorted, case }
@@ -104,8 +107,12 @@ impl Domain {
 
     /// The values as integers, if they all are.
     pub fn integers(&self) -> Option<Vec<i128>> {
-        let integer = |key: &Key| if let Key::Number(n) = key { n.integer } else { None };
-        self.keys.iter().map(integer).collect()
+        let mut integers = Vec::new();
+        for key in &self.keys {
+            let Key::Number(number) = key else { return None };
+            integers.push(number.integer?);
+        }
+        Some(integers)
     }
 
     /// The values `v` for which `v comparison key` holds. For `<>` it gives those of `=`, as they are
@@ -125,9 +132,8 @@ impl Domain {
 }
 
 pub(super) fn boolean(text: &str) -> Option<bool> {
-    [false, true]
-        .into_iter()
-        .find(|truth| text.eq_ignore_ascii_case(if *truth { "true" } else { "false" }))
+    let is_true = text.eq_ignore_ascii_case("true");
+    (is_true || text.eq_ignore_ascii_case("false")).then_some(is_true)
 }
 
 /// The parameter has one of the values, which may come in any order and more than once.

@@ -8,7 +8,7 @@ use super::lexer::Symbol;
 use super::{Dialect, Parsed, Parser};
 use crate::format::number::Number;
 use crate::format::text::{Piece, quote};
-use crate::{Comparison, Condition, Diagnostic, Kind, Parameter, Term, UnknownName};
+use crate::{Comparison, Condition, Diagnostic, Kind, Parameter, Term, UnknownName, Value};
 
 /// A model file has no integer types, so its arithmetic is as wide as a [`Term`] allows.
 pub(in crate::format) const ANY_INTEGER: RangeInclusive<i128> = i128::MIN..=i128::MAX;
@@ -52,9 +52,10 @@ impl<'t> Parser<'_, 't> {
             Meaning::Condition(condition) => return Ok(condition),
             Meaning::Parameter(parameter) if is_acts => {
                 let values = &self.reader.model.parameters[parameter].values;
-                let truths = values.iter().map(|value| boolean(&value.name));
-                if let Some(truths) = truths.collect::<Option<Vec<_>>>() {
-                    return Ok(Condition::matching(parameter, truths));
+                if values.iter().all(|value| boolean(&value.name).is_some()) {
+                    return Ok(those(parameter, values, &|value| {
+                        boolean(&value.name) == Some(true)
+                    }));
                 }
             }
             Meaning::Literal(literal) if is_acts => match boolean(&literal.text) {
@@ -316,13 +317,24 @@ impl<'t> Parser<'_, 't> {
         for index in only.map_or(0..self.domains.len(), |index| index..index + 1) {
             self.reader.spend(self.reader.model.parameters[index].values.len() * 8, origin)?;
             let parameter = &self.reader.model.parameters[index];
-            let invalid = || parameter.values.iter().map(|value| value.is_invalid);
-            if (only.is_some() || !parameter.is_result) && invalid().any(|is_invalid| is_invalid) {
-                parts.push(Condition::matching(index, invalid()));
+            let has_invalid = parameter.values.iter().any(|value| value.is_invalid);
+            if (only.is_some() || !parameter.is_result) && has_invalid {
+                parts.push(those(index, &parameter.values, &|value| value.is_invalid));
             }
         }
         Ok(Condition::Any(parts))
     }
+}
+
+/// The parameter has one of those of its values that are accepted.
+fn those(parameter: usize, all: &[Value], is_accepted: &dyn Fn(&Value) -> bool) -> Condition {
+    let mut values = Vec::new();
+    for (index, value) in all.iter().enumerate() {
+        if is_accepted(value) {
+            values.push(index);
+        }
+    }
+    Condition::In { parameter, values }
 }
 
 fn is_equality(comparison: Comparison) -> bool {
