@@ -21,15 +21,17 @@ fn believes(beliefs: &str, check: usize, truth: bool) -> bool {
     beliefs.as_bytes()[1 + 2 * check + usize::from(truth)] == b'1'
 }
 
-/// Whether a test's result is against the belief. That is a panic, unless a panic would pass the
-/// row. The lines of `about` are `rule`, `guard` or `cell`, its text, the comparison, and each key in
-/// it or `key = value`.
+/// Whether the result of any check's test is against its belief. That is a panic, unless a panic
+/// would pass the row.
+///
+/// `about` has a paragraph for each check. Its lines are `rule`, `guard` or `cell`, its text,
+/// the comparison, and each key in it or `key = value`.
 #[track_caller]
-pub fn fails(beliefs: &str, check: usize, result: Option<bool>, about: &str) -> bool {
-    if !result.is_some_and(|result| believes(beliefs, check, !result)) {
-        return false;
-    }
-    let message = explain(beliefs, about);
+pub fn fails(beliefs: &str, results: &[Option<bool>], about: &str) -> bool {
+    let is_wrong =
+        |check: &usize| results[*check].is_some_and(|own| believes(beliefs, *check, !own));
+    let Some(check) = (0..results.len()).find(is_wrong) else { return false };
+    let message = explain(beliefs, about.split("\n\n").nth(check).unwrap_or_default());
     assert!(beliefs.starts_with('1'), "{message}");
     eprintln!("{message}");
     true

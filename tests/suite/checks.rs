@@ -159,6 +159,7 @@ fn a_misread_rule_fails_and_names_the_value() {
         #[derive(Default)] struct Config { n: u32 }
         enum Protocol { TCP, UDP }
         const USUAL: Protocol = Protocol::TCP;
+        const PAIR: (u8, u8) = (0, 0);
         type Byte = u8;
         type Small = i8;
         type Real = f32;
@@ -185,6 +186,7 @@ fn a_misread_rule_fails_and_names_the_value() {
         #[pairwise(config.n = [ZERO, 0], constraint = on => config.n != 0)] fn dotted(config: Config, on: bool) {}
         #[pairwise(n = [ZERO, 0], m in [1], constraint = on => n != 0)] fn iterated(n: u32, m: u8, on: bool) {}
         #[pairwise(p = [USUAL, Protocol::TCP])] fn capitals(p: Protocol, a: bool, b: bool) { if let Protocol::TCP = p { return; } }
+        #[pairwise(t = [PAIR, (1, 1), (5, 5)], constraint = on => matches!(t, (n, _) if !(n > 1)))] fn tuple(t: (u8, u8), on: bool) {}
         #[pairwise(n = [ZERO, 1])] fn guard(n: u32, a: bool, b: bool) { if n == 0 { return; } }
     "#;
     let run = Scratch::new("misread", source).run("cargo test");
@@ -211,6 +213,7 @@ fn a_misread_rule_fails_and_names_the_value() {
         ("dotted::config_n_zero", "rule `on => config.n != 0` for config.n = ZERO,"),
         ("iterated::rows", "rule `on => n != 0` for n = ZERO,"),
         ("capitals::p_usual", "guard `matches!(p, Protocol::TCP)` for p = USUAL,"),
+        ("tuple::t_pair", "for t = PAIR,"),
         ("guard::n_zero", "`early_return(..)`"),
     ] {
         let mut failures = run.text.split("\n---- ").filter(|part| part.starts_with(test));

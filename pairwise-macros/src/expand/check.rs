@@ -3,7 +3,7 @@
 
 use pairwise_core::{Condition, Model, Outcome};
 use proc_macro2::{Group, Ident, Literal, Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote};
 
 use crate::function::{is_lint_level, is_named};
 use crate::lower::{self, Check, Purpose};
@@ -79,18 +79,10 @@ impl<'a> Checker<'a> {
         let failure = output.as_ref().map(|_| quote!(__check::ExitCode::FAILURE));
         let call =
             if output.is_some() { quote!(__check::Termination::report(#call)) } else { call };
-        let [rules, guards] = [false, true].map(|is_guard| {
-            let checks = self
-                .checks
-                .iter()
-                .enumerate()
-                .filter(|(_, own)| (own.purpose == Purpose::Guard) == is_guard);
-            checks
-                .map(|(index, check)| self.statement(index, check, &failure))
-                .collect::<TokenStream>()
-        });
-        let imports = unlinted(spec.body.imports.clone());
-        let guards = (!guards.is_empty()).then(|| quote!({ #imports #guards }));
+        // One call and one string are quicker to compile than one for each check.
+        let tests = self.checks.iter().enumerate().map(|(index, check)| self.test(index, check));
+        let about: Vec<String> = self.checks.iter().map(|check| self.about(check)).collect();
+        let about = about.join("\n\n");
         let levels = lint_levels(&function.attributes);
         let tracks_caller = function.attributes.iter().filter(|own| is_named(own, "track_caller"));
         quote! {
@@ -98,29 +90,37 @@ impl<'a> Checker<'a> {
             #levels #(#tracks_caller)*
             #asyncness fn #name #generics(__beliefs: &str, #(#arguments)*) #output #where_clause {
                 use #support::check as __check;
-                #rules #guards #call
+                if __check::fails(__beliefs, &[#(#tests),*], #about) {
+                    return #failure;
+                }
+                #call
             }
         }
     }
 
-    fn statement(&self, index: usize, check: &Check, failure: &Option<TokenStream>) -> TokenStream {
-        let Check { test, parameters, cell, comparison, rule, purpose, span, .. } = check;
-        let keys = parameters.iter().map(|&own| self.spec.parameters[own].name());
-        let keys = keys.map(|key| cell.clone().unwrap_or(key));
-        // One string is quicker to compile than several arguments.
-        let kind = match purpose {
+    fn test(&self, index: usize, check: &Check) -> TokenStream {
+        let (mut test, imports) = (check.test.clone(), &self.spec.body.imports);
+        if check.purpose == Purpose::Guard && !imports.is_empty() {
+            let imports = unlinted(imports.clone());
+            test = quote!({ #imports #test });
+        }
+        if check.runs_code {
+            let has_belief = quote!(__check::has_belief(__beliefs, #index));
+            test = quote!(if #has_belief { #test } else { __check::UNKNOWN });
+        }
+        test
+    }
+
+    /// The lines that a failure makes its message from.
+    fn about(&self, check: &Check) -> String {
+        let kind = match check.purpose {
             Purpose::Guard => "guard",
             Purpose::Cell => "cell",
             _ => "rule",
         };
-        let about = [kind, rule, comparison].map(str::to_owned).into_iter().chain(keys);
-        let about = about.collect::<Vec<_>>().join("\n");
-        let span = span.resolved_at(Span::call_site());
-        quote_spanned! {span=>
-            if __check::has_belief(__beliefs, #index) && __check::fails(__beliefs, #index, #test, #about) {
-                return #failure;
-            }
-        }
+        let keys = check.parameters.iter().map(|&own| self.spec.parameters[own].name());
+        let keys: Vec<String> = keys.map(|key| check.cell.clone().unwrap_or(key)).collect();
+        format!("{kind}\n{}\n{}\n{}", check.rule, check.comparison, keys.join("\n"))
     }
 }
 

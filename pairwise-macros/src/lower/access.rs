@@ -16,7 +16,7 @@ use crate::trees;
 pub struct Access {
     /// A reference to the value, or the name of a type parameter.
     pub value: TokenStream,
-    /// The argument that it is, or that a pattern takes it from, if that gets a listed value as it is.
+    /// The argument that it is or is a field of, if that is given a listed value as it stands.
     pub argument: Option<Ident>,
     pub is_type: bool,
     /// Whether the type is the same in every row, so that each listed value is one of it.
@@ -124,9 +124,11 @@ impl Access {
     }
 
     /// A test that uses [`value`](Self::value), inside whatever binds that.
-    pub fn within(&self, test: TokenStream) -> TokenStream {
-        let enclose = |test, (holder, pattern): &(TokenStream, TokenStream)| quote!(match #holder { #pattern => #test, _ => __check::UNKNOWN });
-        self.path.iter().rev().fold(test, enclose)
+    pub fn within(&self, mut test: TokenStream) -> TokenStream {
+        for (holder, pattern) in self.path.iter().rev() {
+            test = quote!(match #holder { #pattern => #test, _ => __check::UNKNOWN });
+        }
+        test
     }
 
     /// A reference to what is behind the references of the type, given one to a value of the type.
@@ -144,7 +146,8 @@ impl Access {
     /// The same test, which is not evaluated unless the type has `==`.
     pub fn if_comparable(&self, test: &TokenStream) -> TokenStream {
         let value = &self.value;
-        quote!(if __check::Operands(#value, #value).have_equality() { #test } else { __check::UNKNOWN })
+        let has_equality = quote!(__check::Operands(#value, #value).have_equality());
+        quote!(if #has_equality { #test } else { __check::UNKNOWN })
     }
 }
 

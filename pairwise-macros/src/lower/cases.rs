@@ -70,7 +70,7 @@ pub struct Table<'a> {
 }
 
 impl Table<'_> {
-    /// The number over `parameters`, with the others as they are in the row. `None` if it is unknown.
+    /// The number over `parameters`, with the others as they are in the row. `None` if unknown.
     pub fn number(&mut self, parameters: &[usize]) -> Option<Number> {
         match *parameters {
             [] => (self.value)(&self.row)

@@ -4,15 +4,17 @@
 use std::ops::Range;
 
 use pairwise_core::{Comparison, Condition};
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::access::{self, Access};
 use super::condition::Lowerer;
 use super::naming::{Named, Naming};
+use super::paths::in_scope_or;
 use super::reader::Purpose;
 use super::variable::{Entry, Variable, is_exact_in_any_type};
-use crate::syntax::{Expr, Literal, Node, Path, Phrase, Source};
+use crate::function::argument_name;
+use crate::syntax::{Expr, Literal, Node, Path, Phrase, Token};
 use crate::trees;
 
 #[derive(Clone)]
@@ -29,12 +31,13 @@ pub struct Check {
     pub comparison: String,
     pub rule: String,
     pub purpose: Purpose,
-    pub span: Span,
+    /// Whether the test calls the user's code, and so should run only where something is believed.
+    pub runs_code: bool,
 }
 
 impl Check {
-    /// The same check of each constant in a variable's list, for every row to make. A constant's own
-    /// rows may all be ignored, and by a misreading.
+    /// The same check of each constant in a variable's list, for every row to make. A constant's
+    /// own rows may all be ignored, and by a misreading.
     fn for_each_constant(&self, variable: &Variable) -> Vec<Self> {
         let access = variable.access.as_ref().filter(|access| access.is_concrete);
         let Some(argument) = access.and_then(|access| access.argument.as_ref()) else {
@@ -65,16 +68,15 @@ impl<'s> Lowerer<'_, 's> {
     /// Adds a check of the comparison that is being lowered.
     pub fn check(&mut self, variables: &[&Variable], test: TokenStream, beliefs: [Condition; 2]) {
         let accesses = variables.iter().filter_map(|variable| variable.access.as_ref());
-        let at = &self.comparison;
         let check = Check {
             test: accesses.fold(test, |test, access| access.within(test)),
             beliefs,
             parameters: variables.iter().map(|variable| variable.parameter).collect(),
             cell: None,
-            comparison: self.source.excerpt(at),
+            comparison: self.source.excerpt(&self.comparison),
             rule: self.source.whole(),
             purpose: self.purpose,
-            span: self.source.tokens[at.start].span,
+            runs_code: false,
         };
         if let (Purpose::Ignore, [variable]) = (self.purpose, variables) {
             self.checks.extend(check.for_each_constant(variable));
@@ -137,7 +139,9 @@ impl<'s> Lowerer<'_, 's> {
         let test = if runs_code { access.if_comparable(&test) } else { test };
         // A call is not made again in the test that has just made it, and a label is its own value.
         let skips_own = named.by == Naming::Label || runs_code && is_as_listed;
+        let first = self.checks.len();
         self.check_equal(variable, test, &named.entries, !skips_own);
+        self.checks[first..].iter_mut().for_each(|check| check.runs_code = runs_code);
     }
 
     /// Checks that a test is false of the values that have none of `entries`, and perhaps that it
@@ -244,65 +248,14 @@ impl<'s> Lowerer<'_, 's> {
         }
     }
 
-    /// The code of a listed value with its paths as the rule means them, and whether that is surely
-    /// the listed value.
-    pub fn as_written(&self, entry: &Entry, listed: &Expr, written: &Expr) -> (TokenStream, bool) {
-        let (mut edits, mut is_as_listed) = (Vec::new(), true);
-        let mut pending = vec![(listed, written)];
-        while let Some((listed, written)) = pending.pop() {
-            match (listed.path(), written.path()) {
-                (Some(own), Some(path)) if own.agrees(path) && !own.is_empty() => {
-                    let code = self.path(&entry.cell.phrase.source, own, path);
-                    let may_be_own =
-                        path.len() < own.len() && path.is_constant() && !self.is_guard();
-                    let code = match written.node {
-                        Node::Path(_) if may_be_own && !path.concat().contains('<') => {
-                            in_scope_or(&self.source.code(&path.at, &[]), code)
-                        }
-                        _ => code,
-                    };
-                    is_as_listed &= path.len() == own.len() || path.is_variant();
-                    edits.push((own.at.clone(), code));
-                }
-                // Equal literals may differ in shape, as `1 << 4` and `16` do.
-                _ if listed.literal().is_some() => continue,
-                _ => {}
-            }
-            pending.extend(listed.children().into_iter().zip(written.children()));
-        }
-        (entry.code(&edits), is_as_listed)
-    }
-
-    /// A path of the rule that agrees with a listed one, and gets from it any start that it lacks.
-    /// It keeps the rule's own tokens, so that rustc resolves them and an editor renames them.
-    pub fn path(&self, listed_source: &Source, listed: &Path, written: &Path) -> TokenStream {
-        let own = self.source.code(&written.at, &[]);
-        let is_generic = |path: &Path| path.iter().any(|segment| segment.contains('<'));
-        let is_absolute = self.source.tokens[written.at.start].text == "::";
-        if is_generic(written) && written.len() <= listed.len() {
-            // A rule may leave out the `::` of a turbofish.
-            return listed_source.code(&listed.at, &[]);
-        }
-        if self.is_guard() || is_absolute || written.len() > listed.len() {
-            return own;
-        }
-        let Range { start, end } = listed.at;
-        let tail = end.saturating_sub(written.at.len()).max(start)..end;
-        let texts = |source: &'_ Source, at: &Range<usize>| source.spelling(at);
-        match texts(listed_source, &tail) == texts(self.source, &written.at) {
-            true => listed_source.code(&listed.at, &[(tail, own)]),
-            false => listed_source.code(&listed.at, &[]),
-        }
-    }
-
     /// Whether a listed value can be evaluated away from its test, where the arguments are not.
     fn can_repeat(&self, entry: &Entry, listed: &Expr) -> bool {
         let tokens = &entry.cell.phrase.source.tokens[listed.at.clone()];
         let is_argument = |name: &str| {
             let mut arguments = self.variables.spec.function.arguments();
-            arguments.any(|argument| crate::function::argument_name(argument) == name)
+            arguments.any(|argument| argument_name(argument) == name)
         };
-        let is_local = |(index, token): (usize, &crate::syntax::Token)| {
+        let is_local = |(index, token): (usize, &Token)| {
             let is_root = index == 0 || !matches!(&*tokens[index - 1].text, "." | "::");
             let is_variable =
                 !tokens.get(index + 1).is_some_and(|next| matches!(&*next.text, "(" | "::" | ":"));
@@ -320,26 +273,6 @@ impl<'s> Lowerer<'_, 's> {
 pub fn is_exact_in(variable: &Variable, expr: &Expr) -> bool {
     is_exact_in_any_type(expr)
         || variable.primitive.is_some() && expr.evaluate(variable.primitive).is_ok()
-}
-
-/// The constant at `path` if the module has one of the same type as `fallback`, or else `fallback`.
-/// A glob import hides an item of the block around it, and that item stands in for a missing name.
-fn in_scope_or(path: &TokenStream, fallback: TokenStream) -> TokenStream {
-    let names = path.clone().into_iter().filter_map(|token| match token {
-        proc_macro2::TokenTree::Ident(name) => Some(name),
-        _ => None,
-    });
-    let mut names: Vec<Ident> = names.collect();
-    // An editor should not take the stand-in for the definition.
-    names.iter_mut().for_each(|name| name.set_span(Span::call_site()));
-    let last = names.pop();
-    let stand_in = quote!(pub const #last: () = (););
-    let stand_in =
-        names.iter().rev().fold(stand_in, |inner, name| quote!(pub mod #name { #inner }));
-    quote!({
-        use __check::Otherwise as _;
-        __check::Either({ #stand_in { use self::*; &#path } }, #fallback).into_choice()
-    })
 }
 
 impl Entry<'_> {

@@ -104,7 +104,7 @@ impl<'s> Lowerer<'_, 's> {
     /// The variable on one side of a comparison.
     pub fn compared(&mut self, side: &Expr) -> Lowered<Option<std::rc::Rc<Variable<'s>>>> {
         let variable = self.variable(side)?;
-        // `url.as_str()` may give other text than `url` was made from, and a check would not see it.
+        // `url.as_str()` may give other text than `url` was made from, and no check would see it.
         let is_view = self.source.tokens[side.at.clone()].iter().any(|t| VIEWS.contains(&&*t.text));
         if let Some(variable) = variable.as_ref().filter(|_| self.is_guard() && is_view) {
             let is_text = |expr: &Expr| matches!(expr.literal(), Some(Literal::Text(_)));
@@ -160,8 +160,11 @@ impl<'s> Lowerer<'_, 's> {
         let named = self.named(variable, wanted)?;
         if !named.entries.is_empty() {
             self.check_named(variable, wanted, &named);
-            // This needs no `==`, and tells something new only of a constant or a second path.
-            if wanted.path().is_some_and(Path::is_variant) && !variable.has_one_owner() {
+            // A pattern needs no `==`, and tells something new only of a constant or a second path.
+            // `Flags::A` may be a constant that cannot be one.
+            let is_camel_case =
+                |path: &Path| path.is_variant() && path.name().contains(char::is_lowercase);
+            if wanted.path().is_some_and(is_camel_case) && !variable.has_one_owner() {
                 self.check_unit_variant(variable, wanted, &named);
             }
         } else if self.is_guard()
@@ -199,8 +202,11 @@ impl<'s> Lowerer<'_, 's> {
         }
         let is_certain = a.is_exact && b.is_exact || a.is_spelt_out() && b.is_spelt_out();
         if others.iter().all(|&number| number < 0) && !(self.allows_misses && is_certain) {
-            let message =
+            let mut message =
                 format!("`{}` and `{}` share no value, so they are never equal", a.name, b.name);
+            if !(a.is_exact && b.is_exact) {
+                message += &format!("; if they can be, {}", self.source.where_advice());
+            }
             return Err(self.errors.push(self.source.error(&whole, message)));
         }
         let equal = |x, y| Condition::compare(x, Comparison::Equal, y);

@@ -226,8 +226,8 @@ impl<'a, 's> Lowerer<'a, 's> {
     }
 
     fn is_invalid_call(&self, expr: &Expr) -> bool {
-        let is_call = matches!(&expr.node, Node::Call(path, none) if **path == ["is_invalid"] && none.is_empty());
-        is_call && !self.is_guard()
+        let Node::Call(path, arguments) = &expr.node else { return false };
+        **path == ["is_invalid"] && arguments.is_empty() && !self.is_guard()
     }
 
     /// Whether its form alone shows that it is true or false.

@@ -1,4 +1,4 @@
-//! Chooses the form of each value in each test. Every alias runs, and never where a rule forbids it.
+//! Chooses the form of each value in each test. Every alias runs, but not where a rule forbids it.
 //!
 //! The engine takes a value and its aliases for one, and lets them take turns. Rust may tell them
 //! apart, as `n < 10` does `#[alias(100)] 1`.
@@ -41,7 +41,8 @@ impl Aliases<'_> {
                     .map(|own| (own, test.cells[own].0))
                     .collect();
                 let message = format!(
-                    "this takes a value and its aliases for one, and in Rust no form of them meets it when {}",
+                    "this takes a value and its aliases for one, and in Rust no form of them \
+                     meets it when {}",
                     self.model.describe(&cells)
                 );
                 return Err(errors.add(rule.site, message));
@@ -92,7 +93,7 @@ impl Aliases<'_> {
         if let Some(rule) = self.differing(&best).find(|rule| rule.is_constraint) {
             let form = &self.spec.parameters[parameter].values[cell.0].forms[cell.1];
             let message = format!(
-                "the rules leave `{}` in no row, as Rust tells it from its value's other forms:\n  {}",
+                "the rules leave `{}` in no row, as Rust tells it from the other forms:\n  {}",
                 form.spelling(),
                 rule.spelling
             );

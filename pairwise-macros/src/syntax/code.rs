@@ -60,7 +60,8 @@ impl Source {
 }
 
 /// A copy of the user's tokens that counts as the macro's, so that lints leave it alone. It keeps
-/// its place in the source, where errors point. Names stay the user's, or no editor could rename them.
+/// its place in the source, where errors point. Names stay the user's, so that an editor can
+/// rename them.
 pub fn generated(tokens: TokenStream) -> TokenStream {
     let copy = |tree: TokenTree| match tree {
         TokenTree::Group(group) => {

@@ -79,7 +79,7 @@ impl Path {
         self.last().map_or("", |last| without_generics(last))
     }
 
-    /// Whether Rust's naming conventions make it a variant or a struct, as `Linux` and `Ip::V4` are.
+    /// Whether Rust's naming conventions make it a variant or a struct, like `Linux` or `Ip::V4`.
     pub fn is_variant(&self) -> bool {
         let name = self.name();
         let is_in_type = matches!(&**self, [.., owner, _] if owner.starts_with(char::is_uppercase));
