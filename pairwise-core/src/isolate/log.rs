@@ -97,7 +97,7 @@ impl Log {
     }
 
     pub(super) fn is_ordinary(&self, trial: usize) -> bool {
-        *self.stop(trial) == Stop::default()
+        self.stop(trial).invalid.is_empty() && self.stop(trial).rules.is_empty()
     }
 
     /// Whether two rows stop for the same reason, or both run to their end.
@@ -123,30 +123,42 @@ impl Log {
             && holds(&self.trials[trial].row, &cause.cells)
     }
 
+    pub(super) fn cause_of<'c>(&self, trial: usize, causes: &'c [Blamed]) -> Option<&'c Blamed> {
+        causes.iter().find(|cause| self.explains(cause, trial))
+    }
+
     pub(super) fn is_explained(&self, trial: usize, causes: &[Blamed]) -> bool {
-        causes.iter().any(|cause| self.explains(cause, trial))
+        self.cause_of(trial, causes).is_some()
     }
 
     /// The failures to explain. Ordinary rows come first, as their causes may explain the others.
     /// Of those, rows with a value that has never passed come first, as such a value would spoil
     /// the probes of the rest. Failing probes come last, unless the test is known to be flaky.
-    pub(super) fn failures_in_order(&self) -> Vec<usize> {
-        let is_steady = !self.has_flaky_row;
+    pub(super) fn failures_in_order(&self, model: &Model) -> Vec<usize> {
+        let mut has_passed = Vec::new();
+        for parameter in &model.parameters {
+            has_passed.push(vec![false; parameter.values.len()]);
+        }
+        for (index, trial) in self.trials.iter().enumerate() {
+            if trial.has_passed && self.is_ordinary(index) {
+                for (column, &value) in trial.row.iter().enumerate() {
+                    has_passed[column][value] = true;
+                }
+            }
+        }
         let mut ranks: [Vec<usize>; 4] = Default::default();
         for (index, trial) in self.trials.iter().enumerate() {
-            if !trial.fails() || !(trial.is_in_suite || is_steady) {
-                continue;
+            if trial.fails() && (trial.is_in_suite || !self.has_flaky_row) {
+                let mut cells = trial.row.iter().enumerate();
+                let rank = match (trial.is_in_suite, self.is_ordinary(index)) {
+                    (true, true) => {
+                        usize::from(cells.all(|(column, &value)| has_passed[column][value]))
+                    }
+                    (true, false) => 2,
+                    (false, _) => 3,
+                };
+                ranks[rank].push(index);
             }
-            let has_passed = |(column, value): (usize, &usize)| {
-                let mut others = self.trials.iter();
-                others.any(|t| t.has_passed && t.stop == trial.stop && t.row[column] == *value)
-            };
-            let rank = match (trial.is_in_suite, self.is_ordinary(index)) {
-                (true, true) => usize::from(trial.row.iter().enumerate().all(has_passed)),
-                (true, false) => 2,
-                (false, _) => 3,
-            };
-            ranks[rank].push(index);
         }
         ranks.concat()
     }

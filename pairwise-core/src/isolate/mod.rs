@@ -5,6 +5,7 @@
 //! cells from passing rows so that it meets no second fault. The last suspect becomes a cause once
 //! rows that hold it and differ everywhere else have failed too.
 
+mod hidden;
 mod log;
 mod probes;
 mod region;
@@ -105,10 +106,12 @@ impl<'m> Isolation<'m> {
         let mut round = Round { rows: Vec::new(), room: most.min(self.budget) };
         let assumed = self.pursue_failures(&mut round);
         if !self.log.is_futile() {
-            probes::uncover(self.model, &mut self.log, &assumed, &mut round, &mut self.random);
+            hidden::uncover(self.model, &mut self.log, &assumed, &mut round, &mut self.random);
         }
         self.budget -= round.rows.len();
-        round.rows.iter().for_each(|row| self.log.ask(self.model, row));
+        for row in &round.rows {
+            self.log.ask(self.model, row);
+        }
         round.rows
     }
 
@@ -122,7 +125,7 @@ impl<'m> Isolation<'m> {
     /// the likeliest suspect of each failure that is still open.
     fn pursue_failures(&mut self, round: &mut Round) -> Vec<Blamed> {
         let mut assumed = self.causes.clone();
-        for trial in self.log.failures_in_order() {
+        for trial in self.log.failures_in_order(self.model) {
             if self.log.is_explained(trial, &assumed) {
                 continue;
             }
@@ -160,6 +163,15 @@ impl<'m> Isolation<'m> {
         }
         self.causes.push(cause);
     }
+}
+
+/// A row's cells in some columns.
+fn cells_of(row: &[usize], columns: &[usize]) -> Combination {
+    let mut cells = Vec::new();
+    for &column in columns {
+        cells.push((column, row[column]));
+    }
+    cells
 }
 
 /// The probes that are run together.

@@ -3,12 +3,14 @@
 use super::log::{Log, Trial};
 use super::region::Region;
 use super::suspects::{self, COST_OF_PROBE, COST_OF_SUITE_ROW, Suspect, agree};
-use super::{Blamed, Round};
+use super::{Blamed, Round, cells_of};
 use crate::random::Random;
-use crate::{Combination, Model, Row};
+use crate::{Combination, Row};
 
 /// How many rows are drawn for each probe, of which the best is run.
 const CANDIDATES: usize = 8;
+/// A wide round explores with this many rows, and one more for each parameter.
+const EXPLORING_ROWS: usize = 6;
 /// The extra runs that must fail before a cause is claimed.
 const CONFIRMATIONS: usize = 3;
 /// The same, where there is a second fault, which could make those runs fail instead.
@@ -65,7 +67,10 @@ impl<'a> Inquiry<'a> {
             }
             round.add(self.failure.row.clone());
         }
-        let total: usize = self.suspects.iter().map(|suspect| suspect.weight).sum();
+        let mut total = 0;
+        for suspect in &self.suspects {
+            total += suspect.weight;
+        }
         if 2 * self.suspects[0].weight < total {
             self.split(round);
         }
@@ -88,18 +93,27 @@ impl<'a> Inquiry<'a> {
             for _ in 0..CANDIDATES {
                 let cells = self.half_of(&groups);
                 let Some(row) = self.row_holding(&cells, &[]) else { continue };
-                let gain = groups.iter().map(|group| self.evenness(group, &row)).sum();
+                let mut gain = 0;
+                for group in &groups {
+                    gain += self.evenness(group, &row);
+                }
                 if gain > most && self.is_new(&row, round) {
                     (best, most) = (Some(row), gain);
                 }
             }
             let Some(row) = best else { return };
             let mut parts = Vec::new();
-            for group in groups {
-                let (held, rest) = group.into_iter().partition(|&index| self.is_in(index, &row));
-                parts.extend([held, rest]);
+            for group in &groups {
+                let mut halves = [Vec::new(), Vec::new()];
+                for &index in group {
+                    halves[usize::from(!self.is_in(index, &row))].push(index);
+                }
+                for half in &mut halves {
+                    if half.len() > 1 {
+                        parts.push(std::mem::take(half));
+                    }
+                }
             }
-            parts.retain(|part: &Vec<usize>| part.len() > 1);
             groups = parts;
             round.add(row);
             if groups.is_empty() {
@@ -115,15 +129,17 @@ impl<'a> Inquiry<'a> {
         let mut kept = vec![usize::MAX; self.failure.row.len()];
         let (mut columns, mut best) = (Vec::new(), 0);
         for &index in &group {
-            let mut added = self.suspects[index].columns.clone();
-            added.retain(|&column| kept[column] == usize::MAX);
-            added.iter().for_each(|&column| kept[column] = self.failure.row[column]);
+            let before = columns.len();
+            for &column in &self.suspects[index].columns {
+                if std::mem::replace(&mut kept[column], self.failure.row[column]) == usize::MAX {
+                    columns.push(column);
+                }
+            }
             let evenness = self.evenness(&group, &kept);
             if evenness < best {
-                break;
+                return self.cells(&columns[..before]);
             }
             best = evenness;
-            columns.extend(added);
         }
         self.cells(&columns)
     }
@@ -163,7 +179,11 @@ impl<'a> Inquiry<'a> {
             }
         }
         let wanted = self.confirmations().max(cells.len() + 1);
-        for _ in runs + round.rows.iter().filter(|row| self.is_in(0, row)).count()..wanted {
+        let mut planned = runs;
+        for probe in &round.rows {
+            planned += usize::from(self.is_in(0, probe));
+        }
+        for _ in planned..wanted {
             match self.new_row_holding(&cells, &seen, round) {
                 Some(probe) => {
                     seen.push(probe.clone());
@@ -210,10 +230,14 @@ impl<'a> Inquiry<'a> {
     /// A new row that holds one suspect and not another.
     fn telling_apart(&mut self, kept: usize, dropped: usize) -> Option<Row> {
         let cells = self.cells(&self.suspects[kept].columns);
-        let mut columns = self.suspects[dropped].columns.clone().into_iter();
-        columns.find_map(|column| {
-            self.row_without(&cells, column, &[]).filter(|row| !self.log.has(row))
-        })
+        for at in 0..self.suspects[dropped].columns.len() {
+            if let Some(row) = self.row_without(&cells, self.suspects[dropped].columns[at], &[])
+                && !self.log.has(&row)
+            {
+                return Some(row);
+            }
+        }
+        None
     }
 
     /// Returns whether an extra run can pass at all. It cannot once a server has died, or where each
@@ -222,23 +246,36 @@ impl<'a> Inquiry<'a> {
         if self.log.has_extra_pass || self.passing.is_empty() {
             return true;
         }
-        let mut draw = || self.passing[self.random.below(self.passing.len())];
-        let pairs: Vec<_> = (0..2 * CANDIDATES).map(|_| (draw(), draw())).collect();
-        let changed = pairs.iter().find_map(|&(base, other)| {
+        for _ in 0..2 * CANDIDATES {
+            let (base, other) = (self.some_passing_row(), self.some_passing_row());
             let column = self.random.below(base.len());
-            let row = self.region.nearest(base, &[(column, other[column])])?;
-            (self.is_new(&row, round) && !self.is_in(0, &row)).then_some(row)
-        });
-        round.add(changed.unwrap_or_else(|| pairs[0].0.to_vec()));
+            if let Some(row) = self.region.nearest(base, &[(column, other[column])])
+                && self.is_new(&row, round)
+                && !self.is_in(0, &row)
+            {
+                round.add(row);
+                return false;
+            }
+        }
+        round.add(self.passing[0].to_vec());
         false
+    }
+
+    fn some_passing_row(&mut self) -> &'a [usize] {
+        self.passing[self.random.below(self.passing.len())]
     }
 
     /// Spends spare room on rows that keep most of the failing one. They find a cause that is
     /// larger than any suspect so far, which would otherwise take another round.
     fn explore(&mut self, round: &mut Round) {
         let width = self.failure.row.len();
-        for _ in 0..(width + 6).min(round.room.saturating_sub(round.rows.len()) / 2) {
-            let columns: Vec<usize> = (0..width).filter(|_| self.random.below(3) > 0).collect();
+        for _ in 0..(width + EXPLORING_ROWS).min(round.room.saturating_sub(round.rows.len()) / 2) {
+            let mut columns = Vec::new();
+            for column in 0..width {
+                if self.random.below(3) > 0 {
+                    columns.push(column);
+                }
+            }
             if let Some(row) = self.row_holding(&self.cells(&columns), &[])
                 && !self.log.has(&row)
             {
@@ -285,7 +322,7 @@ impl<'a> Inquiry<'a> {
             let mut target = self.elsewhere(seen);
             if attempt >= CANDIDATES / 2 && !self.passing.is_empty() {
                 for (column, value) in target.iter_mut().enumerate() {
-                    *value = self.passing[self.random.below(self.passing.len())][column];
+                    *value = self.some_passing_row()[column];
                 }
             }
             let row = self.region.nearest(&target, cells)?;
@@ -304,7 +341,9 @@ impl<'a> Inquiry<'a> {
         let mut target = Vec::new();
         for (column, &own) in self.failure.row.iter().enumerate() {
             let mut uses = vec![0; self.region.size(column)];
-            seen.iter().for_each(|row| uses[row[column]] += 1);
+            for row in seen {
+                uses[row[column]] += 1;
+            }
             // Once another row has failed, the failure's own values are as good as any.
             let avoids_own = seen.len() < 2;
             uses[own] += usize::from(avoids_own);
@@ -321,7 +360,7 @@ impl<'a> Inquiry<'a> {
     }
 
     fn cells(&self, columns: &[usize]) -> Combination {
-        columns.iter().map(|&column| (column, self.failure.row[column])).collect()
+        cells_of(&self.failure.row, columns)
     }
 
     fn is_in(&self, suspect: usize, row: &[usize]) -> bool {
@@ -331,59 +370,4 @@ impl<'a> Inquiry<'a> {
     fn is_new(&self, row: &Row, round: &Round) -> bool {
         !self.log.has(row) && !round.rows.contains(row)
     }
-}
-
-/// A failing row of the suite may hide a second fault behind its cause. For each that has pairs
-/// which no passing row holds, this adds the row without the cause that keeps most of them.
-pub(super) fn uncover(
-    model: &Model,
-    log: &mut Log,
-    causes: &[Blamed],
-    round: &mut Round,
-    random: &mut Random,
-) {
-    let mut region = None;
-    for trial in 0..log.trials.len() {
-        let Trial { row, is_in_suite, is_uncovered, .. } = &log.trials[trial];
-        if round.is_full() {
-            return;
-        }
-        if !is_in_suite || *is_uncovered || !log.trials[trial].fails() || !log.is_ordinary(trial) {
-            continue;
-        }
-        let Some(cause) = causes.iter().find(|cause| log.explains(cause, trial)) else { continue };
-        let Some(region) = region.get_or_insert_with(|| Region::new(model, log, trial, causes))
-        else {
-            return;
-        };
-        let hidden = hidden_pairs(row, &log.passing_like(trial));
-        let (mut best, mut most) = (None, 0);
-        for &(column, _) in &cause.cells {
-            let mut target = row.clone();
-            let size = region.size(column);
-            target[column] = (row[column] + 1 + random.below(size - 1)) % size;
-            let Some(probe) = region.nearest(&target, &[]) else { continue };
-            let kept = hidden.iter().filter(|pair| agree(row, &probe, *pair)).count();
-            if kept > most && !log.has(&probe) {
-                (best, most) = (Some(probe), kept);
-            }
-        }
-        best.into_iter().for_each(|probe| round.add(probe));
-        log.trials[trial].is_uncovered = true;
-    }
-}
-
-/// The pairs of columns in which no passing row agrees with this one.
-fn hidden_pairs(row: &[usize], passing: &[&[usize]]) -> Vec<[usize; 2]> {
-    let mut pairs = Vec::new();
-    for second in 0..row.len() {
-        let mut holders = passing.to_vec();
-        holders.retain(|other| other[second] == row[second]);
-        for first in 0..second {
-            if !holders.iter().any(|other| other[first] == row[first]) {
-                pairs.push([first, second]);
-            }
-        }
-    }
-    pairs
 }

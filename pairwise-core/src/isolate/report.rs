@@ -1,9 +1,9 @@
 //! What a search found, and the words for it.
 
-use super::Blamed;
 use super::log::Log;
 use super::probes::Inquiry;
 use super::region::Region;
+use super::{Blamed, cells_of};
 use crate::random::Random;
 use crate::{Combination, Model, Row};
 
@@ -60,10 +60,13 @@ pub(super) fn findings(
         ..Findings::default()
     };
     for cause in causes {
-        let holders = (0..log.trials.len()).filter(|&trial| log.explains(cause, trial));
+        let mut confirmations = 0;
+        for (index, trial) in log.trials.iter().enumerate() {
+            confirmations += if log.explains(cause, index) { trial.extra_failures } else { 0 };
+        }
         findings.causes.push(ConfirmedCause {
             combination: with_stop(model, log, cause),
-            confirmations: holders.map(|trial| log.trials[trial].extra_failures).sum(),
+            confirmations,
             row: log.trials[cause.trial].row.clone(),
         });
     }
@@ -90,22 +93,29 @@ pub(super) fn findings(
 /// A cause among rows that stop early, together with the cells that make its row stop.
 fn with_stop(model: &Model, log: &Log, cause: &Blamed) -> Combination {
     let (stop, row) = (log.stop(cause.trial), &log.trials[cause.trial].row);
-    let mut columns: Vec<usize> = cause.cells.iter().chain(&stop.invalid).map(|c| c.0).collect();
-    let cells = |columns: &[usize]| columns.iter().map(|&c| (c, row[c])).collect::<Combination>();
+    let mut columns = Vec::new();
+    for &(column, _) in &[&cause.cells[..], &stop.invalid].concat() {
+        columns.push(column);
+    }
     for &rule in &stop.rules {
         let condition = &model.outcomes[rule].condition;
         let Some(mut outside) = Region::satisfying(model, &[!condition.clone()]) else { continue };
-        let mut added = condition.parameters();
-        added.retain(|column| !columns.contains(column));
-        for at in (0..added.len()).rev() {
-            if !outside.allows(&cells(&[&columns, &added[..at], &added[at + 1..]].concat())) {
-                added.remove(at);
+        let first = columns.len();
+        for column in condition.parameters() {
+            if !columns.contains(&column) {
+                columns.push(column);
             }
         }
-        columns.extend(added);
+        // A cell can go if no row with the rest escapes the rule.
+        for at in (first..columns.len()).rev() {
+            let column = columns.remove(at);
+            if outside.allows(&cells_of(row, &columns)) {
+                columns.insert(at, column);
+            }
+        }
     }
     columns.sort_unstable();
-    cells(&columns)
+    cells_of(row, &columns)
 }
 
 impl Findings {

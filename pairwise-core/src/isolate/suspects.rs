@@ -52,10 +52,13 @@ pub(super) fn find(row: &[usize], passing: &[&[usize]], failing: &[Failure<'_>])
     if !found.iter().any(|suspect| suspect.columns == greedy.columns) {
         found.push(greedy);
     }
-    found.retain(|suspect| suspect.cost < best + MARGIN);
     sort::by(&mut found, &|a, b| a.cost.cmp(&b.cost));
-    found.truncate(MOST_SUSPECTS);
-    found.iter_mut().for_each(|suspect| suspect.weight = 1 << (best + MARGIN - suspect.cost));
+    let mut count = 0;
+    while count < found.len().min(MOST_SUSPECTS) && found[count].cost < best + MARGIN {
+        found[count].weight = 1 << (best + MARGIN - found[count].cost);
+        count += 1;
+    }
+    found.truncate(count);
     found
 }
 
@@ -86,14 +89,17 @@ impl Search<'_> {
     /// One suspect, found without backtracking: what is left of the row after dropping each cell
     /// that can go, those in the fewest failing rows first.
     fn greedy(&self) -> Suspect {
-        let mut order: Vec<usize> = (0..self.row.len()).collect();
-        let costs: Vec<usize> = order.iter().map(|&column| self.cost_of(&[column])).collect();
-        sort::by(&mut order, &|&a, &b| costs[b].cmp(&costs[a]));
+        let mut order = Vec::new();
+        for column in 0..self.row.len() {
+            order.push((usize::MAX - self.cost_of(&[column]), column));
+        }
+        order.sort_unstable();
         let mut columns: Vec<usize> = (0..self.row.len()).collect();
-        for column in order {
-            let fewer: Vec<usize> = columns.iter().copied().filter(|&c| c != column).collect();
-            if !self.is_cleared(&fewer) {
-                columns = fewer;
+        for &(_, column) in &order {
+            let Ok(at) = columns.binary_search(&column) else { continue };
+            columns.remove(at);
+            if self.is_cleared(&columns) {
+                columns.insert(at, column);
             }
         }
         Suspect { cost: self.cost_of(&columns), columns, weight: 0 }
@@ -153,7 +159,9 @@ impl Search<'_> {
             self.is_barred[column] = true;
             tried.push(column);
         }
-        tried.into_iter().for_each(|column| self.is_barred[column] = false);
+        for column in tried {
+            self.is_barred[column] = false;
+        }
     }
 
     /// Keeps the chosen columns if none of them can go.

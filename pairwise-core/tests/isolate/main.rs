@@ -158,6 +158,15 @@ fn a_cause_can_be_larger_than_the_strength() {
     }
 }
 
+#[test]
+fn a_suite_of_thousands_of_rows_takes_few_more() {
+    let (model, mut random) = (uniform(20, 3), Rng::with_seed(0));
+    let rows: Vec<Row> = (0..5_000).map(|_| (0..20).map(|_| random.usize(..3)).collect()).collect();
+    let findings = search(&model, &rows, 1, |row| row[19] != 0).0;
+    assert_eq!(causes(&model, &findings), ["p19 = 0"]);
+    assert!(findings.extra_runs <= 10);
+}
+
 /// `p0 = 2` is invalid, and the rows with `p1 = 2` and `p2 < 2` should panic.
 fn with_early_stops() -> Model {
     let mut model = uniform(6, 3);
