@@ -19,7 +19,7 @@ use pairwise_core::harness::description;
 use crate::Row;
 
 /// What a test returns when its row can fail without a panic.
-pub type Verdict = Result<(), Failed>;
+pub type TestResult = Result<(), Failed>;
 
 /// A failure whose cause has been printed.
 pub struct Failed;
@@ -46,7 +46,7 @@ pub fn announce(rows: &[&str], row: usize) {
 }
 
 /// The body of a test that stands for rows which could not be made.
-pub fn fail(message: &str) -> Verdict {
+pub fn fail(message: &str) -> TestResult {
     eprintln!("{message}");
     Err(Failed)
 }
@@ -55,7 +55,7 @@ pub fn no_such_row() -> ! {
     unreachable!("each test passes its own row")
 }
 
-pub fn verdict(result: impl Termination) -> Verdict {
+pub fn verdict(result: impl Termination) -> TestResult {
     if result.report() == ExitCode::SUCCESS { Ok(()) } else { Err(Failed) }
 }
 
@@ -83,7 +83,7 @@ pub fn show(module: &str, table: &str) {
 }
 
 /// Tells `cargo pairwise` of a function, and of how to run this binary as cargo did.
-pub fn describe(function: [&str; 5]) -> Verdict {
+pub fn describe(function: [&str; 5]) -> TestResult {
     let mut fields = Vec::from(function.map(str::to_owned));
     for path in [env::current_exe(), env::current_dir()] {
         fields.push(path.unwrap_or_default().display().to_string());

@@ -42,7 +42,12 @@ enum Job {
 /// The `cargo pairwise` command.
 pub fn main() -> ExitCode {
     let words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
-    let Cli::Pairwise(job) = Cli::parse_from(own_flags_first(words.collect()));
+    let mut words: Vec<String> = words.collect();
+    // It may be run as `cargo-pairwise test` too.
+    if words.get(1).is_none_or(|word| word != "pairwise") {
+        words.insert(words.len().min(1), "pairwise".to_owned());
+    }
+    let Cli::Pairwise(job) = Cli::parse_from(own_flags_first(words));
     let outcome = match job {
         Job::Test(arguments) => test::run(&arguments),
         Job::Features(arguments) => features::run(&arguments),

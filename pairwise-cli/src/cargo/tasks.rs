@@ -6,17 +6,18 @@ use std::path::PathBuf;
 use std::process::{ExitCode, Stdio};
 
 use clap::Args;
+use pairwise_core::did_you_mean;
+use regex_lite::Regex;
 
-use super::words::{Filters, build_flags};
+use super::words::{Filters, build_flags, split_at_dashes};
 use super::{cannot_run_cargo, cargo};
-use crate::locate::transcript::Transcript;
 use crate::message::Failure;
 use crate::output;
 use crate::run::children::exit_code;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Functions to take in place of all, and the flags of `cargo test` that choose what to build
+    /// Functions or modules to take in place of all, and the flags of `cargo test` that choose what to build
     #[arg(last = true, value_name = "ARGUMENTS")]
     words: Vec<String>,
 }
@@ -56,54 +57,51 @@ fn run(
     task: &str,
     noun: &str,
 ) -> Result<ExitCode, Failure> {
-    let Filters { mut names, rest, .. } = Filters::of(&arguments.words);
-    let mut command = cargo();
-    command.args(["test", "--no-fail-fast"]).args(&rest).envs([variable]);
-    // Doctests would only take time.
-    let flags = build_flags(&rest, false);
-    command.args(flags.iter().filter(|flag| *flag == "--tests" && !rest.contains(flag)));
-    if names.is_empty() {
-        names.push(String::new());
-    }
-    let filters: Vec<String> = names.iter().map(|name| format!("{name}::{task}")).collect();
-    let ran = command
-        .arg("--")
-        .args(&filters)
-        .stderr(Stdio::inherit())
-        .output()
-        .map_err(cannot_run_cargo)?;
-    if !ran.status.success() {
-        output::print(&ran.stdout)?;
-        return Ok(ExitCode::from(exit_code(ran.status)));
+    let Filters { names, rest, .. } = Filters::of(&arguments.words);
+    let flags = split_at_dashes(&rest).0;
+    let test = |words: &[&str]| {
+        let mut command = cargo();
+        command.args(["test", "--quiet", "--no-fail-fast"]).envs([variable]);
+        command.args(flags.iter().filter(|flag| !["-q", "--quiet"].contains(&flag.as_str())));
+        // Doctests would only take time.
+        let targets = build_flags(flags, false);
+        command.args(targets.iter().filter(|flag| *flag == "--tests" && !flags.contains(flag)));
+        command.arg("--").args(words).stderr(Stdio::inherit()).output().map_err(cannot_run_cargo)
+    };
+    let mut ran = test(&["--list", &format!("::{task}")])?;
+    if ran.status.success() {
+        let listed = String::from_utf8_lossy(&ran.stdout);
+        let tests = choose(&listed, &names, task, noun)?;
+        ran = test(&[&["--exact", "--format=pretty", "--test-threads=1"], &tests[..]].concat())?;
     }
     let text = String::from_utf8_lossy(&ran.stdout);
-    output::print(without_harness(&text).as_bytes())?;
-    let mut transcript = Transcript::default();
-    transcript.read(&text);
-    for (name, filter) in names.iter().zip(&filters) {
-        if !transcript.tests.keys().any(|(_, test)| test.ends_with(filter))
-            && !transcript.hides_passes
-        {
-            let named =
-                if name.is_empty() { String::new() } else { format!(" is called `{name}`") };
-            let text = if named.is_empty() {
-                format!("there is no {noun}")
-            } else {
-                format!("no {noun}{named}")
-            };
-            return Err(text.into());
-        }
-    }
-    Ok(ExitCode::SUCCESS)
+    let text = if ran.status.success() { without_harness(&text) } else { text.into_owned() };
+    output::print(text.as_bytes())?;
+    Ok(ExitCode::from(exit_code(ran.status)))
 }
 
-/// What the tests wrote, without libtest's own lines.
+/// The task's tests in libtest's list, for the functions and modules that are named, or else for all.
+/// A part of a name chooses nothing, or `update pay` would rewrite the plan of `prepay` too.
+fn choose<'l>(
+    list: &'l str,
+    names: &[String],
+    task: &str,
+    noun: &str,
+) -> Result<Vec<&'l str>, String> {
+    let mut tests: Vec<&str> =
+        list.lines().filter_map(|line| line.strip_suffix(": test")).collect();
+    tests.retain(|test| test.rsplit("::").next() == Some(task));
+    let is_called = |test: &str, name: &str| format!("::{test}").contains(&format!("::{name}::"));
+    if let Some(name) = names.iter().find(|name| !tests.iter().any(|test| is_called(test, name))) {
+        let hint = did_you_mean(name, tests.iter().filter_map(|test| test.rsplit("::").nth(1)));
+        return Err(format!("no {noun} is called `{name}`{hint}"));
+    }
+    tests.retain(|test| names.is_empty() || names.iter().any(|name| is_called(test, name)));
+    if tests.is_empty() { Err(format!("there is no {noun}")) } else { Ok(tests) }
+}
+
+/// What the tests wrote, which on one thread is between each one's name and its verdict.
 fn without_harness(text: &str) -> String {
-    let is_own =
-        |line: &&str| !(line.starts_with("running ") || line.starts_with("test ") || *line == "ok");
-    let mut lines: Vec<&str> =
-        text.lines().filter(is_own).skip_while(|line| line.is_empty()).collect();
-    lines.dedup_by(|line, previous| line.is_empty() && previous.is_empty());
-    lines.pop_if(|line| line.is_empty());
-    lines.into_iter().flat_map(|line| [line, "\n"]).collect()
+    let pattern = Regex::new(r"(?ms)^test \S+ \.\.\. \n(.*?)^ok$").expect("it is valid");
+    Vec::from_iter(pattern.captures_iter(text).map(|found| found[1].to_owned())).join("\n")
 }

@@ -141,8 +141,52 @@ fn rows_are_shown_and_exported_without_being_run() {
         "{}",
         run.stdout
     );
-    user.run("show chekout").assert(2, &["no `#[pairwise]` function is called `chekout`"]);
+    user.run("show chekout").assert(2, &["no `#[pairwise]` function is called `chekout`; did"]);
+    user.run("show out").assert(2, &["no `#[pairwise]` function is called `out`"]);
     user.run("export checkout -o models").assert(0, &[]);
     assert!(user.0.read("models/tasks.checkout.pict").contains("threads: 1, 2, 16"));
     user.run("update").assert(2, &["there is no function with a plan"]);
+}
+
+#[test]
+fn the_line_that_keeps_a_cause_can_be_pasted_whatever_the_values() {
+    let source = r#"
+        #![cfg(test)]
+        use std::{num::NonZeroU8, time::Duration};
+        #[derive(Clone, Debug, PartialEq)] enum Os { Mac, Linux }
+        #[pairwise::pairwise(os = [Os::Mac, Os::Linux], (x, y) = [(1, 2), big = (3, 4)], k = [1, 2], /*listed*/)]
+        fn listed(os: Os, x: u8, y: u8, k: u8) { assert!(os == Os::Mac || x + y + k < 7); }
+        #[pairwise::pairwise(s = ["a b", "c"], (x, y) = [(1, 2), (3, 4)], k = [1, 2], where k > 0, /*ruled*/)]
+        fn ruled(s: &str, x: u8, y: u8, k: u8) { assert!(s == "c" || x + y + k < 7); }
+        #[pairwise::pairwise(s in ["1", "a, \"b\""].map(String::from), wait in [1, 10].map(Duration::from_secs), /*texts*/)]
+        fn texts(s: String, wait: Duration, _other: bool) { assert!((s == "1") == (wait.as_secs() == 1)); }
+        #[pairwise::pairwise(n in [NonZeroU8::MIN, NonZeroU8::MAX], (os, k) in [(Os::Mac, -1), (Os::Linux, 2)], /*linked*/)]
+        fn linked(n: NonZeroU8, os: Os, k: i8, _other: bool) { assert!(n.get() == 1 || os != Os::Mac || k > 0); }
+    "#;
+    let user = User::new("pasted", source);
+    let run = user.run("test --lib");
+    run.assert(101, &["include(os = Linux, x = big, y = big)", r#"(s = "a b", x = 3, y = 4)"#]);
+    let mut pasted = source.to_owned();
+    for report in run.stdout.split_once("test result:").unwrap().1.split("\n\n").skip(1) {
+        let name = format!("/*{}*/", report.trim().split(':').next().unwrap());
+        let lines = report.lines().filter_map(|line| Some(line.split_once("testing it:")?.1));
+        pasted = pasted.replace(&name, &Vec::from_iter(lines).join(","));
+    }
+    assert_eq!(pasted.matches("include(").count(), 5, "{pasted}");
+    user.0.write("src/lib.rs", &pasted);
+    let again = user.run("test --lib");
+    let causes = |run: &Run| run.stdout.matches("to keep testing it").count();
+    assert_eq!(causes(&again), causes(&run), "{}{}", again.stderr, again.stdout);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_server_that_a_test_leaves_running_does_not_hold_the_command() {
+    let source = r#"#[test] fn starts() {
+        let script = "while test -e Cargo.toml; do sleep 0.1; done";
+        std::process::Command::new("sh").args(["-c", script]).spawn().unwrap();
+    }"#;
+    let scratch =
+        Scratch::with(&[("Cargo.toml", &package("server", 2021)), ("src/lib.rs", source)]);
+    scratch.run("test --lib").assert(0, &["1 passed"]);
 }

@@ -120,7 +120,7 @@ fn with_stop(model: &Model, log: &Log, cause: &Blamed) -> Combination {
 
 impl Findings {
     /// The report on a suite called `name`, whose rows are each called a `noun`. `advice` gives the
-    /// line that follows a cause, if any; [`ConfirmedCause::include`] is the one for a test function.
+    /// lines that follow a cause, if any.
     ///
     /// ```text
     /// checkout: 1 of 11 rows failed
@@ -143,7 +143,7 @@ impl Findings {
         for cause in &self.causes {
             let runs = count(cause.confirmations, "more run");
             lines.push(format!("cause: {}    (confirmed in {runs})", describe(&cause.combination)));
-            lines.extend(advice(cause));
+            lines.extend(advice(cause).map(|text| text.replace('\n', "\n  ")));
         }
         for row in self.flaky.iter().take(MOST_FLAKY_ROWS) {
             let cells: Combination = row.iter().copied().enumerate().collect();
@@ -173,12 +173,7 @@ impl Findings {
 }
 
 impl ConfirmedCause {
-    /// The line that tells how to keep this cause in a test function's rows.
-    pub fn include(&self, model: &Model) -> Option<String> {
-        Self::include_cells(&model.describe(&self.combination))
-    }
-
-    /// The same, for cells that are already in words.
+    /// The line that tells how to keep a cause in a test function's rows.
     #[doc(hidden)]
     pub fn include_cells(cells: &str) -> Option<String> {
         (!cells.is_empty()).then(|| format!("to keep testing it:  include({cells})"))

@@ -3,7 +3,9 @@
 mod planted;
 
 use fastrand::Rng;
-use pairwise_core::{Condition, Findings, Isolation, Model, Outcome, OutcomeRule, Row};
+use pairwise_core::{
+    Condition, ConfirmedCause, Findings, Isolation, Model, Outcome, OutcomeRule, Row,
+};
 use planted::{Setting, holds, score, search, suite};
 use pretty_assertions::assert_eq;
 
@@ -63,7 +65,9 @@ fn causes(model: &Model, findings: &Findings) -> Vec<String> {
 }
 
 fn report(model: &Model, findings: &Findings) -> String {
-    findings.report(model, "checkout", "row", &|cause| cause.include(model))
+    findings.report(model, "checkout", "row", &|cause| {
+        ConfirmedCause::include_cells(&model.describe(&cause.combination))
+    })
 }
 
 #[test]

@@ -320,6 +320,33 @@ impl Parameter {
         (0..self.values.len()).map(|value| (value, 0)).chain(aliases)
     }
 
+    /// Each key, and the text by which `include(..)` names this form. A variant needs no path there.
+    pub fn as_included(&self, value: usize, form: usize) -> Vec<(&str, &str)> {
+        let (label, form) = (&self.values[value].label, &self.values[value].forms[form]);
+        let mut cells = Vec::new();
+        for (index, (key, cell)) in self.keys.iter().zip(&form.cells).enumerate() {
+            let text = match (label, &form.text) {
+                (Some(label), _) => &label.name,
+                (None, Some(text)) if self.iterator.is_some() => text,
+                (None, _) => self.shortest(index, &cell.spelling),
+            };
+            cells.push((key.name.as_str(), text));
+        }
+        cells
+    }
+
+    /// The last segment of a path such as `Os::Linux`, unless another value of the key ends in it.
+    fn shortest<'s>(&self, key: usize, spelling: &'s str) -> &'s str {
+        let Some((start, last)) = spelling.rsplit_once("::") else { return spelling };
+        let is_variant = start.chars().all(|c| c.is_alphanumeric() || "_:".contains(c))
+            && last.starts_with(char::is_uppercase)
+            && last.contains(char::is_lowercase)
+            && last.chars().all(char::is_alphanumeric);
+        let forms = self.values.iter().flat_map(|value| &value.forms);
+        let mut others = forms.map(|form| &form.cells[key].spelling).filter(|own| *own != spelling);
+        if is_variant && !others.any(|other| other.ends_with(last)) { last } else { spelling }
+    }
+
     /// The position of a form in [`forms`](Self::forms).
     pub fn form_index(&self, (value, form): (usize, usize)) -> usize {
         let earlier = self.values[..value].iter().map(|own| own.forms.len() - 1);

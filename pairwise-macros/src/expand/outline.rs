@@ -32,7 +32,10 @@ pub fn outline(caller: &Caller, template: &Template, requests: Option<&Requests>
         let forms = template.forms[index].iter().filter(|_| own.iterator.is_none());
         let values = forms.map(|&(value, form)| {
             let (segment, spelling) = (&naming.segments[index][value][form], &naming.spellings[index][value][form]);
-            quote!((#segment, #spelling))
+            let cells = own.as_included(value, form).into_iter();
+            let cells = Vec::from_iter(cells.map(|(key, text)| format!("{key} = {text}")));
+            let cells = cells.join(", ");
+            quote!((#segment, #spelling, #cells))
         });
         let (key, is_listed) = (own.name(), own.origin != Origin::File && template.is_whole);
         let is_strict = is_listed || own.narrowed.is_some() || own.iterator.is_some() && !own.is_shared;

@@ -114,7 +114,7 @@ impl Writer<'_> {
         };
         items.beside_function.extend(quote! {
             #lints
-            #asyncness fn #name() -> #support::Verdict {
+            #asyncness fn #name() -> #support::TestResult {
                 #prelude
                 let mut #matrix = #new;
                 let mut #run = #matrix.run()?;
@@ -130,7 +130,7 @@ impl Writer<'_> {
         let attributes = one_level_down(quote!(#(#attributes)*));
         items.in_module.extend(quote! {
             #attributes
-            #asyncness fn rows() -> super::#support::Verdict { super::#name() #wait }
+            #asyncness fn rows() -> super::#support::TestResult { super::#name() #wait }
         });
     }
 
@@ -206,7 +206,7 @@ impl Writer<'_> {
             (self.matrix(requests, errors), Ident::new("__task", Span::mixed_site()));
         quote! {
             #lints
-            fn #name(#task: &dyn ::core::ops::Fn(#support::run_time::Matrix<'_>) -> #support::Verdict) -> #support::Verdict {
+            fn #name(#task: &dyn ::core::ops::Fn(#support::run_time::Matrix<'_>) -> #support::TestResult) -> #support::TestResult {
                 #prelude
                 #task(#new)
             }
@@ -295,10 +295,10 @@ impl Writer<'_> {
                         let text = Phrase::value(value).spelling();
                         quote!(::std::borrow::ToOwned::to_owned(#text))
                     }
-                    Some(ty) => {
+                    Some(ty) if !is_string(value) => {
                         quote!(#support::run_time::label(&::core::convert::identity::<#ty>(#(#value)*)))
                     }
-                    None => quote!(#support::run_time::label(&(#(#value)*))),
+                    _ => quote!(#support::run_time::label(&(#(#value)*))),
                 };
                 cells.extend(quote!((#row, #parameter, #label),));
             }
@@ -365,6 +365,9 @@ impl Writer<'_> {
 /// Whether a value in `include` is written as `Debug` prints it, such as `Some(Zstd)`, and so needs
 /// no import. Paths, constants, strings and calls are evaluated.
 fn is_spelt_as_label(tokens: &[TokenTree]) -> bool {
+    if matches!(tokens, [digits] if digits.to_string().parse::<u128>().is_ok()) {
+        return true;
+    }
     let starts_word = matches!(tokens.first(), Some(TokenTree::Ident(_)));
     let is_constant = |name: &String| name.len() > 1 && !name.contains(char::is_lowercase);
     let is_call = tokens.len() > 1 && tokens[0].to_string().starts_with(char::is_lowercase);
@@ -373,4 +376,9 @@ fn is_spelt_as_label(tokens: &[TokenTree]) -> bool {
         && !is_call
         && !stream.to_string().contains("::")
         && !trees::variables(stream).iter().any(is_constant)
+}
+
+/// Whether a value in `include` is a string, which names a value of any type by its label.
+fn is_string(tokens: &[TokenTree]) -> bool {
+    matches!(tokens, [literal] if literal.to_string().starts_with('"'))
 }

@@ -61,15 +61,8 @@ pub fn describe(caller: &Caller, described: &Described, tests: &[Test]) -> Token
     let (mut values, mut lines) = (String::new(), String::new());
     for (index, parameter) in caller.spec.visible().iter().enumerate() {
         for (value, turn) in parameter.forms() {
-            let (label, form) =
-                (&parameter.values[value].label, &parameter.values[value].forms[turn]);
-            for (key, cell) in parameter.keys.iter().zip(&form.cells) {
-                let text = match (label, &form.text) {
-                    (Some(label), _) => &label.name,
-                    (None, Some(text)) if parameter.iterator.is_some() => text,
-                    (None, _) => &cell.spelling,
-                };
-                values += &description::value_line(index, (value, turn), &key.name, text);
+            for (key, text) in parameter.as_included(value, turn) {
+                values += &description::value_line(index, (value, turn), key, text);
             }
         }
     }
@@ -85,7 +78,7 @@ pub fn describe(caller: &Caller, described: &Described, tests: &[Test]) -> Token
 /// A test whose body gives a verdict.
 pub fn task(name: &str, support: &Ident, body: &TokenStream) -> TokenStream {
     let name = Ident::new(name, Span::call_site());
-    quote!(#[::core::prelude::v1::test] fn #name() -> super::#support::Verdict { #body })
+    quote!(#[::core::prelude::v1::test] fn #name() -> super::#support::TestResult { #body })
 }
 
 /// The test that fails in place of the rows that a raised strength asks for and cannot have. A

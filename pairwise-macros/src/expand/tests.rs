@@ -62,7 +62,7 @@ impl Writer<'_> {
             .then(|| quote!(::core::result::Result::Err(#support::Failed)));
         let passed = Passed::of(caller, &tests[0], &quote!(#failure));
         let Passed { generics, where_clause, for_runner, .. } = &passed;
-        let output = caller.is_fallible().then(|| quote!(-> #support::Verdict));
+        let output = caller.is_fallible().then(|| quote!(-> #support::TestResult));
         let row = row_number();
         let names: Vec<String> = tests.iter().map(|test| naming.name(test)).collect();
         let texts = tests.iter().zip(&names).map(|(test, name)| naming.announcement(test, name));
@@ -121,7 +121,7 @@ impl Writer<'_> {
         // A test that should panic must return `()`. If it returns at all, it has failed.
         let (output, discard) = match self.caller.is_fallible() {
             true if self.should_panic(test) => (None, Some(quote!(_ =))),
-            true => (Some(quote!(-> super::#support::Verdict)), None),
+            true => (Some(quote!(-> super::#support::TestResult)), None),
             false => (None, None),
         };
         quote! {

@@ -6,16 +6,16 @@ use std::pin::pin;
 use std::task::Poll;
 use std::thread;
 
-use crate::__private::Verdict;
+use crate::__private::TestResult;
 
 /// How a row ended.
-pub type Ending = thread::Result<Verdict>;
+pub type Ending = thread::Result<TestResult>;
 
-pub fn catch(row: impl FnOnce() -> Verdict) -> Ending {
+pub fn catch(row: impl FnOnce() -> TestResult) -> Ending {
     catch_unwind(AssertUnwindSafe(row))
 }
 
-pub async fn catch_async(row: impl Future<Output = Verdict>) -> Ending {
+pub async fn catch_async(row: impl Future<Output = TestResult>) -> Ending {
     let mut row = pin!(row);
     poll_fn(|context| match catch_unwind(AssertUnwindSafe(|| row.as_mut().poll(context))) {
         Ok(progress) => progress.map(Ok),

@@ -10,7 +10,7 @@ use pairwise_core::{
 
 use super::tables::{self, Evaluator};
 use super::{Outline, Role, Values, reported, values};
-use crate::__private::{self as private, Failed, Verdict};
+use crate::__private::{self as private, Failed, TestResult};
 use crate::Row;
 
 pub struct Matrix<'m> {
@@ -22,6 +22,8 @@ pub struct Matrix<'m> {
     pub(super) evaluate: Evaluator<'m>,
     /// For each parameter, each value's segment in a test's name.
     pub(super) segments: Vec<Vec<String>>,
+    /// For each parameter, what names each value in `include(..)`.
+    pub(super) included: Vec<Vec<String>>,
     /// The table of each Rust rule.
     tables: Vec<Condition>,
 }
@@ -39,19 +41,20 @@ pub struct Chosen {
 }
 
 impl<'m> Matrix<'m> {
-    /// `lists` has the values of each parameter that is written with `in`. `included` has the cells
+    /// `lists` has the values of each parameter that is written with `in`. `cells` are those
     /// that an `include` gives those: the index of the row, that of the parameter, and a label.
     pub fn new(
         outline: &'static Outline,
         lists: &[&dyn Values],
-        included: &[(usize, usize, String)],
+        cells: &[(usize, usize, String)],
         evaluate: Evaluator<'m>,
     ) -> Result<Self, Failed> {
         let (model, options, beliefs) =
             encoding::decode(outline.encoding).expect("the macro is of this version");
-        let (segments, tables) = Default::default();
-        let mut matrix = Self { outline, model, options, beliefs, evaluate, segments, tables };
-        reported(matrix.add_values(lists).and_then(|()| matrix.include(included)))?;
+        let (segments, included, tables) = Default::default();
+        let mut matrix =
+            Self { outline, model, options, beliefs, evaluate, segments, included, tables };
+        reported(matrix.add_values(lists).and_then(|()| matrix.include(cells)))?;
         Ok(matrix)
     }
 
@@ -60,6 +63,7 @@ impl<'m> Matrix<'m> {
         for (outline, parameter) in self.outline.parameters.iter().zip(&mut self.model.parameters) {
             let Some(list) = outline.values.is_empty().then(|| lists.next()).flatten() else {
                 self.segments.push(outline.values.iter().map(|own| own.0.to_owned()).collect());
+                self.included.push(outline.values.iter().map(|own| own.2.to_owned()).collect());
                 continue;
             };
             let (key, most) = (outline.key, limits::VALUES);
@@ -73,6 +77,13 @@ impl<'m> Matrix<'m> {
                 parameter.values.iter().map(|value| value.name.clone()).collect();
             let words = |value: usize, is_exact| names::text_words(&labels[value], is_exact);
             self.segments.push(names::segments(key, &labels, &words));
+            // Any one of some linked keys stands for them all.
+            let first = key.trim_start_matches('(').split(',').next().unwrap_or(key);
+            let mut cells = Vec::new();
+            for (index, label) in labels.iter().enumerate() {
+                cells.push(format!("{first} = {}", values::as_included(*list, index, label)));
+            }
+            self.included.push(cells);
         }
         Ok(())
     }
@@ -82,7 +93,9 @@ impl<'m> Matrix<'m> {
             let own = &self.model.parameters[*parameter];
             let labels = || own.values.iter().map(|value| value.name.as_str());
             // Tokens do not keep their spacing.
-            let is_alike = |other: &str| other.replace(' ', "") == label.replace(' ', "");
+            let is_alike = |other: &str| {
+                other.replace(' ', "") == label.replace(' ', "") || format!("{other:?}") == *label
+            };
             let value =
                 labels().position(|other| other == label).or_else(|| labels().position(is_alike));
             let unknown =
@@ -201,14 +214,14 @@ impl<'m> Matrix<'m> {
     }
 
     /// The test `_show`.
-    pub fn show(mut self) -> Verdict {
+    pub fn show(mut self) -> TestResult {
         let suite = reported(self.solve_plainly().and_then(|()| self.suite()))?;
         private::show(self.outline.module, &harness::table(&self.model, &suite));
         Ok(())
     }
 
     /// The test `_describe`, which gives `cargo pairwise test --only` the values to choose from.
-    pub fn describe(self) -> Verdict {
+    pub fn describe(self) -> TestResult {
         let mut lines = String::new();
         for (index, (own, all)) in
             self.outline.parameters.iter().zip(&self.model.parameters).enumerate()
@@ -221,7 +234,7 @@ impl<'m> Matrix<'m> {
     }
 
     /// The test `_export`.
-    pub fn export(mut self, folder: &str) -> Verdict {
+    pub fn export(mut self, folder: &str) -> TestResult {
         let suite = reported(self.solve_plainly().and_then(|()| self.suite()))?;
         let model = reported(write_pict(&self.model).map_err(|error| error.to_string()))?;
         private::export(

@@ -47,8 +47,9 @@ pub struct Outline {
 pub struct Parameter {
     /// Its key as written.
     pub key: &'static str,
-    /// Each value's segment in a test's name, and its spelling. There are none after `in`.
-    pub values: &'static [(&'static str, &'static str)],
+    /// Each value's segment in a test's name, its spelling, and what names it in `include(..)`.
+    /// There are none after `in`.
+    pub values: &'static [(&'static str, &'static str, &'static str)],
     /// Whether a value that is in no row is a mistake.
     pub is_strict: bool,
 }

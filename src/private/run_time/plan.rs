@@ -4,7 +4,7 @@ use pairwise_core::Effort;
 use pairwise_core::format::plan::{self, Update};
 
 use super::{Matrix, Role, reported, tables};
-use crate::__private::{Verdict, update_plan};
+use crate::__private::{TestResult, update_plan};
 
 /// A plan file, as it was when the tests were built.
 pub struct Plan {
@@ -17,7 +17,7 @@ pub struct Plan {
 
 impl Matrix<'_> {
     /// The test `_plan_is_current`.
-    pub fn check_plan(mut self) -> Verdict {
+    pub fn check_plan(mut self) -> TestResult {
         let plan = self.plan();
         // Either nothing is added or the test fails, so there is nothing to search for.
         self.options.effort = Effort::Fast;
@@ -26,7 +26,7 @@ impl Matrix<'_> {
     }
 
     /// The test `_update_plan`.
-    pub fn update_plan(mut self) -> Verdict {
+    pub fn update_plan(mut self) -> TestResult {
         let plan = self.plan();
         let update = reported(self.review(plan))?;
         let update = update.as_ref().map(|update| (&*update.text, &*update.changes));
@@ -48,7 +48,7 @@ impl Matrix<'_> {
     }
 
     /// Fails unless a row of the plan is still valid, so that no test runs one that a rule forbids.
-    pub fn check_row(self, rows: &[&[&str]], row: usize) -> Verdict {
+    pub fn check_row(self, rows: &[&[&str]], row: usize) -> TestResult {
         reported(self.fault_in_row(rows[row]).map_err(|reason| stale(self.plan(), &reason)))
     }
 

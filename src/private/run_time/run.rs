@@ -6,11 +6,11 @@ use std::fmt::Write;
 use std::time::{Duration, Instant};
 
 use pairwise_core::harness::{description, names};
-use pairwise_core::{Isolation, Outcome, Row};
+use pairwise_core::{ConfirmedCause, Isolation, Outcome, Row};
 
 use super::catching::{Ending, message};
 use super::{Chosen, Matrix, reported};
-use crate::__private::{Failed, Verdict, tell};
+use crate::__private::{Failed, TestResult, tell};
 
 /// The variable that names the one row to run.
 const ROW: &str = "PAIRWISE_ROW";
@@ -145,7 +145,7 @@ impl Run<'_> {
     }
 
     /// Lists each failing row, and what was found of the causes.
-    pub fn finish(self) -> Verdict {
+    pub fn finish(self) -> TestResult {
         let Matrix { model, outline, .. } = self.matrix;
         let function = outline.function();
         let mut report = String::new();
@@ -169,11 +169,11 @@ impl Run<'_> {
         }
         if let Some(mut isolation) = self.isolation {
             let findings = isolation.findings();
-            _ = write!(
-                report,
-                "\n{}",
-                findings.report(model, function, "row", &|cause| cause.include(model))
-            );
+            let include = |cause: &ConfirmedCause| {
+                let cells = cause.combination.iter().map(|&(p, v)| &*self.matrix.included[p][v]);
+                ConfirmedCause::include_cells(&Vec::from_iter(cells).join(", "))
+            };
+            _ = write!(report, "\n{}", findings.report(model, function, "row", &include));
         }
         reported(Err(report))
     }

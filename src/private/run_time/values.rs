@@ -43,11 +43,16 @@ pub fn items<T: Debug>(items: impl IntoIterator<Item = T>) -> Vec<T> {
 /// A list of values of any type.
 pub trait Values {
     fn texts(&self) -> Vec<String>;
+    fn is_string(&self, index: usize) -> bool;
 }
 
 impl<T: Debug> Values for Vec<T> {
     fn texts(&self) -> Vec<String> {
         self.iter().map(|value| label(value)).collect()
+    }
+
+    fn is_string(&self, index: usize) -> bool {
+        format!("{:?}", self[index]).starts_with('"')
     }
 }
 
@@ -71,6 +76,21 @@ pub(super) fn parameter(name: &str, values: &dyn Values) -> Parameter {
         }
     }
     Parameter::new(name, labels)
+}
+
+/// What names a value in `include(..)`. A label that is no plain number or variant goes in quotes.
+pub(super) fn as_included(values: &dyn Values, index: usize, label: &str) -> String {
+    let is_variant = label.starts_with(char::is_uppercase)
+        && label.split(['(', ')']).all(|word| {
+            word.chars().all(char::is_alphanumeric)
+                && (word.len() < 2 || word.contains(char::is_lowercase))
+        });
+    let is_code = is_variant || label.parse::<u128>().is_ok() || label.parse::<bool>().is_ok();
+    if is_code && !values.is_string(index) || label.starts_with('"') && label.ends_with('"') {
+        label.to_owned()
+    } else {
+        format!("{label:?}")
+    }
 }
 
 /// The value that a plan's label stands for.

@@ -5,11 +5,12 @@
 
 mod function;
 mod only;
+mod relay;
 mod search;
 mod verdicts;
 
-use std::io::{self, IsTerminal, Read, Write};
-use std::process::{Command, ExitCode, Output, Stdio};
+use std::io::{self, IsTerminal};
+use std::process::{Command, ExitCode, Output};
 use std::time::{Duration, Instant};
 
 use clap::Args;
@@ -55,7 +56,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         arguments.command_for_values(functions.insert(arguments.describe()?))?
     };
     let start = Instant::now();
-    let ran = run_aloud(command).map_err(cannot_run_cargo)?;
+    let ran = relay::run(command).map_err(cannot_run_cargo)?;
     let verdicts = Verdicts::read(&ran, arguments);
     let mut reports = verdicts.reports.clone();
     let mut code = exit_code(ran.status);
@@ -152,22 +153,4 @@ fn check_build(output: &Output) -> Result<(), Failure> {
     }
     message::say(String::from_utf8_lossy(&output.stderr).trim_end());
     Err(Message::new("cannot build the tests").into())
-}
-
-/// Runs a command, passing its output on as it comes and keeping it too.
-fn run_aloud(mut command: Command) -> io::Result<Output> {
-    fn relay(mut from: impl Read, mut to: impl Write) -> Vec<u8> {
-        let (mut kept, mut block) = (Vec::new(), [0; 8192]);
-        while let Ok(count @ 1..) = from.read(&mut block) {
-            // A reader that has left is no reason to stop the tests.
-            _ = to.write_all(&block[..count]).and_then(|()| to.flush());
-            kept.extend_from_slice(&block[..count]);
-        }
-        kept
-    }
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-    let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).expect("both are piped");
-    let errors = std::thread::spawn(|| relay(stderr, io::stderr()));
-    let stdout = relay(stdout, io::stdout());
-    Ok(Output { status: child.wait()?, stdout, stderr: errors.join().unwrap_or_default() })
 }

@@ -56,7 +56,9 @@ pub fn select(wanted: &[Only], functions: &[Function]) -> Result<Selection, Stri
 
 impl Only {
     fn names(&self, value: &Value) -> bool {
-        value.key == self.key && (value.text == self.value || short(&value.text) == self.value)
+        value.key == self.key
+            && (short(&value.text) == self.value
+                || [&*self.value, short(&self.value)].contains(&&*value.text))
     }
 
     fn check(&self, functions: &[Function]) -> Result<(), String> {
