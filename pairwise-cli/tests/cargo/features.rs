@@ -31,6 +31,7 @@ fn a_missing_gate_is_named_with_a_command_that_shows_it() {
         &[
             "cannot find function `poll`",
             "cause: fs = on, net = off, process = off, rt = on    (confirmed in",
+            r#"to keep testing it:  include = [["fs", "rt"]]"#,
             "to reproduce:  cargo check --no-default-features --features fs,rt\n",
         ],
     );
@@ -48,11 +49,16 @@ fn a_dev_dependency_hides_no_fault() {
         helper = { path = "helper", features = ["extra"] }
     "#;
     // The first edition means resolver 1, under which even `check` has dev-dependencies' features.
-    for (edition, command) in [(2018, "check"), (2021, "test --lib")] {
+    for (edition, command, root) in
+        [(2018, "check", "lib"), (2018, "check", "main"), (2021, "test --lib", "lib")]
+    {
         let manifest = package("shop", edition) + tail;
         let scratch = Scratch::with(&[
             ("Cargo.toml", &manifest),
-            ("src/lib.rs", "#[cfg(feature = \"fast\")] pub use helper::extra;"),
+            (
+                &format!("src/{root}.rs"),
+                "#[cfg(feature = \"fast\")] pub use helper::extra; fn main() {}",
+            ),
             ("helper/Cargo.toml", &(package("helper", 2021) + "[features]\nextra = []")),
             ("helper/src/lib.rs", "#[cfg(feature = \"extra\")] pub fn extra() {}"),
         ]);
@@ -79,9 +85,10 @@ fn each_package_of_a_workspace_has_its_own_sets() {
         ("parts/src/lib.rs", "#[cfg(feature = \"odd\")] compile_error!(\"odd\");"),
     ]);
     let line = "to reproduce:  cargo check --manifest-path parts/Cargo.toml --no-default-features";
-    scratch
-        .run("features -- check")
-        .assert(101, &["app: 1 set passed\nparts: 1 of 2 sets failed", line]);
+    scratch.run("features -- check").assert(
+        101,
+        &["app: 1 set passed\nparts: 1 of 2 sets failed", "if that is meant:  add a rule", line],
+    );
     assert_eq!(list(&scratch, "--workspace --exclude parts"), [("app".into(), String::new())]);
     let plain = "-p parts --no-default-features\n-p parts --no-default-features --features odd\n";
     assert_eq!(scratch.run("features -p parts --list").stdout, plain);
@@ -137,6 +144,13 @@ fn every_set_obeys_the_rules() {
 }
 
 #[test]
+fn an_included_set_is_built() {
+    let rule = "[package.metadata.pairwise]\ninclude = [[\"e\", \"b\", \"a\"]]";
+    let is_there = |tail: &str| sets(&library(tail, ""), "-t 1").contains(&"a,b,e".to_owned());
+    assert!(is_there(&[FIVE, rule].concat()) && !is_there(FIVE));
+}
+
+#[test]
 fn a_faulty_rule_is_an_error() {
     let scratch = library("", "");
     for (rules, message) in [
@@ -153,6 +167,10 @@ fn a_faulty_rule_is_an_error() {
             "write `mutually-exclusive = [[\"a\", \"b\"]",
         ),
         ("pairwise]\nnever = [\"a\"]", "the default features of `shop` break its rules"),
+        (
+            "pairwise]\nnever = [\"b\"]\ninclude = [[\"c\"]]",
+            r#"includes ["c"], which breaks `never"#,
+        ),
         ("pairwize]\nnever = [\"e\"]", "`[package.metadata.pairwize]`; did you mean `pairwise`?"),
     ] {
         scratch.write(

@@ -11,6 +11,8 @@ use crate::run::children::{Children, Ending};
 use crate::run::shell_line;
 use crate::wording::count;
 
+const TABLE: &str = "[package.metadata.pairwise]";
+
 pub struct Builds<'a> {
     name: &'a str,
     sets: &'a Sets,
@@ -108,7 +110,15 @@ impl<'a> Builds<'a> {
         findings.report(&self.sets.model, self.name, "set", &|cause| {
             let at = findings.causes.iter().position(|other| other == cause)?;
             let failed = self.failures.get(examples.get(at)?)?;
-            Some(format!("to reproduce:  {}", failed.line))
+            let (features, mut lines) = (self.sets.graph.request(&examples[at]), Vec::new());
+            if failed.ending.output.contains("compile_error!") {
+                lines.push(format!("if that is meant:  add a rule to {TABLE}"));
+            } else if !features.is_empty() {
+                lines
+                    .push(format!("to keep testing it:  include = [{features:?}]    (in {TABLE})"));
+            }
+            lines.push(format!("to reproduce:  {}", failed.line));
+            Some(lines.join("\n"))
         })
     }
 }

@@ -1,7 +1,7 @@
 //! The cargo commands that try one set of a package's features.
 //!
 //! Where cargo builds dev-dependencies, and always under resolver 1, they switch on features that
-//! the package's users will not have. The library is then first checked without them.
+//! the package's users will not have. Each set is then also built without them.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -39,15 +39,8 @@ const DEVELOPMENT_FLAGS: [&str; 8] = [
     "--test",
     "--tests",
 ];
-/// The flags that a first check takes over from the user's command, and whether each has a value.
-const SHARED: [(&str, bool); 6] = [
-    ("--config", true),
-    ("--target", true),
-    ("--target-dir", true),
-    ("--frozen", false),
-    ("--locked", false),
-    ("--offline", false),
-];
+/// The flags that a build without dev-dependencies takes over from the user's command, and whether each has a value.
+const SHARED: [(&str, bool); 2] = [("--config", true), ("--target", true)];
 
 /// Refuses a command that would undo the sets.
 pub fn check(words: &[String]) -> Result<(), Message> {
@@ -69,13 +62,17 @@ pub struct Commands<'a> {
     package: &'a Package,
     /// The flags that make cargo take this package alone.
     selection: Vec<String>,
-    first_check: Option<FirstCheck>,
+    bare_builds: Vec<BareBuild>,
 }
 
-enum FirstCheck {
+/// A way to build a package without its dev-dependencies.
+enum BareBuild {
+    /// `cargo check`, which is enough under resolver 2.
     InPlace,
-    /// Through this manifest, which depends on the package under resolver 2.
+    /// Through this manifest, which depends on the library under resolver 2.
     AsDependency(PathBuf),
+    /// `cargo install` to this folder. Nothing can depend on a binary.
+    Installed(PathBuf),
 }
 
 impl<'a> Commands<'a> {
@@ -99,42 +96,56 @@ impl<'a> Commands<'a> {
                 TargetKind::Lib | TargetKind::RLib | TargetKind::DyLib | TargetKind::ProcMacro
             )
         });
-        let first_check = if has_any && is_library && has_first_resolver(&root, metadata) {
-            let path = write_dependent(package, &root, metadata);
-            Some(FirstCheck::AsDependency(path.map_err(|error| {
-                format!("cannot write in `{}`: {error}", metadata.target_directory)
-            })?))
-        } else {
-            (has_any && !is_plain).then_some(FirstCheck::InPlace)
-        };
-        Ok(Self { words, package, selection: selection(package, metadata), first_check })
+        let mut bare_builds = Vec::new();
+        if has_any && has_first_resolver(&root, metadata) {
+            let folder =
+                metadata.target_directory.as_std_path().join("pairwise").join(&*package.name);
+            if is_library {
+                write_dependent(&folder, package, &root, metadata)
+                    .map_err(|error| format!("cannot write in `{}`: {error}", folder.display()))?;
+                bare_builds.push(BareBuild::AsDependency(folder.join("Cargo.toml")));
+            }
+            if has_kind(&|kind| *kind == TargetKind::Bin) {
+                bare_builds.push(BareBuild::Installed(folder));
+            }
+        } else if has_any && !is_plain {
+            bare_builds.push(BareBuild::InPlace);
+        }
+        Ok(Self { words, package, selection: selection(package, metadata), bare_builds })
     }
 
-    /// The commands that must all succeed, in order.
+    /// The commands that must all succeed, in order. The user's is first, and settles the lock file.
     pub fn for_set(&self, features: &[&str]) -> Vec<Command> {
         let (own, passed_on) = split_at_dashes(self.words);
         let mut command = cargo();
         command.args(own).args(&self.selection).args(feature_flags(features)).args(passed_on);
-        let Some(first_check) = &self.first_check else { return vec![command] };
-        let mut check = cargo();
-        check.arg("check");
-        let mut shared = words::partition(own, &SHARED).0;
-        match first_check {
-            FirstCheck::InPlace => check.args(&self.selection).args(feature_flags(features)),
-            FirstCheck::AsDependency(manifest) => {
-                // Its copy of the lock file has to gain an entry.
-                shared.retain(|word| word != "--locked");
-                shared
-                    .iter_mut()
-                    .filter(|word| **word == "--frozen")
-                    .for_each(|word| *word = "--offline".to_owned());
-                let names = features.iter().map(|name| format!("{}/{name}", self.package.name));
-                check.arg("--manifest-path").arg(relative(manifest));
-                check.args(feature_flags(&names.collect::<Vec<_>>()))
+        let bare = self.bare_builds.iter().map(|build| self.bare(build, features));
+        [command].into_iter().chain(bare).collect()
+    }
+
+    fn bare(&self, build: &BareBuild, features: &[&str]) -> Command {
+        let own = split_at_dashes(self.words).0;
+        let mut command = cargo();
+        match build {
+            BareBuild::InPlace => {
+                command.arg("check").args(&self.selection).args(feature_flags(features));
+                command.args(words::partition(own, &[("--target-dir", true)]).0);
             }
-        };
-        check.args(shared);
-        vec![check, command]
+            BareBuild::AsDependency(manifest) => {
+                let names = features.iter().map(|name| format!("{}/{name}", self.package.name));
+                command.args(["check", "--manifest-path"]).arg(relative(manifest));
+                command.args(feature_flags(&names.collect::<Vec<_>>()));
+            }
+            BareBuild::Installed(root) => {
+                let folder = self.package.manifest_path.with_file_name("");
+                command.args(["install", "--debug", "--locked", "--no-track", "--force", "--path"]);
+                command.arg(Path::new(".").join(relative(folder.as_std_path())));
+                command.arg("--root").arg(relative(root)).args(feature_flags(features));
+            }
+        }
+        command.args(words::partition(own, &SHARED).0);
+        command.args(words::has_any(own, &["--frozen", "--offline"]).then_some("--offline"));
+        command
     }
 }
 
@@ -184,14 +195,13 @@ fn has_first_resolver(root: &Table, metadata: &Metadata) -> bool {
     }
 }
 
-/// Writes, in the target folder, a package that uses this one with its lock file and patches.
+/// Writes a package that uses this one, with its lock file and patches.
 fn write_dependent(
+    folder: &Path,
     package: &Package,
     root: &Table,
     metadata: &Metadata,
-) -> std::io::Result<PathBuf> {
-    let folder =
-        metadata.target_directory.join("pairwise").join(&*package.name).into_std_path_buf();
+) -> std::io::Result<()> {
     let (name, path) =
         (package.name.to_string(), package.manifest_path.with_file_name("").into_string());
     let mut manifest = toml::toml! {
@@ -214,11 +224,11 @@ fn write_dependent(
         }
         manifest.insert("patch".into(), patches.into());
     }
-    fs::create_dir_all(&folder)?;
+    fs::create_dir_all(folder)?;
     fs::write(folder.join("lib.rs"), "#![no_std]\n")?;
     fs::write(folder.join("Cargo.toml"), manifest.to_string())?;
     if let Ok(lock) = fs::read(metadata.workspace_root.join("Cargo.lock")) {
         fs::write(folder.join("Cargo.lock"), lock)?;
     }
-    Ok(folder.join("Cargo.toml"))
+    Ok(())
 }

@@ -1,14 +1,16 @@
 //! The rules in `[package.metadata.pairwise]`.
 
 use cargo_metadata::Package;
-use pairwise_core::{Condition, did_you_mean};
+use pairwise_core::{Condition, Row, did_you_mean};
 use serde_json::Value;
 
 use super::graph::Graph;
 use super::predicate::{OFF, ON};
 
 const TABLE: &str = "pairwise";
-const KEYS: [&str; 5] = ["mutually-exclusive", "at-least-one", "requires", "always", "never"];
+const INCLUDE: &str = "include";
+const KEYS: [&str; 6] =
+    ["mutually-exclusive", "at-least-one", "requires", "always", "never", INCLUDE];
 
 pub struct Rule {
     /// As the user wrote it.
@@ -16,7 +18,14 @@ pub struct Rule {
     pub condition: Condition,
 }
 
-pub fn read(package: &Package, graph: &Graph) -> Result<Vec<Rule>, String> {
+#[derive(Default)]
+pub struct Rules {
+    pub constraints: Vec<Rule>,
+    /// Sets that must be built, each as the user wrote it and with all that it implies.
+    pub included: Vec<(String, Row)>,
+}
+
+pub fn read(package: &Package, graph: &Graph) -> Result<Rules, String> {
     let place = |text| format!("in `[package.metadata.{TABLE}]` of `{}`: {text}", package.name);
     let Some(table) = package.metadata.get(TABLE) else {
         let mut tables = package.metadata.as_object().into_iter().flatten();
@@ -25,13 +34,18 @@ pub fn read(package: &Package, graph: &Graph) -> Result<Vec<Rule>, String> {
                 "`{}` has `[package.metadata.{name}]`; did you mean `{TABLE}`?",
                 package.name
             )),
-            None => Ok(Vec::new()),
+            None => Ok(Rules::default()),
         };
     };
     let table = table.as_object().ok_or_else(|| place("it must be a table".to_owned()))?;
-    let mut rules = Vec::new();
+    let mut rules = Rules::default();
     for (key, value) in table {
-        rules.extend(Reader { graph, key }.rules(value).map_err(place)?);
+        let reader = Reader { graph, key };
+        if key == INCLUDE {
+            rules.included = reader.sets(value).map_err(place)?;
+        } else {
+            rules.constraints.extend(reader.rules(value).map_err(place)?);
+        }
     }
     Ok(rules)
 }
@@ -85,6 +99,12 @@ impl Reader<'_> {
             }
         }
         Ok(rules)
+    }
+
+    fn sets(&self, value: &Value) -> Result<Vec<(String, Row)>, String> {
+        let set =
+            |names: &Value| Ok((names.to_string(), self.graph.closure(self.features(names)?)));
+        value.as_array().ok_or_else(|| self.shape())?.iter().map(set).collect()
     }
 
     fn group(&self, value: &Value) -> Result<Vec<usize>, String> {

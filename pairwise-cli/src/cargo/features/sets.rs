@@ -10,7 +10,7 @@ use pairwise_core::{
 use super::graph::Graph;
 use super::nested;
 use super::predicate::{OFF, ON, Predicate};
-use super::rules::{self, Rule};
+use super::rules::{self, Rule, Rules};
 use super::scan::{self, Gates};
 use crate::message::{self, Failure, Message};
 
@@ -38,7 +38,7 @@ impl Sets {
                 format!("`{name}` has {count} features, and the limit is {MOST_FEATURES}").into()
             );
         }
-        let rules = rules::read(package, &graph)?;
+        let Rules { constraints: rules, included } = rules::read(package, &graph)?;
         let mut model = graph.model();
         model.constraints.extend(rules.iter().map(|rule| rule.condition.clone()));
         let mut own = Self { graph, model, sets: Vec::new(), conditions: 0 };
@@ -56,6 +56,14 @@ impl Sets {
             let text =
                 format!("the rules of `{name}` leave `{}` off in every set", unused.join("`, `"));
             message::warn(&[Message::new(text)]);
+        }
+        for (text, set) in included {
+            if let Some(rule) = rules.iter().find(|rule| !rule.condition.holds(&set)) {
+                return Err(
+                    format!("`{name}` includes {text}, which breaks `{}`", rule.text).into()
+                );
+            }
+            own.add(set);
         }
         let gates = scan::gates(package, &own.graph);
         own.cover(&gates, options).map_err(|error| own.failure(name, &rules, &error))?;
