@@ -74,7 +74,7 @@ impl Format {
             (Self::Json, _) => json(&cells, out),
             (Self::Markdown, _) => markdown(&cells, out),
             _ => out.write_all(
-                &workbook::write::rows(&cells)
+                &workbook::write::rows(cells.lines())
                     .map_err(|error| io::Error::other(error.to_string()))?,
             ),
         }

@@ -143,6 +143,13 @@ impl Arguments {
 
     fn format(&self) -> Result<Format, Failure> {
         let format = match (self.format, self.output()) {
+            // Its macros are copied with the rest.
+            (None, Some(path))
+                if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("xlsm"))
+                    && self.is_rewrite() =>
+            {
+                Some(Format::Xlsx)
+            }
             (None, Some(path)) => Format::of_extension(path)?,
             (format, _) => format,
         };
@@ -152,9 +159,14 @@ impl Arguments {
         Ok(format.unwrap_or(Format::Plain))
     }
 
+    fn is_rewrite(&self) -> bool {
+        self.output()
+            .zip(self.include.as_ref())
+            .is_some_and(|(path, include)| output::is_same_file(path, include))
+    }
+
     fn rewrite<'r>(&'r self, rows: &'r RowsFile, format: Format) -> Option<Rewrite<'r>> {
-        let (path, include) = (self.output()?, self.include.as_ref()?);
-        let rewrite = Rewrite { path, rows, format, drops_misfits: self.drop_misfits };
-        output::is_same_file(path, include).then_some(rewrite)
+        let path = self.output().filter(|_| self.is_rewrite())?;
+        Some(Rewrite { path, rows, format, drops_misfits: self.drop_misfits })
     }
 }

@@ -21,6 +21,12 @@ fn odd_values(file: &ModelFile) -> Vec<Message> {
             let text = match value.name.as_str() {
                 "" if is_last => "the line ends in an empty value",
                 name if name.contains(" # ") => "`#` is part of this value; a comment takes a line",
+                name if name.contains(" // ") => {
+                    "`//` is part of this value; a comment starts a line with `#`"
+                }
+                name if is_last && name.len() > 1 && name.ends_with(';') => {
+                    "`;` is part of this value; only a constraint ends in one"
+                }
                 _ => continue,
             };
             let mark = file.mark(&Place::Value(p, v));

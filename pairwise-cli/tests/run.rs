@@ -59,16 +59,21 @@ fn assert_has(text: &str, part: &str) {
 #[test]
 fn it_names_the_cause_and_keeps_the_exit_code() {
     let folder = Folder::with_model(CHECKOUT);
-    for jobs in [1, 4] {
+    for (jobs, out) in [(1, "out.csv"), (4, "out.xlsx")] {
         let script = r#"test "$0-$ROW_PAYMENT" != Linux-Invoice || (echo no invoice; exit 7)"#;
         let (code, text) =
-            folder.run(&format!("run model -j {jobs} -o out.csv -- sh -c '{script}' {{os}}"));
+            folder.run(&format!("run model -j {jobs} -o {out} -- sh -c '{script}' {{os}}"));
         assert_eq!(code, 7);
         assert_has(&text, "(exit status: 7)\nno invoice\n");
         assert_has(&text, " rows failed\n  cause: OS = Linux, Payment = Invoice    (confirmed in ");
         assert!(!folder.read("out.csv").contains("Safari,Linux"));
-        assert_has(&folder.run("locate --model model out.csv").1, "OS = Linux, Payment = Invoice");
+        assert_has(
+            &folder.run(&format!("locate --model model {out}")).1,
+            "OS = Linux, Payment = Invoice",
+        );
 
+        let include = text.split_once("to keep testing it:  ").unwrap().1.lines().next().unwrap();
+        assert_eq!(include, r#"@include [OS] = "Linux", [Payment] = "Invoice";"#);
         let line = text.split_once("to reproduce:  ").unwrap().1;
         assert_eq!(Command::new("sh").args(["-c", line]).output().unwrap().status.code(), Some(7));
     }
@@ -154,7 +159,7 @@ fn mistakes_are_errors() {
         ),
         ("-- echo {OS", "`{OS` has a lone `{`"),
         ("-o out.tsv -- ./missing", "cannot run `./missing`"),
-        ("-o out.json -- true", "`-o` takes the name of a TSV or CSV file"),
+        ("-o out.json -- true", "`-o` takes the name of a TSV, CSV or Excel file"),
         ("-o model -- true", "it is also an input"),
     ] {
         let (code, text) = folder.run(&format!("run model {line}"));

@@ -44,7 +44,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     arguments.report.check_writable(&[&arguments.model.path, &arguments.rows])?;
     let file = arguments.model.read()?;
     suspects::warn(&file);
-    let rows_file = file.read_rows(&arguments.rows)?;
+    let mut rows_file = file.read_rows(&arguments.rows)?;
+    rows_file.table.drop_notes();
     let written = rows_file.table.starred_rows(&file.model).map_err(|error| {
         // A column that names no parameter is a note, unless it may be the misspelt missing one.
         if !rows_file.table.missing_parameters.is_empty() {

@@ -139,7 +139,8 @@ fn in_rows(
 ) -> Result<Conclusion, Failure> {
     let (mut rows, mut verdicts) = (Vec::new(), Vec::new());
     for path in paths {
-        let read = file.read_rows(path)?;
+        let mut read = file.read_rows(path)?;
+        read.table.drop_notes();
         let failure = |error| failure_in(&read.source, &error);
         rows.extend(read.table.whole_rows(&file.model).map_err(failure)?);
         verdicts.extend(column.read(&read)?);

@@ -17,7 +17,8 @@ use crate::message::Failure;
 const TIMED_OUT: u8 = 124;
 /// A shell reports death by a signal as this plus the signal's number.
 const SIGNALLED: i32 = 128;
-const POLL: Duration = Duration::from_millis(5);
+/// The time between looks at the commands. It grows from the first to the second while none ends.
+const POLLS: (Duration, Duration) = (Duration::from_micros(200), Duration::from_millis(10));
 /// How long a command has to clean up after it is asked to stop.
 const GRACE: Duration = Duration::from_secs(2);
 /// How much of the end of a command's output is kept.
@@ -50,7 +51,15 @@ struct Child {
 impl Children {
     pub fn new(jobs: usize, timeout: Option<Duration>) -> Result<Self, Failure> {
         let signal = Arc::new(AtomicUsize::new(0));
-        for number in [SIGINT, SIGTERM] {
+        #[cfg_attr(not(unix), expect(unused_mut))]
+        let mut numbers = vec![SIGINT, SIGTERM];
+        // The commands are in groups of their own, which a closing terminal does not signal. Under
+        // `nohup` there is no terminal, and the signal must stay ignored.
+        #[cfg(unix)]
+        numbers.extend(
+            io::IsTerminal::is_terminal(&io::stderr()).then_some(signal_hook::consts::SIGHUP),
+        );
+        for number in numbers {
             signal_hook::flag::register_usize(number, Arc::clone(&signal), number as usize)
                 .map_err(|error| format!("cannot listen for Ctrl-C: {error}"))?;
         }
@@ -72,12 +81,14 @@ impl Children {
     ) -> Result<(), Failure> {
         let mut waiting = commands.into_iter().enumerate();
         let (mut running, mut failure) = (Vec::<Child>::new(), None);
+        let mut pause = POLLS.0;
         loop {
             while running.len() < self.jobs
                 && failure.is_none()
                 && self.interruption().is_none()
                 && let Some((index, command)) = waiting.next()
             {
+                pause = POLLS.0;
                 let program = command.get_program().display().to_string();
                 match Child::spawn(index, command) {
                     Ok(child) => running.push(child),
@@ -87,7 +98,8 @@ impl Children {
             if running.is_empty() {
                 return failure.map_or(Ok(()), |text| Err(text.into()));
             }
-            sleep(POLL);
+            sleep(pause);
+            pause = POLLS.1.min(pause * 5 / 4);
             let is_over = failure.is_some() || self.interruption().is_some();
             running.retain_mut(|child| {
                 let is_late = self.timeout.is_some_and(|limit| child.start.elapsed() > limit);

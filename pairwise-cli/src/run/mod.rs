@@ -12,8 +12,8 @@ use std::time::Duration;
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
-use pairwise_core::format::{Layout, spell_rows, write_table};
-use pairwise_core::{Isolation, Options, Outcome, Row, Strength, Suite};
+use pairwise_core::format::{include_statement, spell_rows, write_table};
+use pairwise_core::{ConfirmedCause, Isolation, Options, Outcome, Row, Strength, Suite};
 
 use crate::encoding::BYTE_ORDER_MARK;
 use crate::formats::Format;
@@ -22,7 +22,7 @@ use crate::input::{ModelArguments, ModelFile};
 use crate::message::{self, Failure, Message};
 use crate::source::is_stdio;
 use crate::wording::{count, printable};
-use crate::{output, suspects};
+use crate::{output, suspects, workbook};
 use children::{Children, Ending};
 use spellings::Spellings;
 use template::Template;
@@ -44,7 +44,7 @@ pub struct Arguments {
     /// The most runs to spend on finding causes
     #[arg(long, value_name = "N", default_value_t = 100)]
     max_extra_runs: usize,
-    /// Write each run and its verdict to a TSV or CSV file, which `pairwise locate` reads
+    /// Write each run and its verdict to a TSV, CSV or Excel file, which `pairwise locate` reads
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -79,7 +79,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let report = runs.run_all(rows, arguments, &children);
     // A command that could not start at all leaves an earlier file of results as it was.
     if let Some((path, format)) = destination.filter(|_| report.is_ok() || runs.has_any_verdict()) {
-        output::write_file(path, runs.table(format).as_bytes())?;
+        output::write_file(path, &runs.table(format)?)?;
     }
     let first_failure = runs.log.iter().find_map(|run| run.code.filter(|&code| code != 0));
     let code = children.interruption().or(first_failure).unwrap_or(0);
@@ -91,8 +91,8 @@ impl Arguments {
     fn destination(&self) -> Result<Option<(&Path, Format)>, Failure> {
         let Some(path) = &self.output else { return Ok(None) };
         let format = Format::of_extension(path)?.unwrap_or(Format::Tsv);
-        if format.layout().is_none() || is_stdio(path) {
-            return Err(Message::new("`-o` takes the name of a TSV or CSV file").into());
+        if format.layout().is_none() && format != Format::Xlsx || is_stdio(path) {
+            return Err(Message::new("`-o` takes the name of a TSV, CSV or Excel file").into());
         }
         output::check_writable(path, &[&self.model.path])?;
         Ok(Some((path, format)))
@@ -150,7 +150,11 @@ impl<'a> Runs<'a> {
         let mut report = match findings.failed {
             0 => format!("{name}: {} passed", count(findings.rows, "row")),
             _ => findings.report(&self.spellings.labels, name, "row", &|cause| {
-                Some(format!("to reproduce:  {}", shell_line(&self.command(&cause.row))))
+                let line = format!("to reproduce:  {}", shell_line(&self.command(&cause.row)));
+                Some(
+                    self.include(cause)
+                        .map_or(line.clone(), |include| format!("{include}\n{line}")),
+                )
             }),
         };
         if ignored > 0 {
@@ -161,6 +165,14 @@ impl<'a> Runs<'a> {
                 &format!("\n  interrupted, with {} not run", count(total - findings.rows, "row"));
         }
         Ok(report)
+    }
+
+    /// The line that tells how to keep a cause in the model's rows, if the file can say that.
+    fn include(&self, cause: &ConfirmedCause) -> Option<String> {
+        let parameters = cause.combination.iter().map(|cell| self.spellings.parameter(cell.0));
+        let cells = Vec::from_iter(parameters.map(|p| (p, cause.row[p])));
+        let statement = include_statement(&self.file.source.text, &self.file.model, &cells)?;
+        Some(format!("to keep testing it:  {statement}"))
     }
 
     fn run_round(
@@ -226,7 +238,7 @@ impl<'a> Runs<'a> {
         self.log.iter().any(|run| run.code.is_some())
     }
 
-    fn table(&self, format: Format) -> String {
+    fn table(&self, format: Format) -> Result<Vec<u8>, Failure> {
         let mut header =
             Vec::from_iter(self.file.model.parameters.iter().map(|p| Cow::from(&p.name)));
         let mut heading = "Verdict".to_owned();
@@ -242,10 +254,14 @@ impl<'a> Runs<'a> {
             cells
         });
         let table = Vec::from_iter([header].into_iter().chain(lines));
+        let Some(layout) = format.layout() else {
+            let bytes = workbook::write::rows(table.into_iter());
+            return Ok(bytes.map_err(|error| format!("cannot make a workbook: {error}"))?);
+        };
         let needs_mark =
             format.needs_mark(&Vec::from_iter(table.iter().flatten().map(AsRef::as_ref)));
-        let text = write_table(&table, format.layout().unwrap_or(Layout::Tsv));
-        if needs_mark { format!("{BYTE_ORDER_MARK}{text}") } else { text }
+        let mark = if needs_mark { BYTE_ORDER_MARK } else { "" };
+        Ok([mark, &write_table(&table, layout)].concat().into_bytes())
     }
 }
 

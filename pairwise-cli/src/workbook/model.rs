@@ -18,8 +18,13 @@ pub(super) const PARAMETER: &str = "Parameter";
 pub(super) const VALUES: &str = "Values";
 pub(super) const MORE_RULES: &str = "More rules";
 /// The Japanese headings are those of PictMaster.
-const PARAMETER_HEADINGS: [&str; 4] = ["parameter", "parameters", "パラメータ", "パラメーター"];
-const VALUE_HEADINGS: [&str; 2] = ["value", "値"];
+const PARAMETER_HEADINGS: [&str; 5] =
+    ["parameter", "parameters", "parameter name", "パラメータ", "パラメーター"];
+/// These may be a parameter's own name, so they are a heading only above the first table of a sheet.
+const LOOSE_HEADINGS: [&str; 7] = ["factor", "factors", "name", "variable", "因子", "因素", "参数"];
+/// How the heading of values starts.
+const VALUE_HEADINGS: [&str; 7] =
+    ["value", "possible value", "level", "値", "水準", "水平", "取值"];
 /// How the name of a sheet of rules is likely to start.
 const RULE_SHEETS: [&str; 4] = ["constraint", "rule", "more rule", "制約"];
 
@@ -122,14 +127,16 @@ fn blocks<'s>(workbook: &Workbook, sheets: &'s [Sheet]) -> Result<Vec<Block<'s>>
             }
         }
         let is_named_for_rules = starts_with_any(&sheet.name, &RULE_SHEETS);
-        if let Some(row) =
-            sheet.rows().next().filter(|_| is_named_for_rules && blocks.len() == before)
+        let first = sheet.rows().next().filter(|_| is_named_for_rules).map(|row| (row, 0));
+        let heading = || sheet.cells.values().find(|cell| is_rule_heading(&cell.text));
+        if blocks.len() == before
+            && let Some(address) = first.or_else(|| Some(heading()?.home))
         {
             let message = format!(
                 "no rule on this sheet would be read; write `{PARAMETER}` above the names of the \
                  parameters, and a heading above each rule"
             );
-            return Err(workbook.fault(sheet, (row, 0), message).into());
+            return Err(workbook.fault(sheet, address, message).into());
         }
     }
     if blocks.iter().any(|block| block.holds == Holds::Parameters && !block.rows.is_empty()) {
@@ -148,15 +155,39 @@ fn blocks<'s>(workbook: &Workbook, sheets: &'s [Sheet]) -> Result<Vec<Block<'s>>
 /// as any other may have a value that reads like a heading.
 fn header<'s>(sheet: &'s Sheet, row: u32, inside: Option<&Block>) -> Option<(Holds, &'s Cell)> {
     let last_column = inside.map_or(u32::MAX, |block| block.corner.home.1);
-    let corner =
-        sheet.row(row, 0).find(|cell| cell.home.1 <= last_column && is_heading(&cell.text))?;
+    let is_loose = |cell: &Cell| {
+        inside.is_none()
+            && LOOSE_HEADINGS.contains(&&*cell.text.trim().to_lowercase())
+            && first_values(sheet, cell).is_some()
+    };
+    let mut cells = sheet.row(row, 0).filter(|cell| cell.home.1 <= last_column);
+    let corner = cells.find(|cell| is_heading(&cell.text) || is_loose(cell))?;
     let holds = match sheet.row(row, corner.home.1 + 1).next() {
         _ if corner.text.trim().eq_ignore_ascii_case(MORE_RULES) => Holds::MoreRules,
         None => return None,
-        Some(next) if starts_with_any(&next.text, &VALUE_HEADINGS) => Holds::Parameters,
+        Some(_) if first_values(sheet, corner).is_some() => Holds::Parameters,
         Some(_) => Holds::Rules,
     };
     Some((holds, corner))
+}
+
+/// The first column of values in a header. A column such as `Type` may come before it.
+fn first_values(sheet: &Sheet, corner: &Cell) -> Option<u32> {
+    let (row, column) = corner.home;
+    let is_aside = |cell: &&Cell| starts_with_any(&cell.text, &["type", "description", "unit"]);
+    let heading = sheet.row(row, column + 1).find(|cell| !is_aside(cell))?;
+    let is_next = sheet.row(row, column + 1).next()?.home == heading.home;
+    starts_with_any(&heading.text, &VALUE_HEADINGS).then_some(if is_next {
+        column + 1
+    } else {
+        heading.home.1
+    })
+}
+
+/// Whether it is such as `Rule 1`.
+fn is_rule_heading(text: &str) -> bool {
+    let text = text.trim().to_lowercase();
+    text.strip_suffix(['1', '１']).is_some_and(|word| RULE_SHEETS.contains(&word.trim_end()))
 }
 
 pub(super) fn is_heading(text: &str) -> bool {
@@ -178,11 +209,10 @@ fn declare(
 ) -> Result<(), Message> {
     let (sheet, (header, column)) = (block.sheet, block.corner.home);
     // A column under any other heading holds notes.
-    let notes =
-        sheet.row(header, column + 1).find(|cell| !starts_with_any(&cell.text, &VALUE_HEADINGS));
+    let start = first_values(sheet, block.corner).unwrap_or(column + 1);
+    let notes = sheet.row(header, start).find(|cell| !starts_with_any(&cell.text, &VALUE_HEADINGS));
     let end = notes.map_or(u32::MAX, |heading| heading.home.1);
-    let values: Vec<&Cell> =
-        sheet.row(row, column + 1).take_while(|cell| cell.home.1 < end).collect();
+    let values: Vec<&Cell> = sheet.row(row, start).take_while(|cell| cell.home.1 < end).collect();
     let name = sheet.row(row, column).next().filter(|cell| cell.home.1 == column);
     let name = match (name.map(|cell| cell.text.trim()), values.first()) {
         (None, None) => return Ok(()),
@@ -227,7 +257,7 @@ fn has_quotes(value: &str) -> bool {
 /// that may have been meant as a separator, for the reader to object to.
 fn pict_value(value: &str, is_from_list: bool) -> String {
     let would_split =
-        |c: char| c == '"' || c.is_control() || !is_from_list && ",;，、﹐､،".contains(c);
+        |c: char| c == '"' || c.is_control() || !is_from_list && ",;；，、﹐､،".contains(c);
     if !value.contains(would_split) || has_quotes(value) && !value.contains(char::is_control) {
         return value.to_owned();
     }

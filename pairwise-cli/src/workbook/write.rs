@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pairwise_core::format::{PictParts, Spelling, enclosed};
+use pairwise_core::format::{PictParts, enclosed};
 use pairwise_core::{Condition, Model};
 use rust_xlsxwriter::{Color, Format, Workbook, Worksheet, XlsxError};
 
@@ -40,11 +40,12 @@ fn write_line<S: AsRef<str>>(
     })
 }
 
-pub fn rows(cells: &Spelling) -> Outcome<Vec<u8>> {
+/// A header and its rows.
+pub fn rows(lines: impl Iterator<Item = Vec<impl AsRef<str>>>) -> Outcome<Vec<u8>> {
     let mut workbook = Workbook::new();
     let sheet = workbook.add_worksheet();
     let mut last = (0, 0);
-    for (row, line) in (0..).zip(cells.lines()) {
+    for (row, line) in (0..).zip(lines) {
         write_line(sheet, row, &line, row == 0)?;
         last = (row, line.len() as u16 - 1);
     }

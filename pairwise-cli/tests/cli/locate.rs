@@ -255,3 +255,15 @@ fn rows_with_a_pass_fail_column() {
     folder.assert_fails("locate rows --column Outcome", 2, "--model");
     folder.assert_fails("locate rows --case-sensitive", 2, "--model");
 }
+
+#[test]
+fn notes_expectations_and_totals_are_no_verdicts() {
+    let folder = Folder::with_model("a: 0, 1\nb: 0, 1");
+    let rows =
+        "a,b,Expected,Result,Note\n0,0,pass,P,ok\n0,1,pass,F\n1,0,pass,P\n1,1,pass,P\n\n,,,3 of 4";
+    folder.write("rows", rows);
+    folder.assert_fails("locate --model model rows", 2, "`P` is not a verdict");
+    folder.write("rows", rows.replace(",P", ",✔\u{fe0f}").replace(",F", ",ＮＧ"));
+    assert!(folder.run("locate --model model rows").stdout.starts_with("1 of 4 rows failed"));
+    assert!(folder.output("check model rows").starts_with("4 rows: valid and complete"));
+}

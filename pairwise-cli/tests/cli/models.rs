@@ -194,3 +194,23 @@ fn an_error_in_xml_names_its_line() {
     let deep = Folder::with_model(format!("<System>{}", "<a>".repeat(100_000)));
     deep.assert_fails("generate model", 2, "over the limit of 100 levels");
 }
+
+#[test]
+fn a_table_of_parameters_may_have_other_headings() {
+    let folder = Folder::with_model("Factor: a, b\nN: 1, 2");
+    for text in [
+        "Factor¦Level 1¦Level 2\nFactor¦a¦b\nN¦1¦2",
+        "No¦Parameter name¦Type¦Possible values\n1¦Factor¦text¦a, b\n2¦N¦number¦1¦2",
+    ] {
+        folder.write_workbook("m.xlsx", [sheet("A", text)]);
+        assert_eq!(meaning(&folder, "m.xlsx"), meaning(&folder, "model"));
+    }
+}
+
+#[test]
+fn rules_that_lack_their_corner_are_not_passed_over() {
+    let folder = Folder::with_model("");
+    let rules = sheet("B", "¦Rule 1\nBrowser¦if Safari\nOS¦then macOS");
+    folder.write_workbook("m.xlsx", [sheet("A", PARAMETERS), rules]);
+    folder.assert_fails("generate m.xlsx", 2, "at m.xlsx:B!B1");
+}

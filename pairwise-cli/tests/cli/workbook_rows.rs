@@ -180,3 +180,12 @@ fn other_binary_files_are_named_for_what_they_are() {
     folder.write("cut", b"PK\x03\x04 and no more");
     folder.assert_fails("check model cut", 2, "cannot read `cut`");
 }
+
+#[test]
+fn a_workbook_with_macros_is_updated_but_never_made() {
+    let folder = Folder::with_model(MODEL);
+    folder.write_workbook("rows.xlsm", [sheet("Rows", "OS¦Bits\nLinux¦32")]);
+    folder.output("generate model --include rows.xlsm -o rows.xlsm");
+    folder.output("check model rows.xlsm");
+    folder.assert_fails("generate model -o rows.xlsm", 2, "cannot write a `.xlsm` file");
+}

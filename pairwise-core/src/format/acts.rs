@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::number::Number;
+use super::pict::stray_separator;
 use super::reader::{Declaration, Reader, group, strength};
 use super::rows::{closing_quote, read_headless, read_table};
 use super::rules::{Dialect, Parser};
@@ -101,6 +102,13 @@ fn read_parameter(reader: &mut Reader, line: Piece) -> Result<(), Diagnostic> {
         return Err(declaration.too_many_values());
     }
     for &ListedValue { origin, ref name, is_base, is_invalid } in &values {
+        if let Some(mark) = stray_separator(origin, false).filter(|_| !origin.text.contains('"')) {
+            let message = format!(
+                "values are separated by `,`, so this {} is part of one; write `,`, or put the value in double quotes",
+                quote(mark.text)
+            );
+            reader.object(mark.error(Kind::Model, message))?;
+        }
         if is_numeric == Some(true) && Number::parse(name).is_none() {
             return Err(origin.error(Kind::Model, format!("{} is not a number", quote(name))));
         }

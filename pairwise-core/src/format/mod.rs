@@ -17,7 +17,7 @@ use crate::{Diagnostic, Error, Kind, Model, Place, limits};
 pub use export::write_pict;
 #[doc(hidden)]
 #[cfg(feature = "tools")]
-pub use export::{PictParts, enclosed};
+pub use export::{PictParts, enclosed, include_statement};
 use reader::Reader;
 #[cfg(feature = "tools")]
 pub use rows::spell_rows;

@@ -2,9 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::error::quote;
 use crate::format::Table;
 use crate::{Diagnostic, Error, Kind, Place, did_you_mean};
+
+/// Parts of the headings of columns that hold verdicts.
+const VERDICT_HEADINGS: [&str; 8] =
+    ["result", "verdict", "outcome", "ergebnis", "результат", "結果", "结果", "判定"];
+/// Parts of those of columns that do not, though they may say `pass` or `ok`.
+const OTHER_HEADINGS: [&str; 6] = ["expect", "erwart", "ожида", "期待", "预期", "預期"];
 
 /// What became of a row when it was run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,13 +66,13 @@ impl Table {
     ) -> Result<Vec<Verdict>, Error> {
         let mut own = HashMap::new();
         for &(word, verdict) in words {
-            if *own.entry(word.trim().to_lowercase()).or_insert(verdict) != verdict {
+            if *own.entry(plain(word)).or_insert(verdict) != verdict {
                 let message = format!("{} is given two meanings", quote(word));
                 return Err(Diagnostic::new(Kind::Rows, message).into());
             }
         }
         let read = |cell: &str| {
-            let word = cell.to_lowercase();
+            let word = plain(cell);
             own.get(&word).copied().or_else(|| Verdict::from_word(&word))
         };
         let column = self.verdict_column(heading, &read).map_err(|message| {
@@ -106,12 +114,19 @@ impl Table {
             (ran.count(), words.filter(Option::is_none).count())
         };
         let counts: Vec<_> = (0..self.extra_columns.len()).map(counts).collect();
-        let those = |is_fit: fn(usize, usize) -> bool| -> Vec<(usize, &str)> {
-            names().enumerate().filter(|&(at, _)| is_fit(counts[at].0, counts[at].1)).collect()
+        let those = |is_fit: &dyn Fn(&str, usize, usize) -> bool| -> Vec<(usize, &str)> {
+            let columns = names().enumerate().filter(|&(_, name)| !has_any(name, &OTHER_HEADINGS));
+            columns.filter(|&(at, name)| is_fit(name, counts[at].0, counts[at].1)).collect()
         };
         // A column of notes may say "ok" once or twice, so it is taken only for want of a better one.
-        let mostly = those(|ran, odd| ran > odd);
-        match *if mostly.is_empty() { those(|ran, _| ran > 0) } else { mostly } {
+        let is_headed = |name: &str| has_any(name, &VERDICT_HEADINGS);
+        let ranks = [
+            those(&|name, ran, odd| ran > odd && (is_headed(name) || 2 * ran >= self.rows.len())),
+            those(&|name, ran, odd| is_headed(name) && ran + odd > 0),
+            those(&|_, ran, odd| ran > odd),
+            those(&|_, ran, _| ran > 0),
+        ];
+        match *ranks.into_iter().find(|columns| !columns.is_empty()).unwrap_or_default() {
             [(only, _)] => Ok(only),
             [] => Err("no column says `pass` or `fail` for each row".to_owned()),
             [(_, first), (_, second), ..] => {
@@ -119,4 +134,14 @@ impl Table {
             }
         }
     }
+}
+
+/// A word in lower case, without full-width forms or the selector that makes a tick an emoji.
+fn plain(word: &str) -> String {
+    word.trim().nfkc().filter(|&c| c != '\u{fe0f}').collect::<String>().to_lowercase()
+}
+
+fn has_any(heading: &str, parts: &[&str]) -> bool {
+    let heading = plain(heading);
+    parts.iter().any(|part| heading.contains(part))
 }

@@ -39,6 +39,7 @@ fn values_that_go_on_in_the_next_line_are_refused() {
         ("Size: 1, 2, 3", "      4, 5, 6"),
         ("Browser: Chrome,", "Safari, Edge"),
         ("Time: 9:00,", "10:00"),
+        ("Time: 9:00, 10:00", "11:00, 12:00"),
         ("Host: a", "  http://b"),
     ] {
         assert_refused(&format!("{first}\n{second}"), second.trim(), "on one line");
@@ -50,10 +51,43 @@ fn values_that_go_on_in_the_next_line_are_refused() {
 
 #[test]
 fn one_comma_of_another_kind_is_refused() {
-    for (values, mark) in [("红,绿，蓝", "，"), ("赤、青", "、"), ("a; b", ";")] {
+    for (values, mark) in [("红,绿，蓝", "，"), ("赤、青", "、"), ("a; b", ";"), ("甲；乙", "；")]
+    {
         assert_refused(&format!("A:{values}\nB:x,y"), mark, "is part of one");
     }
     let meant = model("A: 雨（小、大）, 、, text/html; q=1");
     assert_eq!(value_names(&meant), [["雨（小、大）", "、", "text/html; q=1"]]);
     assert_eq!(value_names(&model("@quoted\nA: \"你好，世界\", b")), [["你好，世界", "b"]]);
+}
+
+#[test]
+fn acts_refuses_a_comma_of_another_kind_too() {
+    assert_refused("[Parameter]\nA (enum): x，y, z", "，", "is part of one");
+    assert_eq!(value_names(&model("[Parameter]\nA (enum): \"x，y\", z")), [["x，y", "z"]]);
+}
+
+#[test]
+fn a_comma_between_thousands_is_refused() {
+    assert_refused("A: 5, 1,000", ",", "write the number without it");
+    assert_eq!(
+        value_names(&model("A: 1,000,001\nB: 1, 000")),
+        [&["1", "000", "001"][..], &["1", "000"]]
+    );
+}
+
+#[test]
+fn versions_are_not_ordered_as_numbers_or_as_text() {
+    assert_refused("V: 3.9, 3.10\n[V] >= 3.10;", "3.10", "`3.10` would be less than `3.9`");
+    assert_refused("V: 3.8, 3.9, 3.12\n[V] < 3.9;", "3.9", "`3.12` would be less than `3.9`");
+    assert_refused("V: 1.2.9, 1.2.11\n[V] > \"1.2.9\";", "\"1.2.9\"", "compare as text");
+    assert_eq!(valid_rows("V: 0.5, 0.25, 0.125\n[V] < 0.3;"), "0.25 0.125");
+    assert_eq!(valid_rows("V: 3.9, 3.10\n[V] <> 3.9;"), "3.10");
+}
+
+#[test]
+fn a_comment_may_follow_a_rule_of_acts() {
+    assert_eq!(
+        valid_rows("[Parameter]\nn (int): 1, 2\n[Constraint]\nn > 1 -- one is too few"),
+        "2"
+    );
 }

@@ -90,6 +90,15 @@ impl PictParts {
     }
 }
 
+/// The statement that makes a row hold some cells, to add to the `text` that a model was read from.
+/// ACTS has no such statement.
+#[cfg(feature = "tools")]
+pub fn include_statement(text: &str, model: &Model, cells: &[(usize, usize)]) -> Option<String> {
+    let is_possible = !cells.is_empty() && !super::acts::is_acts(text);
+    let names = Names::new(model, false).ok().filter(|_| is_possible)?;
+    Some(format!("@include {};", names.cells(cells)))
+}
+
 fn unwritable(cause: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::new(Kind::Model, format!("the model cannot be written as a file: {cause}"))
 }
@@ -109,7 +118,6 @@ fn at_strength(strength: Option<Strength>) -> String {
 fn statements(names: &Names) -> Result<Vec<String>, Diagnostic> {
     let model = names.model;
     let bracketed = |own: &Group| group(own, &|p| names.parameter(p));
-    let cell = |p: usize, v: usize| format!("{} = {}", names.parameter(p), names.value(p, v));
     let mut lines = Vec::new();
     for constraint in &model.constraints {
         lines.push(names.rule(constraint)? + ";");
@@ -120,7 +128,7 @@ fn statements(names: &Names) -> Result<Vec<String>, Diagnostic> {
         }
         for (v, value) in parameter.values.iter().enumerate() {
             if value.is_base {
-                lines.push(format!("@base {};", cell(p, v)));
+                lines.push(format!("@base {};", names.cells(&[(p, v)])));
             }
         }
     }
@@ -131,13 +139,9 @@ fn statements(names: &Names) -> Result<Vec<String>, Diagnostic> {
         lines.push(format!("@group {};", bracketed(own)));
     }
     for row in &model.required {
-        let mut cells = Vec::new();
-        for &(p, v) in &row.cells {
-            cells.push(cell(p, v));
-        }
-        if !cells.is_empty() {
+        if !row.cells.is_empty() {
             let keyword = if row.is_optional { "@prefer" } else { "@include" };
-            lines.push(format!("{keyword} {};", cells.join(", ")));
+            lines.push(format!("{keyword} {};", names.cells(&row.cells)));
         }
     }
     for rule in &model.outcomes {

@@ -79,6 +79,15 @@ impl<'m> Names<'m> {
         enclosed(&self.model.parameters[index].name, ']')
     }
 
+    /// Such as `[OS] = "Linux", [Bits] = 64`.
+    pub fn cells(&self, cells: &[(usize, usize)]) -> String {
+        let mut texts = Vec::new();
+        for &(p, v) in cells {
+            texts.push(format!("{} = {}", self.parameter(p), self.value(p, v)));
+        }
+        texts.join(", ")
+    }
+
     /// The value in a rule.
     pub fn value(&self, parameter: usize, value: usize) -> String {
         let name = &self.model.parameters[parameter].values[value].name;
@@ -116,7 +125,7 @@ fn is_plain_value(name: &str) -> bool {
     !name.is_empty()
         && name.trim() == name
         && !name.contains(|c: char| c.is_control() || matches!(c, ',' | '|'))
-        && !name.contains(is_other_separator)
+        && !name.contains(|c| is_other_separator(c) || c == '；')
         && !name.starts_with('~')
         && piece.inside('<', '>').is_none()
         && without_weight(piece).is_none()

@@ -9,6 +9,7 @@ use super::rules::{Dialect, Parser, STATEMENTS};
 use super::text::Piece;
 use crate::{Diagnostic, Kind};
 pub(super) use parameter::without_weight;
+pub(super) use slips::stray_separator;
 pub(super) use spreadsheet::is_other_separator;
 
 /// The line that makes letter case matter, as PICT's `/c` does.

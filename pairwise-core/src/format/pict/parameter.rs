@@ -21,6 +21,9 @@ pub(super) fn read(reader: &mut Reader, line: Piece, has_quotes: bool) -> Result
         }
     };
     let mut declaration = syntax.declaration(head)?;
+    if !syntax.is_quoted(values) {
+        slips::check_thousands(reader, values)?;
+    }
     for origin in syntax.split(values, separator) {
         if let Some(other) = origin.inside('<', '>').and_then(|name| reader.find(name.text)) {
             declaration.is_text |= reader.is_text[other];

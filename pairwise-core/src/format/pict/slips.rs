@@ -26,7 +26,10 @@ pub(super) fn check_line(
         let goes_on = above.text.ends_with(separator)
             || indent(reader.source, line) > indent(reader.source, above);
         if line.text.contains(':') {
-            return goes_on && has_tight_colon(line) && !has_tight_colon(above);
+            let has_colon_in_value = above.text.matches(':').count() > 1;
+            return (goes_on || has_colon_in_value && is_spaced(line))
+                && has_tight_colon(line)
+                && !has_tight_colon(above);
         }
         // `Name,a,b` stands apart from a list such as `x, y` by having no spaces.
         let stands_apart = is_spaced(above) && !is_spaced(line) && Number::parse(name).is_none();
@@ -65,6 +68,17 @@ pub(super) fn check_value(
     if reader.options.value_separator != ',' {
         return Ok(());
     }
+    let Some(mark) = stray_separator(value, is_only_value) else { return Ok(()) };
+    let message = format!(
+        "values are separated by `,`, so this {} is part of one; write `,`, or make `@quoted` the \
+         first line and put the value in double quotes",
+        quote(mark.text)
+    );
+    reader.object(mark.error(Kind::Model, message))
+}
+
+/// The first mark in a value that was likely meant to end it.
+pub(in crate::format) fn stray_separator(value: Piece, is_only_value: bool) -> Option<Piece> {
     let mut brackets = 0;
     for (offset, character) in value.text.char_indices() {
         let is_separator = match character {
@@ -76,18 +90,29 @@ pub(super) fn check_value(
                 brackets -= 1;
                 false
             }
-            ';' | '\t' => is_only_value && offset + 1 < value.text.len(),
+            ';' | '；' | '\t' => is_only_value && offset + character.len_utf8() < value.text.len(),
             _ => !character.is_ascii() && OTHER_COMMAS.contains(&character),
         };
         // A value that is only the mark is a test of that mark.
         if is_separator && brackets <= 0 && value.text.len() > character.len_utf8() {
-            let mark = value.after(offset).before(character.len_utf8());
-            let message = format!(
-                "values are separated by `,`, so this {} is part of one; write `,`, or make \
-                 `@quoted` the first line and put the value in double quotes",
-                quote(mark.text)
-            );
-            return reader.object(mark.error(Kind::Model, message));
+            return Some(value.after(offset).before(character.len_utf8()));
+        }
+    }
+    None
+}
+
+/// Objects to `1,000` in a list whose other commas have a space after them.
+pub(super) fn check_thousands(reader: &mut Reader, values: Piece) -> Result<(), Diagnostic> {
+    if reader.options.value_separator != ',' || !values.text.contains(", ") {
+        return Ok(());
+    }
+    let bytes = values.text.as_bytes();
+    for (comma, _) in values.text.match_indices(",0") {
+        let digits = bytes[comma + 1..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        if digits == 3 && bytes[..comma].last().is_some_and(u8::is_ascii_digit) {
+            let message =
+                "this comma ends a value; write the number without it, or put a space after it";
+            return reader.object(values.after(comma).before(1).error(Kind::Model, message));
         }
     }
     Ok(())

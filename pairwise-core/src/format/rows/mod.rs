@@ -146,6 +146,13 @@ impl Table {
         Ok(self.rows.iter().map(cells).collect())
     }
 
+    /// Leaves out the lines that have text only in columns of notes, such as a total or a signature.
+    #[doc(hidden)]
+    #[cfg(feature = "tools")]
+    pub fn drop_notes(&mut self) {
+        self.rows.retain(|row| !(row.has_notes && row.cells.is_empty() && row.misfits.is_empty()));
+    }
+
     /// The first column that is more likely a misspelt parameter than notes.
     #[doc(hidden)]
     pub fn misspelt_column(&self) -> Option<&ExtraColumn> {

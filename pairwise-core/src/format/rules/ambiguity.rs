@@ -5,7 +5,7 @@ use super::meaning::{Literal, Meaning, Operand};
 use super::{Dialect, Parsed, Parser};
 use crate::format::number::Number;
 use crate::format::text::{Piece, quote};
-use crate::{Comparison, Kind, sort};
+use crate::{Comparison, Kind, Value, sort};
 
 impl<'t> Parser<'_, 't> {
     /// Objects to a number that equals two values of a parameter, as `3.1` equals `3.1` and `3.10`.
@@ -53,6 +53,20 @@ impl<'t> Parser<'_, 't> {
             self.name(parameter),
             quote(low),
             quote(high)
+        );
+        self.reader.object(origin.error(Kind::Constraint, message))
+    }
+
+    /// Objects to ordering values that are listed as versions, where `3.10` would be less than `3.9`.
+    pub(super) fn check_versions(&mut self, parameter: usize, origin: Piece) -> Parsed<()> {
+        let domain = self.domain(parameter);
+        let values = &self.reader.model.parameters[parameter].values;
+        let Some(at) = misordered_version(values, &domain.keys) else { return Ok(()) };
+        let message = format!(
+            "versions compare as {}, so {} would be less than {}; list the values that you mean",
+            if domain.is_numeric() { "numbers" } else { "text" },
+            quote(&values[at].name),
+            quote(&values[at - 1].name)
         );
         self.reader.object(origin.error(Kind::Constraint, message))
     }
@@ -116,4 +130,26 @@ pub(in crate::format) fn misordered<'k>(
         }
     }
     None
+}
+
+/// In a list that rises as versions do, the first value that compares below the one before it.
+/// Fractions such as `0.5, 0.25, 0.125` rise so too, but only ever fall as numbers.
+fn misordered_version(values: &[Value], keys: &[Key]) -> Option<usize> {
+    let (mut previous, mut fall, mut is_version) = (Vec::new(), None, false);
+    for (at, value) in values.iter().enumerate().take_while(|(_, value)| !value.is_invalid) {
+        let mut parts = Vec::new();
+        for part in value.name.trim_start_matches('v').split('.') {
+            parts.push(part.parse::<u32>().ok()?);
+        }
+        if parts.len() < 2 || parts <= previous {
+            return None;
+        } else if at > 0 && keys[at].compare(&keys[at - 1]).is_lt() {
+            fall = fall.or(Some(at));
+            is_version |= value.name.ends_with('0') || !keys[at].is_number();
+        } else {
+            is_version |= at > 0 && parts[0] > 0;
+        }
+        previous = parts;
+    }
+    fall.filter(|_| is_version)
 }

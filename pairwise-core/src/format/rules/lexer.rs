@@ -51,6 +51,9 @@ fn skip_blanks(mut rest: Piece, dialect: Dialect) -> Piece {
     loop {
         let length = match rest.text.as_bytes() {
             [b'#', ..] if dialect == Dialect::Pict => line_length(rest.text),
+            [b'-', b'-', b' ', b'A'..=0xff, ..] if dialect == Dialect::Acts => {
+                line_length(rest.text)
+            }
             [0..=b' ', ..] => 1,
             [0x80..=0xff, ..] => rest.text.len() - rest.text.trim_start().len(),
             _ => 0,

@@ -175,6 +175,8 @@ impl<'t> Parser<'_, 't> {
             }
             if !is_equality(comparison) {
                 self.check_order(first, &right.keys, origin)?;
+                self.check_versions(first, origin)?;
+                self.check_versions(second, origin)?;
             }
             let (left, right) = ((first, &left.keys[..]), (second, &right.keys[..]));
             return Ok(Condition::compare_parameters(left, comparison, right, Key::compare));
@@ -202,8 +204,11 @@ impl<'t> Parser<'_, 't> {
         } else {
             self.check_one_spelling(parameter, &key, literal.origin)?;
         }
-        if !is_equality(comparison) && !key.is_number() {
+        if !is_equality(comparison) {
             self.reader.spend(domain.keys.len(), literal.origin)?;
+            self.check_versions(parameter, literal.origin)?;
+        }
+        if !is_equality(comparison) && !key.is_number() {
             self.check_order(parameter, &[key], literal.origin)?;
         }
         if values.is_empty() && is_equality(comparison) && !self.reader.options.allow_unknown_values
