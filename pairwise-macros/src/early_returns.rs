@@ -83,33 +83,3 @@ fn is_full_product(spec: &Spec, model: &Model) -> bool {
         && model.parameters.iter().take(spec.visible().len()).all(|p| p.strength.is_none());
     is_uniform && spans_all(spec.settings.covered_strength()) || model.groups.iter().any(is_whole)
 }
-
-/// Adds the groups that make a suite complete at `strength` under each combination of the deciders.
-/// Returns whether there are any.
-pub fn cross(spec: &Spec, model: &mut Model, strength: Strength) -> bool {
-    let deciders = spec.deciders();
-    if deciders.is_empty() {
-        return false;
-    }
-    let all: Vec<usize> =
-        (0..spec.visible().len()).filter(|&p| !model.parameters[p].is_result).collect();
-    let own = model.groups.iter().chain(&model.submodels);
-    let own = own.map(|group| (group.parameters.clone(), group.strength.unwrap_or(strength)));
-    let relations: Vec<_> = [(all, strength)].into_iter().chain(own).collect();
-    for (mut rest, strength) in relations {
-        rest.retain(|parameter| !deciders.contains(parameter));
-        add_subsets(&rest, strength.among(rest.len()), &mut deciders.clone(), &mut model.groups);
-    }
-    true
-}
-
-fn add_subsets(rest: &[usize], size: usize, chosen: &mut Vec<usize>, groups: &mut Vec<Group>) {
-    if size == 0 {
-        return groups.push(Group { parameters: chosen.clone(), strength: Some(Strength::All) });
-    }
-    for first in 0..=rest.len() - size {
-        chosen.push(rest[first]);
-        add_subsets(&rest[first + 1..], size - 1, chosen, groups);
-        chosen.pop();
-    }
-}

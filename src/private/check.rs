@@ -5,10 +5,13 @@
 //! form `key = value` may follow, for messages.
 
 use std::any::type_name;
+pub use std::any::type_name_of_val;
 use std::fmt::Display;
 use std::ops::Deref;
 pub use std::process::{ExitCode, Termination};
 use std::str::FromStr;
+
+use pairwise_core::harness;
 
 /// The result of a test that cannot tell.
 pub const UNKNOWN: Option<bool> = None;
@@ -24,8 +27,8 @@ fn believes(beliefs: &str, check: usize, truth: bool) -> bool {
 /// Whether the result of any check's test is against its belief. That is a panic, unless a panic
 /// would pass the row.
 ///
-/// `about` has a paragraph for each check. Its lines are `rule`, `guard` or `cell`, its text,
-/// the comparison, and each key in it or `key = value`.
+/// `about` has a paragraph for each check. Its lines are its kind, the rule's text, the comparison
+/// or the type that overflows, and each key in it or `key = value`.
 #[track_caller]
 pub fn fails(beliefs: &str, results: &[Option<bool>], about: &str) -> bool {
     let is_wrong =
@@ -45,10 +48,13 @@ fn explain<'a>(beliefs: &'a str, about: &'a str) -> String {
         lines.find(|line| line.starts_with(&format!("{key} = "))).unwrap_or(key)
     };
     let cells = lines.map(line_of).collect::<Vec<_>>().join(", ");
-    let remedy = match kind {
-        "guard" => "name the parameters that decide the guard with `early_return(..)`".to_owned(),
-        "cell" => "use a label".to_owned(),
-        _ => format!("let Rust judge the rule as `where {rule}`"),
+    let (kind, remedy) = match kind {
+        "overflow" => return format!("the rule `{rule}` overflows `{comparison}` for {cells}"),
+        "guard" => {
+            (kind, "name the parameters that decide the guard with `early_return(..)`".into())
+        }
+        "cell" => (kind, "use a label".into()),
+        _ => ("rule", harness::where_advice(rule, kind == "when")),
     };
     format!(
         "the macro misread the {kind} `{rule}` for {cells}, so the rows may be wrong\n\

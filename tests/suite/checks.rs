@@ -128,6 +128,14 @@ fn linked(_store: Store, n: u8, wait: Duration) {
     assert!(n != 1 || wait.is_zero());
 }
 
+type Count = u8;
+
+// `&&` keeps the subtraction from the rows where it would overflow.
+#[pairwise(a = [0, 5, 200], b = [0, 4], constraint = is_near => a >= b && a - b < 2)]
+fn hidden_type(a: Count, b: Count, is_near: bool) {
+    assert!(!is_near || a - b < 2);
+}
+
 // The argument has the function's name, and the body imports what its guard names.
 #[pairwise(store = [Store::Memory, Store::Disk(1), Store::Disk(9)], a = 0..2, b = 0..2)]
 fn store(store: Store, a: u8, b: u8) {
@@ -187,6 +195,9 @@ fn a_misread_rule_fails_and_names_the_value() {
         #[pairwise(n = [ZERO, 0], m in [1], constraint = on => n != 0)] fn iterated(n: u32, m: u8, on: bool) {}
         #[pairwise(p = [USUAL, Protocol::TCP])] fn capitals(p: Protocol, a: bool, b: bool) { if let Protocol::TCP = p { return; } }
         #[pairwise(t = [PAIR, (1, 1), (5, 5)], constraint = on => matches!(t, (n, _) if !(n > 1)))] fn tuple(t: (u8, u8), on: bool) {}
+        #[pairwise(n = [ZERO, 0], constraint = on => n != 0)] fn opaque(n: impl Copy, on: bool) {}
+        #[pairwise(a = [200, 1], b = [100, 1], constraint = on => a + b > 250)] fn sum(a: Byte, b: Byte, on: bool) {}
+        #[pairwise(config.n = [0, 5], constraint = on => config.n - 1 < 3)] fn difference(config: Config, on: bool) {}
         #[pairwise(n = [ZERO, 1])] fn guard(n: u32, a: bool, b: bool) { if n == 0 { return; } }
     "#;
     let run = Scratch::new("misread", source).run("cargo test");
@@ -214,6 +225,10 @@ fn a_misread_rule_fails_and_names_the_value() {
         ("iterated::rows", "rule `on => n != 0` for n = ZERO,"),
         ("capitals::p_usual", "guard `matches!(p, Protocol::TCP)` for p = USUAL,"),
         ("tuple::t_pair", "for t = PAIR,"),
+        ("opaque::n_zero", "rule `on => n != 0` for n = ZERO,"),
+        ("sum::a_200__b_100", "overflows `u8` for a = 200, b = 100"),
+        ("difference::config_n_0", "overflows `u32` for config.n = 0"),
+        ("panicking::n_zero", "`where n != 0`, in place of its `when`"),
         ("guard::n_zero", "`early_return(..)`"),
     ] {
         let mut failures = run.text.split("\n---- ").filter(|part| part.starts_with(test));

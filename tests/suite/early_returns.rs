@@ -48,11 +48,23 @@ fn chained(#[row] row: Row, limit: Option<u8>, n: u8, is_on: bool) -> Result<(),
     Ok(())
 }
 
+#[pairwise(a = 0..3, b = 0..3)]
+fn dividing(#[row] row: Row, a: u8, b: u8, _c: bool) {
+    if b == 0 {
+        return;
+    }
+    if a / b == 1 {
+        return;
+    }
+    assert!(!row.name().ends_with("__returns"));
+}
+
 #[test]
 fn every_pair_that_can_get_past_the_guards_does() {
     // Of 26 pairs, `!is_forced` cannot be with two of the sources or with one target.
     assert_eq!(reach("guarded").0, 23);
     assert!(reach("guarded").1 > 0);
+    assert_eq!(reach("dividing").0, 4 + 6 + 4);
     assert_eq!(reach("chained").0, 4 + 4 + 3);
     let tests = names("early_returns::chained");
     let past_the_first = tests.iter().filter(|name| !name.starts_with("limit_none"));
@@ -76,6 +88,28 @@ fn based(a: u8, _b: u8, _c: u8) {
     if !is_supported(a, 1) {
         return;
     }
+}
+
+#[pairwise(
+    a = 0..3, b = 0..3, c = 0..3, d = 0..3, strength = 3, early_return(_a),
+    constraint = a == 2 => b != 0,
+    include(b = 1, c = 1, d = 1, e = true),
+    should_panic(when = a == 0 && b == 0 && c == 0 && d == 0 && e),
+)]
+#[allow(clippy::used_underscore_binding)]
+fn with_rules(_a: u8, b: u8, c: u8, d: u8, e: bool) {
+    if !is_supported(_a, 0) {
+        return;
+    }
+    assert!(_a + b + c + d > 0 || !e);
+}
+
+#[test]
+fn rules_hold_under_each_combination_of_the_deciders() {
+    let tests = names("early_returns::with_rules");
+    let count = |part: &str| tests.iter().filter(|name| name.contains(part)).count();
+    assert_eq!([count("a_1__"), count("a_2__b_0"), count("__panics")], [27, 0, 1]);
+    assert!(count("b_1__c_1__d_1__e_true") > 0);
 }
 
 #[test]

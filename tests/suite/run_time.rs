@@ -189,3 +189,21 @@ fn fields_are_parameters() {
     assert_eq!(pairs(&tests).len(), 11);
     assert!(tests[0].starts_with("config_level_1__config_is_fast_false__config_limits_1_"));
 }
+
+#[pairwise(n in 0..3, limit in [None, Some(1)], where (n == 0 || (is_on => matches!(n, 1))))]
+fn nested_implication(n: u8, limit: Option<u8>, is_on: bool) {
+    let Some(limit) = limit else { return };
+    assert!(n <= limit || !is_on);
+}
+
+pairwise::model! {
+    compression { codec in CODECS, level in 0..=MAX_LEVEL, threads = [1, 4], where codec.supports(level) }
+}
+
+#[pairwise(model = compression(threads))]
+fn only_threads(_threads: u8) {}
+
+#[test]
+fn a_rule_about_parameters_that_are_left_out_is_left_out_too() {
+    assert_eq!(names("run_time::only_threads"), ["threads_1", "threads_4"]);
+}

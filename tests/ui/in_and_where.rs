@@ -21,4 +21,13 @@ fn fixture_without_a_plan(_size: u8, _folder: String) {}
 #[pairwise(size in SIZES, exclude(size = 1))]
 fn opposite_of_include(_size: u8) {}
 
+#[pairwise(seed = SIZES)]
+fn named_like_an_option(_seed: u8) {}
+
+#[pairwise(size in SIZES, where = size > 1)]
+fn written_like_an_option(_size: u8) {}
+
+#[pairwise(size = [1, 2], should_panic(when = size.is_one()))]
+fn method_in_a_when(_size: u8) {}
+
 fn main() {}

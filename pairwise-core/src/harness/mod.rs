@@ -3,14 +3,18 @@
 pub mod description;
 pub mod encoding;
 pub mod names;
+mod slices;
 mod table;
 
 pub use table::{table, width};
 
-use crate::{Error, Model, Options, RequiredRow, Strategy, Strength, Suite};
+use crate::generate::strategy::promised_strength;
+use crate::{
+    Diagnostic, Error, Kind, Model, Options, Place, RequiredRow, Strategy, Strength, Suite,
+};
 
 /// The rows of the options' strategy, and if there is a `completion`, enough more to be complete at
-/// that strength.
+/// that strength. Each combination of the `deciders` gets a complete suite of the rest.
 ///
 /// # Errors
 ///
@@ -19,17 +23,87 @@ pub fn generate(
     model: &Model,
     options: &Options,
     completion: Option<Strength>,
+    deciders: &[usize],
 ) -> Result<Suite, Error> {
-    let Some(strength) = completion else { return crate::generate(model, options) };
+    let strength = match (completion, deciders) {
+        (None, []) => return crate::generate(model, options),
+        (None, _) => promised_strength(model, options)?,
+        (Some(strength), _) => strength,
+    };
     let mut model = model.clone();
     if options.strategy != Strategy::Covering {
-        // Groups are for the second pass to cover, and base choice would refuse them.
-        let groups = std::mem::take(&mut model.groups);
         for row in crate::generate(&model, options)?.rows {
             let cells = row.into_iter().enumerate().collect();
             model.required.push(RequiredRow { cells, is_optional: true });
         }
-        model.groups = groups;
     }
-    crate::generate(&model, &Options { strength, strategy: Strategy::Covering, ..options.clone() })
+    let options = Options { strength, strategy: Strategy::Covering, ..options.clone() };
+    match deciders {
+        [] => crate::generate(&model, &options),
+        _ => slices::generate(&model, &options, deciders),
+    }
+}
+
+/// Generates a suite for part of a model, and removes the outcome rules that no row of it can test.
+///
+/// # Errors
+///
+/// When `generate` finds any other fault.
+pub fn without_unused_outcomes(
+    model: &mut Model,
+    generate: &dyn Fn(&Model) -> Result<Suite, Error>,
+) -> Result<Suite, Error> {
+    let error = match generate(model) {
+        Err(error) if error.diagnostics().iter().all(|own| own.kind == Kind::UnusedOutcome) => {
+            error
+        }
+        result => return result,
+    };
+    for diagnostic in error.diagnostics().iter().rev() {
+        if let [Place::Outcome(index)] = *diagnostic.places {
+            model.outcomes.remove(index);
+        }
+    }
+    generate(model)
+}
+
+/// A diagnostic's message, with the remedy that the attribute has for it.
+pub fn message(diagnostic: &Diagnostic) -> String {
+    match diagnostic.kind {
+        Kind::TooManyRows => format!("{diagnostic}; raise `max_tests`, or lower `strength`"),
+        _ => diagnostic.message.clone(),
+    }
+}
+
+/// What to do with a rule that is beyond the macro. It is a constraint, or else a `when`.
+pub fn where_advice(rule: &str, is_when: bool) -> String {
+    let place = if is_when { ", in place of its `when`" } else { "" };
+    format!("let Rust judge the rule as `where {rule}`{place}")
+}
+
+/// Why a parameter cannot have this many values, if it cannot.
+pub fn count_fault(name: &str, values: usize) -> Option<String> {
+    let most = crate::limits::VALUES;
+    match values {
+        0 => Some(format!("`{name}` has no values, so there would be no tests")),
+        _ if values <= most => None,
+        _ => Some(format!("`{name}` has more than {most} values, which is the limit")),
+    }
+}
+
+/// How many combinations some parameters have, or `usize::MAX`. `sizes` are the model's.
+pub fn product(parameters: &[usize], sizes: &[usize]) -> usize {
+    parameters.iter().fold(1, |product, &own| product.saturating_mul(sizes[own]))
+}
+
+/// Steps a row to the next combination of some parameters, as an odometer does, with the last one
+/// fastest. Returns false when it wraps round.
+pub fn advance(row: &mut [usize], parameters: &[usize], sizes: &[usize]) -> bool {
+    for &parameter in parameters.iter().rev() {
+        row[parameter] = (row[parameter] + 1) % sizes[parameter];
+        if row[parameter] != 0 {
+            return true;
+        }
+    }
+    false
 }

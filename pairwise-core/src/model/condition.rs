@@ -269,7 +269,8 @@ impl Condition {
     }
 
     /// Whether it holds an operation, and so may have no result.
-    pub(crate) fn has_arithmetic(&self) -> bool {
+    #[doc(hidden)]
+    pub fn has_arithmetic(&self) -> bool {
         match self {
             Self::Compare(left, _, right) => {
                 matches!(**left, Term::Chain { .. }) || matches!(**right, Term::Chain { .. })
@@ -279,12 +280,24 @@ impl Condition {
     }
 
     /// The conditions directly inside this one.
-    pub(crate) fn parts(&self) -> &[Self] {
+    #[doc(hidden)]
+    pub fn parts(&self) -> &[Self] {
         match self {
             Self::In { .. } | Self::Clause(_) | Self::Compare(..) | Self::Table(_) => &[],
             Self::Not(inner) => std::slice::from_ref(inner),
             Self::All(parts) | Self::Any(parts) => parts,
             Self::If(parts) => &parts[..],
+        }
+    }
+
+    /// The conditions directly inside this one, to change.
+    #[doc(hidden)]
+    pub fn parts_mut(&mut self) -> &mut [Self] {
+        match self {
+            Self::In { .. } | Self::Clause(_) | Self::Compare(..) | Self::Table(_) => &mut [],
+            Self::Not(inner) => std::slice::from_mut(inner),
+            Self::All(parts) | Self::Any(parts) => parts,
+            Self::If(parts) => &mut parts[..],
         }
     }
 }

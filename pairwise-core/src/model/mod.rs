@@ -215,7 +215,8 @@ impl Model {
     }
 
     /// How many values each parameter has.
-    pub(crate) fn sizes(&self) -> Vec<usize> {
+    #[doc(hidden)]
+    pub fn sizes(&self) -> Vec<usize> {
         self.parameters.iter().map(|parameter| parameter.values.len()).collect()
     }
 }

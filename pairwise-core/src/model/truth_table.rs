@@ -24,6 +24,23 @@ pub struct TruthTable {
 }
 
 impl TruthTable {
+    /// The answer for each tuple of some parameters, in a model whose parameters have these sizes.
+    /// `answer` is given a row in which the others have their first value.
+    #[doc(hidden)]
+    pub fn tabulate(
+        parameters: &[usize],
+        sizes: &[usize],
+        answer: &mut dyn FnMut(&[usize]) -> bool,
+    ) -> Self {
+        let mut row = vec![0; sizes.len()];
+        let mut allowed = vec![answer(&row)];
+        while crate::harness::advance(&mut row, parameters, sizes) {
+            allowed.push(answer(&row));
+        }
+        let sizes = parameters.iter().map(|&own| sizes[own]).collect();
+        Self { parameters: parameters.to_vec(), sizes, allowed }
+    }
+
     pub(crate) fn holds(&self, row: &[usize]) -> bool {
         let cells = self.parameters.iter().zip(&self.sizes);
         self.allowed[cells.fold(0, |index, (&parameter, size)| index * size + row[parameter])]

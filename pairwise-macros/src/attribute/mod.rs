@@ -101,6 +101,7 @@ impl Attribute {
                 rest = reader.entry(rest, entry);
             }
         }
+        selection::drop_unrelated(&mut reader.attribute, function);
         selection::check(entries, &reader.attribute, function, reader.errors);
         Self {
             settings: reader.errors.keep(reader.settings.read()).unwrap_or_default(),
@@ -221,7 +222,11 @@ impl Reader<'_> {
         if is_option(&trees::name(key)) {
             let is_dot = |token| trees::is_punct(token, '.');
             let is_range = value.windows(2).any(|pair| pair.iter().all(is_dot));
-            return is_range && self.is_argument(key);
+            // Nor is it a constant, or a type's function.
+            let is_item = value
+                .first()
+                .is_some_and(|first| first.to_string().starts_with(char::is_uppercase));
+            return (is_range || is_item) && self.is_argument(key);
         }
         self.is_argument(key)
             || !entry.selections.is_empty()
@@ -250,7 +255,7 @@ impl Reader<'_> {
                     self.errors.add(rule.site, message);
                     return;
                 }
-                let constraint = self.errors.keep(Phrase::condition(value));
+                let constraint = self.errors.keep(Phrase::condition(value, false));
                 self.attribute.rules.constraints.extend(constraint);
             }
             "model" => match settings::string(value) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use pairwise_core::{Comparison, limits};
+use pairwise_core::{Comparison, harness, limits};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 
 use super::value::{Form, Marker, Value};
@@ -66,6 +66,11 @@ impl Key {
             }
             _ => None,
         }
+    }
+
+    /// Whether a name stands for it. `_os` does for `os`, as the argument may be called that.
+    pub fn answers_to(&self, name: &str) -> bool {
+        name == self.name || name.strip_prefix('_') == Some(&self.name)
     }
 
     /// The argument's name, and the path of a field in it, which may be empty.
@@ -196,12 +201,9 @@ impl Parameter {
             self.values.extend(value);
             rest = after;
         }
-        if tokens.is_empty() {
-            errors
-                .add(list, format!("`{}` has no values, so there would be no tests", self.name()));
-        } else if self.values.len() > limits::VALUES {
-            let (name, most) = (self.name(), limits::VALUES);
-            errors.add(list, format!("`{name}` has more than {most} values, which is the limit"));
+        // A list whose values have all had an error needs no other.
+        if tokens.is_empty() || !self.values.is_empty() {
+            harness::count_fault(&self.name(), self.values.len()).map(|why| errors.add(list, why));
         }
         self.is_broken = errors.count() > before || errors.is_full();
         self.check_repeats(errors);
@@ -269,14 +271,8 @@ impl Parameter {
         };
         let count =
             end.saturating_sub(start).saturating_add((*end_rule != Comparison::Less).into());
-        if count <= 0 {
-            return Err(site.error(format!("`{name}` has no values, so there would be no tests")));
-        }
-        if count > limits::VALUES as i128 {
-            let most = limits::VALUES;
-            return Err(site.error(format!(
-                "`{name}` has {count} values, and the limit is {most}; list the ones that matter"
-            )));
+        if let Some(why) = harness::count_fault(&name, count.clamp(0, i32::MAX.into()) as usize) {
+            return Err(site.error(why));
         }
         let end_for = |number| if number < 0 { site.0 } else { site.1 };
         let form = |number| Form::integer(number, start_type.or(end_type), end_for(number));

@@ -2,8 +2,8 @@
 
 use darling::FromMeta;
 use pairwise_core::{Outcome, Strength};
-use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use quote::{ToTokens, TokenStreamExt, quote};
 use syn::{LitStr, Result};
 
 use super::parameter::Key;
@@ -56,15 +56,14 @@ impl RustRule {
             Some(text) => text.parse::<TokenStream>()?.into_iter().collect(),
             None => trees::expression(tokens),
         };
-        let (mut code, mut rest) = (TokenStream::new(), &*tokens);
-        let is_arrow =
-            |pair: &[TokenTree]| trees::is_punct(&pair[0], '=') && trees::is_punct(&pair[1], '>');
-        while let Some(arrow) = rest.windows(2).position(is_arrow) {
-            let premise = &rest[..arrow];
-            code.extend(quote!(!(#(#premise)*) ||));
-            rest = &rest[arrow + 2..];
+        if let [equals, rest @ ..] = &*tokens
+            && trees::is_punct(equals, '=')
+        {
+            let rule = abridged(&Phrase::value(rest).spelling(), 200);
+            return Err(site.error(format!("`where` takes no `=`; write `where {rule}`")));
         }
-        code.extend(rest.iter().cloned());
+        let inside = trees::delimited(&tokens, Delimiter::Parenthesis).map(trees::inside);
+        let code = without_implications(inside.as_ref().unwrap_or(&tokens));
         Ok(Self { code, text: abridged(&Phrase::value(&tokens).spelling(), 200), site })
     }
 
@@ -79,6 +78,31 @@ impl RustRule {
         };
         keys.iter().find(is_named)
     }
+}
+
+/// The tokens with `!(a) || b` for each `a => b`, at the top or in parentheses that are no macro's.
+fn without_implications(tokens: &[TokenTree]) -> TokenStream {
+    let (mut code, mut operand, mut at) = (TokenStream::new(), TokenStream::new(), 0);
+    while at < tokens.len() {
+        let is_macro_input = matches!(&tokens[..at], [.., TokenTree::Ident(name), bang]
+            if trees::is_punct(bang, '!') && name != "if");
+        match &tokens[at..] {
+            [equals, arrow, ..] if trees::is_punct(equals, '=') && trees::is_punct(arrow, '>') => {
+                let premise = std::mem::take(&mut operand);
+                code.extend(quote!(!(#premise) ||));
+                at += 1;
+            }
+            [TokenTree::Group(group), ..]
+                if group.delimiter() == Delimiter::Parenthesis && !is_macro_input =>
+            {
+                operand
+                    .append(trees::regrouped(group, without_implications(&trees::inside(group))));
+            }
+            _ => operand.append(tokens[at].clone()),
+        }
+        at += 1;
+    }
+    quote!(#code #operand)
 }
 
 /// Whether parsing the text as tokens might overflow the stack.
@@ -192,7 +216,7 @@ impl OutcomeRule {
         let rust =
             RustRule::read(&when).ok().filter(|rule| is_rust || rule.names(iterated).is_some());
         let condition =
-            if rust.is_some() { Phrase::value(&when) } else { Phrase::condition(&when)? };
+            if rust.is_some() { Phrase::value(&when) } else { Phrase::condition(&when, true)? };
         let text = expected.or(reason).map(|setting| setting.value);
         Ok(Self { key: key.clone(), outcome, condition, text, rust })
     }

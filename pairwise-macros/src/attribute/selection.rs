@@ -1,8 +1,8 @@
 //! `model = name(a, b)`, which takes some of a shared model's parameters and hides the rest.
 
-use proc_macro2::Group;
+use proc_macro2::{Group, Span};
 
-use super::{Attribute, Key};
+use super::{Attribute, Key, RustRule};
 use crate::error::{Errors, Site, suggest};
 use crate::function::{Function, argument_name};
 use crate::shared::Entry;
@@ -20,6 +20,26 @@ fn names(selection: &Group) -> Vec<Result<Key, Site>> {
         .into_iter()
         .map(|name| Key::read(name).ok_or(Site::of(name)))
         .collect()
+}
+
+/// Drops each `where` of a model that has no bearing on the function, as it names only parameters
+/// that are left out and that no `constraint` names.
+pub fn drop_unrelated(attribute: &mut Attribute, function: &Function) {
+    let (mut unrelated, mut related) = (Vec::new(), Vec::new());
+    for parameter in &attribute.parameters {
+        for key in &parameter.keys {
+            let mut tokens = attribute.rules.constraints.iter().flat_map(|own| &own.source.tokens);
+            let is_related =
+                !parameter.is_hidden || tokens.any(|token| token.text == key.split().0);
+            if is_related { &mut related } else { &mut unrelated }.push(key.clone());
+        }
+    }
+    for argument in function.arguments() {
+        related.push(Key { name: argument_name(argument), span: Span::call_site() });
+    }
+    let is_related =
+        |rule: &RustRule| rule.names(&related).is_some() || rule.names(&unrelated).is_none();
+    attribute.rules.wheres.retain(is_related);
 }
 
 /// Reports a name that the model lacks, and any use of a parameter that is left out.
@@ -60,15 +80,17 @@ pub fn check(entries: &[Entry], attribute: &Attribute, function: &Function, erro
             format!("`{}` is left out of its model; add it to `model = name(..)`", key.name),
         );
     };
-    let rust = attribute.rules.outcomes.iter().filter_map(|rule| rule.rust.as_ref());
-    for rule in attribute.rules.wheres.iter().chain(rust) {
-        rule.names(&hidden).into_iter().for_each(|key| refuse(rule.site, key));
-    }
+    let mut is_sound = true;
     for entry in entries.iter().filter(|entry| !entry.is_shared && !hidden.is_empty()) {
         let names = trees::locals(trees::stream(&entry.tokens), false);
-        let is_where = entry.tokens.first().is_some_and(|first| trees::is_word(first, "where"));
-        let key = hidden.iter().find(|key| !is_where && names.contains(&key.name));
+        let key = hidden.iter().find(|key| names.contains(&key.name));
+        is_sound &= key.is_none();
         key.into_iter().for_each(|key| refuse(Site::of(&entry.tokens), key));
+    }
+    let rust = attribute.rules.outcomes.iter().filter_map(|rule| rule.rust.as_ref());
+    // The function's own rules may have had this error already.
+    for rule in attribute.rules.wheres.iter().chain(rust).filter(|_| is_sound) {
+        rule.names(&hidden).into_iter().for_each(|key| refuse(rule.site, key));
     }
     for argument in function.arguments() {
         let key =

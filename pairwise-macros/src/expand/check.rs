@@ -116,7 +116,9 @@ impl<'a> Checker<'a> {
         let kind = match check.purpose {
             Purpose::Guard => "guard",
             Purpose::Cell => "cell",
-            _ => "rule",
+            Purpose::Overflow => "overflow",
+            Purpose::Constraint => "rule",
+            Purpose::Rejection | Purpose::Ignore | Purpose::Outcome => "when",
         };
         let keys = check.parameters.iter().map(|&own| self.spec.parameters[own].name());
         let keys: Vec<String> = keys.map(|key| check.cell.clone().unwrap_or(key)).collect();

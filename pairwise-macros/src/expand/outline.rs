@@ -1,7 +1,7 @@
 //! Writes the `Outline` from which a test builds the rest of its function's model.
 
+use pairwise_core::Condition;
 use pairwise_core::harness::encoding::encode;
-use pairwise_core::{Condition, Model, Options, Strength};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
@@ -15,9 +15,10 @@ use crate::trees;
 /// With `requests` it is for this build, and without for what the attribute alone asks for.
 pub fn outline(caller: &Caller, template: &Template, requests: Option<&Requests>) -> TokenStream {
     let Caller { spec, support, .. } = caller;
-    let (model, options, completion): (&Model, &Options, Option<Strength>) = match requests {
-        Some(_) => (&template.model, &template.options, template.completion),
-        None => (&template.declared.0, &template.declared.1, None),
+    let (model, deciders) = (&template.model, spec.deciders());
+    let (options, completion) = match requests {
+        Some(_) => (&template.options, template.completion),
+        None => (&template.declared, None),
     };
     let beliefs = caller.checker.iter().flat_map(|checker| &checker.beliefs);
     let beliefs: Vec<Condition> = beliefs.map(|belief| template.condition(spec, belief)).collect();
@@ -77,6 +78,7 @@ pub fn outline(caller: &Caller, template: &Template, requests: Option<&Requests>
             variables: #variables,
             encoding: #encoding,
             completion: #completion,
+            deciders: &[#(#deciders),*],
             parameters: &[#(#parameters),*],
             constraints: &[#(#constraints),*],
             rules: &[#(#rules),*],

@@ -273,7 +273,11 @@ impl Writer<'_> {
         );
         let code = arguments.seeing(inputs, rule.code.clone());
         let answer = Ident::new("__answer", Span::mixed_site());
-        let answer = quote_spanned!(Span::call_site().located_at(rule.site.0)=> let #answer: bool = #code; ::core::result::Result::Ok(#answer));
+        // The names that a guard's pattern binds are for the body.
+        let binds =
+            matches!(purpose, Purpose::Guard(_)) && trees::mentions(code.clone(), "matches");
+        let levels = binds.then(|| quote!(#[allow(unused_variables, unused_mut)]));
+        let answer = quote_spanned!(Span::call_site().located_at(rule.site.0)=> #levels let #answer: bool = #code; ::core::result::Result::Ok(#answer));
         quote!({ #imports #(#generics)* #(#bindings)* #answer })
     }
 

@@ -123,7 +123,9 @@ impl<'s> Lowerer<'_, 's> {
                 return;
             }
             quote!(__check::are_one_type::<#value, #code>())
-        } else if !access.is_concrete || !self.can_repeat(entry, listed) {
+        } else if !access.is_concrete {
+            return self.check_constants(variable, listed, &entry.code(&[]), &named.entries);
+        } else if !self.can_repeat(entry, listed) {
             return;
         } else if entry.is_parsed {
             let value = access.referent(value);
@@ -142,6 +144,35 @@ impl<'s> Lowerer<'_, 's> {
         let first = self.checks.len();
         self.check_equal(variable, test, &named.entries, !skips_own);
         self.checks[first..].iter_mut().for_each(|check| check.runs_code = runs_code);
+    }
+
+    /// A generic argument has no `==`, so its list is checked in its place: that no constant there
+    /// equals `wanted`, the value of these entries, nor any literal if that is the constant.
+    fn check_constants(
+        &mut self,
+        variable: &Variable,
+        wanted: &Expr,
+        code: &TokenStream,
+        entries: &[usize],
+    ) {
+        let is_constant =
+            |expr: &Expr| matches!(&expr.node, Node::Path(path) if path.is_constant());
+        let is_plain = |expr: &Expr| is_constant(expr) || matches!(expr.node, Node::Literal(_));
+        let named = variable.any_form_of(entries);
+        let mut row = vec![0; variable.parameter + 1];
+        for (position, entry) in variable.entries.iter().enumerate() {
+            row[variable.parameter] = position;
+            let Some(other) = entry.expr.filter(|&own| is_plain(own) && is_plain(wanted)) else {
+                continue;
+            };
+            let is_doubtful = is_constant(other) || is_constant(wanted);
+            if is_doubtful && variable.is_enabled(entry) && !named.holds(&row) {
+                let listed = entry.code(&[]);
+                let test = access::compare(&quote!(&#listed), Comparison::Equal, &quote!(&#code));
+                let own = Condition::is(variable.parameter, position);
+                self.check(&[variable], test, [own, Condition::constant(false)]);
+            }
+        }
     }
 
     /// Checks that a test is false of the values that have none of `entries`, and perhaps that it

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use pairwise_core::{Comparison, Condition, Term, nearest_name};
+use pairwise_core::{Comparison, Condition, Term, harness, nearest_name};
 
 use super::check::is_exact_in;
 use super::condition::{Lowered, Lowerer};
@@ -12,8 +12,8 @@ use super::variable::{Variable, misfit};
 use crate::error::Reported;
 use crate::syntax::{Expr, Literal, NoValue, Node, Path, VIEWS};
 
-/// The most rows that are tried to see whether a comparison is ever true.
-const MOST_TRIED: usize = 10_000;
+/// The most rows that are tried to see whether a comparison is ever true, or a rule overflows.
+pub const MOST_TRIED: usize = 10_000;
 
 impl<'s> Lowerer<'_, 's> {
     /// A comparison that stands as a condition.
@@ -54,12 +54,9 @@ impl<'s> Lowerer<'_, 's> {
             if condition.evaluate(&row) != Ok(false) {
                 return true;
             }
-            // Counts through the rows as an odometer does.
-            let Some(next) = parameters.iter().position(|&own| row[own] + 1 < sizes[own]) else {
+            if !harness::advance(&mut row, &parameters, sizes) {
                 return false;
-            };
-            parameters[..next].iter().for_each(|&own| row[own] = 0);
-            row[parameters[next]] += 1;
+            }
         }
         true
     }
@@ -205,7 +202,7 @@ impl<'s> Lowerer<'_, 's> {
             let mut message =
                 format!("`{}` and `{}` share no value, so they are never equal", a.name, b.name);
             if !(a.is_exact && b.is_exact) {
-                message += &format!("; if they can be, {}", self.source.where_advice());
+                message = self.source.with_where_advice(message);
             }
             return Err(self.errors.push(self.source.error(&whole, message)));
         }

@@ -34,6 +34,8 @@ pub struct Lowerer<'a, 's> {
     pub bindings: Vec<(String, Bound<'s>)>,
     /// The tokens of the comparison, pattern or method that is being lowered.
     pub comparison: Range<usize>,
+    /// The variables that it has used as integers without knowing their type.
+    pub untyped: Vec<Rc<Variable<'s>>>,
 }
 
 impl<'a, 's> Lowerer<'a, 's> {
@@ -53,6 +55,7 @@ impl<'a, 's> Lowerer<'a, 's> {
             allows_misses: purpose == Purpose::Guard,
             bindings: Vec::new(),
             comparison: 0..0,
+            untyped: Vec::new(),
         }
     }
 
@@ -68,6 +71,10 @@ impl<'a, 's> Lowerer<'a, 's> {
         if condition.parameters().is_empty() {
             return Err(self.fail(expr, "this names no parameter, so it is the same in every row"));
         }
+        if self.is_guard() {
+            return Ok(self.without_faults(condition));
+        }
+        self.check_overflow(&condition);
         Ok(condition)
     }
 
@@ -293,13 +300,7 @@ impl<'a, 's> Lowerer<'a, 's> {
 
     /// Reports something that may be good Rust, but is beyond the macro.
     pub fn refuse(&mut self, expr: &Expr, message: impl Display) -> Reported {
-        let (message, advice) = (message.to_string(), self.source.where_advice());
-        if message.ends_with('?') {
-            // A suggestion for a typo is the better advice.
-            return self.fail(expr, message);
-        }
-        let joint = if message.contains("; ") { ", or" } else { ";" };
-        self.fail(expr, format!("{message}{joint} {advice}"))
+        self.fail(expr, self.source.with_where_advice(message))
     }
 
     pub fn fail(&mut self, expr: &Expr, message: impl Display) -> Reported {

@@ -90,7 +90,11 @@ impl Lowerer<'_, '_> {
         let text = match part.literal() {
             Some(Literal::Text(text)) => text,
             Some(Literal::Char(character)) => character.to_string(),
-            _ => return Err(self.refuse(part, "expected a string literal or a char")),
+            _ => {
+                let message =
+                    format!("the macro knows `{method}` only with a literal string or char");
+                return Err(self.refuse(part, message));
+            }
         };
         let variable = self.compared(receiver)?;
         let variable =

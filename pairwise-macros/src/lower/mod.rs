@@ -9,6 +9,7 @@ mod fields;
 mod method;
 mod naming;
 mod number;
+mod overflow;
 mod paths;
 mod pattern;
 mod projection;

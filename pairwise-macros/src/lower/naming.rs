@@ -3,6 +3,8 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
+use pairwise_core::UnknownName;
+
 use super::variable::{Entry, Variable, is_exact_in_any_type, misfit};
 use crate::attribute::Origin;
 use crate::error::{abridged, suggest};
@@ -108,6 +110,7 @@ impl Variable<'_> {
     /// Why `wanted` is not one of the values.
     fn missing(&self, wanted: &Expr, spelling: &str) -> String {
         let name = &self.name;
+        let unknown = UnknownName::value(name, spelling, []);
         let literal = match wanted.evaluate(self.primitive) {
             Err(NoValue::Misfit(ty)) => return misfit(spelling, ty),
             Ok(literal) if literal.is_nan() => {
@@ -116,9 +119,7 @@ impl Variable<'_> {
             Err(_)
                 if wanted.operator() == Some(Binary::BitOr) && self.common_literal().is_none() =>
             {
-                return format!(
-                    "`{name}` has no value `{spelling}`; write `matches!({name}, {spelling})`"
-                );
+                return format!("{unknown}; write `matches!({name}, {spelling})`");
             }
             other => other.ok(),
         };
@@ -145,7 +146,7 @@ impl Variable<'_> {
             }
             _ => suggest(spelling, known.collect::<Vec<_>>().iter().map(String::as_str)),
         };
-        format!("`{name}` has no value `{spelling}`{near}")
+        format!("{unknown}{near}")
     }
 
     pub fn mismatch(&self, own: &Literal, other_spelling: &str, other: &Literal) -> String {

@@ -1,6 +1,6 @@
 //! Lowers integer arithmetic, which overflows where the argument's own type would.
 
-use pairwise_core::{Comparison, Condition, Fault, Operator, Term};
+use pairwise_core::{Comparison, Condition, Fault, Operator, Term, harness};
 
 use super::cases::{Number, Table};
 use super::condition::{Lowered, Lowerer};
@@ -54,6 +54,10 @@ impl Lowerer<'_, '_> {
             return Ok(number.clone());
         }
         if let Some(variable) = self.variable(expr)? {
+            let is_noted = self.untyped.iter().any(|own| own.name == variable.name);
+            if variable.integer_type() == Integer::UNKNOWN && !is_noted {
+                self.untyped.push(variable.clone());
+            }
             return self.integers(&variable, expr).map(Number::Term);
         }
         let ty = self
@@ -135,11 +139,7 @@ impl Lowerer<'_, '_> {
             let parameters =
                 Condition::compare(left.clone(), Comparison::Equal, right.clone()).parameters();
             // The last parameter is looked up, and each row of the others is a case.
-            let own = parameters
-                .iter()
-                .rev()
-                .skip(1)
-                .fold(1usize, |n, &own| n.saturating_mul(sizes[own]));
+            let own = harness::product(&parameters[..parameters.len().saturating_sub(1)], sizes);
             cases.set(cases.get().saturating_add(own));
             let value = |row: &[usize]| match (left.evaluate(row), right.evaluate(row)) {
                 (Ok(left), Ok(right)) => operation(left, right),
@@ -253,12 +253,7 @@ impl Variable<'_> {
 
 /// The number of nodes in a condition.
 fn size(condition: &Condition) -> usize {
-    1 + match condition {
-        Condition::Not(inner) => size(inner),
-        Condition::All(parts) | Condition::Any(parts) => parts.iter().map(size).sum(),
-        Condition::If(parts) => parts.iter().map(size).sum(),
-        _ => 0,
-    }
+    1 + condition.parts().iter().map(size).sum::<usize>()
 }
 
 /// The parts of `x as u32` or `u32::from(x)`.

@@ -3,7 +3,7 @@
 //! A row of the remaining parameters is valid if some valid values of the dropped ones complete it.
 //! An outcome rule applies to it if it does however the row is completed.
 
-use pairwise_core::{Condition, Feasibility, Model, Outcome, OutcomeRule, TruthTable};
+use pairwise_core::{Condition, Feasibility, Model, Outcome, OutcomeRule, TruthTable, harness};
 
 use super::Beliefs;
 use crate::error::{Errors, Reported};
@@ -101,25 +101,17 @@ fn completions(
     }
 
     let parameters: Vec<usize> = (0..count).filter(|own| parameters.contains(own)).collect();
-    let sizes: Vec<usize> =
-        parameters.iter().map(|&own| model.parameters[own].values.len()).collect();
-    let product = sizes.iter().fold(1usize, |product, &size| product.saturating_mul(size));
-    if product > MOST_COMBINATIONS {
+    if harness::product(&parameters, &model.sizes()) > MOST_COMBINATIONS {
         return Err(format!(
             "its rules link more than {MOST_COMBINATIONS} combinations of the rest"
         ));
     }
     let mut feasibility = Feasibility::given(&model, &[]).map_err(|error| error.to_string())?;
-    let mut allowed = vec![false; product];
-    for (tuple, is_allowed) in allowed.iter_mut().enumerate() {
-        let Some(feasibility) = &mut feasibility else { break };
-        // The last parameter varies fastest.
-        let (mut cells, mut rest) = (Vec::new(), tuple);
-        for (&parameter, size) in parameters.iter().zip(&sizes).rev() {
-            cells.push((parameter, rest % size));
-            rest /= size;
-        }
-        *is_allowed = feasibility.allows(&cells).map_err(|error| error.to_string())?;
-    }
-    Ok((TruthTable { parameters, sizes, allowed }, linked))
+    let mut failure = None;
+    let table = TruthTable::tabulate(&parameters, &model.sizes(), &mut |row| {
+        let Some(rows) = feasibility.as_mut().filter(|_| failure.is_none()) else { return false };
+        let cells: Vec<_> = parameters.iter().map(|&own| (own, row[own])).collect();
+        rows.allows(&cells).map_err(|error| failure = Some(error.to_string())) == Ok(true)
+    });
+    failure.map_or(Ok((table, linked)), Err)
 }

@@ -46,6 +46,8 @@ pub enum Purpose {
     Guard,
     /// A value in `include(..)`, or in a list that narrows a model's.
     Cell,
+    /// No phrase, but the check that a rule's arithmetic does not overflow.
+    Overflow,
 }
 
 pub struct Reader<'s> {
@@ -65,7 +67,8 @@ impl<'s> Reader<'s> {
 
     /// The rows that enter a guard, if the rule language can read its condition.
     pub fn guard(&mut self, tokens: &[TokenTree]) -> Option<Condition> {
-        self.read(&Phrase::condition(tokens).ok()?, Purpose::Guard, &mut Errors::default()).ok()
+        self.read(&Phrase::condition(tokens, false).ok()?, Purpose::Guard, &mut Errors::default())
+            .ok()
     }
 
     /// The parameter that `key = phrase` is about, and the values of it that the phrase names.

@@ -1,6 +1,6 @@
 //! Rewrites a condition for a model whose parameters have other lists of values.
 
-use pairwise_core::{Condition, Term};
+use pairwise_core::{Condition, Term, TruthTable};
 
 /// `sources` has, for each parameter and each of its new values, the old value that it stands for.
 pub fn renumber(condition: &mut Condition, sources: &[Vec<usize>]) {
@@ -10,11 +10,9 @@ pub fn renumber(condition: &mut Condition, sources: &[Vec<usize>]) {
             let accepted = sources[*parameter].iter().map(|old| values.binary_search(old).is_ok());
             *condition = Condition::matching(*parameter, accepted);
         }
-        Condition::Not(inner) => renumber(inner, sources),
-        Condition::All(parts) | Condition::Any(parts) => {
-            parts.iter_mut().for_each(|part| renumber(part, sources));
+        Condition::Not(_) | Condition::All(_) | Condition::Any(_) | Condition::If(_) => {
+            condition.parts_mut().iter_mut().for_each(|part| renumber(part, sources));
         }
-        Condition::If(parts) => parts.iter_mut().for_each(|part| renumber(part, sources)),
         Condition::Compare(left, _, right) => {
             renumber_term(left, sources);
             renumber_term(right, sources);
@@ -27,14 +25,13 @@ pub fn renumber(condition: &mut Condition, sources: &[Vec<usize>]) {
             *cells = cells.iter().flat_map(is_source).collect();
         }
         Condition::Table(table) => {
-            let mut tuples = vec![0];
-            for (&parameter, size) in table.parameters.iter().zip(&mut table.sizes) {
-                let kept = &sources[parameter];
-                let whole = std::mem::replace(size, kept.len());
-                let extend = |tuple| kept.iter().map(move |value| tuple * whole + value);
-                tuples = tuples.into_iter().flat_map(extend).collect();
-            }
-            table.allowed = tuples.into_iter().map(|tuple| table.allowed[tuple]).collect();
+            let (old, mut row) = (Condition::Table(table.clone()), vec![0; sources.len()]);
+            let sizes: Vec<usize> = sources.iter().map(Vec::len).collect();
+            let parameters = &table.parameters.clone();
+            **table = TruthTable::tabulate(parameters, &sizes, &mut |new| {
+                parameters.iter().for_each(|&own| row[own] = sources[own][new[own]]);
+                old.holds(&row)
+            });
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use pairwise_core::{Condition, Term};
+use pairwise_core::{Condition, Term, UnknownName};
 use quote::ToTokens;
 use syn::{GenericArgument, PathArguments, Type};
 
@@ -98,7 +98,7 @@ impl<'s> Variables<'s> {
 
     pub fn unknown(&self, name: &str) -> String {
         let near = suggest(name, self.names());
-        format!("there is no parameter `{name}`{near}")
+        format!("{}{near}", UnknownName::parameter(name, []))
     }
 }
 

@@ -3,7 +3,7 @@
 //! The engine takes a value and its aliases for one, and lets them take turns. Rust may tell them
 //! apart, as `n < 10` does `#[alias(100)] 1`.
 
-use pairwise_core::{Condition, Feasibility, Model, Outcome};
+use pairwise_core::{Condition, Feasibility, Model, Outcome, harness};
 
 use super::Test;
 use crate::error::{Errors, Reported};
@@ -137,24 +137,17 @@ impl Aliases<'_> {
             self.rules.iter().flat_map(|rule| rule.by_value.parameters()).collect();
         parameters.sort_unstable();
         parameters.dedup();
-        let (mut best, mut next) = (test.clone(), test.clone());
-        parameters.iter().for_each(|&own| next.cells[own].1 = 0);
+        let cells = self.spec.parameters.iter().zip(&test.cells);
+        let sizes: Vec<usize> = cells.map(|(own, cell)| own.values[cell.0].forms.len()).collect();
+        let (mut best, mut next, mut forms) = (test.clone(), test.clone(), vec![0; sizes.len()]);
         for _ in 0..MOST_TRIED {
+            parameters.iter().for_each(|&own| next.cells[own].1 = forms[own]);
             if self.fit(&next) < self.fit(&best) {
                 best = next.clone();
             }
-            // Counts through the forms as an odometer does.
-            let has_next = |&own: &usize| {
-                let (value, form) = next.cells[own];
-                form + 1 < self.spec.parameters[own].values[value].forms.len()
-            };
-            let Some(turned) =
-                parameters.iter().position(has_next).filter(|_| self.fit(&best) != Fit::Exact)
-            else {
+            if self.fit(&best) == Fit::Exact || !harness::advance(&mut forms, &parameters, &sizes) {
                 break;
-            };
-            parameters[..turned].iter().for_each(|&own| next.cells[own].1 = 0);
-            next.cells[parameters[turned]].1 += 1;
+            }
         }
         best
     }
@@ -178,7 +171,7 @@ impl Aliases<'_> {
     fn severity(&self, test: &Test) -> (Option<Outcome>, bool) {
         (
             test.outcomes.iter().map(|&rule| self.model.outcomes[rule].outcome).max(),
-            test.marks.contains("invalid"),
+            test.marks.starts_with(harness::names::INVALID),
         )
     }
 }

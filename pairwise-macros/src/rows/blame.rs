@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use pairwise_core::{Diagnostic, Kind, Model, Place, Strength};
+use pairwise_core::{Diagnostic, Kind, Model, Place, Strength, harness};
 
 use crate::environment::STRENGTH;
 use crate::error::{Site, abridged};
@@ -20,10 +20,7 @@ pub struct Blamer<'a> {
 
 impl Blamer<'_> {
     pub fn error(&self, diagnostic: &Diagnostic) -> syn::Error {
-        let mut message = diagnostic.message.clone();
-        if diagnostic.kind == Kind::TooManyRows {
-            message.push_str("; raise `max_tests`, or lower `strength`");
-        }
+        let mut message = harness::message(diagnostic);
         if let (Kind::TooManyRows | Kind::Limit, Some(strength)) = (diagnostic.kind, self.raised) {
             _ = write!(message, " (`{STRENGTH}` is {strength})");
         }

@@ -1,9 +1,7 @@
 //! Runs the engine, and reports what it finds as compile errors.
 
 use pairwise_core::format::Spelling;
-use pairwise_core::{
-    Diagnostic, Effort, Error, Kind, Model, Options, Place, Strength, Suite, harness,
-};
+use pairwise_core::{Diagnostic, Effort, Kind, Model, Options, Place, Strength, Suite, harness};
 
 use super::blame::Blamer;
 use crate::attribute::Origin;
@@ -14,21 +12,13 @@ pub struct Generator<'a> {
     pub spec: &'a Spec,
     pub errors: &'a mut Errors,
     pub blamer: Blamer<'a>,
-    /// The strength to add rows for, after those of the strategy.
-    pub completion: Option<Strength>,
     /// Whether values and outcome rules may be in no row, as `#[cfg]` may have left them so.
     is_tolerant: bool,
 }
 
 impl<'a> Generator<'a> {
     pub fn new(spec: &'a Spec, model: &'a Model, errors: &'a mut Errors) -> Self {
-        Self {
-            spec,
-            errors,
-            blamer: Blamer { spec, model, raised: None },
-            completion: None,
-            is_tolerant: false,
-        }
+        Self { spec, errors, blamer: Blamer { spec, model, raised: None }, is_tolerant: false }
     }
 
     /// Fails if there are errors already, after adding any among the sound constraints that no
@@ -49,21 +39,23 @@ impl<'a> Generator<'a> {
 
     /// Finds faults with every value present, so that they are the same in every build.
     pub fn tolerate_unused(&mut self, whole: &Model) -> Result<(), Reported> {
-        let mut model = Model { groups: Vec::new(), submodels: Vec::new(), ..whole.clone() };
-        self.generate(&mut model, &quick())?;
+        let model = Model { groups: Vec::new(), submodels: Vec::new(), ..whole.clone() };
+        let result = pairwise_core::generate(&model, &quick());
+        let suite = result.map_err(|error| self.report(error.diagnostics()))?;
+        self.report_unused(&suite);
         self.is_tolerant = true;
-        Ok(())
+        self.errors.check()
     }
 
     /// Removes from the model any outcome rule that it tolerates.
     pub fn generate(&mut self, model: &mut Model, options: &Options) -> Result<Suite, Reported> {
-        let mut result = harness::generate(model, options, self.completion);
-        if self.is_tolerant
-            && let Some(unused) = result.as_ref().err().and_then(unused_outcomes)
-        {
-            unused.into_iter().rev().for_each(|index| drop(model.outcomes.remove(index)));
-            result = harness::generate(model, options, self.completion);
-        }
+        let deciders = self.spec.deciders();
+        let generate =
+            |model: &Model| harness::generate(model, options, self.blamer.raised, &deciders);
+        let result = match self.is_tolerant {
+            true => harness::without_unused_outcomes(model, &generate),
+            false => generate(model),
+        };
         let suite = result.map_err(|error| self.report(error.diagnostics()))?;
         if !self.is_tolerant {
             self.report_unused(&suite);
@@ -112,13 +104,4 @@ impl<'a> Generator<'a> {
 /// The least work that still finds a model's faults.
 fn quick() -> Options {
     Options { strength: Strength::Of(1), effort: Effort::Fast, ..Options::default() }
-}
-
-/// The outcome rules that hold in no row, if nothing else is wrong.
-fn unused_outcomes(error: &Error) -> Option<Vec<usize>> {
-    let index = |diagnostic: &Diagnostic| match (diagnostic.kind, &*diagnostic.places) {
-        (Kind::UnusedOutcome, [Place::Outcome(index)]) => Some(*index),
-        _ => None,
-    };
-    error.diagnostics().iter().map(index).collect()
 }

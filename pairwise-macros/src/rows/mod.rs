@@ -12,7 +12,6 @@ use pairwise_core::format::KeptRow;
 use pairwise_core::harness::names;
 use pairwise_core::{Model, Options, RequiredRow, Strategy, Strength, Suite};
 
-use crate::early_returns;
 use crate::environment::{Environment, Requests};
 use crate::error::{Errors, Reported};
 use crate::lower::Beliefs;
@@ -108,8 +107,7 @@ fn rows(
     let (plan, pinned) = match &spec.settings.plan {
         Some(path) => {
             let listed = Enabled::in_any_build(spec);
-            let mut whole = listed.model(model);
-            early_returns::cross(spec, &mut whole, declared.strength);
+            let whole = listed.model(model);
             let (plan, suite) = plan::follow(
                 &path.value,
                 &whole,
@@ -128,8 +126,8 @@ fn rows(
     };
 
     let mut reduced = enabled.model(model);
-    let (options, completion) = for_this_build(spec, requests, &mut reduced);
-    (generator.blamer.raised, generator.completion) = (raised(spec, requests), completion);
+    let (options, completion) = (for_this_build(spec, requests), raised(spec, requests));
+    generator.blamer.raised = completion;
     let mut suite = match pinned {
         None => generator.generate(&mut reduced, &options)?,
         Some((suite, _, true)) if completion.is_none() => suite,
@@ -167,21 +165,10 @@ fn raised(spec: &Spec, requests: &Requests) -> Option<Strength> {
     requests.strength.filter(|&strength| strength > spec.settings.covered_strength())
 }
 
-/// The options with what the variables ask for, and the strength to complete the strategy's rows
-/// to. Adds to the model what `early_return(..)` calls for.
-fn for_this_build(
-    spec: &Spec,
-    requests: &Requests,
-    model: &mut Model,
-) -> (Options, Option<Strength>) {
-    let (declared, raised) = (options(spec), raised(spec, requests));
-    let strength = raised.unwrap_or(spec.settings.covered_strength());
-    let is_crossed = early_returns::cross(spec, model, strength);
-    let needs_more = raised.is_some() || is_crossed && declared.strategy == Strategy::BaseChoice;
-    (
-        Options { seed: requests.seed.unwrap_or(declared.seed), ..declared },
-        needs_more.then_some(strength),
-    )
+/// The options with the seed that a variable asks for.
+fn for_this_build(spec: &Spec, requests: &Requests) -> Options {
+    let declared = options(spec);
+    Options { seed: requests.seed.unwrap_or(declared.seed), ..declared }
 }
 
 /// A shorter list may leave a model's other values in no row, but not its own.

@@ -24,8 +24,8 @@ pub struct Template {
     pub options: Options,
     /// The strength to add rows for, after those of the strategy.
     pub completion: Option<Strength>,
-    /// The same as `model` and `options`, without what the variables ask for.
-    pub declared: (Model, Options),
+    /// The options without what the variables ask for.
+    pub declared: Options,
     /// The text of each of the model's constraints.
     pub constraints: Vec<String>,
     /// Whether it has every value that was written, so that one in no row is a mistake.
@@ -86,15 +86,12 @@ impl Template {
             constraints.push(rule.spelling.clone());
         }
 
-        let mut declared = (model.clone(), super::options(spec));
-        crate::early_returns::cross(spec, &mut declared.0, declared.1.strength);
-        let (options, completion) = super::for_this_build(spec, requests, &mut model);
         let mut template = Self {
             model,
             forms,
-            options,
-            completion,
-            declared,
+            options: super::for_this_build(spec, requests),
+            completion: super::raised(spec, requests),
+            declared: super::options(spec),
             constraints,
             is_whole,
             cargo: environment.cargo_test(),

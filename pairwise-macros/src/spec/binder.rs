@@ -40,10 +40,16 @@ impl<'a> Binder<'a> {
         errors: &'a mut Errors,
     ) -> Self {
         let mut unclaimed = HashMap::new();
+        let iterated = parameters.iter().filter(|own| own.is_shared && own.iterator.is_some());
+        let iterated: Vec<String> = iterated.map(Parameter::name).collect();
         for (index, parameter) in parameters.iter_mut().enumerate() {
+            let advice = match iterated.contains(&parameter.name()) {
+                true => "narrow those after a model's `in` with `where`",
+                false => "keep one list",
+            };
             for (key, Key { name, span }) in parameter.keys.iter().enumerate() {
                 if unclaimed.insert(name.clone(), Column { parameter: index, key }).is_some() {
-                    errors.add(*span, format!("`{name}` already has values; keep one list"));
+                    errors.add(*span, format!("`{name}` already has values; {advice}"));
                     parameter.is_broken = true;
                 }
             }
@@ -241,8 +247,18 @@ impl<'a> Binder<'a> {
         for Column { parameter: index, key } in strays.into_iter().take(Errors::MOST) {
             let parameter = &mut self.parameters[index];
             let (name, span) = (parameter.keys[key].split().0, &parameter.keys[key].span);
-            let near = did_you_mean(name, self.wanting.iter().map(|(name, _)| name.as_str()));
-            let message = format!("the function has no argument `{name}`{near}");
+            let meant = nearest_name(name, self.wanting.iter().map(|(name, _)| name.as_str()));
+            let meant = meant.map(str::to_owned);
+            let is_field = name != parameter.keys[key].name;
+            let message = match self.function.arguments().any(|own| argument_name(own) == name) {
+                true if is_field => {
+                    format!("`{name}` already has values; list it whole, or list its fields")
+                }
+                _ => format!(
+                    "the function has no argument `{name}`{}",
+                    did_you_mean(name, meant.as_deref())
+                ),
+            };
             match model_file {
                 _ if parameter.is_broken => {}
                 Some(ModelFile { file, model }) if parameter.origin == Origin::File => {
@@ -251,8 +267,7 @@ impl<'a> Binder<'a> {
                 }
                 _ => _ = self.errors.add(*span, message),
             }
-            let meant =
-                self.wanting.iter_mut().find(|(name, _)| near.contains(&format!("`{name}`")));
+            let meant = self.wanting.iter_mut().find(|(name, _)| Some(name) == meant.as_ref());
             meant.map(|(_, error)| error.take());
         }
         // An argument without values is a parameter that rules may name without a second error.

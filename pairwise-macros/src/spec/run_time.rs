@@ -101,7 +101,7 @@ impl Spec {
     /// The parameters that `early_return(..)` names.
     pub fn deciders(&self) -> Vec<usize> {
         let members = self.rules.early_returns.iter().flat_map(|rule| &rule.members);
-        let is_named = |key: &Key| members.clone().any(|member| member.name == key.name);
+        let is_named = |key: &Key| members.clone().any(|member| key.answers_to(&member.name));
         (0..self.visible().len())
             .filter(|&own| self.parameters[own].keys.iter().any(is_named))
             .collect()

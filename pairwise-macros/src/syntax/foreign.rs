@@ -34,7 +34,7 @@ pub fn other_rust(source: &Source) -> Option<syn::Error> {
     }
     let all = 0..tokens.len();
     syn::parse2::<syn::Expr>(source.code(&all, &arrows)).ok()?;
-    Some(source.error(&all, format!("the macro cannot read this; {}", source.where_advice())))
+    Some(source.error(&all, source.with_where_advice("the macro cannot read this")))
 }
 
 /// What to write in place of a token, if it is foreign.

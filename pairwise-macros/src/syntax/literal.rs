@@ -48,7 +48,10 @@ impl Literal {
 
     /// The value of a path such as `u8::MAX` or `f64::NAN`.
     pub fn constant(path: &[String]) -> Option<Self> {
-        let [.., ty, name] = path else { return None };
+        let [modules @ .., ty, name] = path else { return None };
+        if !modules.iter().all(|module| matches!(&**module, "std" | "core" | "primitive")) {
+            return None;
+        }
         let (ty, name) = (Primitive::named(ty)?, name.as_str());
         if let Primitive::Integer(ty) = ty {
             return match name {

@@ -24,9 +24,9 @@ pub struct Phrase {
 }
 
 impl Phrase {
-    /// Reads a condition, quoted or not.
-    pub fn condition(tokens: &[proc_macro2::TokenTree]) -> syn::Result<Self> {
-        let source = Source::from_trees(tokens).unquoted()?;
+    /// Reads a condition, quoted or not, which may follow `when =`.
+    pub fn condition(tokens: &[proc_macro2::TokenTree], is_when: bool) -> syn::Result<Self> {
+        let source = Source { is_when, ..Source::from_trees(tokens).unquoted()? };
         match parser::parse(&source) {
             Ok(expr) => Ok(Self { source, expr }),
             Err(error) => Err(foreign::explain(&source)

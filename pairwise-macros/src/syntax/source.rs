@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::ops::Range;
 
+use pairwise_core::harness;
 use proc_macro2::{Delimiter, Spacing, Span, TokenTree};
 
 use super::{Literal, lexer, spelling};
@@ -40,18 +41,22 @@ pub struct Source {
     pub tokens: Vec<Token>,
     pub site: Site,
     pub(super) quoted: Option<String>,
+    /// Whether it follows `when =`.
+    pub(super) is_when: bool,
 }
 
 impl Source {
     pub(super) fn from_trees(trees: &[TokenTree]) -> Self {
         let mut tokens = Vec::new();
         flatten(&trees::unwrapped(trees), &mut tokens);
-        Self { tokens, site: Site::of(trees), quoted: None }
+        Self { tokens, site: Site::of(trees), quoted: None, is_when: false }
     }
 
     pub(super) fn from_text(text: String, span: Span) -> syn::Result<Self> {
         match lexer::lex(&text, span) {
-            Ok(tokens) => Ok(Self { tokens, site: span.into(), quoted: Some(text) }),
+            Ok(tokens) => {
+                Ok(Self { tokens, site: span.into(), quoted: Some(text), is_when: false })
+            }
             Err((bytes, message)) => {
                 Err(syn::Error::new(span, format!("{message}{}", caret_lines(&text, bytes))))
             }
@@ -84,9 +89,9 @@ impl Source {
         abridged(&self.spelling(&(0..self.tokens.len().min(LONGEST + 1))), LONGEST)
     }
 
-    /// What to do with a rule that is beyond the macro.
-    pub fn where_advice(&self) -> String {
-        format!("let Rust judge the rule as `where {}`", self.whole())
+    /// A message about a rule that is beyond the macro, and then what to do with it.
+    pub fn with_where_advice(&self, message: impl Display) -> String {
+        format!("{message}\nyou can {}", harness::where_advice(&self.whole(), self.is_when))
     }
 
     /// An error on some tokens, or on the last one when they are past the end.

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use pairwise_core::format::{Layout, write_pict, write_rows};
 use pairwise_core::harness::{self, description, encoding, names};
 use pairwise_core::{
-    Condition, Diagnostic, Error, Kind, Model, Options, Place, Suite, UnknownName, limits,
+    Condition, Diagnostic, Error, Kind, Model, Options, Place, Suite, UnknownName,
 };
 
 use super::tables::{self, Evaluator};
@@ -66,13 +66,9 @@ impl<'m> Matrix<'m> {
                 self.included.push(outline.values.iter().map(|own| own.2.to_owned()).collect());
                 continue;
             };
-            let (key, most) = (outline.key, limits::VALUES);
+            let key = outline.key;
             parameter.values = values::parameter(key, *list).values;
-            if parameter.values.is_empty() {
-                return Err(format!("`{key}` has no values, so there would be no tests"));
-            } else if parameter.values.len() > most {
-                return Err(format!("`{key}` has more than {most} values, which is the limit"));
-            }
+            harness::count_fault(key, parameter.values.len()).map_or(Ok(()), Err)?;
             let labels: Vec<String> =
                 parameter.values.iter().map(|value| value.name.clone()).collect();
             let words = |value: usize, is_exact| names::text_words(&labels[value], is_exact);
@@ -138,7 +134,12 @@ impl<'m> Matrix<'m> {
     /// The rows for this build.
     pub(super) fn suite(&self) -> Result<Suite, String> {
         let completion = self.outline.completion.and_then(|strength| strength.parse().ok());
-        self.accept(harness::generate(&self.model, &self.options, completion))
+        self.accept(harness::generate(
+            &self.model,
+            &self.options,
+            completion,
+            self.outline.deciders,
+        ))
     }
 
     /// Words the engine's errors, and refuses a suite that lacks a value.
@@ -161,10 +162,7 @@ impl<'m> Matrix<'m> {
     /// A message, with the text of the rules that it is about.
     fn explain(&self, diagnostic: &Diagnostic) -> String {
         let Outline { constraints, rules, .. } = self.outline;
-        let mut message = diagnostic.message.clone();
-        if diagnostic.kind == Kind::TooManyRows {
-            message.push_str("; raise `max_tests`, or lower `strength`");
-        }
+        let mut message = harness::message(diagnostic);
         for place in &diagnostic.places {
             let text = match *place {
                 Place::Constraint(index) => {
@@ -265,11 +263,6 @@ impl Chosen {
 fn substitute(condition: &mut Condition, column: usize, table: &Condition) {
     match condition {
         Condition::In { parameter, .. } if *parameter == column => *condition = table.clone(),
-        Condition::Not(inner) => substitute(inner, column, table),
-        Condition::All(parts) | Condition::Any(parts) => {
-            parts.iter_mut().for_each(|part| substitute(part, column, table))
-        }
-        Condition::If(parts) => parts.iter_mut().for_each(|part| substitute(part, column, table)),
-        _ => {}
+        _ => condition.parts_mut().iter_mut().for_each(|part| substitute(part, column, table)),
     }
 }

@@ -33,6 +33,8 @@ pub struct Outline {
     pub encoding: &'static str,
     /// The strength to add rows for, after those of the strategy.
     pub completion: Option<&'static str>,
+    /// The parameters that `early_return(..)` names.
+    pub deciders: &'static [usize],
     pub parameters: &'static [Parameter],
     /// The text of each of the model's constraints.
     pub constraints: &'static [&'static str],

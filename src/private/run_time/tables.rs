@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use pairwise_core::{Combination, Condition, Feasibility, Model, TruthTable};
+use pairwise_core::{Combination, Condition, Feasibility, Model, TruthTable, harness};
 
 use super::{Role, Rule, catching};
 use crate::__private::Failed;
@@ -49,14 +49,12 @@ pub(super) fn tabulate(
 }
 
 fn check_size(model: &Model, rule: &Rule) -> Result<(), String> {
-    let parameters = || rule.parameters.iter().map(|&index| &model.parameters[index]);
-    if parameters().fold(1usize, |product, own| product.saturating_mul(own.values.len()))
-        <= MOST_COMBINATIONS
-    {
+    if harness::product(rule.parameters, &model.sizes()) <= MOST_COMBINATIONS {
         return Ok(());
     }
+    let parameters = rule.parameters.iter().map(|&index| &model.parameters[index]);
     let sizes: Vec<String> =
-        parameters().map(|own| format!("{} of `{}`", own.values.len(), own.name)).collect();
+        parameters.map(|own| format!("{} of `{}`", own.values.len(), own.name)).collect();
     Err(format!(
         "`{}` is evaluated on every combination of its parameters' values ({}), and the limit is \
          {MOST_COMBINATIONS}; split it into rules that each name fewer parameters",
@@ -73,42 +71,28 @@ fn table(
     rule: &Rule,
     evaluate: Answerer,
 ) -> Result<(Condition, Option<Condition>), String> {
-    let sizes: Vec<usize> =
-        rule.parameters.iter().map(|&own| model.parameters[own].values.len()).collect();
     let is_within =
         |other: &&Condition| other.parameters().iter().all(|own| rule.parameters.contains(own));
     let earlier: Vec<&Condition> = model.constraints.iter().filter(is_within).collect();
-    let count = sizes.iter().product();
-    // Where there is no answer, a constraint leaves it to the others to forbid the row.
-    let mut allowed = vec![rule.role == Role::Constraint; count];
-    let (mut panicked, mut panics) = (vec![false; count], 0);
-    let mut row = vec![0; model.parameters.len()];
-    for tuple in 0..count {
-        if earlier.iter().all(|other| other.evaluate(&row) != Ok(false)) {
-            match answer(evaluate, &row) {
-                Ok(truth) => allowed[tuple] = truth,
-                Err(reason) if panics == MOST_PANICS => {
-                    return Err(no_answer(model, rule, &row, &reason));
-                }
-                Err(_) => (panicked[tuple], panics) = (true, panics + 1),
+    let (mut panicked, mut panics, mut failure) = (Vec::new(), 0, None);
+    let table = TruthTable::tabulate(rule.parameters, &model.sizes(), &mut |row| {
+        let is_asked =
+            failure.is_none() && earlier.iter().all(|other| other.evaluate(row) != Ok(false));
+        let answer = is_asked.then(|| answer(evaluate, row));
+        panicked.push(matches!(answer, Some(Err(_))));
+        match answer {
+            Some(Ok(truth)) => return truth,
+            Some(Err(reason)) if panics == MOST_PANICS => {
+                failure = Some(no_answer(model, rule, row, &reason));
             }
+            Some(Err(_)) => panics += 1,
+            None => {}
         }
-        // Counts as an odometer does, with the last parameter fastest.
-        for (&parameter, &size) in rule.parameters.iter().zip(&sizes).rev() {
-            row[parameter] = (row[parameter] + 1) % size;
-            if row[parameter] != 0 {
-                break;
-            }
-        }
-    }
-    let condition = |allowed| {
-        Condition::from(TruthTable {
-            parameters: rule.parameters.to_vec(),
-            sizes: sizes.clone(),
-            allowed,
-        })
-    };
-    Ok((condition(allowed), (panics > 0).then(|| condition(panicked))))
+        // Where there is no answer, a constraint leaves it to the others to forbid the row.
+        rule.role == Role::Constraint
+    });
+    let panicked = (panics > 0).then(|| TruthTable { allowed: panicked, ..table.clone() }.into());
+    failure.map_or(Ok((table.into(), panicked)), Err)
 }
 
 pub(super) fn answer(evaluate: Answerer, row: &[usize]) -> Result<bool, String> {
