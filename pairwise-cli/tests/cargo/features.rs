@@ -184,3 +184,17 @@ fn a_faulty_rule_is_an_error() {
     library(tail, "").run("features --list").assert(2, &[message]);
     scratch.run("features -- check --all-features").assert(2, &["`--all-features` would override"]);
 }
+
+#[test]
+fn a_gate_of_many_features_takes_few_more_builds() {
+    let any = |range: std::ops::Range<u8>| {
+        let features = Vec::from_iter(range.map(|own| format!("feature = \"f{own}\"")));
+        format!("#[cfg(any({}))]", features.join(", "))
+    };
+    let source = format!("{} fn poll() {{}} {} pub fn read() {{ poll() }}", any(3..10), any(0..2));
+    let features = String::from_iter((0..10).map(|own| format!("f{own} = []\n")));
+    let run = library(&format!("[features]\n{features}"), &source).run("features -- check");
+    let off = Vec::from_iter((3..10).map(|own| format!("f{own} = off"))).join(", ");
+    run.assert(101, &[&format!("cause: any(f0, f1) = on, {off}    (")]);
+    assert!(run.stderr.matches(" extra ").count() <= 25, "{}", run.stderr);
+}

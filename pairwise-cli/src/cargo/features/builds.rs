@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use pairwise_core::{ConfirmedCause, Feasibility, Findings, Isolation, Row};
+use pairwise_core::{Findings, Isolation, Row};
 
+use super::causes::Causes;
 use super::commands::Commands;
 use super::sets::Sets;
 use crate::message::{self, Failure};
@@ -43,9 +44,11 @@ impl<'a> Builds<'a> {
     /// Returns the report.
     pub fn run(&mut self, budget: usize) -> Result<String, Failure> {
         let Self { name, sets, .. } = *self;
-        let mut isolation = Isolation::new(&sets.model, budget);
+        let causes = Causes::new(sets);
+        let mut isolation = Isolation::new(&causes.model, budget);
         for (index, set) in sets.sets.iter().enumerate() {
-            self.build(set, &format!("{}/{}", index + 1, sets.sets.len()), &mut isolation)?;
+            let verdict = self.build(set, &format!("{}/{}", index + 1, sets.sets.len()))?;
+            verdict.inspect(|&has_passed| isolation.record(&causes.row(set), has_passed));
         }
         let mut findings = isolation.findings();
         if findings.failed == 0 {
@@ -55,34 +58,31 @@ impl<'a> Builds<'a> {
             self.show_failures(&sets.sets);
             return Ok(format!("{name}: failed, and has no features"));
         }
-        let mut feasibility = Feasibility::new(&sets.model).map_err(|error| error.to_string())?;
-        let mut smallest = |cause: &ConfirmedCause| {
-            let set = sets.smallest_with(&cause.combination, &mut feasibility);
-            set.ok().flatten().unwrap_or_else(|| cause.row.clone())
-        };
         let mut examples = Vec::new();
         while self.children.interruption().is_none() {
             findings = isolation.findings();
-            examples = findings.causes.iter().map(&mut smallest).collect();
+            examples = findings
+                .causes
+                .iter()
+                .map(|own| causes.smallest(&own.combination, &own.row))
+                .collect();
             // The command in the report has been seen to fail.
             let untried = examples.iter().find(|set| !self.failures.contains_key(*set)).cloned();
-            let Some(set) = untried.or_else(|| isolation.probes(1).pop()) else { break };
-            self.build(&set, "extra", &mut isolation)?;
+            let probe = || Some(causes.set(&isolation.probes(1).pop()?));
+            let Some(set) = untried.or_else(probe) else { break };
+            let verdict = self.build(&set, "extra")?;
+            verdict.inspect(|&has_passed| isolation.record(&causes.row(&set), has_passed));
         }
-        Ok(self.report(&findings, &examples))
+        Ok(self.report(findings, &causes, &examples))
     }
 
-    fn build(
-        &mut self,
-        set: &Row,
-        label: &str,
-        isolation: &mut Isolation<'_>,
-    ) -> Result<(), Failure> {
+    /// Returns whether the set passed, or `None` after an interruption.
+    fn build(&mut self, set: &Row, label: &str) -> Result<Option<bool>, Failure> {
         let features = self.sets.graph.request(set);
         let mut has_passed = true;
         for command in self.commands.for_set(&features) {
             let words = shell_line(std::process::Command::new("cargo").args(command.get_args()));
-            let Some(ending) = self.children.run_one(command)? else { return Ok(()) };
+            let Some(ending) = self.children.run_one(command)? else { return Ok(None) };
             has_passed = ending.has_passed();
             if !has_passed {
                 self.code = if self.code == 0 { ending.code() } else { self.code };
@@ -90,10 +90,9 @@ impl<'a> Builds<'a> {
                 break;
             }
         }
-        isolation.record(set, has_passed);
         let verdict = if has_passed { "ok" } else { "FAILED" };
         message::say(&format!("{label:>7} {verdict:<6} {} [{}]", self.name, features.join(",")));
-        Ok(())
+        Ok(Some(has_passed))
     }
 
     fn show_failures(&self, sets: &[Row]) {
@@ -103,11 +102,21 @@ impl<'a> Builds<'a> {
     }
 
     /// Shows cargo's output once for each cause, and for each failure that has none.
-    fn report(&self, findings: &Findings, examples: &[Row]) -> String {
+    fn report(&self, mut findings: Findings, causes: &Causes, examples: &[Row]) -> String {
+        for row in findings.flaky.iter_mut().chain(&mut findings.unexplained) {
+            *row = causes.set(row);
+        }
+        let mut labels = self.sets.model.clone();
+        for (cause, set) in findings.causes.iter_mut().zip(examples) {
+            cause.combination = causes.in_features(&cause.combination, set, &mut labels);
+        }
+        if let Some((suspect, set)) = findings.suspect.as_mut().zip(findings.unexplained.first()) {
+            *suspect = causes.in_features(suspect, set, &mut labels);
+        }
         self.show_failures(examples);
         self.show_failures(&findings.flaky);
         self.show_failures(&findings.unexplained);
-        findings.report(&self.sets.model, self.name, "set", &|cause| {
+        let report = findings.report(&labels, self.name, "set", &|cause| {
             let at = findings.causes.iter().position(|other| other == cause)?;
             let failed = self.failures.get(examples.get(at)?)?;
             let (features, mut lines) = (self.sets.graph.request(&examples[at]), Vec::new());
@@ -119,6 +128,11 @@ impl<'a> Builds<'a> {
             }
             lines.push(format!("to reproduce:  {}", failed.line));
             Some(lines.join("\n"))
-        })
+        });
+        let smallest = findings.unexplained.iter().min_by_key(|set| set.iter().sum::<usize>());
+        match smallest.and_then(|set| self.failures.get(set)) {
+            Some(failed) => format!("{report}\n  to reproduce:  {}", failed.line),
+            None => report,
+        }
     }
 }

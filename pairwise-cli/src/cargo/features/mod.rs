@@ -1,6 +1,7 @@
 //! `cargo pairwise features`.
 
 mod builds;
+mod causes;
 mod commands;
 mod graph;
 mod nested;
@@ -87,7 +88,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         sets.sets.retain(|_| turns.next() == Some(share));
         let taken = if shares > 1 { format!("{} of ", sets.sets.len()) } else { String::new() };
         let features = count(sets.graph.names.len(), "feature");
-        let conditions = count(sets.conditions, "condition");
+        let conditions = count(sets.conditions.len(), "condition");
         message::say(&format!("{}: {taken}{all} for {features} and {conditions}", package.name));
         packages.push((package, sets));
     }

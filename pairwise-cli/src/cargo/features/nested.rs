@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use pairwise_core::{Condition, Error, Feasibility, Row};
 
-use super::predicate::{OFF, ON};
+use super::predicate::OFF;
 use super::sets::Sets;
 
 /// How many times the needs are packed.
@@ -105,7 +105,7 @@ fn needs(sets: &Sets, codes: &[Condition], gates: &[Condition]) -> Result<Vec<Ne
             if !examples.iter().any(is_met)
                 && let Some(row) = feasibility.complete(&[(first_gate + gate, OFF)])?
             {
-                examples.push(thin(sets, row[..first_gate].to_vec(), &is_met));
+                examples.push(sets.thin(row[..first_gate].to_vec(), &is_met));
             }
             let example = examples.iter().find(|set| is_met(set)).cloned();
             needs.extend(example.map(|example| Need { code, gate, example }));
@@ -113,17 +113,4 @@ fn needs(sets: &Sets, codes: &[Condition], gates: &[Condition]) -> Result<Vec<Ne
     }
     needs.sort_by_key(|need| std::cmp::Reverse(need.example.iter().sum::<usize>()));
     Ok(needs)
-}
-
-/// Switches off each feature that can go, together with those that imply it.
-fn thin(sets: &Sets, mut set: Row, is_enough: &dyn Fn(&Row) -> bool) -> Row {
-    for feature in 0..set.len() {
-        if set[feature] == ON {
-            let fewer = sets.graph.without(&set, feature);
-            if is_enough(&fewer) && sets.is_valid(&fewer) {
-                set = fewer;
-            }
-        }
-    }
-    set
 }

@@ -38,11 +38,23 @@ impl Predicate {
     fn join(mut parts: Vec<Self>, decisive: Self, whole: fn(Vec<Self>) -> Self) -> Self {
         parts.sort();
         parts.dedup();
+        let all = parts.clone();
+        parts.retain(|part| !all.iter().any(|other| other != part && other.absorbs(part)));
         match parts.len() {
             _ if parts.contains(&decisive) => decisive,
             1 => parts.remove(0),
             _ => whole(parts),
         }
+    }
+
+    /// Whether `other` adds nothing beside it, as `any(a, b, c)` does not in an `all` with `any(a, b)`.
+    fn absorbs(&self, other: &Self) -> bool {
+        let own = match (self, other) {
+            (Self::All(own), Self::All(_)) | (Self::Any(own), Self::Any(_)) => &own[..],
+            _ => std::slice::from_ref(self),
+        };
+        let (Self::All(parts) | Self::Any(parts)) = other else { return false };
+        own.iter().all(|part| matches!(part, Self::Feature(_)) && parts.contains(part))
     }
 
     pub fn not(self) -> Self {

@@ -25,8 +25,8 @@ pub struct Sets {
     pub model: Model,
     /// Rows of that model.
     pub sets: Vec<Row>,
-    /// How many conditions were combined besides the features.
-    pub conditions: usize,
+    /// The conditions that were combined besides the features.
+    pub conditions: Vec<Predicate>,
 }
 
 impl Sets {
@@ -41,7 +41,7 @@ impl Sets {
         let Rules { constraints: rules, included } = rules::read(package, &graph)?;
         let mut model = graph.model();
         model.constraints.extend(rules.iter().map(|rule| rule.condition.clone()));
-        let mut own = Self { graph, model, sets: Vec::new(), conditions: 0 };
+        let mut own = Self { graph, model, sets: Vec::new(), conditions: Vec::new() };
         if own.graph.names.is_empty() {
             own.sets.push(Row::new());
             return Ok(own);
@@ -71,7 +71,7 @@ impl Sets {
     }
 
     /// The valid set that holds the cells and has the fewest features on.
-    pub fn smallest_with(
+    fn smallest_with(
         &self,
         cells: &[(usize, usize)],
         feasibility: &mut Feasibility,
@@ -101,6 +101,19 @@ impl Sets {
         Ok(unused)
     }
 
+    /// Switches off each feature that can go, together with those that imply it.
+    pub fn thin(&self, mut set: Row, is_enough: &dyn Fn(&Row) -> bool) -> Row {
+        for feature in 0..set.len() {
+            if set[feature] == ON {
+                let fewer = self.graph.without(&set, feature);
+                if is_enough(&fewer) && self.is_valid(&fewer) {
+                    set = fewer;
+                }
+            }
+        }
+        set
+    }
+
     pub fn is_valid(&self, set: &[usize]) -> bool {
         self.model.constraints.iter().all(|constraint| constraint.holds(set))
     }
@@ -110,7 +123,7 @@ impl Sets {
         let mut model = self.model.clone();
         for (index, condition) in conditions.iter().enumerate() {
             // No feature's name has a space.
-            let column = model.add_parameter(format!("condition {index}"), ["false", "true"]);
+            let column = model.add_parameter(format!("condition {index}"), ["off", "on"]);
             let is = |value| Condition::is(column, value);
             model.add_constraint(condition.clone().then_else(is(ON), is(OFF)));
         }
@@ -122,9 +135,11 @@ impl Sets {
         let features = (0..self.graph.names.len()).map(Predicate::Feature);
         let written: Vec<Predicate> =
             written.flat_map(Predicate::readings).chain(features).collect();
-        let columns = distinct(written.iter().cloned().filter_map(Predicate::compound));
+        let compounds =
+            BTreeSet::from_iter(written.iter().cloned().filter_map(Predicate::compound));
+        let columns = Vec::from_iter(compounds.iter().map(Predicate::condition));
         let codes = distinct(gates.nested.iter().flat_map(Predicate::readings));
-        self.conditions = columns.len();
+        self.conditions = compounds.into_iter().collect();
         // A gate that shuts when a feature is on is left to the array, and to the set of them all.
         let asking = distinct(written.into_iter().filter(|gate| !gate.has_negation()));
         nested::cover(self, &codes, &asking)?.into_iter().for_each(|set| self.add(set));
@@ -142,8 +157,7 @@ impl Sets {
             feature.values[OFF].weight = WEIGHT_OF_OFF;
         }
         for set in &self.sets {
-            let truths = conditions.iter().map(|condition| usize::from(condition.holds(set)));
-            let cells = set.iter().copied().chain(truths).enumerate().collect();
+            let cells = with_truths(set, conditions).into_iter().enumerate().collect();
             model.required.push(RequiredRow { cells, is_optional: false });
         }
         for mut row in generate(&model, options)?.rows {
@@ -172,6 +186,12 @@ impl Sets {
         let texts: Vec<&str> = at_fault.map(|(rule, _)| rule.text.as_str()).collect();
         format!("no set of the features of `{package}` obeys `{}`", texts.join("` and `")).into()
     }
+}
+
+/// A set as a row of [`Sets::model_with`].
+pub fn with_truths(set: &[usize], conditions: &[Condition]) -> Row {
+    let truths = conditions.iter().map(|condition| usize::from(condition.holds(set)));
+    set.iter().copied().chain(truths).collect()
 }
 
 fn distinct(readings: impl IntoIterator<Item = Predicate>) -> Vec<Condition> {
