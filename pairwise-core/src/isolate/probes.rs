@@ -79,6 +79,7 @@ impl<'a> Inquiry<'a> {
         let is_alone = self.outdo_rivals(round);
         let is_settled = self.control(round) && is_confirmed && is_alone && is_repeated;
         if !is_settled {
+            self.hedge(round);
             self.explore(round);
         }
         is_settled
@@ -265,11 +266,27 @@ impl<'a> Inquiry<'a> {
         self.passing[self.random.below(self.passing.len())]
     }
 
+    /// Spends spare room on confirming the next likeliest suspects, in case the first is cleared.
+    /// The first round has too many suspects for that to pay.
+    fn hedge(&mut self, round: &mut Round) {
+        for rival in 1..self.suspects.len() {
+            if self.log.extra_runs == 0 || round.is_full() {
+                return;
+            }
+            self.suspects.swap(0, rival);
+            self.confirm(round);
+            self.suspects.swap(0, rival);
+        }
+    }
+
     /// Spends spare room on rows that keep most of the failing one. They find a cause that is
     /// larger than any suspect so far, which would otherwise take another round.
     fn explore(&mut self, round: &mut Round) {
         let width = self.failure.row.len();
-        for _ in 0..(width + EXPLORING_ROWS).min(round.room.saturating_sub(round.rows.len()) / 2) {
+        let spare = round.room.saturating_sub(round.rows.len());
+        // A failure that outlasts a round is a hard one, and worth more.
+        let is_hard = self.log.extra_runs > 0 && !round.rows.is_empty();
+        for _ in 0..if is_hard { spare * 3 / 4 } else { (width + EXPLORING_ROWS).min(spare / 2) } {
             let mut columns = Vec::new();
             for column in 0..width {
                 if self.random.below(3) > 0 {
