@@ -77,6 +77,8 @@ pub use row::Row;
 mod pages {
     #[doc = include_str!("../README.md")]
     mod readme {}
+    #[doc = include_str!("../docs/first-steps.md")]
+    mod first_steps {}
     #[doc = include_str!("../docs/attribute.md")]
     mod attribute {}
     #[doc = include_str!("../docs/constraints.md")]

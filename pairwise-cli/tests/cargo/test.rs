@@ -190,3 +190,19 @@ fn a_server_that_a_test_leaves_running_does_not_hold_the_command() {
         Scratch::with(&[("Cargo.toml", &package("server", 2021)), ("src/lib.rs", source)]);
     scratch.run("test --lib").assert(0, &["1 passed"]);
 }
+
+#[test]
+fn the_first_steps_and_the_readme_show_the_real_output() {
+    let read = |path| std::fs::read_to_string(path).unwrap().replace('\r', "");
+    let (page, readme) = (read("../docs/first-steps.md"), read("../README.md"));
+    let between = |start, end| page.split_once(start).unwrap().1.split_once(end).unwrap().0;
+    let user = User::new("steps", between("no_run\n", "```"));
+    user.run("show checkout").assert(0, &[between("show checkout\n", "  ...")]);
+    let report = between("test\n...\n", "```");
+    user.run("test").assert(101, &[report]);
+    assert!(readme.contains(report));
+    for entry in std::fs::read_dir("../docs").unwrap() {
+        let link = format!("(docs/{})", entry.unwrap().file_name().display());
+        assert!(readme.contains(&link), "the README lacks {link}");
+    }
+}
