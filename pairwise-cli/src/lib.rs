@@ -5,6 +5,7 @@
 
 pub mod cargo;
 mod check;
+mod children;
 mod completions;
 mod convert;
 mod encoding;
@@ -22,6 +23,7 @@ mod report;
 mod run;
 mod search;
 mod source;
+mod spellings;
 mod suspects;
 mod wording;
 mod workbook;

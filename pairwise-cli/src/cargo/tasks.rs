@@ -11,9 +11,9 @@ use regex_lite::Regex;
 
 use super::words::{Filters, build_flags, split_at_dashes};
 use super::{cannot_run_cargo, cargo};
+use crate::children::exit_code;
 use crate::message::Failure;
 use crate::output;
-use crate::run::children::exit_code;
 
 #[derive(Args)]
 pub struct Arguments {

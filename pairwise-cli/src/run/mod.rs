@@ -1,7 +1,5 @@
 //! `pairwise run`.
 
-pub mod children;
-pub mod spellings;
 mod template;
 
 use std::borrow::Cow;
@@ -15,16 +13,16 @@ use indicatif::{ProgressBar, ProgressStyle};
 use pairwise_core::format::{include_statement, spell_rows, write_table};
 use pairwise_core::{ConfirmedCause, Isolation, Options, Outcome, Row, Strength, Suite};
 
+use crate::children::{Children, Ending, shell_line};
 use crate::encoding::BYTE_ORDER_MARK;
 use crate::formats::Format;
 use crate::generate::seconds;
 use crate::input::{ModelArguments, ModelFile};
 use crate::message::{self, Failure, Message};
 use crate::source::is_stdio;
+use crate::spellings::Spellings;
 use crate::wording::{count, printable};
 use crate::{output, suspects, workbook};
-use children::{Children, Ending};
-use spellings::Spellings;
 use template::Template;
 
 #[derive(Args)]
@@ -270,14 +268,4 @@ const INVALID: &str = "PAIRWISE_INVALID";
 
 fn style(template: &str) -> ProgressStyle {
     ProgressStyle::with_template(template).expect("the template is valid")
-}
-
-/// A command, with the variables that it sets, as it would be typed in a POSIX shell.
-pub fn shell_line(command: &Command) -> String {
-    let quote = |word: &std::ffi::OsStr| shell_words::quote(&word.to_string_lossy()).into_owned();
-    let variables = command
-        .get_envs()
-        .filter_map(|(name, value)| Some(format!("{}={}", name.display(), quote(value?))));
-    let words = [command.get_program()].into_iter().chain(command.get_args()).map(quote);
-    variables.chain(words).collect::<Vec<_>>().join(" ")
 }

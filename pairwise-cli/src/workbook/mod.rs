@@ -1,5 +1,6 @@
 //! Excel workbooks: their cells as text, and the models and rows that those hold.
 
+mod blocks;
 pub mod edit;
 pub mod model;
 pub mod rows;

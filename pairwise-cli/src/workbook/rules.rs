@@ -10,7 +10,7 @@ use pairwise_core::format::{Lookup, ReadOptions};
 use pairwise_core::{Condition, Model, Parameter, UnknownName};
 
 use super::Workbook;
-use super::model::{Block, starts_with_any};
+use super::blocks::{Block, starts_with_any};
 use crate::message::Failure;
 use crate::source::Position;
 

@@ -6,7 +6,7 @@ use pairwise_core::format::{PictParts, enclosed};
 use pairwise_core::{Condition, Model};
 use rust_xlsxwriter::{Color, Format, Workbook, Worksheet, XlsxError};
 
-use super::model::{MORE_RULES, PARAMETER, VALUES, is_heading};
+use super::blocks::{MORE_RULES, PARAMETER, VALUES, is_heading};
 use super::rules::{ListReader, role};
 use super::{GRID, Outcome};
 

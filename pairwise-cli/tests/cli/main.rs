@@ -9,6 +9,8 @@ mod models;
 mod pict;
 mod report;
 mod rewrite;
+#[cfg(unix)]
+mod run;
 mod workbook_rows;
 
 use std::fs;

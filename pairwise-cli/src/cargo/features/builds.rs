@@ -7,9 +7,8 @@ use pairwise_core::{Findings, Isolation, Row};
 use super::causes::Causes;
 use super::commands::Commands;
 use super::sets::Sets;
+use crate::children::{Children, Ending, shell_line};
 use crate::message::{self, Failure};
-use crate::run::children::{Children, Ending};
-use crate::run::shell_line;
 use crate::wording::count;
 
 const TABLE: &str = "[package.metadata.pairwise]";
@@ -106,7 +105,7 @@ impl<'a> Builds<'a> {
         for row in findings.flaky.iter_mut().chain(&mut findings.unexplained) {
             *row = causes.set(row);
         }
-        let mut labels = self.sets.model.clone();
+        let mut labels = self.sets.graph.model.clone();
         for (cause, set) in findings.causes.iter_mut().zip(examples) {
             cause.combination = causes.in_features(&cause.combination, set, &mut labels);
         }

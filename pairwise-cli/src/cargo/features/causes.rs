@@ -7,8 +7,9 @@ use std::collections::BTreeSet;
 
 use pairwise_core::{Combination, Condition, Model, Row};
 
+use super::graph::with_truths;
 use super::predicate::{ON, Predicate};
-use super::sets::{Sets, with_truths};
+use super::sets::Sets;
 
 pub struct Causes<'s> {
     sets: &'s Sets,
@@ -19,7 +20,7 @@ pub struct Causes<'s> {
 impl<'s> Causes<'s> {
     pub fn new(sets: &'s Sets) -> Self {
         let conditions = Vec::from_iter(sets.conditions.iter().map(Predicate::condition));
-        let model = sets.model_with(&conditions);
+        let model = sets.graph.model_with(&conditions);
         Self { sets, model, conditions }
     }
 
@@ -33,7 +34,7 @@ impl<'s> Causes<'s> {
 
     /// A set that holds a cause, and from which no feature can go. `row` holds the cause too.
     pub fn smallest(&self, cause: &Combination, row: &[usize]) -> Row {
-        self.sets.thin(self.set(row), &|set| {
+        self.sets.graph.thin(self.set(row), &|set| {
             let row = self.row(set);
             cause.iter().all(|&(column, value)| row[column] == value)
         })

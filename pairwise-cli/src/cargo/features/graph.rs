@@ -1,4 +1,4 @@
-//! A package's `[features]`: what each one switches on.
+//! A package's `[features]`: what each one switches on, and which sets of them are valid.
 
 use std::collections::BTreeMap;
 
@@ -9,6 +9,9 @@ use super::predicate::{OFF, ON, Predicate};
 
 pub struct Graph {
     pub names: Vec<String>,
+    /// A parameter for each feature, and a constraint for each that one lists. The package's rules
+    /// are added to those.
+    pub model: Model,
     /// For each feature, those that it lists.
     implied: Vec<Vec<usize>>,
     /// When each optional dependency is on, and each feature of a dependency.
@@ -52,23 +55,18 @@ impl Graph {
         let requests =
             requests.into_iter().map(|((name, _), by)| Predicate::any(by).and(&is_on(name)));
         let dependencies = switches.keys().map(|name| is_on(name)).chain(requests).collect();
-        Self { names, implied, dependencies }
+        let mut model = Model::new();
+        for (feature, name) in names.iter().enumerate() {
+            model.add_parameter(name, ["off", "on"]);
+            for &other in &implied[feature] {
+                model.add_constraint(Condition::is(feature, ON).implies(Condition::is(other, ON)));
+            }
+        }
+        Self { names, model, implied, dependencies }
     }
 
     pub fn index(&self, name: &str) -> Option<usize> {
         self.names.iter().position(|own| own == name)
-    }
-
-    /// A parameter for each feature, and a constraint for each feature that one lists.
-    pub fn model(&self) -> Model {
-        let mut model = Model::new();
-        for (feature, name) in self.names.iter().enumerate() {
-            model.add_parameter(name, ["off", "on"]);
-            for &other in &self.implied[feature] {
-                model.add_constraint(Condition::is(feature, ON).implies(Condition::is(other, ON)));
-            }
-        }
-        model
     }
 
     /// The set that asking for these features gives.
@@ -83,7 +81,7 @@ impl Graph {
     }
 
     /// A set with one feature off, and those that imply it.
-    pub fn without(&self, set: &[usize], feature: usize) -> Row {
+    fn without(&self, set: &[usize], feature: usize) -> Row {
         let (mut set, mut pending) = (set.to_vec(), vec![feature]);
         while let Some(feature) = pending.pop() {
             if std::mem::replace(&mut set[feature], OFF) == ON {
@@ -92,6 +90,35 @@ impl Graph {
             }
         }
         set
+    }
+
+    /// Switches off each feature that can go, together with those that imply it.
+    pub fn thin(&self, mut set: Row, is_enough: &dyn Fn(&Row) -> bool) -> Row {
+        for feature in 0..set.len() {
+            if set[feature] == ON {
+                let fewer = self.without(&set, feature);
+                if is_enough(&fewer) && self.is_valid(&fewer) {
+                    set = fewer;
+                }
+            }
+        }
+        set
+    }
+
+    pub fn is_valid(&self, set: &[usize]) -> bool {
+        self.model.constraints.iter().all(|constraint| constraint.holds(set))
+    }
+
+    /// The model with one more column for each condition, which follows from the features.
+    pub fn model_with(&self, conditions: &[Condition]) -> Model {
+        let mut model = self.model.clone();
+        for (index, condition) in conditions.iter().enumerate() {
+            // No feature's name has a space.
+            let column = model.add_parameter(format!("condition {index}"), ["off", "on"]);
+            let is = |value| Condition::is(column, value);
+            model.add_constraint(condition.clone().then_else(is(ON), is(OFF)));
+        }
+        model
     }
 
     /// The fewest features to ask for to get a set.
@@ -107,4 +134,10 @@ impl Graph {
         }
         features.into_iter().map(|feature| self.names[feature].as_str()).collect()
     }
+}
+
+/// A set as a row of [`Graph::model_with`].
+pub fn with_truths(set: &[usize], conditions: &[Condition]) -> Row {
+    let truths = conditions.iter().map(|condition| usize::from(condition.holds(set)));
+    set.iter().copied().chain(truths).collect()
 }

@@ -17,9 +17,9 @@ use cargo_metadata::{Metadata, MetadataCommand, Package};
 use clap::{Args, ValueEnum};
 use pairwise_core::{Options, Strength, did_you_mean};
 
+use crate::children::Children;
 use crate::message::{self, Failure, Message};
 use crate::output;
-use crate::run::children::Children;
 use crate::wording::count;
 use builds::Builds;
 use commands::Commands;

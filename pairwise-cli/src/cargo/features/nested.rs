@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 
 use pairwise_core::{Condition, Error, Feasibility, Row};
 
+use super::graph::Graph;
 use super::predicate::OFF;
-use super::sets::Sets;
 
 /// How many times the needs are packed.
 const PACKINGS: usize = 12;
@@ -34,12 +34,17 @@ struct Bin<'a> {
 ///
 /// Packing needs into sets is graph colouring, and this is Culberson's iterated greedy method:
 /// first fit, again and again, taking the last packing's bins in another order.
-pub fn cover(sets: &Sets, codes: &[Condition], gates: &[Condition]) -> Result<Vec<Row>, Error> {
-    let needs = needs(sets, codes, gates)?;
+pub fn cover(
+    graph: &Graph,
+    sets: &[Row],
+    codes: &[Condition],
+    gates: &[Condition],
+) -> Result<Vec<Row>, Error> {
+    let needs = needs(graph, sets, codes, gates)?;
     let mut order: Vec<&Need> = needs.iter().collect();
     let mut best: Option<Vec<Row>> = None;
     for packing in 0..PACKINGS {
-        let mut bins = first_fit(&order, sets, codes, gates);
+        let mut bins = first_fit(&order, graph, codes, gates);
         if best.as_ref().is_none_or(|best| bins.len() < best.len()) {
             best = Some(bins.iter().map(|bin| bin.set.clone()).collect());
         }
@@ -55,7 +60,7 @@ pub fn cover(sets: &Sets, codes: &[Condition], gates: &[Condition]) -> Result<Ve
 
 fn first_fit<'a>(
     needs: &[&'a Need],
-    sets: &Sets,
+    graph: &Graph,
     codes: &[Condition],
     gates: &[Condition],
 ) -> Vec<Bin<'a>> {
@@ -67,7 +72,7 @@ fn first_fit<'a>(
             let fits = is_met(&set)
                 && bin.gates.iter().all(|&gate| !gates[gate].holds(&set))
                 && bin.codes.iter().all(|&code| codes[code].holds(&set))
-                && sets.is_valid(&set);
+                && graph.is_valid(&set);
             fits.then_some((at, set))
         };
         let as_it_is = bins.iter().position(|bin| is_met(&bin.set));
@@ -88,15 +93,20 @@ fn first_fit<'a>(
 }
 
 /// The needs that some valid set can meet, those with the largest examples first.
-fn needs(sets: &Sets, codes: &[Condition], gates: &[Condition]) -> Result<Vec<Need>, Error> {
-    let (model, first_gate) = (sets.model_with(gates), sets.graph.names.len());
+fn needs(
+    graph: &Graph,
+    sets: &[Row],
+    codes: &[Condition],
+    gates: &[Condition],
+) -> Result<Vec<Need>, Error> {
+    let (model, first_gate) = (graph.model_with(gates), graph.names.len());
     let mut needs = Vec::new();
     for (code, condition) in codes.iter().enumerate() {
         let Some(mut feasibility) = Feasibility::given(&model, std::slice::from_ref(condition))?
         else {
             continue;
         };
-        let compiling: Vec<&Row> = sets.sets.iter().filter(|set| condition.holds(set)).collect();
+        let compiling: Vec<&Row> = sets.iter().filter(|set| condition.holds(set)).collect();
         let mut examples = Vec::<Row>::new();
         for gate in
             (0..gates.len()).filter(|&gate| compiling.iter().all(|set| gates[gate].holds(set)))
@@ -105,7 +115,7 @@ fn needs(sets: &Sets, codes: &[Condition], gates: &[Condition]) -> Result<Vec<Ne
             if !examples.iter().any(is_met)
                 && let Some(row) = feasibility.complete(&[(first_gate + gate, OFF)])?
             {
-                examples.push(sets.thin(row[..first_gate].to_vec(), &is_met));
+                examples.push(graph.thin(row[..first_gate].to_vec(), &is_met));
             }
             let example = examples.iter().find(|set| is_met(set)).cloned();
             needs.extend(example.map(|example| Need { code, gate, example }));

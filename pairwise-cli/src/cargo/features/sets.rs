@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use cargo_metadata::Package;
 use pairwise_core::{
-    Condition, Error, Feasibility, Kind, Model, Options, Place, RequiredRow, Row, generate,
+    Condition, Error, Feasibility, Kind, Options, Place, RequiredRow, Row, generate,
 };
 
-use super::graph::Graph;
+use super::graph::{Graph, with_truths};
 use super::nested;
 use super::predicate::{OFF, ON, Predicate};
 use super::rules::{self, Rule, Rules};
@@ -21,9 +21,7 @@ const WEIGHT_OF_OFF: u32 = 100;
 
 pub struct Sets {
     pub graph: Graph,
-    /// The features, what they imply, and the package's rules.
-    pub model: Model,
-    /// Rows of that model.
+    /// Rows of the graph's model.
     pub sets: Vec<Row>,
     /// The conditions that were combined besides the features.
     pub conditions: Vec<Predicate>,
@@ -31,7 +29,7 @@ pub struct Sets {
 
 impl Sets {
     pub fn of(package: &Package, options: &Options) -> Result<Self, Failure> {
-        let graph = Graph::of(package);
+        let mut graph = Graph::of(package);
         if graph.names.len() > MOST_FEATURES {
             let (name, count) = (&package.name, graph.names.len());
             return Err(
@@ -39,9 +37,8 @@ impl Sets {
             );
         }
         let Rules { constraints: rules, included } = rules::read(package, &graph)?;
-        let mut model = graph.model();
-        model.constraints.extend(rules.iter().map(|rule| rule.condition.clone()));
-        let mut own = Self { graph, model, sets: Vec::new(), conditions: Vec::new() };
+        graph.model.constraints.extend(rules.iter().map(|rule| rule.condition.clone()));
+        let mut own = Self { graph, sets: Vec::new(), conditions: Vec::new() };
         if own.graph.names.is_empty() {
             own.sets.push(Row::new());
             return Ok(own);
@@ -83,7 +80,8 @@ impl Sets {
     /// Adds none, the default, all and each alone, or the nearest sets that the rules allow.
     /// Returns the features that no set can have, but for those that a `never` names.
     fn add_plain_sets(&mut self) -> Result<Vec<String>, Error> {
-        let (mut feasibility, count) = (Feasibility::new(&self.model)?, self.graph.names.len());
+        let (mut feasibility, count) =
+            (Feasibility::new(&self.graph.model)?, self.graph.names.len());
         let mut sets = vec![self.smallest_with(&[], &mut feasibility)?];
         if let Some(default) = self.graph.index("default") {
             sets.push(self.smallest_with(&[(default, ON)], &mut feasibility)?);
@@ -92,42 +90,15 @@ impl Sets {
         let mut unused = Vec::new();
         for feature in 0..count {
             let alone = self.smallest_with(&[(feature, ON)], &mut feasibility)?;
-            if alone.is_none() && !self.model.constraints.contains(&Condition::is(feature, OFF)) {
+            if alone.is_none()
+                && !self.graph.model.constraints.contains(&Condition::is(feature, OFF))
+            {
                 unused.push(self.graph.names[feature].clone());
             }
             sets.push(alone);
         }
         sets.into_iter().flatten().for_each(|set| self.add(set));
         Ok(unused)
-    }
-
-    /// Switches off each feature that can go, together with those that imply it.
-    pub fn thin(&self, mut set: Row, is_enough: &dyn Fn(&Row) -> bool) -> Row {
-        for feature in 0..set.len() {
-            if set[feature] == ON {
-                let fewer = self.graph.without(&set, feature);
-                if is_enough(&fewer) && self.is_valid(&fewer) {
-                    set = fewer;
-                }
-            }
-        }
-        set
-    }
-
-    pub fn is_valid(&self, set: &[usize]) -> bool {
-        self.model.constraints.iter().all(|constraint| constraint.holds(set))
-    }
-
-    /// The model with one more column for each condition, which follows from the features.
-    pub fn model_with(&self, conditions: &[Condition]) -> Model {
-        let mut model = self.model.clone();
-        for (index, condition) in conditions.iter().enumerate() {
-            // No feature's name has a space.
-            let column = model.add_parameter(format!("condition {index}"), ["off", "on"]);
-            let is = |value| Condition::is(column, value);
-            model.add_constraint(condition.clone().then_else(is(ON), is(OFF)));
-        }
-        model
     }
 
     fn cover(&mut self, gates: &Gates, options: &Options) -> Result<(), Error> {
@@ -142,7 +113,9 @@ impl Sets {
         self.conditions = compounds.into_iter().collect();
         // A gate that shuts when a feature is on is left to the array, and to the set of them all.
         let asking = distinct(written.into_iter().filter(|gate| !gate.has_negation()));
-        nested::cover(self, &codes, &asking)?.into_iter().for_each(|set| self.add(set));
+        nested::cover(&self.graph, &self.sets, &codes, &asking)?
+            .into_iter()
+            .for_each(|set| self.add(set));
         self.add_covering_array(&columns, options)
     }
 
@@ -152,7 +125,7 @@ impl Sets {
         conditions: &[Condition],
         options: &Options,
     ) -> Result<(), Error> {
-        let mut model = self.model_with(conditions);
+        let mut model = self.graph.model_with(conditions);
         for feature in &mut model.parameters[..self.graph.names.len()] {
             feature.values[OFF].weight = WEIGHT_OF_OFF;
         }
@@ -178,7 +151,7 @@ impl Sets {
         if diagnostic.kind != Kind::Unsatisfiable {
             return format!("cannot choose sets of features for `{package}`: {error}").into();
         }
-        let first = self.model.constraints.len() - rules.len();
+        let first = self.graph.model.constraints.len() - rules.len();
         let at_fault = rules
             .iter()
             .zip(first..)
@@ -186,12 +159,6 @@ impl Sets {
         let texts: Vec<&str> = at_fault.map(|(rule, _)| rule.text.as_str()).collect();
         format!("no set of the features of `{package}` obeys `{}`", texts.join("` and `")).into()
     }
-}
-
-/// A set as a row of [`Sets::model_with`].
-pub fn with_truths(set: &[usize], conditions: &[Condition]) -> Row {
-    let truths = conditions.iter().map(|condition| usize::from(condition.holds(set)));
-    set.iter().copied().chain(truths).collect()
 }
 
 fn distinct(readings: impl IntoIterator<Item = Predicate>) -> Vec<Condition> {

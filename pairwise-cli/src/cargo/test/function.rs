@@ -6,7 +6,7 @@ use std::process::Command;
 use pairwise_core::harness::description::{self, Binary, Description};
 use pairwise_core::harness::encoding;
 
-use crate::run::spellings::Spellings;
+use crate::spellings::Spellings;
 
 /// A value's index, and which of its names it goes by, for each parameter.
 pub type Cells = Vec<(usize, usize)>;

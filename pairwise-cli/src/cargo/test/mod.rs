@@ -18,9 +18,9 @@ use pairwise_core::harness::description::{DESCRIBE, ONLY};
 
 use super::words::{Filters, build_flags, has_any, split_at_dashes};
 use super::{cannot_run_cargo, cargo};
+use crate::children::{Children, exit_code};
 use crate::message::{self, Failure, Message};
 use crate::output;
-use crate::run::children::{Children, exit_code};
 use crate::wording::printable;
 use function::Function;
 use only::{Only, Selection};

@@ -9,9 +9,9 @@ use super::Arguments;
 use super::function::{Cells, Function};
 use super::verdicts::{Verdicts, reports_in};
 use crate::cargo::words::has_any;
+use crate::children::{Children, Ending};
 use crate::message::{self, Failure};
-use crate::run::children::{Children, Ending};
-use crate::run::spellings::Spellings;
+use crate::spellings::Spellings;
 use crate::wording::count;
 
 /// The most extra rows of one function in a build.

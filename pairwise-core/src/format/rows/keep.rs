@@ -1,9 +1,10 @@
 //! Rows that someone wrote down, and where they are in a suite that was generated to hold them.
 
 use super::Table;
+use super::cells::values_of;
 use super::results::Results;
 use crate::model::holds;
-use crate::{Combination, Model, RequiredRow, Row, Suite, sort};
+use crate::{Combination, Model, RequiredRow, Suite, sort};
 
 /// A whole or partial row to keep, and the names that it was written with.
 #[doc(hidden)]
@@ -128,22 +129,4 @@ fn holders(suite: &Suite, kept: &[KeptRow]) -> Vec<Option<usize>> {
         }
     }
     holders
-}
-
-/// The row of a combination that has a cell for every parameter, in order.
-pub(in crate::format) fn values_of(cells: &[(usize, usize)]) -> Row {
-    let mut row = Vec::new();
-    for cell in cells {
-        row.push(cell.1);
-    }
-    row
-}
-
-/// Each cell of a row.
-pub(super) fn cells_of(row: &[usize]) -> Combination {
-    let mut cells = Vec::new();
-    for &value in row {
-        cells.push((cells.len(), value));
-    }
-    cells
 }

@@ -1,5 +1,6 @@
 //! Rows as tab- or comma-separated text.
 
+mod cells;
 mod keep;
 mod lookup;
 mod read;
@@ -10,8 +11,8 @@ mod write;
 
 use std::ops::Range;
 
+pub(super) use cells::values_of;
 pub use keep::KeptRow;
-pub(super) use keep::values_of;
 pub use lookup::Lookup;
 pub use read::read_rows;
 pub(super) use read::{read_headless, read_labels, read_table};
@@ -141,7 +142,7 @@ impl Table {
         let mut results = Results::new(model);
         let cells = |row: &TableRow| match row.open_input(model) {
             Some(_) => row.cells.clone(),
-            None => keep::cells_of(&results.complete(&row.cells)),
+            None => cells::cells_of(&results.complete(&row.cells)),
         };
         Ok(self.rows.iter().map(cells).collect())
     }

@@ -1,6 +1,6 @@
 //! What the constraints say about a row's expected results, given its other cells, the *inputs*.
 
-use super::keep::{cells_of, values_of};
+use super::cells::{cells_of, values_of};
 use crate::{Combination, Feasibility, Model, Row};
 
 pub(super) struct Results<'m> {

@@ -4,7 +4,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::keep::cells_of;
+use super::cells::cells_of;
 use super::write::{Encoder, Layout, Spelling};
 use super::{KeptRow, Table, TableRow, read_rows};
 use crate::{Diagnostic, Error, Kind, Model, Row, Suite, limits};

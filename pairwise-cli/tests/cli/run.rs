@@ -1,54 +1,27 @@
 //! `pairwise run`, with the shell as the program under test.
 
-#![cfg(unix)]
-
 use std::fs;
 use std::process::{Command, Output, Stdio};
 use std::time::Duration;
 
 use pretty_assertions::assert_eq;
-use tempfile::TempDir;
 
-const CHECKOUT: &str = "\
-Browser: Chrome, Firefox, Safari
-OS: Windows, macOS, Linux
-Payment: Card, Wallet, Invoice
-Language: en, de
-IF [Browser] = \"Safari\" THEN [OS] = \"macOS\";
-";
-
-/// A scratch folder that holds the file `model`.
-struct Folder(TempDir);
+use crate::{CHECKOUT, Folder};
 
 impl Folder {
-    fn with_model(text: &str) -> Self {
-        let folder = Self(TempDir::new().unwrap());
-        fs::write(folder.0.path().join("model"), text).unwrap();
-        folder
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap_or_default()
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_pairwise"));
-        command.args(shell_words::split(line).unwrap()).current_dir(self.0.path());
-        command.env("NO_COLOR", "1");
-        command
-    }
-
     /// The exit code, and standard error followed by standard output.
-    fn run(&self, line: &str) -> (i32, String) {
+    fn outcome(&self, line: &str) -> (i32, String) {
         outcome(self.command(line).output().unwrap())
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.0.path().join(name).exists()
     }
 }
 
 fn outcome(output: Output) -> (i32, String) {
-    (
-        output.status.code().unwrap(),
-        String::from_utf8([output.stderr, output.stdout].concat()).unwrap(),
-    )
+    let text = String::from_utf8([output.stderr, output.stdout].concat()).unwrap();
+    (output.status.code().unwrap(), text)
 }
 
 #[track_caller]
@@ -62,13 +35,13 @@ fn it_names_the_cause_and_keeps_the_exit_code() {
     for (jobs, out) in [(1, "out.csv"), (4, "out.xlsx")] {
         let script = r#"test "$0-$ROW_PAYMENT" != Linux-Invoice || (echo no invoice; exit 7)"#;
         let (code, text) =
-            folder.run(&format!("run model -j {jobs} -o {out} -- sh -c '{script}' {{os}}"));
+            folder.outcome(&format!("run model -j {jobs} -o {out} -- sh -c '{script}' {{os}}"));
         assert_eq!(code, 7);
         assert_has(&text, "(exit status: 7)\nno invoice\n");
         assert_has(&text, " rows failed\n  cause: OS = Linux, Payment = Invoice    (confirmed in ");
         assert!(!folder.read("out.csv").contains("Safari,Linux"));
         assert_has(
-            &folder.run(&format!("locate --model model {out}")).1,
+            &folder.outcome(&format!("locate --model model {out}")).1,
             "OS = Linux, Payment = Invoice",
         );
 
@@ -83,25 +56,26 @@ fn it_names_the_cause_and_keeps_the_exit_code() {
 fn a_value_stays_one_argument_and_plain_text() {
     let folder = Folder::with_model("Odd text: $(touch made) *; it's {Odd text}, a  b\n");
     let script = r#"printf "%s|%s\n" "$0" "$ROW_ODD_TEXT" >> seen"#;
-    let (code, text) = folder.run(&format!("run model -- sh -c '{script}' '{{{{{{Odd text}}}}}}'"));
+    let (code, text) =
+        folder.outcome(&format!("run model -- sh -c '{script}' '{{{{{{Odd text}}}}}}'"));
     assert_eq!(code, 0);
     assert_has(&text, "model: 2 rows passed");
     let odd = "$(touch made) *; it's {Odd text}";
     assert_eq!(folder.read("seen"), format!("{{{odd}}}|{odd}\n{{a  b}}|a  b\n"));
-    assert!(!folder.0.path().join("made").exists());
+    assert!(!folder.has("made"));
 }
 
 #[test]
 fn an_alias_can_be_the_cause() {
     let folder = Folder::with_model("OS: Win10 | Win11, Linux\nBits: 32, 64\nFs: a, b, c\n");
-    assert_has(&folder.run("run model -- test {OS} != Win11").1, "cause: OS = Win11    (");
+    assert_has(&folder.outcome("run model -- test {OS} != Win11").1, "cause: OS = Win11    (");
 }
 
 #[test]
 fn an_invalid_row_is_marked_and_clears_nothing() {
     let folder = Folder::with_model("Size: 1, 2, ~-1\nBits: 32, 64\nFs: a, b, c\n");
     let script = r#"test "$PAIRWISE_INVALID$0" = 1-1 || test $1 != 64b"#;
-    let text = folder.run(&format!("run model -- sh -c '{script}' {{Size}} {{Bits}}{{Fs}}")).1;
+    let text = folder.outcome(&format!("run model -- sh -c '{script}' {{Size}} {{Bits}}{{Fs}}")).1;
     assert_has(&text, "cause: Bits = 64, Fs = b    (");
     assert_eq!(text.matches("cause:").count(), 1);
 }
@@ -109,7 +83,7 @@ fn an_invalid_row_is_marked_and_clears_nothing() {
 #[test]
 fn a_row_that_passes_the_second_time_is_flaky() {
     let folder = Folder::with_model(CHECKOUT);
-    let (code, text) = folder.run("run model -- sh -c 'test -e ran || ! touch ran'");
+    let (code, text) = folder.outcome("run model -- sh -c 'test -e ran || ! touch ran'");
     assert_eq!(code, 1);
     assert_has(&text, "\n  flaky: Browser = ");
     assert!(!text.contains("cause"));
@@ -126,7 +100,7 @@ fn hanging(flags: &str) -> String {
 #[test]
 fn a_row_that_runs_out_of_time_fails() {
     let folder = Folder::with_model("Fs: c\n");
-    let (code, text) = folder.run(&hanging("--timeout 0.1 --max-extra-runs 0"));
+    let (code, text) = folder.outcome(&hanging("--timeout 0.1 --max-extra-runs 0"));
     assert_eq!(code, 124);
     assert_has(&text, "failed: Fs = c (timed out)");
 }
@@ -136,7 +110,7 @@ fn an_interrupt_ends_the_children_and_keeps_the_results() {
     let folder = Folder::with_model("Fs: a, b, c, d\n");
     let mut command = folder.command(&hanging("-o out.tsv"));
     let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    while folder.read("started").is_empty() {
+    while !folder.has("started") {
         std::thread::sleep(Duration::from_millis(5));
     }
     Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
@@ -146,7 +120,7 @@ fn an_interrupt_ends_the_children_and_keeps_the_results() {
     assert_eq!(folder.read("out.tsv"), "Fs\tVerdict\na\tpass\nb\tpass\nc\tnot run\nd\tnot run\n");
     fs::remove_file(folder.0.path().join("model")).unwrap();
     std::thread::sleep(Duration::from_millis(300));
-    assert_eq!(folder.read("survived"), "");
+    assert!(!folder.has("survived"));
 }
 
 #[test]
@@ -162,11 +136,11 @@ fn mistakes_are_errors() {
         ("-o out.json -- true", "`-o` takes the name of a TSV, CSV or Excel file"),
         ("-o model -- true", "it is also an input"),
     ] {
-        let (code, text) = folder.run(&format!("run model {line}"));
+        let (code, text) = folder.outcome(&format!("run model {line}"));
         assert_eq!(code, 2);
         assert_has(&text, message);
     }
-    assert!(!folder.0.path().join("out.tsv").exists());
-    let text = Folder::with_model("a b: 1\na-b: 2\n").run("run model -- true").1;
+    assert!(!folder.has("out.tsv"));
+    let text = Folder::with_model("a b: 1\na-b: 2\n").outcome("run model -- true").1;
     assert_has(&text, "`a b` and `a-b` would both be `ROW_A_B`");
 }

@@ -190,3 +190,13 @@ pub fn exit_code(status: ExitStatus) -> u8 {
     }
     status.code().and_then(|code| u8::try_from(code).ok()).unwrap_or(1)
 }
+
+/// A command, with the variables that it sets, as it would be typed in a POSIX shell.
+pub fn shell_line(command: &Command) -> String {
+    let quote = |word: &std::ffi::OsStr| shell_words::quote(&word.to_string_lossy()).into_owned();
+    let variables = command
+        .get_envs()
+        .filter_map(|(name, value)| Some(format!("{}={}", name.display(), quote(value?))));
+    let words = [command.get_program()].into_iter().chain(command.get_args()).map(quote);
+    variables.chain(words).collect::<Vec<_>>().join(" ")
+}
