@@ -1,5 +1,6 @@
 //! What went wrong and where, as data for the macro and the CLI to present.
 
+use crate::gather::IntoVec;
 use std::fmt;
 use std::ops::Range;
 
@@ -115,7 +116,7 @@ impl From<Diagnostic> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let messages: Vec<&str> = self.diagnostics.iter().map(|d| d.message.as_str()).collect();
+        let messages: Vec<&str> = self.diagnostics.iter().map(|d| d.message.as_str()).into_vec();
         f.write_str(&messages.join("\n"))
     }
 }
@@ -186,15 +187,38 @@ fn nearest<'a>(wrong: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<
     // Edit distance is quadratic, and nobody misspells a name this long by one letter.
     const LONGEST: usize = 100;
     let wrong = wrong.to_lowercase();
-    let tolerance = wrong.chars().count().max(3) / 3;
-    known
-        .enumerate()
-        .filter(|(_, name)| name.len().max(wrong.len()) <= LONGEST)
-        .map(|found| (strsim::osa_distance(&wrong, &found.1.to_lowercase()), found))
-        // Any one letter is a single edit from any other.
-        .filter(|&(distance, _)| distance <= tolerance && distance < wrong.chars().count())
-        .min_by_key(|&(distance, _)| distance)
-        .map(|(_, found)| found)
+    let length = wrong.chars().count();
+    // Any one letter is a single edit from any other.
+    let mut limit = (length.max(3) / 3 + 1).min(length);
+    let mut best = None;
+    for (position, name) in known.enumerate() {
+        if name.len().max(wrong.len()) <= LONGEST {
+            let distance = edit_distance(&wrong, &name.to_lowercase());
+            if distance < limit {
+                (best, limit) = (Some((position, name)), distance);
+            }
+        }
+    }
+    best
+}
+
+/// The fewest insertions, deletions, substitutions and swaps of neighbours that make one text the
+/// other: the optimal string alignment distance. A library would add to every user's build.
+fn edit_distance(a: &str, b: &str) -> usize {
+    let (a, b) = (a.chars().into_vec(), b.chars().into_vec());
+    // `table[i][j]` is the distance between `a[..i]` and `b[..j]`.
+    let mut table = vec![(0..b.len() + 1).into_vec(); a.len() + 1];
+    for i in 1..a.len() + 1 {
+        table[i][0] = i;
+        for j in 1..b.len() + 1 {
+            let substituted = table[i - 1][j - 1] + usize::from(a[i - 1] != b[j - 1]);
+            table[i][j] = substituted.min(table[i - 1][j].min(table[i][j - 1]) + 1);
+            if i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1] {
+                table[i][j] = table[i][j].min(table[i - 2][j - 2] + 1);
+            }
+        }
+    }
+    table[a.len()][b.len()]
 }
 
 /// A user's text in backticks, on one line and short enough for a message.
@@ -209,4 +233,20 @@ pub(crate) fn quote(text: &str) -> String {
         }
     }
     shown + "`"
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::random::Random;
+
+    #[test]
+    fn the_edit_distance_agrees_with_a_library() {
+        let mut random = Random::new(0);
+        for _ in 0..500 {
+            let [a, b] = [(); 2].map(|()| {
+                (0..random.below(7)).map(|_| ['a', 'b', 'é'][random.below(3)]).collect::<String>()
+            });
+            assert_eq!(super::edit_distance(&a, &b), strsim::osa_distance(&a, &b), "{a} {b}");
+        }
+    }
 }

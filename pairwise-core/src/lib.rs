@@ -40,6 +40,8 @@ mod constraints;
 mod construction;
 mod error;
 pub mod format;
+#[doc(hidden)]
+pub mod gather;
 mod generate;
 #[doc(hidden)]
 pub mod harness;

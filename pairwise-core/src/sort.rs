@@ -3,6 +3,7 @@
 //! Each closure given to the standard sort compiles another copy of it. Those copies were a sixth of
 //! this crate's code, which every user builds before their first test.
 
+use crate::gather::IntoVec;
 use std::cmp::Ordering;
 
 pub(crate) fn by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
@@ -24,7 +25,7 @@ pub(crate) fn by<T>(items: &mut [T], compare: &dyn Fn(&T, &T) -> Ordering) {
 
 /// The indices below `len`, sorted.
 fn order(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut indices: Vec<usize> = (0..len).collect();
+    let mut indices: Vec<usize> = (0..len).into_vec();
     indices.sort_by(|&a, &b| compare(a, b));
     indices
 }

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::ops::Range;
 
+use pairwise_core::gather::IntoVec;
 use pairwise_core::harness::names::start;
 use pairwise_core::harness::width;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
@@ -74,7 +75,7 @@ impl Errors {
     }
 
     pub fn into_compile_errors(self) -> TokenStream {
-        self.0.into_iter().map(Error::into_compile_error).collect()
+        TokenStream::from_iter(self.0.into_iter().map(Error::into_compile_error).into_vec())
     }
 }
 
@@ -101,14 +102,18 @@ pub fn abridged(text: &str, bytes: usize) -> String {
 }
 
 /// A suggestion for the unknown name `wrong`, or else the first few of the `known` names.
-pub fn suggest<'a>(wrong: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
+pub fn suggest<'a>(wrong: &str, known: impl Iterator<Item = &'a str>) -> String {
+    suggest_among(wrong, &known.into_vec())
+}
+
+fn suggest_among(wrong: &str, known: &[&str]) -> String {
     const SHOWN: usize = 8;
-    let near = pairwise_core::did_you_mean(wrong, known.clone());
+    let near = pairwise_core::did_you_mean(wrong, known.iter().copied());
     if !near.is_empty() {
         return near;
     }
-    let quote = |name| format!("`{}`", abridged(name, 40));
-    let mut names: Vec<String> = known.take(SHOWN + 1).map(quote).collect();
+    let quote = |name: &&str| format!("`{}`", abridged(name, 40));
+    let mut names = known[..known.len().min(SHOWN + 1)].iter().map(quote).into_vec();
     match names.pop() {
         None => String::new(),
         Some(only) if names.is_empty() => format!("; expected {only}"),

@@ -2,6 +2,7 @@
 //!
 //! It gets a copy of the function that also uses those very tokens. rustc never compiles the copy.
 
+use pairwise_core::gather::IntoVec;
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::quote;
 use syn::{GenericParam, Pat};
@@ -15,7 +16,7 @@ pub fn for_editors(arguments: TokenStream, function: &Function, body: &TokenStre
     let mention = |word: &Ident| {
         let is_argument =
             |own: &syn::PatType| matches!(&*own.pat, Pat::Ident(own) if own.ident == *word);
-        match function.generics().find(|(name, _)| *name == word) {
+        match function.generics().find(|(name, _)| name == word) {
             Some((_, GenericParam::Type(_))) => Some(quote!(let _: #word;)),
             Some(_) => Some(quote!(let _ = #word;)),
             None => function.arguments().any(is_argument).then(|| quote!(let _ = #word;)),
@@ -33,7 +34,7 @@ pub fn for_editors(arguments: TokenStream, function: &Function, body: &TokenStre
 
 /// The words that stand alone, outside the lists of values.
 fn collect(tokens: TokenStream, is_outermost: bool, words: &mut Vec<Ident>) {
-    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    let tokens: Vec<TokenTree> = tokens.into_iter().into_vec();
     let is =
         |index: usize, symbol| tokens.get(index).is_some_and(|own| trees::is_punct(own, symbol));
     for (index, token) in tokens.iter().enumerate() {

@@ -1,5 +1,6 @@
 //! What the values in an attribute are called in tables and messages, and in the names of tests.
 
+use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::harness::names::{self, join, snake_case, text_words};
 
 use crate::attribute::{Cell, Form, Parameter};
@@ -35,8 +36,37 @@ pub fn segments(parameter: &Parameter) -> ByForm {
         (_, Some(label)) => text_words(label, is_exact),
         (form, None) => form_words(form, is_exact),
     };
-    let texts: Vec<String> = forms.iter().map(text).collect();
+    let texts: Vec<String> = forms.iter().map(text).into_vec();
     by_form(parameter, names::segments(&parameter.name(), &texts, &words))
+}
+
+/// Each key, and the text by which `include(..)` names a form. A variant needs no path there.
+pub fn as_included(parameter: &Parameter, value: usize, form: usize) -> Vec<(&str, &str)> {
+    let (label, form) = (&parameter.values[value].label, &parameter.values[value].forms[form]);
+    let mut cells = Vec::new();
+    for (index, key) in parameter.keys.iter().enumerate() {
+        let text = match (label, &form.text) {
+            (Some(label), _) => &label.name,
+            (None, Some(text)) if parameter.iterator.is_some() => text,
+            (None, _) => shortest(parameter, index, &form.cells[index].spelling),
+        };
+        cells.push((key.name.as_str(), text));
+    }
+    cells
+}
+
+/// The last segment of a path such as `Os::Linux`, unless another value of the key ends in it.
+fn shortest<'s>(parameter: &Parameter, key: usize, spelling: &'s str) -> &'s str {
+    let Some((start, last)) = spelling.rsplit_once("::") else { return spelling };
+    let is_variant = start.chars().all(|c| c.is_alphanumeric() || "_:".contains(c))
+        && last.starts_with(char::is_uppercase)
+        && last.contains(char::is_lowercase)
+        && last.chars().all(char::is_alphanumeric);
+    let is_rival = |form: &&Form| {
+        let other = &form.cells[key].spelling;
+        other != spelling && other.ends_with(last)
+    };
+    if is_variant && !parameter.written_forms().iter().any(is_rival) { last } else { spelling }
 }
 
 /// Every form, with the label that the user gave. A label names a value itself, not its aliases.
@@ -44,14 +74,18 @@ fn forms(parameter: &Parameter) -> Vec<(&Form, Option<&str>)> {
     let mut forms = Vec::new();
     for value in &parameter.values {
         let mut label = value.label.as_ref().map(|label| label.name.as_str());
-        forms.extend(value.forms.iter().map(|form| (form, label.take())));
+        forms.push_all(value.forms.iter().map(|form| (form, label.take())));
     }
     forms
 }
 
 fn by_form(parameter: &Parameter, names: Vec<String>) -> ByForm {
     let mut names = names.into_iter();
-    parameter.values.iter().map(|value| names.by_ref().take(value.forms.len()).collect()).collect()
+    parameter
+        .values
+        .iter()
+        .map(|value| names.by_ref().take(value.forms.len()).into_vec())
+        .into_vec()
 }
 
 fn short_label(cell: &Cell) -> Option<String> {

@@ -3,6 +3,7 @@
 //! The first emits the user's function and a call to the second, which sees only where the body
 //! returns. An editor therefore does not generate the rows again at each keystroke in the body.
 
+use pairwise_core::gather::IntoVec;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::quote;
 
@@ -12,19 +13,20 @@ use crate::environment::Environment;
 use crate::error::{Errors, Reported};
 use crate::function::{self, Function};
 use crate::spec::Spec;
+use crate::trees::IntoStream;
 use crate::{expand, lower, mentions, rows, shared, trees};
 
 /// Expands `#[pairwise(arguments)] item`.
 pub fn first(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    let mut header: Vec<TokenTree> = item.clone().into_iter().collect();
+    let mut header: Vec<TokenTree> = item.clone().into_iter().into_vec();
     let mut body = header.pop();
     body.iter_mut().for_each(|body| function::add_log_helpers(&mut header, body));
     let header = trees::stream(&header);
     let function = match Function::parse(header.clone()) {
         Ok(function) => function,
-        Err(error) => return [error.into_compile_error(), item].into_iter().collect(),
+        Err(error) => return [error.into_compile_error(), item].into_iter().into_stream(),
     };
-    if let Some(error) = function.misplaced(body.clone().into_iter().collect()) {
+    if let Some(error) = function.misplaced(body.clone().into_iter().into_stream()) {
         // What is left of the function refers to arguments that are gone.
         return error.into_compile_error();
     }
@@ -71,7 +73,7 @@ struct Input {
 
 impl Input {
     fn parse(tokens: TokenStream) -> Option<Self> {
-        let trees: Vec<TokenTree> = tokens.clone().into_iter().collect();
+        let trees: Vec<TokenTree> = tokens.clone().into_iter().into_vec();
         let contents = |index| trees::delimited(trees.get(index..=index)?, Delimiter::Brace);
         let (arguments, header) = (contents(0)?.stream(), contents(1)?.stream());
         let body = Body::from_tokens(&trees::inside(contents(2)?))?;

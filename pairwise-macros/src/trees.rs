@@ -1,11 +1,24 @@
 //! Taking token trees apart without syn, whose parsers recurse once for each operator.
 
+use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::limits;
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::Error;
 
 use crate::error::Site;
+
+/// [`Iterator::collect`] into a stream, which is quick to compile as [`IntoVec`] is.
+pub trait IntoStream: Iterator + Sized {
+    fn into_stream(self) -> TokenStream
+    where
+        TokenStream: FromIterator<Self::Item>,
+    {
+        TokenStream::from_iter(self.into_vec())
+    }
+}
+
+impl<I: Iterator> IntoStream for I {}
 
 /// Refuses nesting that would overflow the stack of anything that recurses on groups.
 pub fn check_nesting(stream: TokenStream) -> syn::Result<()> {
@@ -28,11 +41,11 @@ pub fn too_deep() -> String {
 }
 
 pub fn inside(group: &Group) -> Vec<TokenTree> {
-    group.stream().into_iter().collect()
+    group.stream().into_iter().into_vec()
 }
 
 pub fn stream(tokens: &[TokenTree]) -> TokenStream {
-    tokens.iter().cloned().collect()
+    tokens.iter().cloned().into_stream()
 }
 
 /// The tokens, out of the invisible group in which `macro_rules!` passes a fragment.
@@ -134,11 +147,11 @@ pub fn locals(tokens: TokenStream, may_be_called: bool) -> Vec<String> {
 
 /// The tokens without each closure's own parameters, as in `(1..4).map(|n| n * n)`.
 fn without_closure_parameters(tokens: TokenStream) -> TokenStream {
-    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    let tokens: Vec<TokenTree> = tokens.into_iter().into_vec();
     let start = usize::from(tokens.first().is_some_and(|first| is_word(first, "move")));
     let bound = match &tokens[start..] {
         [bar, rest @ ..] if is_punct(bar, '|') => {
-            variables(rest.iter().take_while(|t| !is_punct(t, '|')).cloned().collect())
+            variables(rest.iter().take_while(|t| !is_punct(t, '|')).cloned().into_stream())
         }
         _ => Vec::new(),
     };
@@ -148,7 +161,7 @@ fn without_closure_parameters(tokens: TokenStream) -> TokenStream {
         }
         _ => token,
     };
-    let tokens = tokens.into_iter().map(inner).collect();
+    let tokens = tokens.into_iter().map(inner).into_stream();
     if bound.is_empty() {
         tokens
     } else {
@@ -158,7 +171,7 @@ fn without_closure_parameters(tokens: TokenStream) -> TokenStream {
 
 /// `is_item` is given the tokens after a name.
 fn names_unless(tokens: TokenStream, is_item: &dyn Fn(&[TokenTree]) -> bool) -> Vec<String> {
-    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    let tokens: Vec<TokenTree> = tokens.into_iter().into_vec();
     let mut names = Vec::new();
     for (at, token) in tokens.iter().enumerate() {
         match token {
@@ -167,14 +180,14 @@ fn names_unless(tokens: TokenStream, is_item: &dyn Fn(&[TokenTree]) -> bool) -> 
             {
                 names.push(name(ident))
             }
-            TokenTree::Group(group) => names.extend(names_unless(group.stream(), is_item)),
+            TokenTree::Group(group) => names.push_all(names_unless(group.stream(), is_item)),
             TokenTree::Literal(literal) => {
                 for after_brace in literal.to_string().replace("{{", "").split('{').skip(1) {
                     let inside = after_brace.split('}').next().unwrap_or_default();
                     let (value, options) = inside.split_once(':').unwrap_or((inside, ""));
                     let widths = options.split_terminator('$').filter(|_| options.contains('$'));
                     let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
-                    names.extend(
+                    names.push_all(
                         widths
                             .filter_map(|w| w.rsplit(is_separator).next())
                             .chain([value])
@@ -213,7 +226,7 @@ pub fn respanned(tokens: TokenStream, span: Span) -> TokenStream {
         token.set_span(span);
         token
     };
-    tokens.into_iter().map(respan).collect()
+    tokens.into_iter().map(respan).into_stream()
 }
 
 /// Replaces the identifiers that begin a path, at any depth, where `replace` gives a replacement.
@@ -333,7 +346,7 @@ fn outline(tokens: &[TokenTree]) -> TokenStream {
         },
         _ => token.clone().into(),
     };
-    tokens.iter().map(hollow).collect()
+    tokens.iter().map(hollow).into_stream()
 }
 
 /// The tokens of an expression, ready to emit. rustc ignores the invisible groups that a
@@ -345,7 +358,7 @@ pub fn expression(tokens: &[TokenTree]) -> Vec<TokenTree> {
         }
         _ => token.clone(),
     };
-    tokens.iter().map(protect).collect()
+    tokens.iter().map(protect).into_vec()
 }
 
 fn needs_parentheses(group: &Group) -> bool {

@@ -14,6 +14,7 @@ pub use files::{export, update_plan};
 pub use pairwise_macros::tests;
 pub use parsing::parser;
 
+use pairwise_core::gather::PushAll;
 use pairwise_core::harness::description;
 
 use crate::Row;
@@ -90,7 +91,7 @@ pub fn describe(function: [&str; 5]) -> TestResult {
     }
     for (name, value) in env::vars_os() {
         if let (Ok(name), Ok(value)) = (name.into_string(), value.into_string()) {
-            fields.extend([name, value]);
+            fields.push_all([name, value]);
         }
     }
     tell(&description::write(&fields));

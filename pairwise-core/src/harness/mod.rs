@@ -8,6 +8,7 @@ mod table;
 
 pub use table::{table, width};
 
+use crate::gather::IntoVec;
 use crate::generate::strategy::promised_strength;
 use crate::{
     Diagnostic, Error, Kind, Model, Options, Place, RequiredRow, Strategy, Strength, Suite,
@@ -33,7 +34,7 @@ pub fn generate(
     let mut model = model.clone();
     if options.strategy != Strategy::Covering {
         for row in crate::generate(&model, options)?.rows {
-            let cells = row.into_iter().enumerate().collect();
+            let cells = row.into_iter().enumerate().into_vec();
             model.required.push(RequiredRow { cells, is_optional: true });
         }
     }

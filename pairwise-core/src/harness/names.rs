@@ -7,6 +7,7 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
+use crate::gather::IntoVec;
 use crate::{Model, Outcome};
 
 /// Most file systems allow 255 bytes, which leaves room for an extension such as `.snap.new`.
@@ -38,7 +39,7 @@ pub fn segments(
 
 /// Names each value by the first of three attempts that no other value shares.
 pub fn distinct(count: usize, name: &dyn Fn(usize, usize) -> String) -> Vec<String> {
-    let mut names: Vec<String> = (0..count).map(|value| name(value, 0)).collect();
+    let mut names: Vec<String> = (0..count).map(|value| name(value, 0)).into_vec();
     for attempt in 1..3 {
         let mut uses: HashMap<String, usize> = HashMap::new();
         names.iter().for_each(|name| *uses.entry(name.clone()).or_default() += 1);
@@ -129,7 +130,7 @@ fn symbol_name(symbol: char) -> String {
 /// Lower-case words joined by single underscores: `MacOs` gives `mac_os`, and `HTTPServer`
 /// gives `http_server`.
 pub fn snake_case(text: &str) -> String {
-    let characters: Vec<char> = text.chars().collect();
+    let characters: Vec<char> = text.chars().into_vec();
     let mut snake = String::new();
     for (index, &character) in characters.iter().enumerate().filter(|(_, c)| c.is_alphanumeric()) {
         let previous = index.checked_sub(1).map_or(' ', |previous| characters[previous]);

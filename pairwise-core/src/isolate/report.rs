@@ -4,6 +4,7 @@ use super::log::Log;
 use super::probes::Inquiry;
 use super::region::Region;
 use super::{Blamed, cells_of};
+use crate::gather::{IntoVec, PushAll};
 use crate::random::Random;
 use crate::{Combination, Model, Row};
 
@@ -143,10 +144,10 @@ impl Findings {
         for cause in &self.causes {
             let runs = count(cause.confirmations, "more run");
             lines.push(format!("cause: {}    (confirmed in {runs})", describe(&cause.combination)));
-            lines.extend(advice(cause).map(|text| text.replace('\n', "\n  ")));
+            lines.push_all(advice(cause).map(|text| text.replace('\n', "\n  ")));
         }
         for row in self.flaky.iter().take(MOST_FLAKY_ROWS) {
-            let cells: Combination = row.iter().copied().enumerate().collect();
+            let cells: Combination = row.iter().copied().enumerate().into_vec();
             lines.push(format!(
                 "flaky: {}    (failed, and passed in another run)",
                 describe(&cells)

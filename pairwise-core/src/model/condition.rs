@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::{Not, RangeInclusive};
 
+use crate::gather::{IntoVec, PushAll};
 use crate::{TruthTable, sort};
 
 /// Something that is true or false of a row. It is evaluated left to right and stops early, as
@@ -136,19 +137,26 @@ impl Condition {
     }
 
     /// The parameter has a value for which `accepted`, which has an item for each, is true.
+    #[expect(clippy::explicit_counter_loop, reason = "an adapter is compiled for each caller")]
     pub fn matching(parameter: usize, accepted: impl IntoIterator<Item = bool>) -> Self {
-        let values = accepted.into_iter().enumerate().filter(|&(_, is_accepted)| is_accepted);
-        Self::In { parameter, values: values.map(|(value, _)| value).collect() }
+        let (mut values, mut value) = (Vec::new(), 0);
+        for is_accepted in accepted {
+            if is_accepted {
+                values.push(value);
+            }
+            value += 1;
+        }
+        Self::In { parameter, values }
     }
 
     /// Every condition is true.
     pub fn all(conditions: impl IntoIterator<Item = Self>) -> Self {
-        Self::All(conditions.into_iter().collect())
+        Self::All(conditions.into_iter().into_vec())
     }
 
     /// Some condition is true.
     pub fn any(conditions: impl IntoIterator<Item = Self>) -> Self {
-        Self::Any(conditions.into_iter().collect())
+        Self::Any(conditions.into_iter().into_vec())
     }
 
     /// Both are true. A chain of calls stays flat.
@@ -192,11 +200,11 @@ impl Condition {
         right: (usize, &[K]),
         order: impl Fn(&K, &K) -> Ordering,
     ) -> Self {
-        let mut sorted: Vec<&K> = left.1.iter().chain(right.1).collect();
+        let mut sorted: Vec<&K> = left.1.iter().chain(right.1).into_vec();
         sort::by(&mut sorted, &|a, b| order(a, b));
         let ranks = |(parameter, keys): (usize, &[K])| {
             let rank = |key| sorted.partition_point(|other| order(other, key).is_lt()) as i128;
-            Term::Lookup { parameter, numbers: keys.iter().map(rank).collect() }
+            Term::Lookup { parameter, numbers: keys.iter().map(rank).into_vec() }
         };
         Self::compare(ranks(left), comparison, ranks(right))
     }
@@ -260,7 +268,7 @@ impl Condition {
                 }
                 Self::Clause(cells) => cells.iter().for_each(|cell| found.push(cell.0)),
                 Self::Table(table) => found.extend_from_slice(&table.parameters),
-                _ => pending.extend(condition.parts()),
+                _ => pending.push_all(condition.parts()),
             }
         }
         found.sort_unstable();

@@ -1,6 +1,7 @@
 //! A condition given by its answers, for rules that only other code can evaluate.
 
 use crate::Condition;
+use crate::gather::IntoVec;
 
 /// Whether each tuple of some parameters' values is allowed.
 ///
@@ -37,7 +38,7 @@ impl TruthTable {
         while crate::harness::advance(&mut row, parameters, sizes) {
             allowed.push(answer(&row));
         }
-        let sizes = parameters.iter().map(|&own| sizes[own]).collect();
+        let sizes = parameters.iter().map(|&own| sizes[own]).into_vec();
         Self { parameters: parameters.to_vec(), sizes, allowed }
     }
 
@@ -73,7 +74,7 @@ impl TruthTable {
         if answers[1..] == answers[..answers.len() - 1] {
             return Condition::constant(answers[0]);
         }
-        let parts: Vec<&[bool]> = answers.chunks(answers.len() / self.sizes[depth]).collect();
+        let parts: Vec<&[bool]> = answers.chunks(answers.len() / self.sizes[depth]).into_vec();
         let mut cases = Vec::new();
         for (value, part) in parts.iter().enumerate() {
             if !part.contains(&true) || parts[..value].contains(part) {

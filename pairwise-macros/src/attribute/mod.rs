@@ -6,11 +6,12 @@ mod selection;
 mod settings;
 mod value;
 
+use pairwise_core::gather::{IntoVec, PushAll};
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::quote;
 use syn::{LitStr, Meta};
 
-pub use parameter::{Key, Origin, Parameter};
+pub use parameter::{Key, Origin, Parameter, keys_of};
 pub use rules::{GroupRule, Include, OutcomeRule, RustRule};
 pub use settings::Settings;
 pub use value::{Cell, Form, Value};
@@ -71,7 +72,7 @@ pub struct Rules {
 
 /// The path of the `pairwise` crate, from `crate = path`.
 pub fn facade(arguments: TokenStream) -> TokenStream {
-    let tokens: Vec<TokenTree> = arguments.into_iter().collect();
+    let tokens: Vec<TokenTree> = arguments.into_iter().into_vec();
     let path = trees::split_entries(&tokens).into_iter().find_map(|entry| {
         let (TokenTree::Ident(key), value) = trees::assignment(entry)? else { return None };
         if key == "crate" { settings::crate_path(value) } else { None }
@@ -82,11 +83,12 @@ pub fn facade(arguments: TokenStream) -> TokenStream {
 impl Attribute {
     pub fn read(entries: &[Entry], function: &Function, errors: &mut Errors) -> Self {
         let settings = SettingList::default();
-        let iterated = entries.iter().filter_map(|entry| iteration(Marker::take(&entry.tokens).1));
-        let iterated = iterated
-            .filter_map(|(key, _)| Parameter::skipped(key))
-            .flat_map(|own| own.keys)
-            .collect();
+        let mut iterated = Vec::new();
+        for entry in entries {
+            if let Some((key, _)) = iteration(Marker::take(&entry.tokens).1) {
+                iterated.push_all(Parameter::skipped(key).map(|own| own.keys).unwrap_or_default());
+            }
+        }
         let mut reader = Reader {
             attribute: Self::default(),
             settings,
@@ -140,7 +142,10 @@ impl Reader<'_> {
                 if condition.is_empty() {
                     self.errors.add(keyword.span(), "write a condition after `where`");
                 } else {
-                    self.attribute.rules.wheres.extend(self.errors.keep(RustRule::read(condition)));
+                    self.attribute
+                        .rules
+                        .wheres
+                        .push_all(self.errors.keep(RustRule::read(condition)));
                 }
             }
             (Some((key, value)), _) if self.is_parameter(key, value, entry) => {
@@ -180,7 +185,7 @@ impl Reader<'_> {
         entry: &Entry,
     ) {
         if self.value_count > MOST_VALUES {
-            self.attribute.parameters.extend(Parameter::skipped(key));
+            self.attribute.parameters.push_all(Parameter::skipped(key));
             return;
         }
         let is_taken = |keys: &[Key]| selection::takes(entry, keys);
@@ -256,7 +261,7 @@ impl Reader<'_> {
                     return;
                 }
                 let constraint = self.errors.keep(Phrase::condition(value, false));
-                self.attribute.rules.constraints.extend(constraint);
+                self.attribute.rules.constraints.push_all(constraint);
             }
             "model" => match settings::string(value) {
                 Some(_) if self.attribute.model_file.is_some() => {
@@ -287,7 +292,7 @@ impl Reader<'_> {
             },
             _ if entries.is_empty() => self.misused(key),
             "include" => {
-                rules.includes.extend(errors.keep(Include::read(&entries, site, &self.iterated)))
+                rules.includes.push_all(errors.keep(Include::read(&entries, site, &self.iterated)))
             }
             name if EXCLUDING.contains(&name) => {
                 let part = |entry: &&[TokenTree]| match trees::assignment(entry) {
@@ -298,19 +303,20 @@ impl Reader<'_> {
                         Phrase::value(cell.map_or(*entry, |(_, condition)| condition)).spelling()
                     }
                 };
-                let condition =
-                    abridged(&entries.iter().map(part).collect::<Vec<_>>().join(" && "), 200);
+                let condition = abridged(&entries.iter().map(part).into_vec().join(" && "), 200);
                 errors.add(
                     key.span(),
                     format!("there is no option `{name}`; write `constraint = !({condition})`"),
                 );
             }
-            "group" => rules.groups.extend(errors.keep(GroupRule::read(&entries, site, is_shared))),
+            "group" => {
+                rules.groups.push_all(errors.keep(GroupRule::read(&entries, site, is_shared)))
+            }
             "submodel" => {
-                rules.submodels.extend(errors.keep(GroupRule::read(&entries, site, is_shared)));
+                rules.submodels.push_all(errors.keep(GroupRule::read(&entries, site, is_shared)));
             }
             "should_panic" | "ignore" | "invalid" => {
-                rules.outcomes.extend(errors.keep(OutcomeRule::read(
+                rules.outcomes.push_all(errors.keep(OutcomeRule::read(
                     key,
                     &entries,
                     &self.iterated,
@@ -347,9 +353,10 @@ impl Reader<'_> {
                 format!("`{name}` needs values; write `{name} = [..]`")
             }
             None => {
-                let arguments: Vec<String> = self.function.arguments().map(argument_name).collect();
-                let mut known: Vec<&str> = options().collect();
-                known.extend(arguments.iter().map(String::as_str));
+                let arguments: Vec<String> =
+                    self.function.arguments().map(argument_name).into_vec();
+                let mut known: Vec<&str> = options();
+                known.push_all(arguments.iter().map(String::as_str));
                 let near = pairwise_core::did_you_mean(&name, known);
                 // It may have been meant for an argument, which then needs no error of its own.
                 self.attribute.parameters.push(Parameter::broken(vec![key.into()]));
@@ -366,12 +373,15 @@ fn iteration(tokens: &[TokenTree]) -> Option<(&TokenTree, &[TokenTree])> {
     trees::is_word(keyword, "in").then_some((key, iterator))
 }
 
-fn options() -> impl Iterator<Item = &'static str> {
-    ASSIGNED.into_iter().chain(settings::NAMES).chain(CALLED.map(|(name, _)| name))
+fn options() -> Vec<&'static str> {
+    let mut options = CALLED.iter().map(|(name, _)| *name).into_vec();
+    options.extend_from_slice(&ASSIGNED);
+    options.extend_from_slice(&settings::NAMES);
+    options
 }
 
 fn is_option(name: &str) -> bool {
-    options().any(|option| option == name)
+    options().contains(&name)
 }
 
 /// Splits `[..] more` after the list, unless `more` calls a method on it.

@@ -1,7 +1,9 @@
 //! A key and its list or range of values.
 
 use std::collections::HashSet;
+use std::vec;
 
+use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::{Comparison, harness, limits};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 
@@ -166,7 +168,7 @@ impl Parameter {
     /// A value after `in`, of which the macro knows at most the label.
     pub fn labelled(&self, label: &str) -> Value {
         let unknown = |_| Form::single(&[Ident::new("_", self.site.0).into()]).cells.remove(0);
-        let cells = self.keys.iter().map(unknown).collect();
+        let cells = self.keys.iter().map(unknown).into_vec();
         Value::new(Form { cells, site: self.site, text: Some(label.to_owned()) })
     }
 
@@ -191,14 +193,14 @@ impl Parameter {
                 Grammar::Expression
             }
         };
-        let grammars: Vec<Grammar> = self.keys.iter().map(grammar).collect();
+        let grammars: Vec<Grammar> = self.keys.iter().map(grammar).into_vec();
         let before = errors.count();
         let (tokens, wildcard) = Value::without_wildcard(tokens);
         self.wildcard = wildcard;
         let mut rest = tokens;
         while !rest.is_empty() && self.values.len() <= limits::VALUES && !errors.is_full() {
             let (value, after) = Value::read(rest, &grammars, errors);
-            self.values.extend(value);
+            self.values.push_all(value);
             rest = after;
         }
         // A list whose values have all had an error needs no other.
@@ -276,7 +278,7 @@ impl Parameter {
         }
         let end_for = |number| if number < 0 { site.0 } else { site.1 };
         let form = |number| Form::integer(number, start_type.or(end_type), end_for(number));
-        Ok((0..count).map(|offset| form(start + offset)).map(Value::new).collect())
+        Ok((0..count).map(|offset| form(start + offset)).map(Value::new).into_vec())
     }
 
     fn check_repeats(&mut self, errors: &mut Errors) {
@@ -290,7 +292,7 @@ impl Parameter {
                 if self.origin == Origin::Argument { f.spelling() } else { f.identity() }
             };
             let forms = value.forms.iter().filter(is_compared).map(|f| (identity(f), f.site));
-            let names: Vec<(String, Site)> = label.chain(forms).collect();
+            let names: Vec<(String, Site)> = label.chain(forms).into_vec();
             for (index, (identity, site)) in names.iter().enumerate() {
                 let is_own_label = index == 1 && value.label.is_some() && names[0].0 == *identity;
                 if !is_own_label && !seen.insert(identity.clone()) {
@@ -309,38 +311,21 @@ impl Parameter {
 
     /// Each form, as the index of a value and of one of its forms. The first forms come first, so
     /// a value and its first form have one index.
-    pub fn forms(&self) -> impl Iterator<Item = (usize, usize)> {
-        let values = self.values.iter().enumerate();
-        let aliases =
-            values.flat_map(|(value, own)| (1..own.forms.len()).map(move |form| (value, form)));
-        (0..self.values.len()).map(|value| (value, 0)).chain(aliases)
-    }
-
-    /// Each key, and the text by which `include(..)` names this form. A variant needs no path there.
-    pub fn as_included(&self, value: usize, form: usize) -> Vec<(&str, &str)> {
-        let (label, form) = (&self.values[value].label, &self.values[value].forms[form]);
-        let mut cells = Vec::new();
-        for (index, (key, cell)) in self.keys.iter().zip(&form.cells).enumerate() {
-            let text = match (label, &form.text) {
-                (Some(label), _) => &label.name,
-                (None, Some(text)) if self.iterator.is_some() => text,
-                (None, _) => self.shortest(index, &cell.spelling),
-            };
-            cells.push((key.name.as_str(), text));
+    pub fn forms(&self) -> vec::IntoIter<(usize, usize)> {
+        let mut forms = (0..self.values.len()).map(|value| (value, 0)).into_vec();
+        for (value, own) in self.values.iter().enumerate() {
+            forms.push_all((1..own.forms.len()).map(|form| (value, form)));
         }
-        cells
+        forms.into_iter()
     }
 
-    /// The last segment of a path such as `Os::Linux`, unless another value of the key ends in it.
-    fn shortest<'s>(&self, key: usize, spelling: &'s str) -> &'s str {
-        let Some((start, last)) = spelling.rsplit_once("::") else { return spelling };
-        let is_variant = start.chars().all(|c| c.is_alphanumeric() || "_:".contains(c))
-            && last.starts_with(char::is_uppercase)
-            && last.contains(char::is_lowercase)
-            && last.chars().all(char::is_alphanumeric);
-        let forms = self.values.iter().flat_map(|value| &value.forms);
-        let mut others = forms.map(|form| &form.cells[key].spelling).filter(|own| *own != spelling);
-        if is_variant && !others.any(|other| other.ends_with(last)) { last } else { spelling }
+    /// Each form as it is written, value by value.
+    pub fn written_forms(&self) -> Vec<&Form> {
+        let mut forms = Vec::new();
+        for value in &self.values {
+            forms.push_all(&value.forms);
+        }
+        forms
     }
 
     /// The position of a form in [`forms`](Self::forms).
@@ -351,8 +336,17 @@ impl Parameter {
 
     /// Its key as written.
     pub fn name(&self) -> String {
-        tuple(self.keys.iter().map(|key| key.name.clone()).collect())
+        tuple(self.keys.iter().map(|key| key.name.clone()).into_vec())
     }
+}
+
+/// The keys of the parameters that pass a test.
+pub fn keys_of(parameters: &[Parameter], is_wanted: fn(&Parameter) -> bool) -> Vec<Key> {
+    let mut keys = Vec::new();
+    for parameter in parameters.iter().filter(|own| is_wanted(own)) {
+        keys.extend_from_slice(&parameter.keys);
+    }
+    keys
 }
 
 /// One item as it is, and several in parentheses.

@@ -1,17 +1,19 @@
 //! `model = name(a, b)`, which takes some of a shared model's parameters and hides the rest.
 
+use pairwise_core::gather::{IntoVec, PushAll};
 use proc_macro2::{Group, Span};
 
-use super::{Attribute, Key, RustRule};
+use super::{Attribute, Key, RustRule, keys_of};
 use crate::error::{Errors, Site, suggest};
 use crate::function::{Function, argument_name};
 use crate::shared::Entry;
+use crate::syntax::Phrase;
 use crate::trees;
 
 /// Whether the function takes the parameter that an entry defines.
 pub fn takes(entry: &Entry, keys: &[Key]) -> bool {
-    let is_named = |key: &Key| keys.iter().any(|own| own.name == key.name);
-    entry.selections.iter().all(|selection| names(selection).iter().flatten().any(is_named))
+    let is_named = |name: &Result<Key, Site>| matches!(name, Ok(key) if keys.iter().any(|own| own.name == key.name));
+    entry.selections.iter().all(|selection| names(selection).iter().any(is_named))
 }
 
 fn names(selection: &Group) -> Vec<Result<Key, Site>> {
@@ -19,7 +21,7 @@ fn names(selection: &Group) -> Vec<Result<Key, Site>> {
     trees::split_entries(&tokens)
         .into_iter()
         .map(|name| Key::read(name).ok_or(Site::of(name)))
-        .collect()
+        .into_vec()
 }
 
 /// Drops each `where` of a model that has no bearing on the function, as it names only parameters
@@ -28,9 +30,10 @@ pub fn drop_unrelated(attribute: &mut Attribute, function: &Function) {
     let (mut unrelated, mut related) = (Vec::new(), Vec::new());
     for parameter in &attribute.parameters {
         for key in &parameter.keys {
-            let mut tokens = attribute.rules.constraints.iter().flat_map(|own| &own.source.tokens);
+            let is_named =
+                |rule: &Phrase| rule.source.tokens.iter().any(|own| own.text == key.split().0);
             let is_related =
-                !parameter.is_hidden || tokens.any(|token| token.text == key.split().0);
+                !parameter.is_hidden || attribute.rules.constraints.iter().any(is_named);
             if is_related { &mut related } else { &mut unrelated }.push(key.clone());
         }
     }
@@ -44,9 +47,12 @@ pub fn drop_unrelated(attribute: &mut Attribute, function: &Function) {
 
 /// Reports a name that the model lacks, and any use of a parameter that is left out.
 pub fn check(entries: &[Entry], attribute: &Attribute, function: &Function, errors: &mut Errors) {
-    let shared = attribute.parameters.iter().filter(|parameter| parameter.is_shared);
-    let known = shared.clone().flat_map(|parameter| &parameter.keys).map(|key| key.name.as_str());
-    let mut selections: Vec<&Group> = entries.iter().flat_map(|entry| &entry.selections).collect();
+    let shared = keys_of(&attribute.parameters, |own| own.is_shared);
+    let known = shared.iter().map(|key| key.name.as_str());
+    let mut selections: Vec<&Group> = Vec::new();
+    for entry in entries {
+        selections.push_all(&entry.selections);
+    }
     selections.dedup_by_key(|selection| selection.to_string());
     for selection in selections {
         if selection.stream().is_empty() {
@@ -72,8 +78,7 @@ pub fn check(entries: &[Entry], attribute: &Attribute, function: &Function, erro
         }
     }
 
-    let hidden: Vec<Key> =
-        shared.filter(|own| own.is_hidden).flat_map(|own| own.keys.clone()).collect();
+    let hidden = keys_of(&attribute.parameters, |own| own.is_shared && own.is_hidden);
     let mut refuse = |site: Site, key: &Key| {
         errors.add(
             site,

@@ -1,5 +1,6 @@
 //! Goes through a body's statements in order, and notes what each `return` may depend on.
 
+use pairwise_core::gather::{IntoVec, PushAll};
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::Parser;
@@ -48,7 +49,7 @@ impl Reader<'_> {
         for statement in statements {
             match statement {
                 Stmt::Item(Item::Use(import)) => import.to_tokens(&mut self.body.imports),
-                Stmt::Item(item) => self.locals.extend(item_name(item)),
+                Stmt::Item(item) => self.locals.push_all(item_name(item)),
                 _ => {}
             }
         }
@@ -68,7 +69,7 @@ impl Reader<'_> {
 
     /// A macro that the body defines returns wherever it is called.
     fn macros(&mut self, statement: &Stmt, all: &[Stmt]) {
-        let tokens: Vec<TokenTree> = statement.to_token_stream().into_iter().collect();
+        let tokens: Vec<TokenTree> = statement.to_token_stream().into_iter().into_vec();
         match (statement, scan::first_return(&tokens)) {
             (Stmt::Item(_), Some(keyword)) => {
                 self.exit(keyword, trees::variables(quote!(#(#all)*)));
@@ -106,12 +107,12 @@ impl Reader<'_> {
             self.other(local.to_token_stream());
         }
         let names = trees::variables(pat.to_token_stream());
-        self.locals.extend(names.into_iter().filter(|name| is_binding(name)));
+        self.locals.push_all(names.into_iter().filter(|name| is_binding(name)));
     }
 
     /// A `return` that is taken just when `condition` holds. `None` is one that fails the test.
     fn guard(&mut self, keyword: Option<Span>, condition: TokenStream, is_certain: bool) {
-        let tokens: Vec<TokenTree> = condition.clone().into_iter().collect();
+        let tokens: Vec<TokenTree> = condition.clone().into_iter().into_vec();
         if scan::first_return(&tokens).is_some() {
             self.other(condition.clone());
         }
@@ -142,7 +143,7 @@ impl Reader<'_> {
 
     fn other(&mut self, statement: TokenStream) {
         let names = trees::variables(statement.clone());
-        if let Some(keyword) = scan::first_return(&statement.into_iter().collect::<Vec<_>>()) {
+        if let Some(keyword) = scan::first_return(&statement.into_iter().into_vec()) {
             self.exit(keyword, names.clone());
         }
         let uses_locals = names.iter().any(|name| self.locals.contains(name));
@@ -153,7 +154,7 @@ impl Reader<'_> {
 
     fn exit(&mut self, keyword: Span, mut names: Vec<String>) {
         let mut possible = self.used();
-        possible.extend(self.inputs(&names));
+        possible.push_all(self.inputs(&names));
         for statement in self.earlier.iter().rev() {
             let may_change = |name: &String| self.locals.contains(name) || self.is_mutable(name);
             if statement.iter().any(|name| may_change(name) && names.contains(name)) {
@@ -184,7 +185,7 @@ impl Reader<'_> {
         inputs
             .filter(|(_, own)| own.iter().any(|name| names.contains(name)))
             .map(|(index, _)| index)
-            .collect()
+            .into_vec()
     }
 }
 
@@ -196,8 +197,8 @@ fn is_binding(name: &str) -> bool {
 fn final_return(block: &Block) -> Option<Option<Span>> {
     let Stmt::Expr(last, _) = block.stmts.last()? else { return None };
     let Expr::Return(exit) = ungrouped(last) else { return None };
-    let tokens: Vec<TokenTree> = block.to_token_stream().into_iter().collect();
-    let value: Vec<TokenTree> = exit.expr.to_token_stream().into_iter().collect();
+    let tokens: Vec<TokenTree> = block.to_token_stream().into_iter().into_vec();
+    let value: Vec<TokenTree> = exit.expr.to_token_stream().into_iter().into_vec();
     match scan::first_return(&tokens) {
         None => Some(None),
         Some(_) if scan::is_error(&value) => None,

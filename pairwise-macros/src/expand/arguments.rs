@@ -1,7 +1,6 @@
 //! The code of each argument that a row supplies.
 
-use std::collections::HashMap;
-
+use pairwise_core::gather::IntoVec;
 use pairwise_core::harness;
 use proc_macro2::{Ident, Literal, Punct, Spacing, Span, TokenStream};
 use quote::{ToTokens, TokenStreamExt, format_ident, quote, quote_spanned};
@@ -56,19 +55,20 @@ pub struct Arguments<'a> {
     pub support: &'a Ident,
     pub naming: Naming,
     pub all: Vec<&'a PatType>,
-    /// The columns whose strings go through `FromStr`, with their arguments' types.
-    parsed: HashMap<Column, &'a Type>,
+    /// The columns whose strings go through `FromStr`.
+    parsed: Vec<Column>,
 }
 
 impl<'a> Arguments<'a> {
     pub fn new(spec: &'a Spec, support: &'a Ident) -> Self {
-        let mut parsed = spec.types();
-        parsed.retain(|&column, ty| spec.parses(column, ty));
+        let parses =
+            |column: &Column| spec.type_of(*column).is_some_and(|ty| spec.parses(*column, ty));
+        let parsed = spec.all_columns().into_iter().filter(parses).into_vec();
         Self {
             spec,
             support,
             naming: Naming::new(spec),
-            all: spec.function.arguments().collect(),
+            all: spec.function.arguments().into_vec(),
             parsed,
         }
     }
@@ -82,7 +82,7 @@ impl<'a> Arguments<'a> {
     pub fn borrow(&self, index: usize) -> Option<TokenStream> {
         let is_made = match self.spec.arguments[index] {
             Role::Value(column) => {
-                self.parsed.contains_key(&column)
+                self.parsed.contains(&column)
                     || self.spec.parameters[column.parameter].iterator.is_some()
             }
             role => role != Role::Passed,
@@ -179,7 +179,7 @@ impl<'a> Arguments<'a> {
         code: &mut TokenStream,
     ) {
         let (spec, support) = (self.spec, self.support);
-        match self.parsed.get(&column) {
+        match self.parsed.contains(&column).then(|| spec.type_of(column)).flatten() {
             Some(ty) if cell.is_string() => {
                 let name = &spec.parameters[column.parameter].keys[column.key].name;
                 let span = Span::call_site().located_at(cell.phrase.source.site.0);
@@ -210,7 +210,7 @@ impl<'a> Arguments<'a> {
     /// The `Vec` of the values after `in`. They take the argument's type where that is known.
     pub fn list(&self, parameter: usize) -> TokenStream {
         let (iterator, support) =
-            (self.spec.parameters[parameter].iterator.iter().flatten(), self.support);
+            (self.spec.parameters[parameter].iterator.as_deref().unwrap_or_default(), self.support);
         let span = Span::call_site().located_at(self.spec.parameters[parameter].site.0);
         match self.owned_type(parameter) {
             Some(ty) => quote_spanned!(span=> #support::run_time::values::<#ty>(#(#iterator)*)),
@@ -240,7 +240,7 @@ impl<'a> Arguments<'a> {
     pub fn substitute(&self, source: Source, code: TokenStream) -> TokenStream {
         trees::replace_roots(code, &mut |root| {
             let mut generics = self.spec.function.generics().zip(&self.spec.generics);
-            let ((_, generic), column) = generics.find(|((name, _), _)| *name == root)?;
+            let ((_, generic), column) = generics.find(|((name, _), _)| name == root)?;
             self.generic_argument(source, generic, (*column)?)
         })
     }

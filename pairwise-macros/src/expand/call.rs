@@ -1,11 +1,12 @@
 //! The call of the user's function for one row.
 
+use pairwise_core::gather::IntoVec;
 use proc_macro2::{Ident, Punct, Spacing, TokenStream};
 use quote::{ToTokens, TokenStreamExt, format_ident, quote};
 
 use super::arguments::{Arguments, Source, chosen, mutability, passed_name, visible_name};
 use super::check::Checker;
-use crate::attribute::Form;
+use crate::attribute::Parameter;
 use crate::function::has_attribute;
 use crate::spec::{Role, Spec};
 
@@ -24,7 +25,7 @@ impl<'a> Caller<'a> {
         let for_rstest = spec.arguments_for_rstest();
         let is_passed =
             |&index: &usize| index < for_rstest || spec.arguments[index] == Role::Passed;
-        let passed = (0..spec.arguments.len()).filter(is_passed).collect();
+        let passed = (0..spec.arguments.len()).filter(is_passed).into_vec();
         Self { spec, support, arguments: Arguments::new(spec, support), checker, passed }
     }
 
@@ -34,10 +35,12 @@ impl<'a> Caller<'a> {
     }
 
     pub fn may_share_runners(&self) -> bool {
-        let listed = self.spec.parameters.iter().filter(|parameter| parameter.iterator.is_none());
-        let mut forms =
-            listed.flat_map(|parameter| &parameter.values).flat_map(|value| &value.forms);
-        self.passed.is_empty() && self.spec.fields.is_empty() && forms.all(Form::is_plain)
+        let is_plain = |own: &Parameter| {
+            own.iterator.is_some() || own.written_forms().iter().all(|form| form.is_plain())
+        };
+        self.passed.is_empty()
+            && self.spec.fields.is_empty()
+            && self.spec.parameters.iter().all(is_plain)
     }
 
     pub fn call(&self, source: Source) -> TokenStream {

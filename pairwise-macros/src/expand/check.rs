@@ -1,6 +1,7 @@
 //! The function that checks a row's real values against the macro's beliefs, and then calls the
 //! user's function. It has that function's generics and arguments, after one for the beliefs.
 
+use pairwise_core::gather::IntoVec;
 use pairwise_core::{Condition, Model, Outcome};
 use proc_macro2::{Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
@@ -9,6 +10,7 @@ use crate::function::{is_lint_level, is_named};
 use crate::lower::{self, Check, Purpose};
 use crate::spec::Spec;
 use crate::syntax::generated;
+use crate::trees::IntoStream;
 
 pub struct Checker<'a> {
     spec: &'a Spec,
@@ -35,18 +37,21 @@ impl<'a> Checker<'a> {
         let always = Condition::constant(spec.runners.iter().all(|own| own.has("should_panic")));
         let mut panics = Condition::any(rules.map(|rule| rule.condition.clone())).or(always);
         let values =
-            spec.parameters.iter().map(|own| own.forms().map(|(value, _)| value).collect());
-        lower::renumber(&mut panics, &values.collect::<Vec<_>>());
-        let beliefs = [panics].into_iter().chain(checks.iter().flat_map(|own| own.beliefs.clone()));
+            spec.parameters.iter().map(|own| own.forms().map(|(value, _)| value).into_vec());
+        lower::renumber(&mut panics, &values.into_vec());
+        let mut beliefs = vec![panics];
+        for check in checks {
+            beliefs.extend_from_slice(&check.beliefs);
+        }
         let name = format_ident!("{support}_checked");
-        Some(Self { spec, checks, support, name, beliefs: beliefs.collect() })
+        Some(Self { spec, checks, support, name, beliefs })
     }
 
     /// The first argument for a row, whose cells are each a value and a form: a `0` or `1` for each
     /// belief, and then a line `key = value` for each parameter that a failure may name.
     pub fn argument(&self, cells: &[(usize, usize)]) -> Literal {
         let cells = self.spec.parameters.iter().zip(cells);
-        let row: Vec<usize> = cells.clone().map(|(own, &cell)| own.form_index(cell)).collect();
+        let row: Vec<usize> = cells.clone().map(|(own, &cell)| own.form_index(cell)).into_vec();
         let digit = |belief: &Condition| if belief.holds(&row) { '1' } else { '0' };
         let mut text: String = self.beliefs.iter().map(digit).collect();
         for (index, (parameter, &(value, form))) in cells.enumerate() {
@@ -63,7 +68,7 @@ impl<'a> Checker<'a> {
     pub fn definition(&self) -> TokenStream {
         let Self { spec, support, name, .. } = self;
         let (function, signature) = (&spec.function, &spec.function.signature);
-        let names: Vec<Ident> = (0..spec.arguments.len()).map(lower::argument).collect();
+        let names: Vec<Ident> = (0..spec.arguments.len()).map(lower::argument).into_vec();
         let arguments = function.arguments().zip(&names).map(|(argument, name)| {
             let (levels, ty) = (lint_levels(&argument.attrs), function.received_type(argument));
             generated(quote!(#levels #name: #ty,))
@@ -81,7 +86,7 @@ impl<'a> Checker<'a> {
             if output.is_some() { quote!(__check::Termination::report(#call)) } else { call };
         // One call and one string are quicker to compile than one for each check.
         let tests = self.checks.iter().enumerate().map(|(index, check)| self.test(index, check));
-        let about: Vec<String> = self.checks.iter().map(|check| self.about(check)).collect();
+        let about: Vec<String> = self.checks.iter().map(|check| self.about(check)).into_vec();
         let about = about.join("\n\n");
         let levels = lint_levels(&function.attributes);
         let tracks_caller = function.attributes.iter().filter(|own| is_named(own, "track_caller"));
@@ -121,7 +126,7 @@ impl<'a> Checker<'a> {
             Purpose::Rejection | Purpose::Ignore | Purpose::Outcome => "when",
         };
         let keys = check.parameters.iter().map(|&own| self.spec.parameters[own].name());
-        let keys: Vec<String> = keys.map(|key| check.cell.clone().unwrap_or(key)).collect();
+        let keys: Vec<String> = keys.map(|key| check.cell.clone().unwrap_or(key)).into_vec();
         format!("{kind}\n{}\n{}\n{}", check.rule, check.comparison, keys.join("\n"))
     }
 }
@@ -135,7 +140,7 @@ fn lint_levels(attributes: &[syn::Attribute]) -> TokenStream {
         }
         _ => is_lint_level(attribute).then(|| attribute.to_token_stream()),
     };
-    attributes.iter().filter_map(level).collect()
+    attributes.iter().filter_map(level).into_stream()
 }
 
 /// The same tokens as if the macro had written them, so that an unused import is no warning.
@@ -149,5 +154,5 @@ fn unlinted(tokens: TokenStream) -> TokenStream {
             other
         }
     };
-    tokens.into_iter().map(copy).collect()
+    tokens.into_iter().map(copy).into_stream()
 }

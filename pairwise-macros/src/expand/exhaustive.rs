@@ -1,5 +1,6 @@
 //! `#[exhaustive]`: a `match` on the listed values, so that rustc names any variant that is left out.
 
+use pairwise_core::gather::PushAll;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
@@ -13,7 +14,6 @@ const ONLY_ON_NIGHTLY: &str = "only nightly Rust can list the variants of anothe
     `#[non_exhaustive]` enum; on stable, remove `#[exhaustive]` or move the test into that crate";
 
 pub fn checks(spec: &Spec, errors: &mut Errors) -> TokenStream {
-    let types = spec.types();
     let mut checks = TokenStream::new();
     for (index, parameter) in spec.parameters.iter().enumerate() {
         let Some(site) = parameter.exhaustive else {
@@ -21,7 +21,7 @@ pub fn checks(spec: &Spec, errors: &mut Errors) -> TokenStream {
             parameter.wildcard.map(|wildcard| errors.add(wildcard, message));
             continue;
         };
-        let ty = types.get(&Column { parameter: index, key: 0 }).map(|ty| referent(ty));
+        let ty = spec.type_of(Column { parameter: index, key: 0 }).map(referent);
         let ty = ty.filter(|ty| parameter.keys.len() == 1 && !spec.function.is_generic(ty));
         let message = "`#[exhaustive]` needs one argument whose type is an enum and is not generic";
         let check = ty.ok_or_else(|| site.error(message)).and_then(|ty| check(spec, parameter, ty));
@@ -32,10 +32,10 @@ pub fn checks(spec: &Spec, errors: &mut Errors) -> TokenStream {
 
 fn check(spec: &Spec, parameter: &Parameter, ty: &syn::Type) -> syn::Result<TokenStream> {
     let (mut arms, mut fallbacks, mut globs) = (Vec::new(), TokenStream::new(), TokenStream::new());
-    let forms =
-        parameter.values.iter().flat_map(|value| value.forms.iter().map(move |form| (value, form)));
-    let forms: Vec<(bool, Vec<TokenTree>)> =
-        forms.map(|(value, form)| (value.is_enabled, form.cells[0].code.clone())).collect();
+    let mut forms: Vec<(bool, &[TokenTree])> = Vec::new();
+    for value in &parameter.values {
+        forms.push_all(value.forms.iter().map(|form| (value.is_enabled, &*form.cells[0].code)));
+    }
     let present = forms
         .iter()
         .find(|(is_enabled, _)| *is_enabled)

@@ -21,7 +21,6 @@ use quote::{format_ident, quote};
 use crate::environment::{self, Requests};
 use crate::error::{Errors, Reported};
 use crate::files::File;
-use crate::function::is_lint_level;
 use crate::lower::Beliefs;
 use crate::rows::{Choice, Plan};
 use crate::spec::Spec;
@@ -77,7 +76,7 @@ pub fn expand(
     let checks = exhaustive::checks(spec, errors);
     let tracking = tracking(spec, plan);
     let (test_import, imports) = imports(spec, &support);
-    let lints = spec.function.attributes.iter().filter(|attribute| is_lint_level(attribute));
+    let lints = spec.function.lint_levels();
     let checker = checker.as_ref().map(Checker::definition);
     let facade = &spec.facade;
     errors.check()?;
@@ -87,16 +86,16 @@ pub fn expand(
         #checker
         #beside_function
         const _: () = { #tracking #checks };
-        #(#lints)*
+        #lints
         mod #module { #imports #in_module }
     })
 }
 
 /// The attributes of each generated function beside the user's.
 fn lints(spec: &Spec) -> TokenStream {
-    let lints = spec.function.attributes.iter().filter(|attribute| is_lint_level(attribute));
+    let lints = spec.function.lint_levels();
     let may_be_unused = cfg!(feature = "outside-tests").then(|| quote!(#[allow(dead_code)]));
-    quote!(#may_be_unused #(#lints)*)
+    quote!(#may_be_unused #lints)
 }
 
 /// What goes beside the module, and what goes in it, so that the tests' attributes resolve.
@@ -115,8 +114,9 @@ fn imports(spec: &Spec, support: &Ident) -> (TokenStream, TokenStream) {
 }
 
 fn tracking(spec: &Spec, plan: Option<&File>) -> TokenStream {
-    let files = spec.model_file.iter().map(|source| &source.file).chain(plan);
-    files.map(|file| file.tracking()).chain([environment::tracking()]).collect()
+    let model = spec.model_file.as_ref().map(|source| source.file.tracking());
+    let (plan, variables) = (plan.map(File::tracking), environment::tracking());
+    quote!(#model #plan #variables)
 }
 
 /// Tokens that mean in the module of tests what they meant beside the function.

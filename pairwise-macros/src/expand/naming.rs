@@ -1,5 +1,6 @@
 //! What a row is called: in its test's name, in what the test prints, and in its `Row`.
 
+use pairwise_core::gather::IntoVec;
 use pairwise_core::harness;
 
 use crate::attribute::{Form, Parameter, Value};
@@ -23,10 +24,10 @@ impl Naming {
         let parameters = spec.visible().iter();
         let with_labels = parameters.clone().filter(|_| spec.arguments.contains(&Role::Row));
         Self {
-            segments: parameters.clone().map(names::segments).collect(),
-            spellings: parameters.clone().map(spellings).collect(),
-            labels: with_labels.map(names::labels).collect(),
-            keys: parameters.map(Parameter::name).collect(),
+            segments: parameters.clone().map(names::segments).into_vec(),
+            spellings: parameters.clone().map(spellings).into_vec(),
+            labels: with_labels.map(names::labels).into_vec(),
+            keys: parameters.map(Parameter::name).into_vec(),
             module: spec.module().to_string(),
         }
     }
@@ -44,7 +45,7 @@ impl Naming {
             .iter()
             .zip(&self.segments)
             .map(|(&(value, form), own)| &*own[value][form])
-            .collect()
+            .into_vec()
     }
 
     /// What a test prints first. `docs/attribute.md` promises this form.
@@ -65,7 +66,7 @@ fn spellings(parameter: &Parameter) -> ByForm {
         let label =
             value.label.as_ref().map(|label| format!("{} = ", label.name)).unwrap_or_default();
         let spelling = |form: &Form| format!("{label}{}", form.spelling().replace('\n', "\\n"));
-        value.forms.iter().map(spelling).collect()
+        value.forms.iter().map(spelling).into_vec()
     };
-    parameter.values.iter().map(by_form).collect()
+    parameter.values.iter().map(by_form).into_vec()
 }

@@ -1,6 +1,7 @@
 //! Writes the `Outline` from which a test builds the rest of its function's model.
 
 use pairwise_core::Condition;
+use pairwise_core::gather::IntoVec;
 use pairwise_core::harness::encoding::encode;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -8,6 +9,7 @@ use quote::{ToTokens, quote};
 use super::call::Caller;
 use crate::attribute::Origin;
 use crate::environment::{Requests, SEED, STRENGTH};
+use crate::names;
 use crate::rows::Template;
 use crate::spec::Purpose;
 use crate::trees;
@@ -20,8 +22,8 @@ pub fn outline(caller: &Caller, template: &Template, requests: Option<&Requests>
         Some(_) => (&template.options, template.completion),
         None => (&template.declared, None),
     };
-    let beliefs = caller.checker.iter().flat_map(|checker| &checker.beliefs);
-    let beliefs: Vec<Condition> = beliefs.map(|belief| template.condition(spec, belief)).collect();
+    let beliefs = caller.checker.map_or(&[][..], |checker| &checker.beliefs).iter();
+    let beliefs: Vec<Condition> = beliefs.map(|belief| template.condition(spec, belief)).into_vec();
     let encoding = encode(model, options, &beliefs);
     let completion = optional(completion.map(|strength| strength.to_string()));
     let strength = requests.and_then(|own| own.strength).map(|own| format!("{STRENGTH}={own} "));
@@ -33,7 +35,7 @@ pub fn outline(caller: &Caller, template: &Template, requests: Option<&Requests>
         let forms = template.forms[index].iter().filter(|_| own.iterator.is_none());
         let values = forms.map(|&(value, form)| {
             let (segment, spelling) = (&naming.segments[index][value][form], &naming.spellings[index][value][form]);
-            let cells = own.as_included(value, form).into_iter();
+            let cells = names::as_included(own, value, form).into_iter();
             let cells = Vec::from_iter(cells.map(|(key, text)| format!("{key} = {text}")));
             let cells = cells.join(", ");
             quote!((#segment, #spelling, #cells))

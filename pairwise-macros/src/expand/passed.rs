@@ -82,7 +82,7 @@ impl Passed {
             .params
             .iter()
             .partition(|generic| trees::mentions(types.clone(), &generic_name(generic)));
-        let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+        let predicates = function.predicates().into_iter();
         let predicates = predicates.filter(|predicate| {
             !dropped
                 .iter()

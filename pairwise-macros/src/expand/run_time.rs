@@ -4,6 +4,7 @@
 //! in any other function, and one more checks the plan.
 
 use pairwise_core::Outcome;
+use pairwise_core::gather::IntoVec;
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::LitStr;
@@ -20,7 +21,7 @@ use crate::function::{argument_name, has_attribute};
 use crate::rows::{Described, PlanFile, Template, Test};
 use crate::spec::{Evaluated, Purpose, Role};
 use crate::syntax::{self, Phrase};
-use crate::trees;
+use crate::trees::{self, IntoStream};
 
 /// Values that differ in type need a copy of the code for each combination, up to this many.
 const MOST_COPIES: usize = 1_000;
@@ -102,7 +103,7 @@ impl Writer<'_> {
             (Ident::new("__matrix", Span::mixed_site()), Ident::new("__run", Span::mixed_site()));
         let (chosen, cells) = (chosen(), cells());
         let (prelude, new) = self.matrix(Some(requests), errors);
-        let all: Vec<usize> = (0..spec.visible().len()).collect();
+        let all: Vec<usize> = (0..spec.visible().len()).into_vec();
         let call = self.dispatch(&all, &|source| self.caller.call(source), errors);
         let body = quote!({ let #cells = &#chosen.cells; #call });
         let asyncness = spec.function.signature.asyncness.map(|_| quote!(async));
@@ -156,13 +157,13 @@ impl Writer<'_> {
         ));
 
         let mut outcomes = spec.outcomes(&self.template.model);
-        let mut rows: Vec<Test> = plan.tests.iter().map(|(test, _)| test.clone()).collect();
+        let mut rows: Vec<Test> = plan.tests.iter().map(|(test, _)| test.clone()).into_vec();
         if requests.extra_rows.is_some() {
             items.in_module.extend(describe(self.caller, &Described::default(), &rows));
         }
         if rows.is_empty() {
             // Without some row the function would be dead code, and lints might stop the update.
-            let cells = self.template.forms.iter().map(|forms| forms[0]).collect();
+            let cells = self.template.forms.iter().map(|forms| forms[0]).into_vec();
             rows.push(Test { cells, outcomes: vec![outcomes.len()], marks: String::new() });
             outcomes.push((
                 Outcome::Ignored,
@@ -179,7 +180,7 @@ impl Writer<'_> {
             let (name, list) = (list_name(parameter), arguments.list(parameter));
             quote!(let #name = || #list;)
         });
-        let (lists, row): (TokenStream, _) = (lists.collect(), tests::row_number());
+        let (lists, row): (TokenStream, _) = (lists.into_stream(), tests::row_number());
         let prelude = |range: std::ops::Range<usize>| {
             let labels =
                 range.map(|index| plan.tests.get(index).map_or(&[][..], |(_, labels)| labels));
@@ -322,7 +323,7 @@ impl Writer<'_> {
             .iter()
             .copied()
             .filter(|&own| forms[own].len() > 1 && self.varies_in_type(own))
-            .collect();
+            .into_vec();
         if typed.iter().fold(1usize, |product, &own| product.saturating_mul(forms[own].len()))
             > MOST_COPIES
         {
@@ -357,7 +358,7 @@ impl Writer<'_> {
     fn varies_in_type(&self, parameter: usize) -> bool {
         let Caller { spec, arguments, .. } = self.caller;
         let mut own = arguments.all.iter().zip(&spec.arguments);
-        spec.generics.iter().flatten().any(|column| column.parameter == parameter)
+        spec.is_for_generic(parameter)
             || own.any(|(argument, role)| {
                 matches!(role, Role::Value(column) if column.parameter == parameter)
                     && (!arguments.is_nameable(&argument.ty.to_token_stream())

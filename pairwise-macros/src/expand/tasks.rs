@@ -9,6 +9,7 @@ use quote::quote;
 use super::call::Caller;
 use crate::environment::Requests;
 use crate::error::Errors;
+use crate::names;
 use crate::rows::{Described, Plan, Rows, Test};
 
 /// Their names begin with `_`, which no row's does.
@@ -61,7 +62,7 @@ pub fn describe(caller: &Caller, described: &Described, tests: &[Test]) -> Token
     let (mut values, mut lines) = (String::new(), String::new());
     for (index, parameter) in caller.spec.visible().iter().enumerate() {
         for (value, turn) in parameter.forms() {
-            for (key, text) in parameter.as_included(value, turn) {
+            for (key, text) in names::as_included(parameter, value, turn) {
                 values += &description::value_line(index, (value, turn), key, text);
             }
         }

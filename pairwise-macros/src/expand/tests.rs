@@ -2,6 +2,7 @@
 //! number of its row.
 
 use pairwise_core::Outcome;
+use pairwise_core::gather::IntoVec;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::LitStr;
@@ -31,7 +32,7 @@ pub(super) fn add(
     items: &mut Items,
 ) {
     let attributes =
-        caller.spec.runners.iter().map(|runner| one_level_down(runner.tokens())).collect();
+        caller.spec.runners.iter().map(|runner| one_level_down(runner.tokens())).into_vec();
     let writer = Writer { caller, outcomes, attributes, lints: lints(caller.spec) };
     let size = if caller.may_share_runners() { ROWS_PER_RUNNER } else { 1 };
     for (index, tests) in tests.chunks(size).enumerate() {
@@ -64,7 +65,7 @@ impl Writer<'_> {
         let Passed { generics, where_clause, for_runner, .. } = &passed;
         let output = caller.is_fallible().then(|| quote!(-> #support::TestResult));
         let row = row_number();
-        let names: Vec<String> = tests.iter().map(|test| naming.name(test)).collect();
+        let names: Vec<String> = tests.iter().map(|test| naming.name(test)).into_vec();
         let texts = tests.iter().zip(&names).map(|(test, name)| naming.announcement(test, name));
         let arms = tests.iter().enumerate().map(|(index, test)| {
             let call = caller.call(Source::Test { test, is_in_runner: true });

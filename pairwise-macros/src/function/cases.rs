@@ -1,6 +1,7 @@
 //! rstest's `#[case(..)]` attributes, and the older form in which `#[rstest(..)]` lists everything.
 
 use pairwise_core::Outcome;
+use pairwise_core::gather::{IntoVec, PushAll};
 use proc_macro2::{Delimiter, Group, Ident, TokenTree};
 use quote::quote;
 use syn::parse::Parser;
@@ -41,7 +42,8 @@ impl Cases {
         for mut attribute in std::mem::take(attributes) {
             let is_rstest = is_named(&attribute, "rstest");
             if is_rstest && let Meta::List(list) = &mut attribute.meta {
-                let tokens: Vec<TokenTree> = std::mem::take(&mut list.tokens).into_iter().collect();
+                let tokens: Vec<TokenTree> =
+                    std::mem::take(&mut list.tokens).into_iter().into_vec();
                 let (entries, modifiers) = tokens.split_at(start_of_modifiers(&tokens));
                 let mut entries = trees::split_entries(entries);
                 entries.retain(|entry| !cases.take_entry(entry, &mut arguments));
@@ -68,9 +70,9 @@ impl Cases {
             }
         }
         attributes.append(&mut pending);
-        cases
-            .arguments
-            .extend((0..arguments.len()).filter(|&index| has_attribute(arguments[index], "case")));
+        cases.arguments.push_all(
+            (0..arguments.len()).filter(|&index| has_attribute(arguments[index], "case")),
+        );
         cases
     }
 
@@ -102,7 +104,9 @@ impl Cases {
             }
             _ => return false,
         };
-        arguments[index].attrs.extend(Attribute::parse_outer.parse2(attribute).unwrap_or_default());
+        arguments[index]
+            .attrs
+            .push_all(Attribute::parse_outer.parse2(attribute).unwrap_or_default());
         true
     }
 }

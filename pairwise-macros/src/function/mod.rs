@@ -6,6 +6,9 @@ mod cases;
 mod runner;
 mod traced;
 
+use std::slice;
+
+use pairwise_core::gather::IntoVec;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
@@ -26,6 +29,8 @@ pub struct Function {
     visibility: syn::Visibility,
     pub signature: Signature,
     pub cases: Cases,
+    arguments: Vec<PatType>,
+    generics: Vec<(Ident, GenericParam)>,
 }
 
 impl Function {
@@ -34,26 +39,38 @@ impl Function {
             let mut attributes = input.call(Attribute::parse_outer)?;
             let (visibility, mut signature) = (input.parse()?, input.parse()?);
             let cases = Cases::take(&mut attributes, &mut signature);
-            Ok(Self { attributes, visibility, signature, cases })
+            let (mut arguments, mut generics) = (Vec::new(), Vec::new());
+            for input in &signature.inputs {
+                if let FnArg::Typed(argument) = input {
+                    arguments.push(argument.clone());
+                }
+            }
+            for generic in &signature.generics.params {
+                if let GenericParam::Type(syn::TypeParam { ident, .. })
+                | GenericParam::Const(syn::ConstParam { ident, .. }) = generic
+                {
+                    generics.push((ident.clone(), generic.clone()));
+                }
+            }
+            Ok(Self { attributes, visibility, signature, cases, arguments, generics })
         };
         let message = "`#[pairwise]` goes on a function";
         parser.parse2(header).map_err(|_| Error::new(Span::call_site(), message))
     }
 
-    pub fn arguments(&self) -> impl Iterator<Item = &PatType> + Clone {
-        self.signature.inputs.iter().filter_map(|input| match input {
-            FnArg::Typed(argument) => Some(argument),
-            FnArg::Receiver(_) => None,
-        })
+    pub fn arguments(&self) -> slice::Iter<'_, PatType> {
+        self.arguments.iter()
     }
 
     /// The type and const parameters.
-    pub fn generics(&self) -> impl Iterator<Item = (&Ident, &GenericParam)> + Clone {
-        self.signature.generics.params.iter().filter_map(|generic| match generic {
-            GenericParam::Type(ty) => Some((&ty.ident, generic)),
-            GenericParam::Const(constant) => Some((&constant.ident, generic)),
-            GenericParam::Lifetime(_) => None,
-        })
+    pub fn generics(&self) -> slice::Iter<'_, (Ident, GenericParam)> {
+        self.generics.iter()
+    }
+
+    /// The parts of its `where` clause.
+    pub fn predicates(&self) -> Vec<&syn::WherePredicate> {
+        let clause = self.signature.generics.where_clause.as_ref();
+        clause.map(|clause| clause.predicates.iter().into_vec()).unwrap_or_default()
     }
 
     /// The names that the body knows each argument by, and then each type and const parameter.
@@ -68,7 +85,13 @@ impl Function {
             names
         };
         let generics = self.generics().map(|(name, _)| vec![trees::name(name)]);
-        self.arguments().map(bindings).chain(generics).collect()
+        self.arguments().map(bindings).chain(generics).into_vec()
+    }
+
+    /// Its `#[allow(..)]` and the like.
+    pub fn lint_levels(&self) -> TokenStream {
+        let levels = self.attributes.iter().filter(|attribute| is_lint_level(attribute));
+        quote!(#(#levels)*)
     }
 
     pub fn is_type_parameter(&self, name: &str) -> bool {
@@ -119,8 +142,8 @@ impl Function {
             let message = "a function takes one `#[pairwise]`; move these arguments into the first";
             errors.push(Error::new_spanned(attribute, message));
         }
-        for attribute in self.arguments().flat_map(|argument| &argument.attrs) {
-            if attribute.path().is_ident("cfg") {
+        for argument in self.arguments() {
+            if let Some(attribute) = argument.attrs.iter().find(|own| own.path().is_ident("cfg")) {
                 let message = "an argument cannot have `#[cfg]`; put it on the argument's values";
                 errors.push(Error::new_spanned(attribute, message));
             }

@@ -1,5 +1,6 @@
 //! The attributes that make each row a test, and what they do to it.
 
+use pairwise_core::gather::IntoVec;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
@@ -56,7 +57,7 @@ impl Runner {
         errors: &mut Errors,
     ) -> Self {
         let all = function.attributes.iter().chain(own);
-        let mut attributes: Vec<Attribute> = all.filter(|a| !is_for_body(a)).cloned().collect();
+        let mut attributes: Vec<Attribute> = all.filter(|a| !is_for_body(a)).cloned().into_vec();
         let has_fixtures = attributes.iter().any(|attribute| is_named(attribute, "rstest"));
         if !has_fixtures {
             // Only rstest knows these, and where it has been replaced their work is done here.
@@ -85,7 +86,12 @@ impl Runner {
         {
             // A runtime refuses the `#[test]` that `test_log::test` adds, unless it adds its own first.
             attributes.retain(|attribute| !starts_with_any(attribute, &["core", "std"]));
-            attributes.sort_by_key(|a| starts_with_any(a, &["test_log"]) && !may_run_futures(a));
+            let is_wrapper =
+                |a: &Attribute| starts_with_any(a, &["test_log"]) && !may_run_futures(a);
+            if let Some(index) = attributes.iter().position(is_wrapper) {
+                let wrapper = attributes.remove(index);
+                attributes.push(wrapper);
+            }
         }
         let is_built_in = |a: &Attribute| starts_with_any(a, &["ignore", "should_panic"]);
         let needs_imports = !attributes.iter().all(is_built_in);

@@ -4,6 +4,7 @@
 //! type has no `==`. It runs in the function that [`crate::expand`] writes for the checks.
 
 use pairwise_core::Comparison;
+use pairwise_core::gather::IntoVec;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Member, Type};
@@ -111,7 +112,7 @@ impl Access {
             }
             _ => quote!(#path { #member: #name, .. }),
         };
-        let path = self.path.iter().cloned().chain([(self.value.clone(), pattern)]).collect();
+        let path = self.path.iter().cloned().chain([(self.value.clone(), pattern)]).into_vec();
         let (value, has_shape) = (quote!(#name), self.is_concrete);
         self.has_shape.then_some(Self {
             value,

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use pairwise_core::gather::IntoVec;
 use pairwise_core::{Condition, Operator, Term};
 
 use crate::syntax::{Integer, NoValue};
@@ -90,7 +91,7 @@ impl Table<'_> {
         let low = self.split(parameter, values.start..middle, rest)?;
         let high = self.split(parameter, middle..values.end, rest)?;
         Some(Number::branch(
-            Condition::In { parameter, values: (values.start..middle).collect() },
+            Condition::In { parameter, values: (values.start..middle).into_vec() },
             low,
             high,
         ))

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::{Comparison, Condition};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -71,7 +72,7 @@ impl<'s> Lowerer<'_, 's> {
         let check = Check {
             test: accesses.fold(test, |test, access| access.within(test)),
             beliefs,
-            parameters: variables.iter().map(|variable| variable.parameter).collect(),
+            parameters: variables.iter().map(|variable| variable.parameter).into_vec(),
             cell: None,
             comparison: self.source.excerpt(&self.comparison),
             rule: self.source.whole(),
@@ -79,7 +80,7 @@ impl<'s> Lowerer<'_, 's> {
             runs_code: false,
         };
         if let (Purpose::Ignore, [variable]) = (self.purpose, variables) {
-            self.checks.extend(check.for_each_constant(variable));
+            self.checks.push_all(check.for_each_constant(variable));
         }
         self.checks.push(check);
     }
@@ -320,14 +321,14 @@ impl Variable<'_> {
     /// The condition that it has any form of the values that these entries are forms of.
     pub fn any_form_of(&self, entries: &[usize]) -> Condition {
         let mut values: Vec<usize> =
-            entries.iter().map(|&entry| self.entries[entry].value).collect();
+            entries.iter().map(|&entry| self.entries[entry].value).into_vec();
         values.sort_unstable();
         values.dedup();
         let aliases = self.listed.values.len()..self.entries.len();
         let aliases: Vec<usize> = aliases
             .filter(|&alias| values.binary_search(&self.entries[alias].value).is_ok())
-            .collect();
-        values.extend(aliases);
+            .into_vec();
+        values.push_all(aliases);
         Condition::In { parameter: self.parameter, values }
     }
 

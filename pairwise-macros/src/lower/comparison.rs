@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::{Comparison, Condition, Term, harness, nearest_name};
 
 use super::check::is_exact_in;
@@ -169,7 +170,7 @@ impl<'s> Lowerer<'_, 's> {
             && !(variable.is_exact && is_exact_in(variable, wanted))
         {
             let code = self.source.code(&wanted.at, &[]);
-            let never = variable.such_that(|_| false);
+            let never = variable.such_that(&|_| false);
             self.check_against(variable, Comparison::Equal, &code, &never);
         }
         Ok(self.any_of(variable, named.entries))
@@ -189,7 +190,7 @@ impl<'s> Lowerer<'_, 's> {
             return Err(self.errors.push(self.source.error(&whole, a.mismatch(x, &b.name, y))));
         }
         // Equal entries get one number: the index of the first of them in `a`.
-        let mut numbers: Vec<i128> = (0..).take(a.entries.len()).collect();
+        let mut numbers: Vec<i128> = (0..).take(a.entries.len()).into_vec();
         let mut others = Vec::new();
         for entry in &b.entries {
             let equal = a.equal_to(entry);
@@ -208,7 +209,7 @@ impl<'s> Lowerer<'_, 's> {
         }
         let equal = |x, y| Condition::compare(x, Comparison::Equal, y);
         // An alias may be equal to its value in spite of its spelling.
-        let values = equal(a.lookup(|own| numbers[own.value]), b.lookup(|own| others[own.value]));
+        let values = equal(a.lookup(&|own| numbers[own.value]), b.lookup(&|own| others[own.value]));
         let forms = equal(
             Term::Lookup { parameter: a.parameter, numbers },
             Term::Lookup { parameter: b.parameter, numbers: others },
@@ -237,7 +238,7 @@ impl<'s> Lowerer<'_, 's> {
         // NaN is in no order, so it comes first here, and is left out below.
         let [own, others] = [a, b].map(|variable| {
             let keys = variable.entries.iter().map(|entry| entry.literal.as_ref());
-            keys.map(|key| key.filter(|literal| !literal.is_nan())).collect::<Vec<_>>()
+            keys.map(|key| key.filter(|literal| !literal.is_nan())).into_vec()
         });
         let order = |x: &Option<&Literal>, y: &Option<&Literal>| match (x, y) {
             (Some(x), Some(y)) => x.order(y).unwrap_or(Ordering::Equal),
@@ -292,7 +293,7 @@ impl<'s> Lowerer<'_, 's> {
         if let Some(other) = own.find(|own| own.kind() != limit.kind()) {
             return Err(self.fail(bound, variable.mismatch(other, &spelling, &limit)));
         }
-        let condition = variable.such_that(|entry| {
+        let condition = variable.such_that(&|entry| {
             let order = entry.literal.as_ref().and_then(|own| own.order(&limit));
             order.is_some_and(|order| comparison.holds(order))
         });
@@ -314,7 +315,7 @@ impl<'s> Lowerer<'_, 's> {
         while let Some(expr) = pending.pop() {
             match expr.dotted_name() {
                 Some(name) => words.push((expr, name)),
-                None => pending.extend(expr.children().into_iter().rev()),
+                None => pending.push_all(expr.children().into_iter().rev()),
             }
         }
         match words.iter().take(10).find(|(_, word)| is_near(word)).or(words.first()) {

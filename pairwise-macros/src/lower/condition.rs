@@ -119,7 +119,7 @@ impl<'a, 's> Lowerer<'a, 's> {
                 format!("`{name}` is not a bool; compare it, as in `{name} == {example}`");
             return Err(self.fail(expr, message));
         }
-        let condition = variable.such_that(|entry| entry.literal == Some(Literal::Bool(true)));
+        let condition = variable.such_that(&|entry| entry.literal == Some(Literal::Bool(true)));
         if !variable.is_exact {
             self.check_against(&variable, Comparison::Equal, &quote!(true), &condition);
         }

@@ -43,7 +43,7 @@ impl Lowerer<'_, '_> {
             ("is_empty", _, []) => {
                 let variable = self.expect_variable(receiver, "a parameter")?;
                 self.lengths(&variable, receiver)?;
-                variable.such_that(|entry| entry.length() == Some(0))
+                variable.such_that(&|entry| entry.length() == Some(0))
             }
             ("is_some", _, []) => self.is_variant(whole, receiver, ["Some", "None"])?,
             ("is_none", _, []) => self.is_variant(whole, receiver, ["None", "Some"])?,
@@ -100,7 +100,7 @@ impl Lowerer<'_, '_> {
         let variable =
             variable.map_or_else(|| self.expect_variable(receiver, "a parameter"), Ok)?;
         self.require(&variable, receiver, "a string", &|entry| entry.text().is_some())?;
-        let condition = variable.such_that(|entry| {
+        let condition = variable.such_that(&|entry| {
             entry.text().is_some_and(|own| match method {
                 "contains" => own.contains(&text),
                 "starts_with" => own.starts_with(&text),
@@ -119,7 +119,7 @@ impl Lowerer<'_, '_> {
             _ => None,
         };
         self.require(&variable, receiver, "a float", &|entry| number(entry).is_some())?;
-        let condition = variable.such_that(|entry| number(entry).is_some_and(test));
+        let condition = variable.such_that(&|entry| number(entry).is_some_and(test));
         self.check_method(&variable, method, quote!(), &condition);
         Ok(condition)
     }
@@ -155,14 +155,14 @@ impl Lowerer<'_, '_> {
         self.check_numbers(variable, call, |entry| {
             entry.length().filter(|_| entry.expr.and_then(Expr::length).is_none())
         });
-        Ok(variable.lookup(|entry| entry.length().unwrap_or(0)))
+        Ok(variable.lookup(&|entry| entry.length().unwrap_or(0)))
     }
 
     /// Whether a variable is the first of two variants.
     fn is_variant(&mut self, whole: &Expr, receiver: &Expr, variants: [&str; 2]) -> Lowered {
         let variable = self.expect_variable(receiver, "a parameter")?;
         self.expect_variants(&variable, whole, variants)?;
-        Ok(variable.such_that(|entry| entry.variant() == Some(variants[0])))
+        Ok(variable.such_that(&|entry| entry.variant() == Some(variants[0])))
     }
 
     /// Fails if a value is written as neither variant, and so might be either.

@@ -17,8 +17,7 @@ mod reader;
 mod renumber;
 mod variable;
 
-use std::collections::BTreeMap;
-
+use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::{Condition, Group, Model, Outcome, OutcomeRule, RequiredRow, Strength};
 
 use crate::attribute::{GroupRule, Key, Origin, Parameter};
@@ -54,9 +53,9 @@ type Narrowed = (usize, Vec<usize>);
 
 fn read(spec: &Spec, errors: &mut Errors) -> Result<(Model, Beliefs, Vec<Narrowed>), Reported> {
     let mut model = spec.model_file.as_ref().map(|file| file.model.clone()).unwrap_or_default();
-    let labels: Vec<ByForm> = spec.parameters.iter().map(names::labels).collect();
+    let labels: Vec<ByForm> = spec.parameters.iter().map(names::labels).into_vec();
     let listed = spec.parameters.iter().zip(&labels).filter(|(p, _)| p.origin != Origin::File);
-    model.parameters.extend(listed.map(|(listed, labels)| parameter(listed, labels)));
+    model.parameters.push_all(listed.map(|(listed, labels)| parameter(listed, labels)));
 
     let mut reader = Reader::new(Variables::new(spec, &labels, errors));
     let rules = &spec.rules;
@@ -65,12 +64,12 @@ fn read(spec: &Spec, errors: &mut Errors) -> Result<(Model, Beliefs, Vec<Narrowe
         let is_rejection = rule.outcome == Outcome::Rejected;
         let answer =
             spec.answer(spec::Purpose::Outcome(index)).map(|column| Condition::is(column, 1));
-        reader.variables.rejections.extend(answer.clone().filter(|_| is_rejection));
+        reader.variables.rejections.push_all(answer.clone().filter(|_| is_rejection));
         answer.or_else(|| {
             is_rejection.then(|| reader.rule(&rule.condition, Purpose::Rejection, errors))
         })
     });
-    let rejections: Vec<Option<Condition>> = rejections.collect();
+    let rejections: Vec<Option<Condition>> = rejections.into_vec();
     for constraint in &rules.constraints {
         model.constraints.push(reader.rule(constraint, Purpose::Constraint, errors));
     }
@@ -80,14 +79,14 @@ fn read(spec: &Spec, errors: &mut Errors) -> Result<(Model, Beliefs, Vec<Narrowe
         let condition = known.unwrap_or_else(|| reader.rule(&rule.condition, purpose, errors));
         model.outcomes.push(OutcomeRule { condition, outcome: rule.outcome });
     }
-    model.outcomes.extend(spec.case_outcomes());
+    model.outcomes.push_all(spec.case_outcomes());
     rules.early_returns.iter().for_each(|rule| _ = group(rule, &reader.variables, errors));
     early_returns::add_guards(spec, &mut model, &mut |exit| reader.guard(&exit.guard), errors);
     let narrowed = rules
         .narrowings
         .iter()
         .filter_map(|own| kept_values(own, &mut reader, errors).ok())
-        .collect();
+        .into_vec();
     for include in &rules.includes {
         let cells = include.cells.iter().map(|(key, phrase)| (key, phrase));
         let cells = required_cells(&mut { cells }, &mut reader, errors).unwrap_or_default();
@@ -97,9 +96,11 @@ fn read(spec: &Spec, errors: &mut Errors) -> Result<(Model, Beliefs, Vec<Narrowe
     for rule in &rules.groups {
         let group = group(rule, variables, errors);
         check_group(rule, group.as_ref().ok(), spec, errors);
-        model.groups.extend(group);
+        model.groups.push_all(group);
     }
-    model.submodels.extend(rules.submodels.iter().flat_map(|rule| group(rule, variables, errors)));
+    for rule in &rules.submodels {
+        model.submodels.push_all(group(rule, variables, errors));
+    }
     if spec.parameters.iter().any(|parameter| parameter.is_broken) {
         Err(Reported)
     } else {
@@ -116,7 +117,7 @@ fn parameter(listed: &Parameter, labels: &ByForm) -> pairwise_core::Parameter {
         is_base: value.base.is_some(),
     });
     // PICT's syntax has no room for the comma in `(input, want)`.
-    let keys: Vec<&str> = listed.keys.iter().map(|key| key.name.as_str()).collect();
+    let keys: Vec<&str> = listed.keys.iter().map(|key| key.name.as_str()).into_vec();
     let parameter = pairwise_core::Parameter::new(keys.join("_"), values);
     // A hidden parameter follows from the others, or does not matter.
     pairwise_core::Parameter { strength: listed.is_hidden.then_some(Strength::Of(1)), ..parameter }
@@ -144,7 +145,7 @@ fn kept_values(
         }
         let cells = list.keys.iter().zip(value.forms[0].cells.iter().map(|cell| &cell.phrase));
         let found = required_cells(&mut { cells }, reader, errors).unwrap_or_default();
-        kept.extend(found.iter().map(|cell| cell.1));
+        kept.push_all(found.iter().map(|cell| cell.1));
     }
     kept.sort_unstable();
     kept.dedup();
@@ -159,10 +160,10 @@ fn required_cells(
 ) -> Result<Vec<(usize, usize)>, Reported> {
     let before = errors.count();
     // Linked columns narrow down one value between them.
-    let mut choices: BTreeMap<usize, (&Key, Vec<usize>)> = BTreeMap::new();
+    let mut choices: Vec<Option<(&Key, Vec<usize>)>> = vec![None; reader.variables.sizes.len()];
     for (key, phrase) in cells {
         let Ok((parameter, values)) = reader.cell(key, phrase, errors) else { continue };
-        let (_, fitting) = choices.entry(parameter).or_insert_with(|| (key, values.clone()));
+        let (_, fitting) = choices[parameter].get_or_insert_with(|| (key, values.clone()));
         fitting.retain(|value| values.contains(value));
         if fitting.is_empty() {
             errors.add(
@@ -171,15 +172,15 @@ fn required_cells(
             );
         }
     }
-    let cell =
-        |(parameter, (key, values)): (usize, (&Key, Vec<usize>))| match *values {
-            [value] => Ok((parameter, value)),
-            [] => Err(Reported),
-            _ => Err(errors
-                .add(key.span, format!("several values of `{}` fit this; use a label", key.name))),
-        };
-    let cells = choices.into_iter().map(cell).collect();
-    if errors.count() > before { Err(Reported) } else { cells }
+    let mut cells = Vec::new();
+    for (parameter, choice) in choices.iter().enumerate() {
+        let Some((key, values)) = choice else { continue };
+        if values.len() > 1 {
+            errors.add(key.span, format!("several values of `{}` fit this; use a label", key.name));
+        }
+        cells.push_all(values.first().map(|&value| (parameter, value)));
+    }
+    if errors.count() > before || errors.is_full() { Err(Reported) } else { Ok(cells) }
 }
 
 fn group(rule: &GroupRule, variables: &Variables, errors: &mut Errors) -> Result<Group, Reported> {

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use pairwise_core::UnknownName;
+use pairwise_core::gather::IntoVec;
 
 use super::variable::{Entry, Variable, is_exact_in_any_type, misfit};
 use crate::attribute::Origin;
@@ -51,7 +52,8 @@ impl Variable<'_> {
                 text.as_ref().map(Literal::key),
                 wrapped_key(expr),
             ];
-            for key in keys.into_iter().flatten() {
+            for key in keys {
+                let Some(key) = key else { continue };
                 let found = index.entry(key).or_default();
                 if found.last() != Some(&position) {
                     found.push(position);
@@ -91,7 +93,7 @@ impl Variable<'_> {
     fn agreeing(&self, wanted: &Expr) -> Vec<usize> {
         let agrees =
             |&entry: &usize| self.entries[entry].expr.is_some_and(|own| own.agrees(wanted));
-        (0..self.entries.len()).filter(agrees).collect()
+        (0..self.entries.len()).filter(agrees).into_vec()
     }
 
     /// The entries that `wanted` names in an attribute, where naming none is a mistake.
@@ -138,13 +140,13 @@ impl Variable<'_> {
                 _ => entry.spelling(),
             });
         // PICT quotes what Rust names, and `Browser::Safari` is too far from `"Safari"` to be near.
-        let mut labels = self.labels.into_iter().flatten().map(|forms| &forms[0]);
+        let mut labels = self.labels.map_or(&[][..], Vec::as_slice).iter().map(|forms| &forms[0]);
         let near = match labels.find(|label| label.eq_ignore_ascii_case(spelling.trim_matches('"')))
         {
             Some(label) if literal.is_some() && self.common_literal().is_none() => {
                 format!("; did you mean `{label}`?")
             }
-            _ => suggest(spelling, known.collect::<Vec<_>>().iter().map(String::as_str)),
+            _ => suggest(spelling, known.into_vec().iter().map(String::as_str)),
         };
         format!("{unknown}{near}")
     }

@@ -3,6 +3,7 @@
 use std::mem;
 use std::rc::Rc;
 
+use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::{Comparison, Condition};
 
 use super::cases::Number;
@@ -42,7 +43,7 @@ impl<'s> Lowerer<'_, 's> {
         let allowed = mem::replace(&mut self.allows_misses, allows_misses);
         let arms = self.each(arms, |this, (matches, bindings)| {
             let outer = this.bindings.len();
-            this.bindings.extend(bindings);
+            this.bindings.push_all(bindings);
             let guard = this.condition(guard);
             this.bindings.truncate(outer);
             Ok(matches.and(guard?))
@@ -227,9 +228,9 @@ pub fn is_wildcard(pattern: &Expr) -> bool {
 /// Each pattern with the index of the field that it is for, where a `..` skips some.
 pub fn align(patterns: &[Expr], fields: usize) -> Option<Vec<(usize, &Expr)>> {
     let Some(rest) = patterns.iter().position(Expr::is_rest) else {
-        return (patterns.len() == fields).then(|| patterns.iter().enumerate().collect());
+        return (patterns.len() == fields).then(|| patterns.iter().enumerate().into_vec());
     };
     let skipped = (fields + 1).checked_sub(patterns.len())?;
     let after = (rest + skipped..).zip(&patterns[rest + 1..]);
-    Some(patterns[..rest].iter().enumerate().chain(after).collect())
+    Some(patterns[..rest].iter().enumerate().chain(after).into_vec())
 }

@@ -1,5 +1,6 @@
 //! Rewrites a condition for a model whose parameters have other lists of values.
 
+use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::{Condition, Term, TruthTable};
 
 /// `sources` has, for each parameter and each of its new values, the old value that it stands for.
@@ -18,15 +19,15 @@ pub fn renumber(condition: &mut Condition, sources: &[Vec<usize>]) {
             renumber_term(right, sources);
         }
         Condition::Clause(cells) => {
-            let is_source = |&(parameter, old): &(usize, usize)| {
-                let values = sources[parameter].iter().enumerate();
-                values.filter(move |(_, own)| **own == old).map(move |(new, _)| (parameter, new))
-            };
-            *cells = cells.iter().flat_map(is_source).collect();
+            for (parameter, old) in std::mem::take(cells) {
+                let news =
+                    (0..sources[parameter].len()).filter(|&new| sources[parameter][new] == old);
+                cells.push_all(news.map(|new| (parameter, new)));
+            }
         }
         Condition::Table(table) => {
             let (old, mut row) = (Condition::Table(table.clone()), vec![0; sources.len()]);
-            let sizes: Vec<usize> = sources.iter().map(Vec::len).collect();
+            let sizes: Vec<usize> = sources.iter().map(Vec::len).into_vec();
             let parameters = &table.parameters.clone();
             **table = TruthTable::tabulate(parameters, &sizes, &mut |new| {
                 parameters.iter().for_each(|&own| row[own] = sources[own][new[own]]);
@@ -40,7 +41,7 @@ fn renumber_term(term: &mut Term, sources: &[Vec<usize>]) {
     match term {
         Term::Constant(_) => {}
         Term::Lookup { parameter, numbers } => {
-            *numbers = sources[*parameter].iter().map(|&old| numbers[old]).collect();
+            *numbers = sources[*parameter].iter().map(|&old| numbers[old]).into_vec();
         }
         Term::Chain { first, rest, .. } => {
             renumber_term(first, sources);

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use pairwise_core::gather::IntoVec;
 use pairwise_core::{Condition, Term, UnknownName};
 use quote::ToTokens;
 use syn::{GenericArgument, PathArguments, Type};
@@ -63,17 +64,12 @@ pub struct Entry<'s> {
 impl<'s> Variables<'s> {
     /// Reports the values that do not fit their types.
     pub fn new(spec: &'s Spec, labels: &'s [ByForm], errors: &mut Errors) -> Self {
-        let types = spec.types();
         let mut variables = Vec::new();
-        for (parameter, listed) in spec.parameters.iter().enumerate() {
-            for key in 0..listed.keys.len() {
-                let column = Column { parameter, key };
-                let ty = types.get(&column).copied();
-                variables.push(Rc::new(Variable::new(spec, column, ty, labels, errors)));
-            }
+        for column in spec.all_columns() {
+            variables.push(Rc::new(Variable::new(spec, column, labels, errors)));
         }
         let by_name = variables.iter().map(|own| own.name.clone()).zip(0..).collect();
-        let sizes = spec.parameters.iter().map(|own| own.forms().count()).collect();
+        let sizes = spec.parameters.iter().map(|own| own.forms().len()).into_vec();
         Self { variables, by_name, spec, sizes, rejections: Vec::new() }
     }
 
@@ -103,14 +99,8 @@ impl<'s> Variables<'s> {
 }
 
 impl<'s> Variable<'s> {
-    fn new(
-        spec: &'s Spec,
-        column: Column,
-        ty: Option<&Type>,
-        labels: &'s [ByForm],
-        errors: &mut Errors,
-    ) -> Self {
-        let listed = &spec.parameters[column.parameter];
+    fn new(spec: &'s Spec, column: Column, labels: &'s [ByForm], errors: &mut Errors) -> Self {
+        let (listed, ty) = (&spec.parameters[column.parameter], spec.type_of(column));
         let name = listed.keys[column.key].name.clone();
         let primitive = ty.and_then(|ty| primitive(referent(ty)));
         let parses = ty.is_some_and(|ty| spec.parses(column, ty));
@@ -148,7 +138,7 @@ impl<'s> Variable<'s> {
             Some(part) => Entry::new(whole.value, whole.cell, part, None, false).0,
             None => Entry { expr: None, literal: None, is_parsed: false, ..*whole },
         };
-        let entries = self.entries.iter().zip(parts).map(entry).collect();
+        let entries = self.entries.iter().zip(parts).map(entry).into_vec();
         let (primitive, labels, index) = (None, None, Index::default());
         Self { name, entries, primitive, access, labels, index, ..*self }.finish()
     }
@@ -171,15 +161,15 @@ impl<'s> Variable<'s> {
     }
 
     /// The condition that it has an entry that passes a test.
-    pub fn such_that(&self, test: impl FnMut(&Entry<'s>) -> bool) -> Condition {
+    pub fn such_that(&self, test: &dyn Fn(&Entry<'s>) -> bool) -> Condition {
         Condition::matching(self.parameter, self.entries.iter().map(test))
     }
 
     /// The integer that is `number` of its entry.
-    pub fn lookup(&self, number: impl FnMut(&Entry<'s>) -> i128) -> Term {
+    pub fn lookup(&self, number: &dyn Fn(&Entry<'s>) -> i128) -> Term {
         Term::Lookup {
             parameter: self.parameter,
-            numbers: self.entries.iter().map(number).collect(),
+            numbers: self.entries.iter().map(number).into_vec(),
         }
     }
 

@@ -3,6 +3,7 @@
 //! The engine takes a value and its aliases for one, and lets them take turns. Rust may tell them
 //! apart, as `n < 10` does `#[alias(100)] 1`.
 
+use pairwise_core::gather::IntoVec;
 use pairwise_core::{Condition, Feasibility, Model, Outcome, harness};
 
 use super::Test;
@@ -39,7 +40,7 @@ impl Aliases<'_> {
                     .parameters()
                     .into_iter()
                     .map(|own| (own, test.cells[own].0))
-                    .collect();
+                    .into_vec();
                 let message = format!(
                     "this takes a value and its aliases for one, and in Rust no form of them \
                      meets it when {}",
@@ -70,25 +71,23 @@ impl Aliases<'_> {
         tests: &mut Vec<Test>,
         errors: &mut Errors,
     ) {
-        let holders = tests.iter().filter(|test| test.cells[parameter].0 == cell.0);
-        let Some(first) = holders.clone().next() else { return };
-        let with_form = |test: &Test| {
-            let mut test = test.clone();
-            test.cells[parameter] = cell;
-            test
-        };
         let rank = |test: &Test| (self.fit(test), self.severity(test));
-        let mut best =
-            holders.clone().map(with_form).min_by_key(rank).unwrap_or_else(|| with_form(first));
-        if self.fit(&best) != Fit::Exact {
-            let found = [true, false]
-                .into_iter()
-                .find_map(|is_exact| self.solve(&best, parameter, is_exact));
-            best = [best]
-                .into_iter()
-                .chain(found)
-                .min_by_key(rank)
-                .unwrap_or_else(|| with_form(first));
+        let holders = tests.iter().filter(|test| test.cells[parameter].0 == cell.0).into_vec();
+        let mut best: Option<Test> = None;
+        for &holder in &holders {
+            let mut test = holder.clone();
+            test.cells[parameter] = cell;
+            if best.as_ref().is_none_or(|best| rank(&test) < rank(best)) {
+                best = Some(test);
+            }
+        }
+        let Some(mut best) = best else { return };
+        if self.fit(&best) != Fit::Exact
+            && let Some(found) =
+                self.solve(&best, parameter, true).or_else(|| self.solve(&best, parameter, false))
+            && rank(&found) < rank(&best)
+        {
+            best = found;
         }
         if let Some(rule) = self.differing(&best).find(|rule| rule.is_constraint) {
             let form = &self.spec.parameters[parameter].values[cell.0].forms[cell.1];
@@ -99,7 +98,7 @@ impl Aliases<'_> {
             );
             errors.add(form.site, message);
         } else if !holders
-            .into_iter()
+            .iter()
             .any(|test| test.cells[parameter] == cell && rank(test) <= rank(&best))
         {
             tests.push(best);
@@ -111,19 +110,15 @@ impl Aliases<'_> {
     fn solve(&self, target: &Test, parameter: usize, is_exact: bool) -> Option<Test> {
         let (parameters, cell) = (&self.spec.parameters, target.cells[parameter]);
         let mut forms: Vec<Vec<usize>> =
-            parameters.iter().map(|own| (0..own.values.len()).collect()).collect();
+            parameters.iter().map(|own| (0..own.values.len()).into_vec()).into_vec();
         forms[parameter][cell.0] = parameters[parameter].form_index(cell);
-        let enabled = parameters.iter().enumerate().map(|(index, own)| {
-            Condition::matching(index, own.values.iter().map(|value| value.is_enabled))
-        });
-        let agreements =
-            self.rules.iter().filter(|rule| is_exact || rule.is_constraint).map(|rule| {
-                let mut by_form = rule.by_form.clone();
-                lower::renumber(&mut by_form, &forms);
-                rule.by_value.clone().then_else(by_form.clone(), !by_form)
-            });
-        let conditions: Vec<Condition> = enabled.chain(agreements).collect();
-        let row: Vec<usize> = target.cells.iter().map(|&(value, _)| value).collect();
+        let mut conditions = self.spec.enabled_values();
+        for rule in self.rules.iter().filter(|rule| is_exact || rule.is_constraint) {
+            let mut by_form = rule.by_form.clone();
+            lower::renumber(&mut by_form, &forms);
+            conditions.push(rule.by_value.clone().then_else(by_form.clone(), !by_form));
+        }
+        let row: Vec<usize> = target.cells.iter().map(|&(value, _)| value).into_vec();
         let mut feasibility = Feasibility::given(self.model, &conditions).ok()??;
         let row = feasibility.nearest(&row, &[(parameter, cell.0)]).ok()??;
         let mut turns = vec![0; row.len()];
@@ -133,12 +128,11 @@ impl Aliases<'_> {
 
     /// The same row, with the forms that fit best.
     fn best_forms(&self, test: &Test) -> Test {
-        let mut parameters: Vec<usize> =
-            self.rules.iter().flat_map(|rule| rule.by_value.parameters()).collect();
-        parameters.sort_unstable();
-        parameters.dedup();
+        let parameters =
+            Condition::All(self.rules.iter().map(|rule| rule.by_value.clone()).into_vec())
+                .parameters();
         let cells = self.spec.parameters.iter().zip(&test.cells);
-        let sizes: Vec<usize> = cells.map(|(own, cell)| own.values[cell.0].forms.len()).collect();
+        let sizes: Vec<usize> = cells.map(|(own, cell)| own.values[cell.0].forms.len()).into_vec();
         let (mut best, mut next, mut forms) = (test.clone(), test.clone(), vec![0; sizes.len()]);
         for _ in 0..MOST_TRIED {
             parameters.iter().for_each(|&own| next.cells[own].1 = forms[own]);

@@ -1,5 +1,6 @@
 //! The part of a model that `#[cfg]`, and the function's shorter lists, leave in this build.
 
+use pairwise_core::gather::IntoVec;
 use pairwise_core::{Combination, Model, Row};
 
 use crate::attribute::Parameter;
@@ -21,7 +22,7 @@ impl Enabled {
         for parameter in &spec.parameters {
             let indices = 0..parameter.values.len();
             let kept: Vec<usize> =
-                indices.filter(|&value| parameter.values[value].is_enabled).collect();
+                indices.filter(|&value| parameter.values[value].is_enabled).into_vec();
             if kept.is_empty() {
                 let name = parameter.name();
                 let message = format!(
@@ -38,17 +39,19 @@ impl Enabled {
     /// The same whatever the build, as a plan must be.
     pub fn in_any_build(spec: &Spec) -> Self {
         let kept = |own: &Parameter| {
-            own.narrowed.clone().unwrap_or_else(|| (0..own.values.len()).collect())
+            own.narrowed.clone().unwrap_or_else(|| (0..own.values.len()).into_vec())
         };
         let is_all = spec.parameters.iter().all(|own| own.narrowed.is_none());
-        Self { values: spec.parameters.iter().map(kept).collect(), is_all }
+        Self { values: spec.parameters.iter().map(kept).into_vec(), is_all }
     }
 
     /// Each remaining value once for each of its forms.
     pub fn with_aliases(mut self, spec: &Spec) -> Self {
         for (values, parameter) in self.values.iter_mut().zip(&spec.parameters) {
-            let forms = |&value: &usize| vec![value; parameter.values[value].forms.len()];
-            let repeated: Vec<usize> = values.iter().flat_map(forms).collect();
+            let mut repeated = Vec::new();
+            for &value in &*values {
+                repeated.resize(repeated.len() + parameter.values[value].forms.len(), value);
+            }
             self.is_all &= repeated.len() == values.len();
             *values = repeated;
         }
@@ -89,12 +92,12 @@ impl Enabled {
 
     /// The cells that remain of a row of the whole model.
     pub fn cells(&self, row: &Row) -> Combination {
-        row.iter().copied().enumerate().filter_map(|cell| self.cell(cell)).collect()
+        row.iter().copied().enumerate().filter_map(|cell| self.cell(cell)).into_vec()
     }
 
     /// A row of the smaller model, as a row of the whole one.
     pub fn original(&self, row: &Row) -> Row {
-        row.iter().zip(&self.values).map(|(&value, kept)| kept[value]).collect()
+        row.iter().zip(&self.values).map(|(&value, kept)| kept[value]).into_vec()
     }
 
     fn cell(&self, (parameter, value): (usize, usize)) -> Option<(usize, usize)> {
@@ -102,6 +105,6 @@ impl Enabled {
     }
 
     fn pick<T: Clone>(&self, parameter: usize, items: &[T]) -> Vec<T> {
-        self.values[parameter].iter().map(|&value| items[value].clone()).collect()
+        self.values[parameter].iter().map(|&value| items[value].clone()).into_vec()
     }
 }

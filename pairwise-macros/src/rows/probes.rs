@@ -1,7 +1,7 @@
 //! The extra rows that `cargo pairwise test` asks for, to find the cause of a failure.
 
 use pairwise_core::harness::{description, encoding, names};
-use pairwise_core::{Condition, Model, Options};
+use pairwise_core::{Model, Options};
 
 use super::Test;
 use super::aliases::Aliases;
@@ -17,9 +17,7 @@ pub struct Described {
 pub fn add(aliases: &Aliases, request: &str, tests: &mut Vec<Test>) -> Described {
     let Aliases { spec, model, .. } = *aliases;
     let mut enabled: Model = model.clone();
-    for (index, own) in spec.visible().iter().enumerate() {
-        enabled.add_constraint(Condition::matching(index, own.values.iter().map(|v| v.is_enabled)));
-    }
+    enabled.constraints.append(&mut spec.enabled_values());
     let text = encoding::encode(&enabled, &Options::default(), &[]);
     let key = format!("{:x}", names::hash(&format!("{} {text}", spec.module())));
     for line in request.lines() {

@@ -1,14 +1,16 @@
 //! What the macro can settle of a function whose rows only its test can choose.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use pairwise_core::format::plan;
+use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::{Condition, Model, Options, Strength, UnknownName};
 use syn::LitStr;
 
 use super::enabled::Enabled;
 use super::generator::Generator;
 use super::{Test, plan as plan_file};
+use crate::attribute::{Parameter, Value};
 use crate::environment::{Environment, Requests};
 use crate::error::{Errors, Reported};
 use crate::files::File;
@@ -60,7 +62,7 @@ impl Template {
         generator.tolerate_unused(whole)?;
         let mut constraints: Vec<String> = (0..whole.constraints.len())
             .map(|index| generator.blamer.constraint_text(index))
-            .collect();
+            .into_vec();
 
         let is_whole = enabled.is_all();
         let mut model = enabled.with_aliases(spec).model(whole);
@@ -69,10 +71,12 @@ impl Template {
         }
         let mut forms = Vec::new();
         for (listed, parameter) in spec.parameters.iter().zip(&mut model.parameters) {
-            let values = listed.values.iter().enumerate().filter(|(_, value)| value.is_enabled);
-            let own: Vec<_> = values
-                .flat_map(|(value, own)| (0..own.forms.len()).map(move |form| (value, form)))
-                .collect();
+            let mut own = Vec::new();
+            for (index, value) in listed.values.iter().enumerate() {
+                if value.is_enabled {
+                    own.push_all((0..value.forms.len()).map(|form| (index, form)));
+                }
+            }
             for (value, &(_, form)) in parameter.values.iter_mut().zip(&own) {
                 let aliases = std::mem::take(&mut value.aliases);
                 if let Some(alias) = form.checked_sub(1) {
@@ -117,8 +121,9 @@ impl Template {
         requests: &Requests,
         environment: &Environment,
     ) -> syn::Result<PlanFile> {
-        let mut values = spec.parameters.iter().flat_map(|parameter| &parameter.values);
-        if let Some(value) = values.find(|value| !value.cfgs.is_empty()) {
+        let has_cfg = |value: &&Value| !value.cfgs.is_empty();
+        if let Some(value) = spec.parameters.iter().find_map(|own| own.values.iter().find(has_cfg))
+        {
             let message = "a plan that a test writes cannot hold a value that some builds lack; \
                            put `#[cfg]` on the function, and give each one a plan";
             return Err(value.site().error(message));
@@ -133,40 +138,33 @@ impl Template {
         };
         let rows = if requests.updates_plans { rows.unwrap_or_default() } else { rows? };
 
-        let mut tests = Vec::new();
-        let mut seen = HashSet::new();
-        for (index, parameter) in
-            spec.parameters.iter_mut().enumerate().filter(|(_, own)| own.iterator.is_some())
-        {
-            let mut labels: Vec<&String> = rows.iter().map(|(_, labels)| &labels[index]).collect();
-            labels.retain(|&label| seen.insert((index, label.clone())));
-            if !labels.is_empty() {
-                parameter.values =
-                    labels.into_iter().map(|label| parameter.labelled(label)).collect();
-            }
-        }
+        let iterated =
+            (0..spec.parameters.len()).filter(|&own| spec.parameters[own].iterator.is_some());
+        let (has_rows, mut tests) = (!rows.is_empty(), Vec::new());
         for (cells, labels) in rows {
-            let (row, turns): (Vec<usize>, Vec<usize>) = cells.into_iter().unzip();
-            let mut test = Test::new(whole, &row, turns);
-            for (index, parameter) in
-                spec.parameters.iter().enumerate().filter(|(_, own)| own.iterator.is_some())
-            {
-                let is_own = |value: &crate::attribute::Value| {
-                    value.forms[0].text.as_ref() == Some(&labels[index])
-                };
-                test.cells[index].0 = parameter.values.iter().position(is_own).unwrap_or_default();
-            }
-            if seen.insert((usize::MAX, format!("{:?}", &test.cells[..spec.visible().len()]))) {
-                tests.push((test, labels));
+            let (row, turns) = cells.into_iter().unzip::<_, _, Vec<_>, _>();
+            tests.push((Test::new(whole, &row, turns), labels));
+        }
+        for index in iterated.into_vec().into_iter().filter(|_| has_rows) {
+            let (parameter, mut places) = (&mut spec.parameters[index], HashMap::new());
+            parameter.values.clear();
+            for (test, labels) in &mut tests {
+                let next = places.len();
+                test.cells[index].0 = *places.entry(labels[index].clone()).or_insert(next);
+                if test.cells[index].0 == next {
+                    parameter.values.push(parameter.labelled(&labels[index]));
+                }
             }
         }
+        let (mut seen, visible) = (HashSet::new(), spec.visible().len());
+        tests.retain(|(test, _)| seen.insert(format!("{:?}", &test.cells[..visible])));
         let path = environment.resolve(&literal.value()).to_string_lossy().into_owned();
         Ok(PlanFile { path, file, command, tests })
     }
 
     /// A plan's rows: the cells that the macro can make out, and the labels of all.
     fn rows(&self, spec: &Spec, text: &str) -> Result<Vec<PlannedRow>, String> {
-        let names: Vec<&str> = self.model.parameters.iter().map(|own| own.name.as_str()).collect();
+        let names: Vec<&str> = self.model.parameters.iter().map(|own| own.name.as_str()).into_vec();
         let mut rows = Vec::new();
         for labels in plan::labels(text, &names).map_err(|error| error.to_string())? {
             let mut cells = Vec::new();
@@ -199,13 +197,10 @@ impl Template {
 type PlannedRow = (Vec<(usize, usize)>, Vec<String>);
 
 fn by_forms(spec: &Spec, forms: &[Vec<(usize, usize)>], condition: &Condition) -> Condition {
-    let indices = |(own, forms): (&crate::attribute::Parameter, &Vec<_>)| {
-        forms.iter().map(|&cell| own.form_index(cell)).collect()
+    let indices = |(own, forms): (&Parameter, &Vec<_>)| {
+        forms.iter().map(|&cell| own.form_index(cell)).into_vec()
     };
     let mut condition = condition.clone();
-    lower::renumber(
-        &mut condition,
-        &spec.parameters.iter().zip(forms).map(indices).collect::<Vec<_>>(),
-    );
+    lower::renumber(&mut condition, &spec.parameters.iter().zip(forms).map(indices).into_vec());
     condition
 }

@@ -1,7 +1,8 @@
 //! Finds where each argument and generic parameter gets its values.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
+use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::{did_you_mean, nearest_name};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
@@ -9,20 +10,20 @@ use syn::spanned::Spanned;
 use syn::{Error, PatType};
 
 use super::{Column, Role};
-use crate::attribute::{Form, Key, Origin, Parameter, Value};
+use crate::attribute::{Form, Key, Origin, Parameter, Value, keys_of};
 use crate::error::Errors;
 use crate::files::ModelFile;
 use crate::function::{
     Function, LOG_HELPER, Runner, argument_name, has_attribute, is_lint_level, is_named, type_name,
 };
-use crate::trees;
+use crate::trees::{self, IntoStream};
 
 pub struct Binder<'a> {
     function: &'a Function,
     runner: &'a Runner,
     parameters: Vec<Parameter>,
     /// The keys that no argument has claimed yet.
-    unclaimed: HashMap<String, Column>,
+    unclaimed: Vec<(String, Column)>,
     /// The parameter that rstest's cases make, once it has been added.
     pub cases: Option<usize>,
     /// The arguments that are built from their `Default`, each with a column for one field.
@@ -39,16 +40,18 @@ impl<'a> Binder<'a> {
         mut parameters: Vec<Parameter>,
         errors: &'a mut Errors,
     ) -> Self {
-        let mut unclaimed = HashMap::new();
+        let (mut unclaimed, mut seen) = (Vec::new(), HashSet::new());
         let iterated = parameters.iter().filter(|own| own.is_shared && own.iterator.is_some());
-        let iterated: Vec<String> = iterated.map(Parameter::name).collect();
+        let iterated: Vec<String> = iterated.map(Parameter::name).into_vec();
         for (index, parameter) in parameters.iter_mut().enumerate() {
             let advice = match iterated.contains(&parameter.name()) {
                 true => "narrow those after a model's `in` with `where`",
                 false => "keep one list",
             };
             for (key, Key { name, span }) in parameter.keys.iter().enumerate() {
-                if unclaimed.insert(name.clone(), Column { parameter: index, key }).is_some() {
+                if seen.insert(name.clone()) {
+                    unclaimed.push((name.clone(), Column { parameter: index, key }));
+                } else {
                     errors.add(*span, format!("`{name}` already has values; {advice}"));
                     parameter.is_broken = true;
                 }
@@ -66,11 +69,16 @@ impl<'a> Binder<'a> {
         }
     }
 
+    fn claim(&mut self, name: &str) -> Option<Column> {
+        let index = self.unclaimed.iter().position(|(own, _)| own == name)?;
+        Some(self.unclaimed.remove(index).1)
+    }
+
     pub fn generics(&mut self) -> Vec<Option<Column>> {
         let mut columns = Vec::new();
         for (generic, _) in self.function.generics() {
             let name = trees::name(generic);
-            let column = self.unclaimed.remove(&name);
+            let column = self.claim(&name);
             let mut signature = self.function.signature.inputs.to_token_stream();
             signature.extend(self.other_bounds(generic));
             if column.is_none() && !trees::mentions(signature, &name) {
@@ -86,8 +94,9 @@ impl<'a> Binder<'a> {
     fn other_bounds(&self, generic: &Ident) -> TokenStream {
         let generics = &self.function.signature.generics;
         let others = generics.type_params().filter(|other| other.ident != *generic);
-        let mut bounds: TokenStream = others.map(|other| other.bounds.to_token_stream()).collect();
-        for predicate in generics.where_clause.iter().flat_map(|clause| &clause.predicates) {
+        let mut bounds: TokenStream =
+            others.map(|other| other.bounds.to_token_stream()).into_stream();
+        for predicate in self.function.predicates() {
             if let syn::WherePredicate::Type(predicate) = predicate {
                 predicate.bounds.to_tokens(&mut bounds);
             }
@@ -98,14 +107,13 @@ impl<'a> Binder<'a> {
     pub fn arguments(&mut self) -> Vec<Role> {
         let function = self.function;
         // `_os` may take the values of `os`, but not ahead of an argument that is called `os`.
-        let exact: Vec<_> =
-            function.arguments().map(|a| self.unclaimed.remove(&argument_name(a))).collect();
+        let exact: Vec<_> = function.arguments().map(|a| self.claim(&argument_name(a))).into_vec();
         if let ([case, ..], []) = (&*function.cases.list, &*function.cases.arguments) {
             let message = "no argument takes this; write `#[case]` before each one that does";
             self.errors.add(case.values.span(), message);
         }
         let arguments = function.arguments().zip(exact).enumerate();
-        arguments.map(|(index, (argument, exact))| self.argument(index, argument, exact)).collect()
+        arguments.map(|(index, (argument, exact))| self.argument(index, argument, exact)).into_vec()
     }
 
     fn argument(&mut self, index: usize, argument: &PatType, exact: Option<Column>) -> Role {
@@ -116,7 +124,7 @@ impl<'a> Binder<'a> {
         let in_cases =
             cases.arguments.iter().position(|&own| own == index).filter(|_| !cases.list.is_empty());
         let attribute = |name| argument.attrs.iter().find(|attribute| is_named(attribute, name));
-        let role = match (exact.or_else(|| self.unclaimed.remove(stem)), attribute("values")) {
+        let role = match (exact.or_else(|| self.claim(stem)), attribute("values")) {
             (Some(column), _) => Role::Value(column),
             (None, _) if self.claim_fields(index, &name, stem) => Role::Fields,
             (None, _) if attribute(LOG_HELPER).is_some() => return Role::Passed,
@@ -159,10 +167,11 @@ impl<'a> Binder<'a> {
     /// Takes the keys such as `config.level` for the argument `config`. Returns whether there are any.
     fn claim_fields(&mut self, index: usize, name: &str, stem: &str) -> bool {
         let before = self.fields.len();
-        for key in self.parameters.iter().flat_map(|parameter| &parameter.keys) {
+        for key in &keys_of(&self.parameters, |_| true) {
             let (root, field) = key.split();
             if !field.is_empty() && (root == name || root == stem) {
-                self.fields.extend(self.unclaimed.remove(&key.name).map(|column| (index, column)));
+                let column = self.claim(&key.name);
+                self.fields.push_all(column.map(|column| (index, column)));
             }
         }
         self.fields.len() > before
@@ -170,8 +179,9 @@ impl<'a> Binder<'a> {
 
     /// Every value of a `bool` or an `Option<bool>` that nothing else could be meant for.
     fn implied_values(&self, argument: &PatType, name: &str) -> Option<&'static [&'static str]> {
-        let is_misspelt =
-            |key: &String| nearest_name(key, [name]).is_some() && !self.is_argument(key);
+        let is_misspelt = |(key, _): &(String, Column)| {
+            nearest_name(key, [name]).is_some() && !self.is_argument(key)
+        };
         let values: &[&str] = match type_name(&argument.ty)?.as_str() {
             "bool" => &["false", "true"],
             "Option" if is_option_of_bool(&argument.ty) && !self.runner.may_supply_arguments => {
@@ -180,7 +190,7 @@ impl<'a> Binder<'a> {
             _ => return None,
         };
         let is_free = !self.runner.has_fixtures && !has_attribute(argument, "case");
-        (is_free && !self.unclaimed.keys().any(is_misspelt)).then_some(values)
+        (is_free && !self.unclaimed.iter().any(is_misspelt)).then_some(values)
     }
 
     fn is_argument(&self, key: &str) -> bool {
@@ -195,9 +205,9 @@ impl<'a> Binder<'a> {
     fn add_implied(&mut self, key: Key, values: &[&str]) -> Role {
         let value = |text: &&str| {
             let tokens = trees::respanned(text.parse().unwrap_or_default(), key.span);
-            Value::new(Form::single(&tokens.into_iter().collect::<Vec<_>>()))
+            Value::new(Form::single(&tokens.into_iter().into_vec()))
         };
-        let values = values.iter().map(value).collect();
+        let values = values.iter().map(value).into_vec();
         self.add(Parameter::new(key, values, Origin::Argument))
     }
 
@@ -206,7 +216,7 @@ impl<'a> Binder<'a> {
             let (cases, arguments) = (&self.function.cases, self.function.arguments());
             let keys =
                 cases.arguments.iter().filter_map(|&index| arguments.clone().nth(index).map(key));
-            self.parameters.push(Parameter::of_cases(keys.collect(), &cases.list, self.errors));
+            self.parameters.push(Parameter::of_cases(keys.into_vec(), &cases.list, self.errors));
             self.parameters.len() - 1
         })
     }
@@ -215,7 +225,7 @@ impl<'a> Binder<'a> {
         let mut parameter = Parameter::new(key, Vec::new(), Origin::Argument);
         let list = values.meta.require_list().map(|list| list.tokens.clone()).unwrap_or_default();
         if self.errors.keep(trees::check_nesting(list.clone())).is_some() {
-            let tokens: Vec<TokenTree> = list.into_iter().collect();
+            let tokens: Vec<TokenTree> = list.into_iter().into_vec();
             parameter.fill(&tokens, values.path().span(), self.function, self.errors);
         } else {
             parameter.is_broken = true;
@@ -242,9 +252,7 @@ impl<'a> Binder<'a> {
 
     /// Reports the keys and the arguments that found no partner. A misspelling is one error.
     pub fn finish(mut self, model_file: Option<&ModelFile>) -> Vec<Parameter> {
-        let mut strays: Vec<Column> = self.unclaimed.values().copied().collect();
-        strays.sort_unstable_by_key(|column| (column.parameter, column.key));
-        for Column { parameter: index, key } in strays.into_iter().take(Errors::MOST) {
+        for &(_, Column { parameter: index, key }) in self.unclaimed.iter().take(Errors::MOST) {
             let parameter = &mut self.parameters[index];
             let (name, span) = (parameter.keys[key].split().0, &parameter.keys[key].span);
             let meant = nearest_name(name, self.wanting.iter().map(|(name, _)| name.as_str()));

@@ -4,7 +4,8 @@
 //! came from another crate's model. The value would wrap in silence. So such a literal is given the
 //! standing of the user's own function, and keeps its place in the source.
 
-use proc_macro2::{Group, Span, TokenTree};
+use pairwise_core::gather::{IntoVec, PushAll};
+use proc_macro2::{Span, TokenTree};
 
 use super::{Column, Spec};
 use crate::function::{referent, type_name};
@@ -13,26 +14,32 @@ use crate::trees;
 
 pub fn expose(spec: &mut Spec) {
     let is_known = |ty| type_name(referent(ty)).is_some_and(|ty| Primitive::named(&ty).is_some());
-    let columns = spec.types().into_iter().filter(|(_, ty)| !is_known(ty));
-    let fields = spec.fields.iter().map(|&(_, column)| column);
-    let columns: Vec<Column> = columns.map(|(column, _)| column).chain(fields).collect();
+    let is_hidden = |column: &Column| match spec.type_of(*column) {
+        Some(ty) => !is_known(ty),
+        None => spec.fields.iter().any(|field| field.1 == *column),
+    };
+    let columns = spec.all_columns().into_iter().filter(is_hidden).into_vec();
     let own = spec.function.signature.ident.span();
     for Column { parameter, key } in columns {
-        let forms = spec.parameters[parameter].values.iter_mut().flat_map(|value| &mut value.forms);
-        let mut numbers = Vec::new();
-        for cell in forms.map(|form| &mut form.cells[key]) {
-            match cell.phrase.expr.node {
-                Node::Literal(Literal::Integer(number, _)) => numbers.push((number, cell)),
-                _ if cell.phrase.source.tokens.iter().any(|token| may_overflow(&token.text)) => {
-                    adopt(&mut cell.code, own);
-                }
-                _ => {}
-            }
+        let mut cells = Vec::new();
+        for value in &mut spec.parameters[parameter].values {
+            cells.push_all(value.forms.iter_mut().map(|form| &mut form.cells[key]));
         }
         // The two ends of a range are enough, and an error for each value would be noise.
-        let ends = [numbers.iter().map(|own| own.0).min(), numbers.iter().map(|own| own.0).max()];
-        for (_, cell) in numbers.iter_mut().filter(|(number, _)| ends.contains(&Some(*number))) {
-            adopt(&mut cell.code, own);
+        let (mut least, mut greatest) = (i128::MAX, i128::MIN);
+        for cell in &cells {
+            if let Node::Literal(Literal::Integer(number, _)) = cell.phrase.expr.node {
+                (least, greatest) = (least.min(number), greatest.max(number));
+            }
+        }
+        for cell in cells {
+            let is_suspect = match cell.phrase.expr.node {
+                Node::Literal(Literal::Integer(number, _)) => number == least || number == greatest,
+                _ => cell.phrase.source.tokens.iter().any(|token| may_overflow(&token.text)),
+            };
+            if is_suspect {
+                adopt(&mut cell.code, own);
+            }
         }
     }
 }
@@ -53,9 +60,7 @@ fn adopt(tokens: &mut [TokenTree], own: Span) {
             TokenTree::Group(group) => {
                 let mut inside = trees::inside(group);
                 adopt(&mut inside, own);
-                let mut new = Group::new(group.delimiter(), trees::stream(&inside));
-                new.set_span(group.span());
-                tokens[index] = new.into();
+                tokens[index] = trees::regrouped(group, trees::stream(&inside)).into();
             }
             TokenTree::Literal(literal) if may_overflow(&literal.to_string()) => {
                 let has_sign = index > 0 && trees::is_punct(&tokens[index - 1], '-');

@@ -8,6 +8,7 @@ mod uses;
 
 use std::collections::HashMap;
 
+use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::{Condition, Model, OptionKind, Outcome, OutcomeRule, Strategy};
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::{GenericParam, LitStr, Type};
@@ -50,7 +51,7 @@ pub struct Spec {
 }
 
 /// One key of one parameter.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Column {
     pub parameter: usize,
     pub key: usize,
@@ -93,11 +94,13 @@ impl Spec {
         }
         let model_file =
             model_file.map(|path| ModelFile::read(&path, environment, errors)).transpose()?;
-        let mut parameters: Vec<Parameter> =
-            model_file.iter().flat_map(|file| file::parameters(file, &function, errors)).collect();
+        let mut parameters: Vec<Parameter> = model_file
+            .as_ref()
+            .map(|file| file::parameters(file, &function, errors))
+            .unwrap_or_default();
         let inherited =
             listed.iter().filter(|own| own.is_shared && own.iterator.is_none()).chain(&parameters);
-        let inherited: Vec<String> = inherited.map(Parameter::name).collect();
+        let inherited: Vec<String> = inherited.map(Parameter::name).into_vec();
         let mut hidden = Vec::new();
         for own in listed {
             let is_narrowing =
@@ -173,30 +176,45 @@ impl Spec {
     /// predicates. Returns the next one, if its truth is still needed.
     pub fn apply_cfgs(&mut self, answers: &[bool]) -> Option<TokenStream> {
         let mut known = HashMap::new();
-        for value in self.parameters.iter_mut().flat_map(|parameter| &mut parameter.values) {
-            for predicate in &value.cfgs {
-                let next = known.len();
-                let index = *known.entry(predicate.to_string()).or_insert(next);
-                let Some(&holds) = answers.get(index) else { return Some(predicate.clone()) };
-                value.is_enabled &= holds;
+        for parameter in &mut self.parameters {
+            for value in &mut parameter.values {
+                for predicate in &value.cfgs {
+                    let next = known.len();
+                    let index = *known.entry(predicate.to_string()).or_insert(next);
+                    let Some(&holds) = answers.get(index) else { return Some(predicate.clone()) };
+                    value.is_enabled &= holds;
+                }
             }
         }
         None
     }
 
-    /// The declared type of each column's argument or const parameter.
-    pub fn types(&self) -> HashMap<Column, &Type> {
-        let arguments = self.function.arguments().zip(&self.arguments);
-        let arguments = arguments.filter_map(|(argument, role)| match role {
-            Role::Value(column) => Some((*column, &*argument.ty)),
+    /// The declared type of a column's argument or const parameter.
+    pub fn type_of(&self, column: Column) -> Option<&Type> {
+        if let Some(index) = self.arguments.iter().position(|own| *own == Role::Value(column)) {
+            return Some(&self.function.arguments().nth(index)?.ty);
+        }
+        let index = self.generics.iter().position(|own| *own == Some(column))?;
+        match self.function.generics().nth(index)? {
+            (_, GenericParam::Const(constant)) => Some(&constant.ty),
             _ => None,
-        });
-        let generics = self.function.generics().zip(&self.generics);
-        let constants = generics.filter_map(|((_, generic), column)| match generic {
-            GenericParam::Const(constant) => Some(((*column)?, &constant.ty)),
-            _ => None,
-        });
-        arguments.chain(constants).collect()
+        }
+    }
+
+    /// For each parameter, the condition that it has a value of this build.
+    pub fn enabled_values(&self) -> Vec<Condition> {
+        let enabled = |(index, own): (usize, &Parameter)| {
+            Condition::matching(index, own.values.iter().map(|value| value.is_enabled))
+        };
+        self.parameters.iter().enumerate().map(enabled).into_vec()
+    }
+
+    pub fn all_columns(&self) -> Vec<Column> {
+        let mut columns = Vec::new();
+        for (parameter, own) in self.parameters.iter().enumerate() {
+            columns.push_all((0..own.keys.len()).map(|key| Column { parameter, key }));
+        }
+        columns
     }
 
     /// Whether a column of this type has strings that go through `FromStr`, as text from a model
@@ -208,10 +226,15 @@ impl Spec {
             Origin::Argument => bare(ty),
             Origin::File => referent(ty),
         };
-        let mut forms = parameter.values.iter().flat_map(|value| &value.forms);
+
         type_name(target).is_some_and(|name| name != "str")
             && !self.function.is_generic(target)
-            && forms.any(|form| form.cells[column.key].is_string())
+            && parameter.written_forms().iter().any(|form| form.cells[column.key].is_string())
+    }
+
+    /// Whether a parameter gives a type or const parameter its values.
+    pub fn is_for_generic(&self, parameter: usize) -> bool {
+        self.generics.iter().any(|own| matches!(own, Some(column) if column.parameter == parameter))
     }
 
     /// The parameters that name a test.
@@ -228,18 +251,25 @@ impl Spec {
                 .iter()
                 .filter(|field| field.0 == argument)
                 .map(|field| field.1)
-                .collect(),
+                .into_vec(),
         }
     }
 
     /// What each of the model's outcome rules does, with its expected message or its reason.
     pub fn outcomes(&self, model: &Model) -> Vec<(Outcome, Option<LitStr>)> {
-        let from_file = self.model_file.iter().flat_map(|file| &file.model.outcomes).map(|_| None);
-        let own = self.rules.outcomes.iter().map(|rule| rule.text.clone());
-        let cases =
-            self.function.cases.list.iter().filter_map(|case| Some(case.outcome.clone()?.1));
-        let texts = from_file.chain(own).chain(cases).chain(std::iter::repeat(None));
-        model.outcomes.iter().map(|rule| rule.outcome).zip(texts).collect()
+        let mut texts =
+            vec![None; self.model_file.as_ref().map_or(0, |file| file.model.outcomes.len())];
+        texts.push_all(self.rules.outcomes.iter().map(|rule| rule.text.clone()));
+        texts.push_all(
+            self.function.cases.list.iter().filter_map(|case| Some(case.outcome.clone()?.1)),
+        );
+        let text = |index: usize| texts.get(index).cloned().flatten();
+        model
+            .outcomes
+            .iter()
+            .enumerate()
+            .map(|(index, rule)| (rule.outcome, text(index)))
+            .into_vec()
     }
 
     /// The rules that `#[should_panic]` and `#[ignore]` on cases stand for. They follow the

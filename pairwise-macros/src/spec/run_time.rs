@@ -1,9 +1,10 @@
 //! What only the test can evaluate: the values after `in`, and the conditions that are any Rust.
 
+use pairwise_core::gather::{IntoVec, PushAll};
 use proc_macro2::Ident;
 
 use super::{Role, Spec};
-use crate::attribute::{Form, Key, Origin, Parameter, RustRule, Value};
+use crate::attribute::{Form, Key, Origin, Parameter, RustRule, Value, keys_of};
 use crate::error::{Errors, Site};
 use crate::function::argument_name;
 use crate::trees;
@@ -60,7 +61,7 @@ impl Spec {
     fn check_iterators(&self, errors: &mut Errors) {
         for (index, parameter) in self.parameters.iter().enumerate() {
             let Some(iterator) = &parameter.iterator else { continue };
-            if self.generics.iter().flatten().any(|column| column.parameter == index) {
+            if self.is_for_generic(index) {
                 let name = parameter.name();
                 errors.add(
                     parameter.site,
@@ -100,11 +101,14 @@ impl Spec {
 
     /// The parameters that `early_return(..)` names.
     pub fn deciders(&self) -> Vec<usize> {
-        let members = self.rules.early_returns.iter().flat_map(|rule| &rule.members);
-        let is_named = |key: &Key| members.clone().any(|member| key.answers_to(&member.name));
+        let mut members = Vec::new();
+        for rule in &self.rules.early_returns {
+            members.extend_from_slice(&rule.members);
+        }
+        let is_named = |key: &Key| members.iter().any(|member| key.answers_to(&member.name));
         (0..self.visible().len())
             .filter(|&own| self.parameters[own].keys.iter().any(is_named))
-            .collect()
+            .into_vec()
     }
 
     /// The name of an input that exists only once a row runs.
@@ -119,7 +123,7 @@ impl Spec {
         let mut inputs = self.arguments_named(&trees::locals(rule.code.clone(), true));
         let names = trees::variables(rule.code.clone());
         let generics = self.function.generics().zip(self.arguments.len()..);
-        inputs.extend(
+        inputs.push_all(
             generics
                 .filter(|((name, _), _)| names.contains(&trees::name(name)))
                 .map(|(_, input)| input),
@@ -134,10 +138,10 @@ impl Spec {
                 format!("`{name}` is not a parameter, so a rule cannot depend on it"),
             );
         } else if self.sources(&inputs).is_empty() && errors.check().is_ok() {
-            let keys: Vec<&str> =
-                self.parameters.iter().flat_map(|own| &own.keys).map(|key| &*key.name).collect();
-            let mut near =
-                names.iter().map(|name| pairwise_core::did_you_mean(name, keys.iter().copied()));
+            let keys = keys_of(&self.parameters, |_| true);
+            let mut near = names
+                .iter()
+                .map(|name| pairwise_core::did_you_mean(name, keys.iter().map(|key| &*key.name)));
             let near = near.find(|near| !near.is_empty()).unwrap_or_default();
             errors.add(
                 rule.site,

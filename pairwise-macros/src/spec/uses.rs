@@ -1,7 +1,8 @@
 //! Which arguments are built from which others, as `#[values(0, capacity - 1)]` is from `capacity`.
 
+use pairwise_core::gather::{IntoVec, PushAll};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 use syn::{Pat, PatType};
 
 use super::{Column, Role, Spec};
@@ -14,25 +15,25 @@ impl Spec {
     /// For each argument, the earlier ones that its values or its attributes name.
     pub(super) fn find_uses(&self) -> Vec<Vec<usize>> {
         let uses = |(index, argument): (usize, &PatType)| {
-            let mut names = trees::variables(argument.attrs.iter().map(arguments_of).collect());
+            let mut names = trees::variables(arguments_of(&argument.attrs));
             self.columns(index)
                 .into_iter()
                 .for_each(|column| self.names_in_values(column, &mut names));
-            self.arguments_named(&names).into_iter().filter(|&other| other < index).collect()
+            self.arguments_named(&names).into_iter().filter(|&other| other < index).into_vec()
         };
-        self.function.arguments().enumerate().map(uses).collect()
+        self.function.arguments().enumerate().map(uses).into_vec()
     }
 
     fn names_in_values(&self, column: Column, names: &mut Vec<String>) {
         let parameter = &self.parameters[column.parameter];
-        for form in parameter.values.iter().flat_map(|value| &value.forms) {
+        for form in parameter.written_forms() {
             let cell = &form.cells[column.key];
             // A lone string is not a format string, and most values are too plain to name anything.
             if !matches!(cell.phrase.expr.node, Node::Literal(_))
                 && cell.spelling.contains(char::is_lowercase)
             {
                 // rstest lets an argument hide a function. In the attribute, `path()` is the function.
-                names.extend(trees::locals(
+                names.push_all(trees::locals(
                     trees::stream(&cell.code),
                     parameter.origin == Origin::Argument,
                 ));
@@ -48,15 +49,17 @@ impl Spec {
                 && names.iter().any(|name| *name == own || own.strip_prefix('_') == Some(name))
         };
         let arguments = self.function.arguments().enumerate().filter(|_| !names.is_empty());
-        arguments.filter(|(_, argument)| is_named(argument)).map(|(index, _)| index).collect()
+        arguments.filter(|(_, argument)| is_named(argument)).map(|(index, _)| index).into_vec()
     }
 
     /// How many of the first arguments rstest must work out, because a fixture or an attribute
     /// such as `#[timeout(delay)]` is built from the last of them.
     pub fn arguments_for_rstest(&self) -> usize {
-        let attributes = self.runners.iter().flat_map(|runner| &runner.attributes);
-        let mut used =
-            self.arguments_named(&trees::variables(attributes.map(arguments_of).collect()));
+        let mut code = TokenStream::new();
+        for runner in &self.runners {
+            code.extend(arguments_of(&runner.attributes));
+        }
+        let mut used = self.arguments_named(&trees::variables(code));
         for (role, uses) in self.arguments.iter().zip(&self.uses) {
             used.extend(uses.iter().filter(|_| *role == Role::Passed));
         }
@@ -70,7 +73,7 @@ impl Spec {
         let count = self.arguments.len();
         let mut is_needed = vec![false; count + self.generics.len()];
         inputs.iter().for_each(|&input| is_needed[input] = true);
-        let arguments: Vec<&PatType> = self.function.arguments().collect();
+        let arguments: Vec<&PatType> = self.function.arguments().into_vec();
         // An argument is built only from earlier ones, and from the generic parameters in its type.
         for index in (0..count).rev() {
             if is_needed[index] {
@@ -81,7 +84,7 @@ impl Spec {
                 }
             }
         }
-        (0..is_needed.len()).filter(|&input| is_needed[input]).collect()
+        (0..is_needed.len()).filter(|&input| is_needed[input]).into_vec()
     }
 
     /// The parameters that some of those inputs depend on, in order.
@@ -89,23 +92,26 @@ impl Spec {
         let mut columns = Vec::new();
         for input in self.needs(inputs) {
             match self.arguments.get(input) {
-                Some(Role::Row) => return (0..self.visible().len()).collect(),
-                Some(_) => columns.extend(self.columns(input)),
-                None => columns.extend(self.generics[input - self.arguments.len()]),
+                Some(Role::Row) => return (0..self.visible().len()).into_vec(),
+                Some(_) => columns.push_all(self.columns(input)),
+                None => columns.push_all(self.generics[input - self.arguments.len()]),
             }
         }
         (0..self.parameters.len())
             .filter(|&own| columns.iter().any(|column| column.parameter == own))
-            .collect()
+            .into_vec()
     }
 }
 
 /// What is in the parentheses of `#[with(..)]` or `#[timeout(..)]`, which hold expressions.
-fn arguments_of(attribute: &syn::Attribute) -> TokenStream {
-    match &attribute.meta {
-        syn::Meta::List(list) if list.path.is_ident("with") || list.path.is_ident("timeout") => {
-            list.tokens.clone()
+fn arguments_of(attributes: &[syn::Attribute]) -> TokenStream {
+    let mut code = TokenStream::new();
+    for attribute in attributes {
+        if let syn::Meta::List(list) = &attribute.meta
+            && (list.path.is_ident("with") || list.path.is_ident("timeout"))
+        {
+            code.extend(list.tokens.clone());
         }
-        _ => quote!(),
     }
+    code
 }

@@ -3,6 +3,8 @@
 use std::mem;
 use std::ops::Range;
 
+use crate::trees::IntoStream;
+use pairwise_core::gather::IntoVec;
 use proc_macro2::{Delimiter, Group, Punct, Spacing, Span, TokenStream, TokenTree};
 
 use super::{Source, Token, TokenKind};
@@ -45,7 +47,7 @@ impl Source {
         match (&token.tree, token.kind) {
             (Some(last), TokenKind::Punct) => {
                 let leading = token.text.chars().take(token.text.len() - 1);
-                leading.map(joint).chain([last.clone()]).collect()
+                leading.map(joint).chain([last.clone()]).into_vec()
             }
             (Some(name), _) if token.text.starts_with('\'') && token.kind == TokenKind::Word => {
                 vec![joint('\''), name.clone()]
@@ -53,7 +55,7 @@ impl Source {
             (Some(tree), _) => vec![tree.clone()],
             (None, _) => {
                 let text = &self.quoted.as_deref().unwrap_or_default()[token.bytes.clone()];
-                text.parse::<TokenStream>().unwrap_or_default().into_iter().collect()
+                text.parse::<TokenStream>().unwrap_or_default().into_iter().into_vec()
             }
         }
     }
@@ -69,7 +71,7 @@ pub fn generated(tokens: TokenStream) -> TokenStream {
         }
         _ => placed(tree.clone(), tree.span()),
     };
-    tokens.into_iter().map(copy).collect()
+    tokens.into_iter().map(copy).into_stream()
 }
 
 fn placed(mut tree: TokenTree, span: Span) -> TokenTree {

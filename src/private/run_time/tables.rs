@@ -2,6 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::{Combination, Condition, Feasibility, Model, TruthTable, harness};
 
 use super::{Role, Rule, catching};
@@ -33,7 +34,7 @@ pub(super) fn tabulate(
         }
         tables.push(table);
         // The test itself meets a guard's panic.
-        panics.extend(
+        panics.push_all(
             panicked.filter(|_| !matches!(rule.role, Role::Guard(_))).map(|rows| (index, rows)),
         );
     }
@@ -54,7 +55,7 @@ fn check_size(model: &Model, rule: &Rule) -> Result<(), String> {
     }
     let parameters = rule.parameters.iter().map(|&index| &model.parameters[index]);
     let sizes: Vec<String> =
-        parameters.map(|own| format!("{} of `{}`", own.values.len(), own.name)).collect();
+        parameters.map(|own| format!("{} of `{}`", own.values.len(), own.name)).into_vec();
     Err(format!(
         "`{}` is evaluated on every combination of its parameters' values ({}), and the limit is \
          {MOST_COMBINATIONS}; split it into rules that each name fewer parameters",
@@ -73,7 +74,7 @@ fn table(
 ) -> Result<(Condition, Option<Condition>), String> {
     let is_within =
         |other: &&Condition| other.parameters().iter().all(|own| rule.parameters.contains(own));
-    let earlier: Vec<&Condition> = model.constraints.iter().filter(is_within).collect();
+    let earlier: Vec<&Condition> = model.constraints.iter().filter(is_within).into_vec();
     let (mut panicked, mut panics, mut failure) = (Vec::new(), 0, None);
     let table = TruthTable::tabulate(rule.parameters, &model.sizes(), &mut |row| {
         let is_asked =
@@ -103,6 +104,6 @@ pub(super) fn answer(evaluate: Answerer, row: &[usize]) -> Result<bool, String> 
 }
 
 fn no_answer(model: &Model, rule: &Rule, row: &[usize], reason: &str) -> String {
-    let cells: Combination = rule.parameters.iter().map(|&own| (own, row[own])).collect();
+    let cells: Combination = rule.parameters.iter().map(|&own| (own, row[own])).into_vec();
     format!("`{}` panics when {}: {reason}", rule.text, model.describe(&cells))
 }

@@ -6,6 +6,7 @@ use super::results::Results;
 use crate::format::ReadOptions;
 use crate::format::number::Number;
 use crate::format::text::names_of;
+use crate::gather::IntoVec;
 use crate::{Model, Suite};
 
 /// The cell of an expected result that the constraints leave open, as in PICT.
@@ -56,7 +57,7 @@ pub fn write_table<S: AsRef<str>>(table: &[Vec<S>], layout: Layout) -> String {
     let encoder = Encoder::new(layout, &Vec::from_iter(table.iter().flatten().map(AsRef::as_ref)));
     let mut text = String::new();
     for row in table {
-        encoder.push_line(&mut text, &row.iter().map(AsRef::as_ref).collect::<Vec<_>>());
+        encoder.push_line(&mut text, &row.iter().map(AsRef::as_ref).into_vec());
     }
     text
 }
@@ -93,7 +94,7 @@ impl<'m> Spelling<'m> {
         for (index, row) in suite.rows.iter().enumerate() {
             let name = |p: usize| first_name[p][row[p]] + turns.get(index).map_or(0, |own| own[p]);
             let cell = |p| if results.is_settled(row, p) { name(p) as u32 } else { OPEN };
-            rows.push((0..row.len()).map(cell).collect());
+            rows.push((0..row.len()).map(cell).into_vec());
         }
         Self { model, names, rows }
     }
