@@ -63,7 +63,8 @@ fn report(spec: &Spec, unknown: &[(&Exit, Vec<usize>)], errors: &mut Errors) {
     let suspects = (0..spec.parameters.len()).filter(is_suspect);
     let names: Vec<&str> = suspects.map(|index| &*spec.parameters[index].keys[0].name).into_vec();
     let message = format!(
-        "a row that takes this `return` would hide its other values; add one of these to `#[pairwise]`:\n  \
+        "a row that takes this `return` would hide its other values; add one of these to \
+         `#[pairwise]`:\n  \
          early_return({})  if those parameters decide whether it returns\n  \
          early_return()  if no parameter does",
         names.join(", ")

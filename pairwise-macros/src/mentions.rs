@@ -10,7 +10,12 @@ use syn::{GenericParam, Pat};
 use crate::function::Function;
 use crate::trees;
 
-pub fn for_editors(arguments: TokenStream, function: &Function, body: &TokenStream) -> TokenStream {
+pub fn for_editors(
+    arguments: TokenStream,
+    function: &Function,
+    definition: &TokenStream,
+    body: &TokenStream,
+) -> TokenStream {
     let mut words = Vec::new();
     collect(arguments, true, &mut words);
     let mention = |word: &Ident| {
@@ -22,7 +27,7 @@ pub fn for_editors(arguments: TokenStream, function: &Function, body: &TokenStre
             None => function.arguments().any(is_argument).then(|| quote!(let _ = #word;)),
         }
     };
-    let (mentions, definition) = (words.iter().filter_map(mention), function.definition());
+    let mentions = words.iter().filter_map(mention);
     // rustc warns of `rust_analyzer`, and a crate may forbid allowing that. So it is behind `miri`,
     // which rustc knows and rust-analyzer sets by default.
     quote! {

@@ -26,14 +26,17 @@ pub fn first(arguments: TokenStream, item: TokenStream) -> TokenStream {
         Ok(function) => function,
         Err(error) => return [error.into_compile_error(), item].into_iter().into_stream(),
     };
-    if let Some(error) = function.misplaced(body.clone().into_iter().into_stream()) {
-        // What is left of the function refers to arguments that are gone.
+    let block = quote!(#body);
+    if let Some(error) = function.misplaced(&block).or_else(|| function.unwrapped_property(&block))
+    {
+        // What is left of the function would only have further errors.
         return error.into_compile_error();
     }
     let only_in_tests = (!cfg!(feature = "outside-tests")).then(|| quote!(#[cfg(test)]));
+    let definition = function.definition();
     let next = match trees::check_nesting(arguments.clone()) {
         Ok(()) => {
-            let mentions = mentions::for_editors(arguments.clone(), &function, &quote!(#body));
+            let mentions = mentions::for_editors(arguments.clone(), &function, &definition, &block);
             let facade = attribute::facade(arguments.clone());
             let body = body::summarize(&function, body.as_slice());
             let input = quote!({ #arguments } { #header } { #body });
@@ -41,7 +44,6 @@ pub fn first(arguments: TokenStream, item: TokenStream) -> TokenStream {
         }
         Err(error) => error.into_compile_error(),
     };
-    let definition = function.definition();
     let may_be_unused = cfg!(feature = "outside-tests").then(|| quote!(#[allow(dead_code)]));
     quote! {
         #only_in_tests #may_be_unused #definition #body

@@ -42,8 +42,10 @@ impl std::error::Error for Failed {}
 
 /// Prints a row's values before it runs, so that they show however it fails: by a panic, by the lack
 /// of one, by an abort or by a timeout. The test harness hides them when it passes.
-pub fn announce(rows: &[&str], row: usize) {
-    eprint!("{}", rows[row]);
+///
+/// `rows` has a paragraph for each row.
+pub fn announce(rows: &str, row: usize) {
+    eprintln!("{}", rows.split("\n\n").nth(row).unwrap_or_default().trim_end_matches('\n'));
 }
 
 /// The body of a test that stands for rows which could not be made.

@@ -10,17 +10,19 @@ use crate::scratch::Scratch;
 
 const NAMES: [&str; 5] = ["a", "b", "c", "d", "e"];
 
+type Predicate = Box<dyn Fn(&[usize]) -> bool>;
+
 /// A condition as Rust, and as a function of a row.
 struct Rule {
     code: String,
-    holds: Box<dyn Fn(&[usize]) -> bool>,
+    holds: Predicate,
 }
 
 fn rule(random: &mut Rng, depth: usize) -> Rule {
     let (x, k) = (random.usize(..5), random.usize(..2));
     let y = (x + random.usize(1..5)) % 5;
     let (left, right) = (NAMES[x], NAMES[y]);
-    let (code, holds): (String, Box<dyn Fn(&[usize]) -> bool>) = match random.usize(if depth == 0 {
+    let (code, holds): (String, Predicate) = match random.usize(if depth == 0 {
         0..4
     } else {
         4..7
@@ -34,19 +36,19 @@ fn rule(random: &mut Rng, depth: usize) -> Rule {
         3 => (format!("matches!({left}, 1 | 3..)"), Box::new(move |row| matches!(row[x], 1 | 3..))),
         kind => {
             let (first, second) = (rule(random, depth - 1), rule(random, depth - 1));
-            let (a, b) = (first.holds, second.holds);
+            let (one, other) = (first.holds, second.holds);
             match kind {
                 4 => (
                     format!("({} || {})", first.code, second.code),
-                    Box::new(move |row| a(row) || b(row)),
+                    Box::new(move |row| one(row) || other(row)),
                 ),
                 5 => (
                     format!("({} && !({}))", first.code, second.code),
-                    Box::new(move |row| a(row) && !b(row)),
+                    Box::new(move |row| one(row) && !other(row)),
                 ),
                 _ => (
                     format!("({} && {})", first.code, second.code),
-                    Box::new(move |row| a(row) && b(row)),
+                    Box::new(move |row| one(row) && other(row)),
                 ),
             }
         }
@@ -86,7 +88,9 @@ fn function(random: &mut Rng, name: &str, kind: Kind) -> Option<Function> {
             if is_run_time && random.bool() { "in" } else { "=" }
         );
     }
-    forbidden.iter().for_each(|rule| _ = write!(options, "where !identity({}), ", rule.code));
+    for rule in &forbidden {
+        _ = write!(options, "where !identity({}), ", rule.code);
+    }
     if kind == Kind::Planned {
         _ = write!(options, "plan = \"{name}.tsv\"");
     } else if kind == Kind::Declared {

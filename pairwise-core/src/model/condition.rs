@@ -137,7 +137,6 @@ impl Condition {
     }
 
     /// The parameter has a value for which `accepted`, which has an item for each, is true.
-    #[expect(clippy::explicit_counter_loop, reason = "an adapter is compiled for each caller")]
     pub fn matching(parameter: usize, accepted: impl IntoIterator<Item = bool>) -> Self {
         let (mut values, mut value) = (Vec::new(), 0);
         for is_accepted in accepted {

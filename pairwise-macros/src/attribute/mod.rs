@@ -254,7 +254,8 @@ impl Reader<'_> {
                     && let Some(Key { name, .. }) = rule.names(&self.iterated)
                 {
                     let message = format!(
-                        "the values of `{name}` are known only when the test runs; write `where {}`",
+                        "the values of `{name}` are known only when the test runs; \
+                         write `where {}`",
                         rule.text
                     );
                     self.errors.add(rule.site, message);
@@ -344,7 +345,8 @@ impl Reader<'_> {
             }
             None if EXCLUDING.contains(&&*name) => {
                 format!(
-                    "there is no option `{name}`; to leave rows out, write `constraint = !(condition)`"
+                    "there is no option `{name}`; to leave rows out, \
+                     write `constraint = !(condition)`"
                 )
             }
             None if is_option(&name) => format!("write this option as `{name} = value`"),

@@ -258,7 +258,10 @@ impl Parameter {
             return Err(site.error(match phrase.expr.node {
                 Node::Literal(_) => format!("values go in a list; write `{name} = [{found}]`"),
                 _ if tokens.is_empty() => format!("values go in a list; write `{name} = [..]`"),
-                _ => format!("the macro cannot see these values; write `{name} in {found}`, or list them in `[..]`"),
+                _ => format!(
+                    "the macro cannot see these values; write `{name} in {found}`, or list them \
+                     in `[..]`"
+                ),
             }));
         };
         if start.is_none() || end.is_none() {

@@ -12,7 +12,9 @@ use crate::trees;
 
 /// Whether the function takes the parameter that an entry defines.
 pub fn takes(entry: &Entry, keys: &[Key]) -> bool {
-    let is_named = |name: &Result<Key, Site>| matches!(name, Ok(key) if keys.iter().any(|own| own.name == key.name));
+    let is_named = |name: &Result<Key, Site>| {
+        name.as_ref().is_ok_and(|key| keys.iter().any(|own| own.name == key.name))
+    };
     entry.selections.iter().all(|selection| names(selection).iter().any(is_named))
 }
 

@@ -116,7 +116,8 @@ impl<'a> Arguments<'a> {
                     self.column(source, column, index, unwrap, &mut fields);
                     fields.append(Punct::new(';', Spacing::Alone));
                 }
-                code.extend(quote!({ let mut #whole = <#ty as ::core::default::Default>::default(); #fields #whole }));
+                let default = quote!(<#ty as ::core::default::Default>::default());
+                code.extend(quote!({ let mut #whole = #default; #fields #whole }));
             }
             Role::Row => code.extend(self.row(source, index)),
             Role::Passed => {}

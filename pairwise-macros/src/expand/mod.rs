@@ -7,6 +7,7 @@ mod arguments;
 mod call;
 mod check;
 mod exhaustive;
+mod matrix;
 mod naming;
 mod outline;
 mod passed;

@@ -10,8 +10,8 @@ use super::call::Caller;
 use crate::attribute::Origin;
 use crate::environment::{Requests, SEED, STRENGTH};
 use crate::names;
-use crate::rows::Template;
-use crate::spec::Purpose;
+use crate::rows::{PlanFile, Template};
+use crate::spec::{Evaluated, Purpose};
 use crate::trees;
 
 /// With `requests` it is for this build, and without for what the attribute alone asks for.
@@ -30,29 +30,8 @@ pub fn outline(caller: &Caller, template: &Template, requests: Option<&Requests>
     let seed = requests.and_then(|own| own.seed).map(|own| format!("{SEED}={own} "));
     let variables = strength.unwrap_or_default() + &seed.unwrap_or_default();
 
-    let naming = &caller.arguments.naming;
-    let parameters = spec.visible().iter().enumerate().map(|(index, own)| {
-        let forms = template.forms[index].iter().filter(|_| own.iterator.is_none());
-        let values = forms.map(|&(value, form)| {
-            let (segment, spelling) = (&naming.segments[index][value][form], &naming.spellings[index][value][form]);
-            let cells = names::as_included(own, value, form).into_iter();
-            let cells = Vec::from_iter(cells.map(|(key, text)| format!("{key} = {text}")));
-            let cells = cells.join(", ");
-            quote!((#segment, #spelling, #cells))
-        });
-        let (key, is_listed) = (own.name(), own.origin != Origin::File && template.is_whole);
-        let is_strict = is_listed || own.narrowed.is_some() || own.iterator.is_some() && !own.is_shared;
-        quote!(#support::run_time::Parameter { key: #key, values: &[#(#values),*], is_strict: #is_strict })
-    });
-    let rules = spec.evaluated.iter().map(|own| {
-        let (text, parameters, answer) = (&own.rule.text, spec.sources(&own.inputs), own.answer);
-        let role = match own.purpose {
-            Purpose::Constraint => quote!(Constraint),
-            Purpose::Outcome(_) => quote!(When(#answer)),
-            Purpose::Guard(_) => quote!(Guard(#answer)),
-        };
-        quote!(#support::run_time::Rule { text: #text, parameters: &[#(#parameters),*], role: #support::run_time::Role::#role })
-    });
+    let parameters = (0..spec.visible().len()).map(|index| parameter(caller, template, index));
+    let rules = spec.evaluated.iter().map(|own| rule(caller, own));
     let from_file = spec.model_file.as_ref().map_or(0, |file| file.model.outcomes.len());
     let outcomes = spec.outcomes(model).into_iter().enumerate().map(|(index, (_, message))| {
         let rule = index.checked_sub(from_file).and_then(|index| spec.rules.outcomes.get(index));
@@ -65,12 +44,7 @@ pub fn outline(caller: &Caller, template: &Template, requests: Option<&Requests>
     let must_panic = optional(attribute.map(|own| {
         trees::last_string(own.to_token_stream()).map(|text| text.value()).unwrap_or_default()
     }));
-    let plan = optional(template.plan.as_ref().map(|plan| {
-        let (path, command) = (&plan.path, &plan.command);
-        let bytes = plan.file.as_ref().map_or(quote!(b""), |_| quote!(::core::include_bytes!(#path)));
-        let text = plan.file.as_ref().map_or("", |file| &file.text);
-        quote!(#support::run_time::Plan { path: #path, bytes: #bytes, text: #text, command: #command })
-    }));
+    let plan = optional(template.plan.as_ref().map(|own| plan(caller, own)));
     let (module, cargo, constraints) =
         (spec.module().to_string(), &template.cargo, &template.constraints);
     quote! {
@@ -89,6 +63,48 @@ pub fn outline(caller: &Caller, template: &Template, requests: Option<&Requests>
             plan: #plan,
         }
     }
+}
+
+fn parameter(caller: &Caller, template: &Template, index: usize) -> TokenStream {
+    let (own, naming) = (&caller.spec.parameters[index], &caller.arguments.naming);
+    let mut values = TokenStream::new();
+    for &(value, form) in if own.iterator.is_none() { &*template.forms[index] } else { &[] } {
+        let segment = &naming.segments[index][value][form];
+        let spelling = &naming.spellings[index][value][form];
+        let cells = names::as_included(own, value, form).into_iter();
+        let cells = cells.map(|(key, text)| format!("{key} = {text}")).into_vec().join(", ");
+        values.extend(quote!((#segment, #spelling, #cells),));
+    }
+    let is_strict = own.origin != Origin::File && template.is_whole
+        || own.narrowed.is_some()
+        || own.iterator.is_some() && !own.is_shared;
+    let (key, support) = (own.name(), caller.support);
+    quote!(#support::run_time::Parameter { key: #key, values: &[#values], is_strict: #is_strict })
+}
+
+fn rule(caller: &Caller, Evaluated { rule, purpose, inputs, answer }: &Evaluated) -> TokenStream {
+    let (text, parameters, support) = (&rule.text, caller.spec.sources(inputs), caller.support);
+    let role = match purpose {
+        Purpose::Constraint => quote!(Constraint),
+        Purpose::Outcome(_) => quote!(When(#answer)),
+        Purpose::Guard(_) => quote!(Guard(#answer)),
+    };
+    quote! {
+        #support::run_time::Rule {
+            text: #text,
+            parameters: &[#(#parameters),*],
+            role: #support::run_time::Role::#role,
+        }
+    }
+}
+
+fn plan(caller: &Caller, PlanFile { path, file, command, .. }: &PlanFile) -> TokenStream {
+    let (bytes, text) = match file {
+        Some(file) => (quote!(::core::include_bytes!(#path)), &*file.text),
+        None => (quote!(b""), ""),
+    };
+    let support = caller.support;
+    quote!(#support::run_time::Plan { path: #path, bytes: #bytes, text: #text, command: #command })
 }
 
 fn optional(value: Option<impl ToTokens>) -> TokenStream {

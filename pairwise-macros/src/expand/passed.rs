@@ -51,8 +51,12 @@ impl Passed {
                 .filter(|a| !(is_named(a, "expect") || is_from_row && is_ours(a)));
             // To rstest this is a fixture that returns what it is given, so later fixtures can see it.
             let fixture = is_from_row.then(|| {
-                let unwrap = |result| quote!((match #result { ::core::result::Result::Ok(value) => value, _ => return #failure }));
-                let (mut value, by_ref) = (TokenStream::new(), arguments.borrow(index).map(|_| quote!(#[by_ref])));
+                let unwrap = |result| {
+                    let is_ok = quote!(::core::result::Result::Ok(value));
+                    quote!((match #result { #is_ok => value, _ => return #failure }))
+                };
+                let (mut value, by_ref) =
+                    (TokenStream::new(), arguments.borrow(index).map(|_| quote!(#[by_ref])));
                 arguments.write(source, index, &unwrap, &mut value);
                 quote!(#[from(#support::Given)] #[with(#value)] #by_ref)
             });

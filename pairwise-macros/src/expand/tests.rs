@@ -67,6 +67,8 @@ impl Writer<'_> {
         let row = row_number();
         let names: Vec<String> = tests.iter().map(|test| naming.name(test)).into_vec();
         let texts = tests.iter().zip(&names).map(|(test, name)| naming.announcement(test, name));
+        // One string is quicker to compile than one for each row.
+        let texts = texts.into_vec().join("\n");
         let arms = tests.iter().enumerate().map(|(index, test)| {
             let call = caller.call(Source::Test { test, is_in_runner: true });
             let index = Literal::usize_unsuffixed(index);
@@ -75,7 +77,7 @@ impl Writer<'_> {
         items.beside_function.extend(quote! {
             #lints
             #asyncness fn #runner #generics(#row: usize, #for_runner) #output #where_clause {
-                #support::announce(&[#(#texts),*], #row);
+                #support::announce(#texts, #row);
                 #prelude
                 match #row { #(#arms)* _ => #support::no_such_row() }
             }

@@ -113,7 +113,7 @@ impl Function {
     }
 
     /// The error for a function that an attribute above ours has already made into a test.
-    pub fn misplaced(&self, body: TokenStream) -> Option<Error> {
+    pub fn misplaced(&self, body: &TokenStream) -> Option<Error> {
         if !self.signature.inputs.is_empty() || self.generics().next().is_some() {
             return None;
         }
@@ -127,6 +127,24 @@ impl Function {
         };
         let message = format!("write `#[pairwise]` above {culprit} the function's arguments");
         Some(Error::new(Span::call_site(), message))
+    }
+
+    /// The error for a body that relies on `#[proptest]` to wrap it. That wraps each test instead.
+    pub fn unwrapped_property(&self, body: &TokenStream) -> Option<Error> {
+        self.attributes.iter().find(|own| is_named(own, "proptest"))?;
+        let has = |name: &&str| trees::mentions(body.clone(), name);
+        let message = if has(&"prop_assume") {
+            "`prop_assume!` would fail the row, and not skip the case; write `#[filter(..)]` \
+             on the argument"
+        } else if self.returns_unit()
+            && ["prop_assert", "prop_assert_eq", "prop_assert_ne"].iter().any(has)
+        {
+            "`prop_assert!` returns an error; write `-> Result<(), TestCaseError>` and end with \
+             `Ok(())`, or use `assert!`"
+        } else {
+            return None;
+        };
+        Some(Error::new(self.signature.ident.span(), message))
     }
 
     /// Reports what cannot be a test.

@@ -20,7 +20,8 @@ pub fn add_log_helpers(header: &mut [TokenTree], body: &mut TokenTree) {
     let mut depth = 0;
     let Some(TokenTree::Group(inputs)) = header[keyword..].iter_mut().find(|token| {
         depth += i32::from(trees::is_punct(token, '<')) - i32::from(trees::is_punct(token, '>'));
-        depth <= 0 && matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Parenthesis)
+        depth <= 0
+            && trees::delimited(std::slice::from_ref(token), Delimiter::Parenthesis).is_some()
     }) else {
         return;
     };

@@ -213,7 +213,8 @@ fn check_group(rule: &GroupRule, group: Option<&Group>, spec: &Spec, errors: &mu
     // A shared model's group may matter to another function.
     if own <= suite && is_covering && !rule.is_shared {
         let message = format!(
-            "this group does nothing: it combines {own} at a time, and the suite's strength is {suite}"
+            "this group does nothing: it combines {own} at a time, and the suite's \
+             strength is {suite}"
         );
         errors.add(rule.site, message);
     }

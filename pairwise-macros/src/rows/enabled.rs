@@ -26,7 +26,8 @@ impl Enabled {
             if kept.is_empty() {
                 let name = parameter.name();
                 let message = format!(
-                    "`#[cfg]` leaves `{name}` no values in this build; put it on the function instead"
+                    "`#[cfg]` leaves `{name}` no values in this build; put it on the \
+                     function instead"
                 );
                 errors.add(parameter.site, message);
             }

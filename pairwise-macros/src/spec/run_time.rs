@@ -73,7 +73,8 @@ impl Spec {
                 named.first().and_then(|&index| self.function.arguments().nth(index))
             {
                 let message = format!(
-                    "these values cannot depend on `{}`; give them all here, and relate the two with `where`",
+                    "these values cannot depend on `{}`; give them all here, and relate the \
+                     two with `where`",
                     argument_name(argument)
                 );
                 errors.add(Site::of(iterator), message);

@@ -15,6 +15,7 @@ pub use catching::{catch, catch_async};
 pub use matrix::{Chosen, Matrix};
 pub use plan::Plan;
 pub use run::Run;
+pub use tables::Answer;
 pub use values::{Values, items, label, pick, values};
 
 /// What the macro knows of a function.

@@ -13,8 +13,11 @@ const MOST_COMBINATIONS: usize = 1_000_000;
 /// A panic takes far longer than an answer, so a rule may have only this many.
 const MOST_PANICS: usize = 1_000;
 
+/// A rule's truth, unless one of its values cannot be parsed.
+pub type Answer = Result<bool, Failed>;
+
 /// Evaluates the rule at an index, given a value's index for each parameter.
-pub type Evaluator<'e> = &'e dyn Fn(usize, &[usize]) -> Result<bool, Failed>;
+pub type Evaluator<'e> = &'e dyn Fn(usize, &[usize]) -> Answer;
 
 /// Each rule as a condition on the model's rows.
 ///
@@ -64,7 +67,7 @@ fn check_size(model: &Model, rule: &Rule) -> Result<(), String> {
     ))
 }
 
-type Answerer<'a> = &'a dyn Fn(&[usize]) -> Result<bool, Failed>;
+type Answerer<'a> = &'a dyn Fn(&[usize]) -> Answer;
 
 /// The rows where a rule holds, and those where it panics if there are any.
 fn table(
