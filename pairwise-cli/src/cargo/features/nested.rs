@@ -5,122 +5,159 @@
 //! would find it too, but would also pair the nests with each other, at twice the builds.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use pairwise_core::{Condition, Error, Feasibility, Row};
 
 use super::graph::Graph;
-use super::predicate::OFF;
+use super::predicate::{OFF, ON};
 
-/// How many times the needs are packed.
-const PACKINGS: usize = 12;
+/// The needs are packed between these numbers of times: the more often, the fewer they are.
+const PACKINGS: (usize, usize) = (12, 48);
+const MOST_PACKED: usize = 2_000_000;
 
 /// A piece of code that no set has yet compiled with some gate shut.
 struct Need {
     code: usize,
     gate: usize,
-    /// A smallest set that does.
-    example: Row,
+    example: Rc<Example>,
 }
+
+/// The features of a smallest set that meets a need.
+type Example = [usize];
 
 /// A set, and the needs that it must go on meeting as it grows.
 struct Bin<'a> {
     set: Row,
     needs: Vec<&'a Need>,
     codes: BTreeSet<usize>,
-    gates: BTreeSet<usize>,
+    /// For each gate, whether it must stay shut.
+    is_shut: Vec<bool>,
 }
 
-/// The sets to add so that each piece of code is compiled with each gate shut, where it can be.
-///
-/// Packing needs into sets is graph colouring, and this is Culberson's iterated greedy method:
-/// first fit, again and again, taking the last packing's bins in another order.
-pub fn cover(
-    graph: &Graph,
-    sets: &[Row],
-    codes: &[Condition],
-    gates: &[Condition],
-) -> Result<Vec<Row>, Error> {
-    let needs = needs(graph, sets, codes, gates)?;
-    let mut order: Vec<&Need> = needs.iter().collect();
-    let mut best: Option<Vec<Row>> = None;
-    for packing in 0..PACKINGS {
-        let mut bins = first_fit(&order, graph, codes, gates);
-        if best.as_ref().is_none_or(|best| bins.len() < best.len()) {
-            best = Some(bins.iter().map(|bin| bin.set.clone()).collect());
+pub struct Nests<'a> {
+    graph: &'a Graph,
+    /// When each piece of code is compiled.
+    codes: &'a [Condition],
+    gates: &'a [Condition],
+    /// For each feature, the gates that name it.
+    naming: Vec<Vec<usize>>,
+}
+
+impl<'a> Nests<'a> {
+    pub fn new(graph: &'a Graph, codes: &'a [Condition], gates: &'a [Condition]) -> Self {
+        let mut naming = vec![Vec::new(); graph.names.len()];
+        for (gate, condition) in gates.iter().enumerate() {
+            condition.parameters().into_iter().for_each(|feature| naming[feature].push(gate));
         }
-        if packing % 3 == 2 {
-            bins.sort_by_key(|bin| bin.needs.len());
-        } else {
-            bins.reverse();
-        }
-        order = bins.into_iter().flat_map(|bin| bin.needs).collect();
+        Self { graph, codes, gates, naming }
     }
-    Ok(best.unwrap_or_default())
-}
 
-fn first_fit<'a>(
-    needs: &[&'a Need],
-    graph: &Graph,
-    codes: &[Condition],
-    gates: &[Condition],
-) -> Vec<Bin<'a>> {
-    let mut bins = Vec::<Bin>::new();
-    for &need in needs {
-        let is_met = |set: &Row| !gates[need.gate].holds(set) && codes[need.code].holds(set);
-        let grown = |(at, bin): (usize, &Bin)| {
-            let set: Row = bin.set.iter().zip(&need.example).map(|(a, b)| *a.max(b)).collect();
-            let fits = is_met(&set)
-                && bin.gates.iter().all(|&gate| !gates[gate].holds(&set))
-                && bin.codes.iter().all(|&code| codes[code].holds(&set))
-                && graph.is_valid(&set);
-            fits.then_some((at, set))
-        };
-        let as_it_is = bins.iter().position(|bin| is_met(&bin.set));
-        let at = as_it_is.unwrap_or_else(|| {
-            let (at, set) = bins.iter().enumerate().find_map(grown).unwrap_or_else(|| {
-                let (set, needs, codes, gates) = Default::default();
-                bins.push(Bin { set, needs, codes, gates });
-                (bins.len() - 1, need.example.clone())
+    /// The sets to add so that each piece of code is compiled with each gate shut, where it can be.
+    ///
+    /// Packing needs into sets is graph colouring, and this is Culberson's iterated greedy method:
+    /// first fit, again and again, taking the last packing's bins in another order.
+    pub fn cover(&self, sets: &[Row]) -> Result<Vec<Row>, Error> {
+        let mut needs = Vec::new();
+        for code in 0..self.codes.len() {
+            needs.extend(self.needs(code, sets)?);
+        }
+        needs.sort_by_key(|need| std::cmp::Reverse(need.example.len()));
+        let mut order: Vec<&Need> = needs.iter().collect();
+        let mut best: Option<Vec<Row>> = None;
+        for packing in 0..(MOST_PACKED / needs.len().max(1)).clamp(PACKINGS.0, PACKINGS.1) {
+            let mut bins = self.first_fit(&order);
+            if best.as_ref().is_none_or(|best| bins.len() < best.len()) {
+                best = Some(bins.iter().map(|bin| bin.set.clone()).collect());
+            }
+            if packing % 3 == 2 {
+                bins.sort_by_key(|bin| bin.needs.len());
+            } else {
+                bins.reverse();
+            }
+            order = bins.into_iter().flat_map(|bin| bin.needs).collect();
+        }
+        Ok(best.unwrap_or_default())
+    }
+
+    fn first_fit<'n>(&self, needs: &[&'n Need]) -> Vec<Bin<'n>> {
+        let mut bins = Vec::<Bin>::new();
+        // The bins that compile some code. Needs of one code come in runs, so this is seldom made anew.
+        let (mut code, mut compiling) = (usize::MAX, Vec::new());
+        for &need in needs {
+            if code != need.code {
+                code = need.code;
+                compiling =
+                    (0..bins.len()).filter(|&at| self.codes[code].holds(&bins[at].set)).collect();
+            }
+            let as_it_is =
+                compiling.iter().find(|&&at| !self.gates[need.gate].holds(&bins[at].set));
+            let at = as_it_is.copied().unwrap_or_else(|| {
+                code = usize::MAX;
+                self.make_room(&mut bins, need)
             });
-            bins[at].set = set;
-            at
-        });
-        bins[at].needs.push(need);
-        bins[at].codes.insert(need.code);
-        bins[at].gates.insert(need.gate);
+            bins[at].needs.push(need);
+            bins[at].codes.insert(need.code);
+            bins[at].is_shut[need.gate] = true;
+        }
+        bins
     }
-    bins
-}
 
-/// The needs that some valid set can meet, those with the largest examples first.
-fn needs(
-    graph: &Graph,
-    sets: &[Row],
-    codes: &[Condition],
-    gates: &[Condition],
-) -> Result<Vec<Need>, Error> {
-    let (model, first_gate) = (graph.model_with(gates), graph.names.len());
-    let mut needs = Vec::new();
-    for (code, condition) in codes.iter().enumerate() {
+    /// Adds a need's example to the first bin that can take it, or else to a new one.
+    fn make_room(&self, bins: &mut Vec<Bin>, need: &Need) -> usize {
+        for (at, bin) in bins.iter_mut().enumerate() {
+            let mut set = bin.set.clone();
+            need.example.iter().for_each(|&feature| set[feature] = ON);
+            let named = need.example.iter().flat_map(|&feature| &self.naming[feature]);
+            let mut shut = named.filter(|&&gate| bin.is_shut[gate]).chain([&need.gate]);
+            if shut.all(|&gate| !self.gates[gate].holds(&set))
+                && [&need.code]
+                    .into_iter()
+                    .chain(&bin.codes)
+                    .all(|&code| self.codes[code].holds(&set))
+                && self.graph.is_valid(&set)
+            {
+                bin.set = set;
+                return at;
+            }
+        }
+        let (set, is_shut) =
+            (self.graph.closure(need.example.iter().copied()), vec![false; self.gates.len()]);
+        bins.push(Bin { set, needs: Vec::new(), codes: BTreeSet::new(), is_shut });
+        bins.len() - 1
+    }
+
+    /// The needs of one piece of code that some valid set can meet.
+    fn needs(&self, code: usize, sets: &[Row]) -> Result<Vec<Need>, Error> {
+        let (Self { graph, gates, .. }, condition) = (self, &self.codes[code]);
+        let compiling: Vec<&Row> = sets.iter().filter(|set| condition.holds(set)).collect();
+        let mut open: Vec<usize> = (0..gates.len()).collect();
+        open.retain(|&gate| compiling.iter().all(|set| gates[gate].holds(set)));
+        let mut needs = Vec::new();
+        let mut meet = |set: &Row, open: &mut Vec<usize>| {
+            let example: Rc<Example> =
+                (0..set.len()).filter(|&feature| set[feature] == ON).collect();
+            let shut = open.extract_if(.., |gate| !gates[*gate].holds(set));
+            needs.extend(shut.map(|gate| Need { code, gate, example: Rc::clone(&example) }));
+        };
+        // One small set shuts most gates, which leaves few for the solver.
+        if let Some(set) = compiling.iter().min_by_key(|set| set.iter().sum::<usize>()) {
+            meet(&graph.thin(set.to_vec(), &|set| condition.holds(set)), &mut open);
+        }
+        let (left, count) = (open.clone(), graph.names.len());
+        let model = graph.model_with(&Vec::from_iter(left.iter().map(|&gate| gates[gate].clone())));
         let Some(mut feasibility) = Feasibility::given(&model, std::slice::from_ref(condition))?
         else {
-            continue;
+            return Ok(needs);
         };
-        let compiling: Vec<&Row> = sets.iter().filter(|set| condition.holds(set)).collect();
-        let mut examples = Vec::<Row>::new();
-        for gate in
-            (0..gates.len()).filter(|&gate| compiling.iter().all(|set| gates[gate].holds(set)))
-        {
-            let is_met = |set: &Row| condition.holds(set) && !gates[gate].holds(set);
-            if !examples.iter().any(is_met)
-                && let Some(row) = feasibility.complete(&[(first_gate + gate, OFF)])?
+        for (column, &gate) in (count..).zip(&left) {
+            if open.contains(&gate)
+                && let Some(row) = feasibility.complete(&[(column, OFF)])?
             {
-                examples.push(graph.thin(row[..first_gate].to_vec(), &is_met));
+                let is_met = |set: &Row| condition.holds(set) && !gates[gate].holds(set);
+                meet(&graph.thin(row[..count].to_vec(), &is_met), &mut open);
             }
-            let example = examples.iter().find(|set| is_met(set)).cloned();
-            needs.extend(example.map(|example| Need { code, gate, example }));
         }
+        Ok(needs)
     }
-    needs.sort_by_key(|need| std::cmp::Reverse(need.example.iter().sum::<usize>()));
-    Ok(needs)
 }

@@ -8,7 +8,7 @@ use pairwise_core::{
 };
 
 use super::graph::{Graph, with_truths};
-use super::nested;
+use super::nested::Nests;
 use super::predicate::{OFF, ON, Predicate};
 use super::rules::{self, Rule, Rules};
 use super::scan::{self, Gates};
@@ -113,9 +113,8 @@ impl Sets {
         self.conditions = compounds.into_iter().collect();
         // A gate that shuts when a feature is on is left to the array, and to the set of them all.
         let asking = distinct(written.into_iter().filter(|gate| !gate.has_negation()));
-        nested::cover(&self.graph, &self.sets, &codes, &asking)?
-            .into_iter()
-            .for_each(|set| self.add(set));
+        let nests = Nests::new(&self.graph, &codes, &asking);
+        nests.cover(&self.sets)?.into_iter().for_each(|set| self.add(set));
         self.add_covering_array(&columns, options)
     }
 
