@@ -7,6 +7,7 @@ mod environment;
 mod error;
 mod expand;
 mod files;
+mod free_names;
 mod function;
 mod lower;
 mod mentions;

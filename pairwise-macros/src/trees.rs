@@ -1,6 +1,6 @@
 //! Taking token trees apart without syn, whose parsers recurse once for each operator.
 
-use pairwise_core::gather::{IntoVec, PushAll};
+use pairwise_core::gather::IntoVec;
 use pairwise_core::limits;
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 use quote::quote;
@@ -124,90 +124,6 @@ pub fn mentions(tokens: TokenStream, word: &str) -> bool {
         TokenTree::Group(group) => mentions(group.stream(), word),
         _ => false,
     })
-}
-
-/// The names in the tokens that may be variables or generic parameters, at any depth: not fields,
-/// methods or the later segments of paths, but also those that a format string captures.
-pub fn variables(tokens: TokenStream) -> Vec<String> {
-    names_unless(tokens, &|_| false)
-}
-
-/// The same without the names of modules and macros, nor unless `may_be_called` those of functions.
-/// An argument may share its name with any of those, or with a closure's parameter.
-pub fn locals(tokens: TokenStream, may_be_called: bool) -> Vec<String> {
-    names_unless(without_closure_parameters(tokens), &|after| match after {
-        [TokenTree::Group(group), ..] => {
-            !may_be_called && group.delimiter() == Delimiter::Parenthesis
-        }
-        [bang, TokenTree::Group(_), ..] => is_punct(bang, '!'),
-        [first, second, ..] => is_punct(first, ':') && is_punct(second, ':'),
-        _ => false,
-    })
-}
-
-/// The tokens without each closure's own parameters, as in `(1..4).map(|n| n * n)`.
-fn without_closure_parameters(tokens: TokenStream) -> TokenStream {
-    let tokens: Vec<TokenTree> = tokens.into_iter().into_vec();
-    let start = usize::from(tokens.first().is_some_and(|first| is_word(first, "move")));
-    let bound = match &tokens[start..] {
-        [bar, rest @ ..] if is_punct(bar, '|') => {
-            variables(rest.iter().take_while(|t| !is_punct(t, '|')).cloned().into_stream())
-        }
-        _ => Vec::new(),
-    };
-    let inner = |token: TokenTree| match &token {
-        TokenTree::Group(group) => {
-            regrouped(group, without_closure_parameters(group.stream())).into()
-        }
-        _ => token,
-    };
-    let tokens = tokens.into_iter().map(inner).into_stream();
-    if bound.is_empty() {
-        tokens
-    } else {
-        replace_roots(tokens, &mut |root| bound.contains(&name(root)).then(|| quote!(_)))
-    }
-}
-
-/// `is_item` is given the tokens after a name.
-fn names_unless(tokens: TokenStream, is_item: &dyn Fn(&[TokenTree]) -> bool) -> Vec<String> {
-    let tokens: Vec<TokenTree> = tokens.into_iter().into_vec();
-    let mut names = Vec::new();
-    for (at, token) in tokens.iter().enumerate() {
-        match token {
-            TokenTree::Ident(ident)
-                if !continues_path(&tokens[..at]) && !is_item(&tokens[at + 1..]) =>
-            {
-                names.push(name(ident))
-            }
-            TokenTree::Group(group) => names.push_all(names_unless(group.stream(), is_item)),
-            TokenTree::Literal(literal) => {
-                for after_brace in literal.to_string().replace("{{", "").split('{').skip(1) {
-                    let inside = after_brace.split('}').next().unwrap_or_default();
-                    let (value, options) = inside.split_once(':').unwrap_or((inside, ""));
-                    let widths = options.split_terminator('$').filter(|_| options.contains('$'));
-                    let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
-                    names.push_all(
-                        widths
-                            .filter_map(|w| w.rsplit(is_separator).next())
-                            .chain([value])
-                            .map(str::to_owned),
-                    );
-                }
-            }
-            _ => {}
-        }
-    }
-    names
-}
-
-/// Whether an identifier after these tokens is a field, a method or a later segment of a path.
-fn continues_path(before: &[TokenTree]) -> bool {
-    match before {
-        [.., first, last] if is_punct(last, ':') => is_punct(first, ':'),
-        [.., first, last] => is_punct(last, '.') && !is_punct(first, '.'),
-        _ => false,
-    }
 }
 
 /// A group in the same place, with other contents.

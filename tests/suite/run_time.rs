@@ -207,3 +207,23 @@ fn only_threads(_threads: u8) {}
 fn a_rule_about_parameters_that_are_left_out_is_left_out_too() {
     assert_eq!(names("run_time::only_threads"), ["threads_1", "threads_4"]);
 }
+
+#[derive(Clone, Debug)]
+struct Window {
+    level: u8,
+}
+
+// Each `level` here is a field or a binding, and not the parameter.
+#[pairwise(
+    level = [1, 2],
+    window in [Window { level: 3 }],
+    sum in [1, 2].into_iter().scan(0, |level, n| { *level += n; Some(*level) }),
+    below in { let level = 2; 0..level },
+    (codec, name) in [(Codec::Lz4, "lz4"), (Codec::Zstd, "zstd")],
+    where { let level = level + 1; level > below },
+    include(codec = Zstd, name = "zstd", level = 2),
+)]
+fn own_names(level: u8, window: &Window, sum: u8, below: u8, codec: Codec, name: &str) {
+    assert!(level < window.level && sum % 2 == 1 && below < 2);
+    assert_eq!(format!("{codec:?}").to_lowercase(), name);
+}

@@ -39,4 +39,17 @@ fn misspelt(first: u8, _b: u8, _c: u8) {
     }
 }
 
+macro_rules! skip_if {
+    ($condition:expr) => {
+        if $condition {
+            return;
+        }
+    };
+}
+
+#[pairwise]
+fn in_a_macro(a: bool, _b: bool, _c: bool) {
+    skip_if!(a);
+}
+
 fn main() {}

@@ -10,6 +10,7 @@ use syn::{LitStr, Result};
 use super::parameter::Key;
 use super::settings::{self, Setting, SettingList};
 use crate::error::{Site, abridged, suggest};
+use crate::free_names;
 use crate::syntax::Phrase;
 use crate::trees;
 
@@ -71,7 +72,7 @@ impl RustRule {
     /// The first of these keys that it names.
     pub fn names<'k>(&self, keys: &'k [Key]) -> Option<&'k Key> {
         let (names, text) =
-            (trees::locals(self.code.clone(), false), self.code.to_string().replace(' ', ""));
+            (free_names::locals(self.code.clone(), false), self.code.to_string().replace(' ', ""));
         let is_named = |key: &&Key| {
             let root = key.split().0;
             names.iter().any(|name| name == root || name.strip_prefix('_') == Some(root))

@@ -5,6 +5,7 @@ use proc_macro2::{Group, Span};
 
 use super::{Attribute, Key, RustRule, keys_of};
 use crate::error::{Errors, Site, suggest};
+use crate::free_names;
 use crate::function::{Function, argument_name};
 use crate::shared::Entry;
 use crate::syntax::Phrase;
@@ -89,7 +90,7 @@ pub fn check(entries: &[Entry], attribute: &Attribute, function: &Function, erro
     };
     let mut is_sound = true;
     for entry in entries.iter().filter(|entry| !entry.is_shared && !hidden.is_empty()) {
-        let names = trees::locals(trees::stream(&entry.tokens), false);
+        let names = free_names::locals(trees::stream(&entry.tokens), false);
         let key = hidden.iter().find(|key| names.contains(&key.name));
         is_sound &= key.is_none();
         key.into_iter().for_each(|key| refuse(Site::of(&entry.tokens), key));

@@ -1,6 +1,6 @@
 //! Searches tokens rather than a syntax tree, so that it also sees into the arguments of macros.
 
-use proc_macro2::{Delimiter, Spacing, Span, TokenTree};
+use proc_macro2::{Delimiter, Ident, Spacing, Span, TokenTree};
 
 use crate::trees::{self, is_punct, is_word};
 
@@ -28,6 +28,9 @@ pub fn first_return(tokens: &[TokenTree]) -> Option<Span> {
             TokenTree::Ident(word) if word == "return" && !is_error(&tokens[at..]) => {
                 return Some(word.span());
             }
+            TokenTree::Ident(name) if is_skipping_macro(name, &tokens[at..]) => {
+                return Some(name.span());
+            }
             // `fn(` is a type, and has no body.
             TokenTree::Ident(word)
                 if word == "async"
@@ -51,6 +54,12 @@ pub fn first_return(tokens: &[TokenTree]) -> Option<Span> {
         }
     }
     None
+}
+
+/// Whether this calls a macro such as `skip_if!`, whose name is all that shows its `return`.
+fn is_skipping_macro(name: &Ident, after: &[TokenTree]) -> bool {
+    matches!(after, [bang, TokenTree::Group(_), ..] if is_punct(bang, '!'))
+        && name.to_string().split('_').any(|word| matches!(word, "skip" | "return"))
 }
 
 /// Whether the tokens begin with `Err(`, by any path.

@@ -7,6 +7,7 @@ use syn::parse::Parser;
 use syn::{Block, Expr, Item, Local, Stmt};
 
 use super::{Body, Exit, scan};
+use crate::free_names;
 use crate::function::{Function, is_named};
 use crate::trees;
 
@@ -72,7 +73,7 @@ impl Reader<'_> {
         let tokens: Vec<TokenTree> = statement.to_token_stream().into_iter().into_vec();
         match (statement, scan::first_return(&tokens)) {
             (Stmt::Item(_), Some(keyword)) => {
-                self.exit(keyword, trees::variables(quote!(#(#all)*)));
+                self.exit(keyword, free_names::variables(quote!(#(#all)*)));
             }
             _ => self.other(trees::stream(&tokens)),
         }
@@ -102,11 +103,11 @@ impl Reader<'_> {
             && let Some(keyword) = final_return(&otherwise.block)
         {
             self.guard(keyword, quote!(!matches!(#expr, #pat)), attrs.is_empty());
-            self.earlier.push(trees::variables(quote!(#pat #expr)));
+            self.earlier.push(free_names::variables(quote!(#pat #expr)));
         } else {
             self.other(local.to_token_stream());
         }
-        let names = trees::variables(pat.to_token_stream());
+        let names = free_names::variables(pat.to_token_stream());
         self.locals.push_all(names.into_iter().filter(|name| is_binding(name)));
     }
 
@@ -119,7 +120,7 @@ impl Reader<'_> {
         let Some(keyword) = keyword.filter(|_| !self.is_about_invalid_rows(&tokens)) else {
             return;
         };
-        let names = trees::variables(condition);
+        let names = free_names::variables(condition);
         if self.is_at_top && !names.iter().any(|name| self.locals.contains(name)) {
             let (guard, inputs) =
                 (if is_certain { tokens } else { Vec::new() }, self.inputs(&names));
@@ -142,7 +143,7 @@ impl Reader<'_> {
     }
 
     fn other(&mut self, statement: TokenStream) {
-        let names = trees::variables(statement.clone());
+        let names = free_names::variables(statement.clone());
         if let Some(keyword) = scan::first_return(&statement.into_iter().into_vec()) {
             self.exit(keyword, names.clone());
         }
@@ -171,8 +172,9 @@ impl Reader<'_> {
 
     fn is_mutable(&self, name: &String) -> bool {
         let mut arguments = self.function.arguments().map(ToTokens::to_token_stream);
-        arguments
-            .any(|own| trees::mentions(own.clone(), "mut") && trees::variables(own).contains(name))
+        arguments.any(|own| {
+            trees::mentions(own.clone(), "mut") && free_names::variables(own).contains(name)
+        })
     }
 
     /// The inputs that the statements so far have used.

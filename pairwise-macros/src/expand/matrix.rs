@@ -1,6 +1,6 @@
 //! The code by which a test evaluates a function's values and rules, and makes its `Matrix`.
 
-use pairwise_core::gather::IntoVec;
+use pairwise_core::gather::{IntoVec, PushAll};
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 
@@ -10,6 +10,7 @@ use super::lints;
 use super::outline::outline;
 use crate::environment::Requests;
 use crate::error::Errors;
+use crate::free_names;
 use crate::function::has_attribute;
 use crate::rows::Template;
 use crate::spec::{Evaluated, Purpose, Role};
@@ -122,32 +123,48 @@ impl Writer<'_> {
 
     /// The cells that `include` gives the parameters that are written with `in`.
     fn included(&self) -> TokenStream {
-        let Caller { spec, support, arguments, .. } = self.caller;
+        let spec = self.caller.spec;
         let from_file = spec.model_file.as_ref().map_or(0, |file| file.model.required.len());
         let mut cells = TokenStream::new();
         for (include, row) in spec.rules.includes.iter().zip(from_file..) {
-            for (key, value) in &include.iterated {
-                let Some(parameter) = self
-                    .iterated()
-                    .find(|&own| spec.parameters[own].keys.iter().any(|own| own.name == key.name))
-                else {
-                    continue;
-                };
-                let label = match arguments.owned_type(parameter) {
-                    _ if is_spelt_as_label(value) => {
-                        let text = Phrase::value(value).spelling();
-                        quote!(::std::borrow::ToOwned::to_owned(#text))
-                    }
-                    Some(ty) if !is_string(value) => {
-                        let typed = quote!(::core::convert::identity::<#ty>(#(#value)*));
-                        quote!(#support::run_time::label(&#typed))
-                    }
-                    _ => quote!(#support::run_time::label(&(#(#value)*))),
-                };
-                cells.extend(quote!((#row, #parameter, #label),));
+            for parameter in self.iterated() {
+                let mut values = Vec::new();
+                for key in &spec.parameters[parameter].keys {
+                    let cell = include.iterated.iter().find(|(own, _)| own.name == key.name);
+                    values.push_all(cell.map(|(_, value)| &**value));
+                }
+                let label = self.label(parameter, &values).into_iter();
+                cells.extend(quote!(#((#row, #parameter, #label),)*));
             }
         }
         cells
+    }
+
+    /// The label of the value that `include` gives a parameter, from what it gives the keys. Linked
+    /// columns may each get their part, or the whole tuple.
+    fn label(&self, parameter: usize, values: &[&[TokenTree]]) -> Option<TokenStream> {
+        let Caller { support, arguments, .. } = self.caller;
+        let spelling = |value: &[TokenTree]| Phrase::value(value).spelling();
+        let &value = values.first()?;
+        let is_whole =
+            |own: &&[TokenTree]| spelling(own) == spelling(value) && spelling(own).starts_with('(');
+        if values.len() > 1 && !values.iter().all(is_whole) {
+            let parts = values.iter().map(|&own| match (is_spelt_as_label(own), spelling(own)) {
+                (true, text) => quote!(::core::format_args!("{}", #text)),
+                (false, _) => quote!(#(#own)*),
+            });
+            return Some(quote!(#support::run_time::label(&(#(#parts),*))));
+        }
+        Some(match arguments.owned_type(parameter) {
+            _ if is_spelt_as_label(value) => {
+                let text = spelling(value);
+                quote!(::std::borrow::ToOwned::to_owned(#text))
+            }
+            Some(ty) if !is_string(value) => {
+                quote!(#support::run_time::label(&::core::convert::identity::<#ty>(#(#value)*)))
+            }
+            _ => quote!(#support::run_time::label(&(#(#value)*))),
+        })
     }
 
     /// Code for whichever values some parameters have in the row at hand.
@@ -220,7 +237,7 @@ fn is_spelt_as_label(tokens: &[TokenTree]) -> bool {
     starts_word
         && !is_call
         && !stream.to_string().contains("::")
-        && !trees::variables(stream).iter().any(is_constant)
+        && !free_names::variables(stream).iter().any(is_constant)
 }
 
 /// Whether a value in `include` is a string, which names a value of any type by its label.

@@ -22,6 +22,7 @@ pub use runner::Runner;
 pub use traced::{LOG_HELPER, add_log_helpers};
 
 use crate::error::Errors;
+use crate::free_names;
 use crate::trees;
 
 pub struct Function {
@@ -76,7 +77,7 @@ impl Function {
     /// The names that the body knows each argument by, and then each type and const parameter.
     pub fn inputs(&self) -> Vec<Vec<String>> {
         let bindings = |argument: &PatType| {
-            let mut names = trees::variables(argument.pat.to_token_stream());
+            let mut names = free_names::variables(argument.pat.to_token_stream());
             let is_plain = matches!(&*argument.pat, Pat::Ident(_));
             names.retain(|name| {
                 !matches!(&**name, "_" | "mut" | "ref")

@@ -6,6 +6,7 @@ use proc_macro2::Ident;
 use super::{Role, Spec};
 use crate::attribute::{Form, Key, Origin, Parameter, RustRule, Value, keys_of};
 use crate::error::{Errors, Site};
+use crate::free_names;
 use crate::function::argument_name;
 use crate::trees;
 
@@ -68,7 +69,7 @@ impl Spec {
                     format!("the compiler needs the values of `{name}`; write `{name} = [..]`"),
                 );
             }
-            let named = self.arguments_named(&trees::locals(trees::stream(iterator), false));
+            let named = self.arguments_named(&free_names::locals(trees::stream(iterator), false));
             if let Some(argument) =
                 named.first().and_then(|&index| self.function.arguments().nth(index))
             {
@@ -121,8 +122,8 @@ impl Spec {
 
     /// `word` begins the name of the answer column.
     fn evaluate(&mut self, rule: RustRule, purpose: Purpose, word: &str, errors: &mut Errors) {
-        let mut inputs = self.arguments_named(&trees::locals(rule.code.clone(), true));
-        let names = trees::variables(rule.code.clone());
+        let mut inputs = self.arguments_named(&free_names::locals(rule.code.clone(), true));
+        let names = free_names::variables(rule.code.clone());
         let generics = self.function.generics().zip(self.arguments.len()..);
         inputs.push_all(
             generics

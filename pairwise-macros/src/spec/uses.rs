@@ -7,6 +7,7 @@ use syn::{Pat, PatType};
 
 use super::{Column, Role, Spec};
 use crate::attribute::Origin;
+use crate::free_names;
 use crate::function::argument_name;
 use crate::syntax::Node;
 use crate::trees;
@@ -15,7 +16,7 @@ impl Spec {
     /// For each argument, the earlier ones that its values or its attributes name.
     pub(super) fn find_uses(&self) -> Vec<Vec<usize>> {
         let uses = |(index, argument): (usize, &PatType)| {
-            let mut names = trees::variables(arguments_of(&argument.attrs));
+            let mut names = free_names::variables(arguments_of(&argument.attrs));
             self.columns(index)
                 .into_iter()
                 .for_each(|column| self.names_in_values(column, &mut names));
@@ -33,7 +34,7 @@ impl Spec {
                 && cell.spelling.contains(char::is_lowercase)
             {
                 // rstest lets an argument hide a function. In the attribute, `path()` is the function.
-                names.push_all(trees::locals(
+                names.push_all(free_names::locals(
                     trees::stream(&cell.code),
                     parameter.origin == Origin::Argument,
                 ));
@@ -59,7 +60,7 @@ impl Spec {
         for runner in &self.runners {
             code.extend(arguments_of(&runner.attributes));
         }
-        let mut used = self.arguments_named(&trees::variables(code));
+        let mut used = self.arguments_named(&free_names::variables(code));
         for (role, uses) in self.arguments.iter().zip(&self.uses) {
             used.extend(uses.iter().filter(|_| *role == Role::Passed));
         }
