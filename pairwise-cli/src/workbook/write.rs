@@ -66,8 +66,13 @@ pub fn model(model: &Model) -> Outcome<Vec<u8>> {
         }
     }
     let PictParts { parameters, statements } = PictParts::new(&rest)?;
-    let unlike_heading =
-        |name: &str| if is_heading(name) { enclosed(name, '"') } else { name.to_owned() };
+    let unlike_heading = |name: &str| {
+        if is_heading(name) || name.trim().is_empty() {
+            enclosed(name, '"')
+        } else {
+            name.to_owned()
+        }
+    };
     let mut workbook = Workbook::new();
 
     let lines =

@@ -214,3 +214,10 @@ fn rules_that_lack_their_corner_are_not_passed_over() {
     folder.write_workbook("m.xlsx", [sheet("A", PARAMETERS), rules]);
     folder.assert_fails("generate m.xlsx", 2, "at m.xlsx:B!B1");
 }
+
+#[test]
+fn a_parameter_without_a_name_survives_a_workbook() {
+    let folder = Folder::with_model(": a, b");
+    folder.output("convert model -o m.xlsx");
+    assert_eq!(meaning(&folder, "m.xlsx"), meaning(&folder, "model"));
+}

@@ -32,7 +32,7 @@ pub(super) fn read(reader: &mut Reader) -> Result<(), Diagnostic> {
         let outcome = read_parameter(reader, line);
         reader.recover(outcome)?;
     }
-    if reader.has_errors() {
+    if reader.has_errors() || reader.model.parameters.is_empty() {
         return Ok(());
     }
     for &line in lines("Relation") {

@@ -80,3 +80,9 @@ fn damaged_files_never_panic() {
         assert!(errors.iter().flatten().all(|error| !faults(&text, error).is_empty()));
     }
 }
+
+#[test]
+fn a_test_set_without_parameters_is_an_error() {
+    let error = read_model("[Parameter]\n[Test Set]\na,b", &ReadOptions::default()).unwrap_err();
+    assert!(error.to_string().contains("no parameters"));
+}
