@@ -98,3 +98,13 @@ fn a_closed_pipe_costs_neither_the_report_nor_the_exit_code() {
     assert_eq!(Run::of(command.stdout(Stdio::from(writer))).code, 1);
     assert!(folder.read("r.html").contains("Win10"));
 }
+
+#[test]
+fn an_open_result_is_not_taken_for_its_invalid_value() {
+    let folder = Folder::with_model("A: 1, 2, 3\nB: 1, 2, 3\n$R: 1, 2, ~0\nC: 1, 2");
+    folder.output("generate model -o rows.tsv");
+    folder.output("check model rows.tsv");
+    let before = folder.read("rows.tsv");
+    folder.output("generate model --include rows.tsv -o rows.tsv");
+    assert_eq!(folder.read("rows.tsv"), before);
+}

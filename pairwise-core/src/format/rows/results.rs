@@ -28,7 +28,8 @@ impl<'m> Results<'m> {
     /// Whether a parameter is an input, or a result that the row's inputs leave no other value.
     pub fn is_settled(&mut self, row: &Row, parameter: usize) -> bool {
         let own = &self.model.parameters[parameter];
-        if !own.is_result {
+        // An invalid value changes what its row covers, so it is never left open.
+        if !own.is_result || own.values[row[parameter]].is_invalid {
             return true;
         }
         let inputs = self.inputs(&cells_of(row));
@@ -49,10 +50,18 @@ impl<'m> Results<'m> {
         for result in self.results.clone() {
             if cells.iter().all(|cell| cell.0 != result) {
                 // Taking turns lets the open cells hold the values that no settled cell does.
-                let (first, size) =
-                    (self.turns[result], self.model.parameters[result].values.len());
-                let mut values = (0..size).map(|offset| (first + offset) % size);
-                let value = values.find(|&v| self.allows(&cells, Some((result, v))) == Some(true));
+                let (first, own) = (self.turns[result], &self.model.parameters[result].values);
+                // The second time round takes the invalid values.
+                let mut value = None;
+                for step in 0..2 * own.len() {
+                    let next = (first + step) % own.len();
+                    if own[next].is_invalid == (step >= own.len())
+                        && self.allows(&cells, Some((result, next))) == Some(true)
+                    {
+                        value = Some(next);
+                        break;
+                    }
+                }
                 self.turns[result] = value.map_or(first, |value| value + 1);
                 cells.push((result, value.unwrap_or(0)));
             }
