@@ -100,11 +100,18 @@ fn a_closed_pipe_costs_neither_the_report_nor_the_exit_code() {
 }
 
 #[test]
-fn an_open_result_is_not_taken_for_its_invalid_value() {
-    let folder = Folder::with_model("A: 1, 2, 3\nB: 1, 2, 3\n$R: 1, 2, ~0\nC: 1, 2");
-    folder.output("generate model -o rows.tsv");
-    folder.output("check model rows.tsv");
-    let before = folder.read("rows.tsv");
-    folder.output("generate model --include rows.tsv -o rows.tsv");
-    assert_eq!(folder.read("rows.tsv"), before);
+fn a_suite_with_open_results_is_complete_as_it_is_written() {
+    for model in [
+        "A: 1, 2, 3\nB: 1, 2, 3\n$R: 1, 2, ~0\nC: 1, 2",
+        "A: 1, 2\nB: 1, 2, 3\n$R: 1, 2, 3\n$S: 1, 2, 3\nIF [$R] = 1 THEN [A] = 2 AND [B] = 1;",
+    ] {
+        let folder = Folder::with_model(model);
+        for seed in 0..4 {
+            folder.output(&format!("generate model --seed {seed} -o rows.tsv"));
+            folder.output("check model rows.tsv");
+            let before = folder.read("rows.tsv");
+            folder.output("generate model --include rows.tsv -o rows.tsv");
+            assert_eq!(folder.read("rows.tsv"), before);
+        }
+    }
 }

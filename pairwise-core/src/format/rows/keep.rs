@@ -41,8 +41,8 @@ impl Table {
     pub fn kept_rows(&self, model: &Model) -> Vec<KeptRow> {
         let mut results = Results::new(model);
         let mut kept = Vec::new();
-        for row in &self.rows {
-            let (cells, mut aliases) = (results.reconcile(&row.cells), Vec::new());
+        for (row, spread) in self.rows.iter().zip(&results.spread(&self.rows)) {
+            let (cells, mut aliases) = (results.reconcile(spread), Vec::new());
             for &(parameter, alias) in &row.aliases {
                 if matches!(row.value(parameter), Some(value) if cells.contains(&(parameter, value)))
                 {

@@ -124,7 +124,7 @@ impl Table {
         Error::from_any(self.missing_columns(model))?;
         Error::from_any(self.rows.iter().flat_map(|row| row.faults(model)).collect())?;
         let mut results = Results::new(model);
-        Ok(self.rows.iter().map(|row| results.complete(&row.cells)).collect())
+        Ok(results.spread(&self.rows).iter().map(|cells| results.complete(cells)).collect())
     }
 
     /// The cells of each of [`rows`](Self::rows), in which an input may also be `*`. Those that have
@@ -140,11 +140,13 @@ impl Table {
         let faulty = self.rows.iter().filter(|row| !row.has_only_stars || !row.misfits.is_empty());
         Error::from_any(faulty.flat_map(|row| row.faults(model)).collect())?;
         let mut results = Results::new(model);
-        let cells = |row: &TableRow| match row.open_input(model) {
-            Some(_) => row.cells.clone(),
-            None => cells::cells_of(&results.complete(&row.cells)),
-        };
-        Ok(self.rows.iter().map(cells).collect())
+        let mut rows = results.spread(&self.rows);
+        for (cells, row) in rows.iter_mut().zip(&self.rows) {
+            if row.open_input(model).is_none() {
+                *cells = cells::cells_of(&results.complete(cells));
+            }
+        }
+        Ok(rows)
     }
 
     /// Leaves out the lines that have text only in columns of notes, such as a total or a signature.

@@ -1,5 +1,6 @@
 //! What the constraints say about a row's expected results, given its other cells, the *inputs*.
 
+use super::TableRow;
 use super::cells::{cells_of, values_of};
 use crate::{Combination, Feasibility, Model, Row};
 
@@ -43,13 +44,78 @@ impl<'m> Results<'m> {
         true
     }
 
+    /// The cells of some rows, with each result's values that none holds put in its open cells. A `?`
+    /// stands for any value that the rules allow, and the suite was written with them all.
+    pub fn spread(&mut self, written: &[TableRow]) -> Vec<Combination> {
+        let mut rows = Vec::new();
+        for row in written {
+            rows.push(row.cells.clone());
+        }
+        let parameters = &self.model.parameters;
+        for result in self.results.clone() {
+            // For each row that can take a value, the value that it has taken.
+            let (mut open, mut is_held) =
+                (Vec::new(), vec![false; parameters[result].values.len()]);
+            for (index, row) in written.iter().enumerate() {
+                let is_invalid = row.cells.iter().any(|&(p, v)| parameters[p].values[v].is_invalid);
+                match row.value(result) {
+                    Some(value) => is_held[value] |= !is_invalid,
+                    None if !is_invalid && row.open_input(self.model).is_none() => {
+                        open.push((index, None))
+                    }
+                    None => {}
+                }
+            }
+            for (value, own) in parameters[result].values.iter().enumerate() {
+                if !is_held[value] && !own.is_invalid {
+                    let is_tried = &mut vec![false; open.len()];
+                    self.place((result, value), &rows, &mut open, is_tried);
+                }
+            }
+            for &(index, value) in &open {
+                if let Some(value) = value {
+                    rows[index].push((result, value));
+                    rows[index].sort_unstable();
+                }
+            }
+        }
+        rows
+    }
+
+    /// Finds an open row for a cell, moving other values along if it must: an augmenting path of a
+    /// bipartite matching.
+    fn place(
+        &mut self,
+        cell: (usize, usize),
+        rows: &[Combination],
+        open: &mut [(usize, Option<usize>)],
+        is_tried: &mut [bool],
+    ) -> bool {
+        for takes_free in [true, false] {
+            for at in 0..open.len() {
+                let (index, taken) = open[at];
+                if taken.is_none() == takes_free
+                    && !is_tried[at]
+                    && self.allows(&rows[index], Some(cell)) == Some(true)
+                {
+                    is_tried[at] = true;
+                    if taken.is_none_or(|other| self.place((cell.0, other), rows, open, is_tried)) {
+                        open[at].1 = Some(cell.1);
+                        return true;
+                    }
+                }
+            }
+        }
+        false
+    }
+
     /// The row of some cells that include every input. Its open results are filled in validly, if
     /// that can be done.
     pub fn complete(&mut self, written: &[(usize, usize)]) -> Row {
         let mut cells = written.to_vec();
         for result in self.results.clone() {
             if cells.iter().all(|cell| cell.0 != result) {
-                // Taking turns lets the open cells hold the values that no settled cell does.
+                // Taking turns varies the results, for a sub-model or a group that has one.
                 let (first, own) = (self.turns[result], &self.model.parameters[result].values);
                 // The second time round takes the invalid values.
                 let mut value = None;
