@@ -1,9 +1,10 @@
 //! An analysis of some rows, tied to the files that they and their model came from.
 
-use pairwise_core::{Analysis, Model, Place, Profile, Row, Strength, Violation};
+use pairwise_core::{Analysis, Effort, Model, Options, Place, Profile, Row, Strength, Violation};
 
 use crate::input::{ModelFile, RowsFile};
 use crate::message::Failure;
+use crate::progress;
 use crate::wording::{self, count, grouped, percent};
 
 pub struct Findings<'f> {
@@ -33,7 +34,10 @@ impl<'f> Findings<'f> {
         rows_file: Option<&'f RowsFile>,
         strength: Strength,
     ) -> Result<Self, Failure> {
-        let analysis = pairwise_core::analyze_open(&file.model, rows, open, strength);
+        let analysis = progress::during("checking the rows", |_| {
+            let witnesses = if rows_file.is_some() { witnesses(&file.model) } else { Vec::new() };
+            pairwise_core::analyze_open(&file.model, rows, open, &witnesses, strength)
+        });
         Ok(Self { file, rows, open, rows_file, analysis: analysis.map_err(|e| file.failure(&e))? })
     }
 
@@ -116,4 +120,15 @@ impl<'f> Findings<'f> {
             (false, false) => "neither valid nor complete",
         }
     }
+}
+
+/// Rows that hold every feasible pair of a wide model. Without them, each pair that a file lacks
+/// would need a valid row found for it.
+fn witnesses(model: &Model) -> Vec<Row> {
+    const WIDE: usize = 500;
+    if model.parameters.len() < WIDE || model.constraints.len() < WIDE {
+        return Vec::new();
+    }
+    let options = Options { effort: Effort::Fast, ..Options::default() };
+    pairwise_core::generate(model, &options).map_or(Vec::new(), |suite| suite.rows)
 }

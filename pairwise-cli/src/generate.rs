@@ -1,6 +1,7 @@
 //! `pairwise generate`.
 
 use std::io::{self, IsTerminal};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -13,13 +14,16 @@ use crate::include::{self, DROP_MISFITS, Rewrite};
 use crate::input::{ModelArguments, RowsFile};
 use crate::message::{self, Failure, Message};
 use crate::source::is_stdio;
-use crate::{FAULTY_ROWS, output, report, search, suspects};
+use crate::{FAULTY_ROWS, output, progress, report, search, suspects};
 
 #[derive(Args)]
 pub struct Arguments {
     /// How many parameters each combination spans: 1 to 6, or `all` [default: 2]
     #[arg(short = 't', long, value_name = "N")]
     strength: Option<Strength>,
+    /// Make exactly N rows, and spend the spare ones on the next strength
+    #[arg(long, value_name = "N")]
+    rows: Option<NonZeroUsize>,
     /// Each seed gives another, equally complete suite
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -91,7 +95,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
 
     let suite = match arguments.time_limit {
         Some(limit) => search::generate_for(&file.model, &options, limit),
-        None => pairwise_core::generate(&file.model, &options),
+        None => progress::generate(&file.model, &options),
     };
     let mut suite = suite.map_err(|error| file.failure(&error))?;
 
@@ -127,6 +131,7 @@ impl Arguments {
         };
         let given = [
             self.time_limit.map(|_| ("--time-limit", OptionKind::TimeLimit)),
+            self.rows.map(|_| ("--rows", OptionKind::Rows)),
             self.effort.map(|_| ("--effort", OptionKind::Effort)),
             self.strength.map(|_| ("--strength", OptionKind::Strength)),
         ];
@@ -134,7 +139,14 @@ impl Arguments {
             return Err(format!("`{flag}` does nothing with `--strategy {name}`").into());
         }
         let strength = self.strength.unwrap_or_default();
-        Ok(Options { strength, effort, seed: self.seed, strategy, ..Options::default() })
+        Ok(Options {
+            strength,
+            effort,
+            seed: self.seed,
+            strategy,
+            rows: self.rows.map(usize::from),
+            ..Options::default()
+        })
     }
 
     fn output(&self) -> Option<&Path> {

@@ -14,6 +14,9 @@ use crate::{check, output};
 
 pub const DROP_MISFITS: &str = "mend the rows, or accept the loss with `--drop-misfits`";
 
+/// A real configuration space may fix thousands of its options.
+const MOST_UNUSED_NAMED: usize = 10;
+
 /// Warns of what the suite lacks, and says whether that is any of the user's rows or cells.
 pub fn warn(file: &ModelFile, rows: Option<&RowsFile>, suite: &Suite, is_rewrite: bool) -> bool {
     let is_misspelt = rows.is_some_and(|rows| rows.table.misspelt_column().is_some());
@@ -25,7 +28,17 @@ pub fn warn(file: &ModelFile, rows: Option<&RowsFile>, suite: &Suite, is_rewrite
         || is_misspelt
         || suite.notices.iter().any(|notice| notice.kind == Kind::RequiredRow);
     warnings.extend(misfits);
-    warnings.extend(suite.notices.iter().map(|notice| file.message(notice)));
+    let mut unused = 0;
+    for notice in &suite.notices {
+        unused += usize::from(notice.kind == Kind::UnusedValue);
+        if notice.kind != Kind::UnusedValue || unused <= MOST_UNUSED_NAMED {
+            warnings.push(file.message(notice));
+        }
+    }
+    if unused > MOST_UNUSED_NAMED {
+        let text = format!("in all, {unused} values are in no row; `--report` lists them");
+        warnings.push(Message::new(text));
+    }
     message::warn(&warnings);
     has_misfits
 }

@@ -19,6 +19,7 @@ mod locate;
 mod message;
 mod output;
 mod pict;
+mod progress;
 mod report;
 mod run;
 mod search;

@@ -9,10 +9,11 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use pairwise_core::{Error, Model, Options, Suite, generate_while};
 
+use crate::progress::{BUILDING, TICK};
+
 /// Set by the first Ctrl-C, and by a search that leaves the others nothing to find.
 static IS_OVER: AtomicBool = AtomicBool::new(false);
 
-const TICK: Duration = Duration::from_millis(100);
 /// As much as the main thread usually has, so that a model that works there works here.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -56,8 +57,10 @@ pub fn generate_for(model: &Model, options: &Options, limit: Duration) -> Result
 /// The smallest suite, with the highest bound that any search proved.
 fn best(outcomes: Vec<Result<Suite, Error>>) -> Option<Result<Suite, Error>> {
     let bound = outcomes.iter().flatten().map(|suite| suite.lower_bound).max().unwrap_or(0);
-    let rows =
-        |outcome: &Result<Suite, Error>| outcome.as_ref().map_or(usize::MAX, |s| s.rows.len());
+    let rank = |suite: &Suite| {
+        (suite.rows.len(), suite.next_strength.as_ref().map(|next| next.feasible - next.covered))
+    };
+    let rows = |outcome: &Result<Suite, Error>| outcome.as_ref().map_or((usize::MAX, None), rank);
     Some(outcomes.into_iter().min_by_key(rows)?.map(|mut suite| {
         suite.lower_bound = bound;
         suite
@@ -88,7 +91,7 @@ fn progress_bar(limit: Duration) -> ProgressBar {
 fn show_progress(bar: &ProgressBar, elapsed: Duration, rows: usize) {
     bar.set_position(ticks(elapsed));
     bar.set_message(match rows {
-        usize::MAX => "building the first suite".to_owned(),
+        usize::MAX => BUILDING.to_owned(),
         _ => format!("{rows} rows; Ctrl-C writes them now"),
     });
 }

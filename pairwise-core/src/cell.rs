@@ -75,13 +75,27 @@ impl Numbering {
     /// A row as a bit for each of its cells.
     pub(crate) fn row_bits(&self, row: &[usize]) -> Box<[u64]> {
         let mut bits: Box<[u64]> = vec![0; self.words()].into();
-        let mut column = 0;
+        self.add_row(&mut bits, row);
+        bits
+    }
+
+    /// Sets the bit of each of a row's cells. A column that was given no values has none.
+    pub(crate) fn add_row(&self, bits: &mut [u64], row: &[usize]) {
+        let (first, mut column) = (&self.first[..row.len() + 1], 0);
+        // One word is built up at a time, as setting bits in memory waits on the last store.
+        let (mut word, mut pending) = (0, 0);
         while column < row.len() {
-            let bit = self.first[column] + row[column];
-            bits[bit / 64] |= 1 << (bit % 64);
+            let bit = first[column] + row[column];
+            if bit < first[column + 1] {
+                if bit / 64 != word {
+                    bits[word] |= pending;
+                    (word, pending) = (bit / 64, 0);
+                }
+                pending |= 1 << (bit % 64);
+            }
             column += 1;
         }
-        bits
+        bits[word] |= pending;
     }
 
     /// A bit for every cell of some columns.

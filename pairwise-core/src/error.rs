@@ -53,6 +53,8 @@ pub enum Kind {
     UnusedOutcome,
     /// The suite needs more rows than [`Options::max_rows`](crate::Options::max_rows).
     TooManyRows,
+    /// The number of rows that was asked for cannot be met.
+    RowCount,
     /// The model is past one of the [`limits`](crate::limits), or too hard for the solver.
     Limit,
     /// A suite failed its final check. This is a bug in the generator.

@@ -34,6 +34,7 @@
 //! [`locate`].
 
 mod algebra;
+mod bits;
 mod bounds;
 mod cell;
 mod constraints;
@@ -64,6 +65,9 @@ pub use algebra::tables;
 pub use error::{Diagnostic, Error, Kind, Place};
 #[doc(hidden)]
 pub use error::{UnknownName, did_you_mean, nearest_name};
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub use generate::generate_watched;
 pub use generate::strategy::balance::Balance;
 pub use generate::{generate, generate_while};
 pub use isolate::{ConfirmedCause, Findings, Isolation};

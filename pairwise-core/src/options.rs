@@ -95,6 +95,8 @@ pub enum OptionKind {
     Plan,
     /// A sub-model.
     Submodel,
+    /// A number of rows.
+    Rows,
 }
 
 impl Strategy {
@@ -103,7 +105,9 @@ impl Strategy {
     pub fn ignores(self, option: OptionKind) -> bool {
         match self {
             Self::Covering => false,
-            Self::Orthogonal => matches!(option, OptionKind::TimeLimit | OptionKind::Submodel),
+            Self::Orthogonal => {
+                matches!(option, OptionKind::TimeLimit | OptionKind::Submodel | OptionKind::Rows)
+            }
             Self::BaseChoice => true,
         }
     }
@@ -122,4 +126,7 @@ pub struct Options {
     pub strategy: Strategy,
     /// Refuse, as early as possible, a suite with more rows than this.
     pub max_rows: Option<usize>,
+    /// Make exactly this many rows. Those that the strength leaves spare cover as much of the next
+    /// strength as they can. Too few is an error.
+    pub rows: Option<usize>,
 }

@@ -23,6 +23,38 @@ pub(crate) fn by<T>(items: &mut [T], compare: &dyn Fn(&T, &T) -> Ordering) {
     }
 }
 
+/// Sorts words in place, a byte at a time. That is quick unoptimised, and little to compile.
+pub(crate) fn words(words: &mut Vec<u64>) {
+    let (mut sorted, mut varying, mut at) = (words.clone(), 0, 0);
+    while at < sorted.len() {
+        varying |= sorted[at] ^ sorted[0];
+        at += 1;
+    }
+    for shift in [0, 8, 16, 24, 32, 40, 48, 56] {
+        if varying >> shift & 255 == 0 {
+            continue;
+        }
+        let (from, to, mut starts) = (words.as_slice(), sorted.as_mut_slice(), [0; 257]);
+        at = 0;
+        while at < from.len() {
+            starts[(from[at] >> shift & 255) as usize + 1] += 1;
+            at += 1;
+        }
+        at = 0;
+        while at < 256 {
+            starts[at + 1] += starts[at];
+            at += 1;
+        }
+        at = 0;
+        while at < from.len() {
+            let place = &mut starts[(from[at] >> shift & 255) as usize];
+            to[*place] = from[at];
+            (*place, at) = (*place + 1, at + 1);
+        }
+        std::mem::swap(words, &mut sorted);
+    }
+}
+
 /// The indices below `len`, sorted.
 fn order(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
     let mut indices: Vec<usize> = (0..len).into_vec();
@@ -43,6 +75,13 @@ mod tests {
             super::by_key(&mut ours, |item| item.0);
             standard.sort_by_key(|item| item.0);
             assert_eq!(ours, standard);
+
+            let word = |_| (random.below(1 << 20) as u64) << (random.below(3) * 22);
+            let mut words: Vec<u64> = (0..len).map(word).collect();
+            let mut standard = words.clone();
+            super::words(&mut words);
+            standard.sort_unstable();
+            assert_eq!(words, standard);
         }
     }
 }

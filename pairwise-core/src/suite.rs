@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::generate::submodels;
-use crate::{Balance, Diagnostic, Group, Model, Row, Strategy};
+use crate::{Balance, Coverage, Diagnostic, Group, Model, Row, Strategy};
 
 /// Rows that were checked to be valid and complete, and what is known about them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +24,10 @@ pub struct Suite {
     pub strategy: Strategy,
     /// With [`Strategy::Orthogonal`], the array and how much of its balance the rows keep.
     pub balance: Option<Balance>,
+    /// With [`Options::rows`](crate::Options::rows), what the rows hold of the next strength.
+    pub next_strength: Option<Coverage>,
+    /// Whether the first suite was kept as it was, as there was no room to search for a smaller.
+    pub(crate) is_unshrunk: bool,
     /// For a row and a parameter, which of its value's names a kept row was written with.
     pub(crate) kept_aliases: HashMap<(usize, usize), usize>,
 }
@@ -80,6 +84,8 @@ impl Suite {
             "base choice".to_owned()
         } else if self.is_minimal() {
             "minimal".to_owned()
+        } else if self.is_unshrunk {
+            format!("lower bound: {}; too large to shrink", self.lower_bound)
         } else {
             format!("lower bound: {}", self.lower_bound)
         };
@@ -87,7 +93,20 @@ impl Suite {
         for (index, count) in self.configurations(model).into_iter().enumerate() {
             details += &format!("{} {count}", if index == 0 { "; configurations:" } else { "," });
         }
-        format!("{rows} all {} {noun}s ({details}; {bound})", self.combinations)
+        let mut covered = format!("all {} {noun}s", self.combinations);
+        if let Some(next) = &self.next_strength {
+            // Rounded down, so that 100% means all of them.
+            let tenths = 1000 * next.covered / next.feasible.max(1);
+            let noun = model.combination_noun(self.strength + 1);
+            let noun = if noun == "combination" {
+                "combinations of the next strength"
+            } else {
+                &format!("{noun}s")
+            };
+            covered +=
+                &format!(" and {}.{}% of {} {noun}", tenths / 10, tenths % 10, next.feasible);
+        }
+        format!("{rows} {covered} ({details}; {bound})")
     }
 }
 
@@ -98,7 +117,10 @@ impl Model {
     pub fn combination_noun(&self, strength: usize) -> &'static str {
         let is_mixed = !self.groups.is_empty()
             || !self.submodels.is_empty()
-            || self.parameters.iter().any(|p| p.strength.is_some() || p.is_result);
+            || self
+                .parameters
+                .iter()
+                .any(|p| p.strength.is_some() && p.is_combined() || p.is_result);
         match strength {
             1 if !is_mixed => "value",
             2 if !is_mixed => "pair",

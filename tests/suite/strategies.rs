@@ -40,3 +40,16 @@ fn an_orthogonal_array_holds_each_pair_equally_often() {
         assert_eq!(count_with(&with_first, second), 2);
     }
 }
+
+#[pairwise(model = free, rows = 20)]
+fn sized(_browser: Browser, _os: Os, _payment: Payment, _language: &str) {}
+
+#[pairwise(rows = [1, 2], columns = 1..=3, rows = 8)]
+fn grid(_rows: u8, _columns: u8, _is_wrapped: bool) {}
+
+#[test]
+fn a_function_has_as_many_rows_as_it_asks_for() {
+    let tests = names("strategies::sized");
+    assert_eq!((tests.len(), pairs(&tests).len()), (20, 45));
+    assert_eq!(names("strategies::grid").len(), 8);
+}

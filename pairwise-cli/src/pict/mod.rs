@@ -85,7 +85,7 @@ fn generate(flags: &Flags) -> Outcome<()> {
     let strength = strength(flags, &file).map_err(|message| (Code::BadModel, message.into()))?;
     let options = Options { strength, seed: flags.seed.unwrap_or(0), ..Options::default() };
     suspects::warn(&file);
-    let suite = pairwise_core::generate(&file.model, &options)
+    let suite = crate::progress::generate(&file.model, &options)
         .map_err(|error| coded(file.failure(&error)))?;
     message::warn(&suite.notices.iter().map(|notice| file.message(notice)).collect::<Vec<_>>());
     if let Some(seed) = flags.seed {

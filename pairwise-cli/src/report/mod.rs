@@ -15,8 +15,8 @@ use pairwise_core::{Effort, Options, Strength, Suite};
 use crate::findings::Findings;
 use crate::input::ModelFile;
 use crate::message::Failure;
-use crate::output;
 use crate::source::is_stdio;
+use crate::{output, progress};
 
 /// Checked rows are compared with a generated suite, unless it takes more combinations than this.
 const MOST_TO_GENERATE: u64 = 20_000_000;
@@ -57,7 +57,7 @@ impl Arguments {
         let effort = if size > MOST_TO_SHRINK { Effort::Fast } else { Effort::Normal };
         let strength = Strength::Of(asked.strength);
         let options = Options { strength, effort, ..Options::default() };
-        let generate = || pairwise_core::generate(findings.model(), &options).ok();
+        let generate = || progress::generate(findings.model(), &options).ok();
         write(path, findings, (size <= MOST_TO_GENERATE).then(generate).flatten().as_ref())
     }
 }
@@ -65,7 +65,9 @@ impl Arguments {
 /// `suite` is the rows themselves if they were generated, and otherwise one to compare them with.
 fn write(path: &Path, findings: &Findings, suite: Option<&Suite>) -> Result<(), Failure> {
     let strength = Strength::Of(findings.analysis.asked.strength);
-    let exclusions = pairwise_core::exclusions(findings.model(), findings.rows, strength);
+    let exclusions = progress::during("listing what the constraints rule out", |_| {
+        pairwise_core::exclusions(findings.model(), findings.rows, strength)
+    });
     let exclusions = exclusions.map_err(|error| findings.file.failure(&error))?;
     let body = html! {
         (overview::render(findings, suite))

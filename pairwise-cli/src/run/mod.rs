@@ -59,7 +59,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let template = Template::new(&arguments.command, &file)?;
     let strength = arguments.strength.unwrap_or_default();
     let options = Options { strength, seed: arguments.seed, ..Options::default() };
-    let mut suite = pairwise_core::generate(&file.model, &options).map_err(|e| file.failure(&e))?;
+    let mut suite =
+        crate::progress::generate(&file.model, &options).map_err(|e| file.failure(&e))?;
     message::warn(&Vec::from_iter(suite.notices.iter().map(|notice| file.message(notice))));
     message::say(&suite.summary(&file.model));
 

@@ -119,11 +119,12 @@ fn long_lists_are_cut_unless_asked_for() {
 #[test]
 fn a_next_strength_past_the_limit_is_skipped() {
     let values = Vec::from_iter((0..10_000).map(|value| value.to_string())).join(",");
-    let folder =
-        Folder::with_model(["A", "B", "C", "D"].map(|p| format!("{p}: {values}\n")).concat());
-    folder.write("rows", "A,B,C,D\n1,2,3,4\n");
+    let folder = Folder::with_model(
+        ["A", "B", "C", "D", "E", "F"].map(|p| format!("{p}: {values}\n")).concat(),
+    );
+    folder.write("rows", "A,B,C,D,E,F\n1,2,3,4,5,6\n");
     let text = folder.run("check model rows -t 1").stdout;
-    assert!(text.contains("4 of 40,000 values (0%)\n  strength 2: too large"), "{text}");
+    assert!(text.contains("6 of 60,000 values (0%)\n  strength 2: too large"), "{text}");
     folder.assert_fails("check model rows", 2, "limit");
 }
 

@@ -145,3 +145,28 @@ fn the_manuals_workflow_step_fails_on_a_bad_model() {
     assert_eq!(crate::Run::of(&mut bash).code, 2);
     assert!(!folder.0.path().join("output").exists());
 }
+
+#[test]
+fn spare_rows_go_to_the_next_strength() {
+    let folder = Folder::with_model(CHECKOUT);
+    let run = folder.run("generate model --rows 15 -o rows.tsv");
+    assert!(run.stderr.starts_with("15 rows cover all 43 pairs and "), "{}", run.stderr);
+    assert!(folder.output("check model rows.tsv").starts_with("15 rows: valid and complete"));
+    folder.assert_fails("generate model --rows 10", 2, "the smallest complete suite found has 11");
+    folder.assert_fails("generate model --rows 20 --strategy orthogonal", 2, "does nothing");
+}
+
+#[test]
+fn dimacs_is_generated_checked_and_kept() {
+    let folder =
+        Folder::with_model("c 1 Shop\nc 2 Card\nc p show 2 3 0\np cnf 3 2\n1 0\n-1 2 3 0\n");
+    let rows = folder.output("generate model");
+    assert_eq!(rows, "Shop\tCard\t3\n1\t0\t1\n1\t1\t0\n1\t1\t1\n");
+    folder.write("rows.tsv", "Shop\tCard\t3\n1\t1\t1\n");
+    assert_eq!(folder.run("check model rows.tsv").code, 1);
+    folder.output("generate model --include rows.tsv -o rows.tsv --report rows.html");
+    assert_eq!(sorted_lines(&folder.read("rows.tsv")), sorted_lines(&rows));
+    assert!(folder.output("check model rows.tsv").starts_with("3 rows: valid and complete"));
+    folder.write("model", "p cnf 2 1\n1 3 0\n");
+    folder.assert_fails("generate model", 2, "model:2:3");
+}

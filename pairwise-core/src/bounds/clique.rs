@@ -28,13 +28,14 @@ pub(crate) fn spans_rows(
             let Some(left) = work_left.checked_sub(20 * (1 + row.len() as u64)) else {
                 return Ok(false);
             };
-            *work_left = left;
-            let mut rivals = Vec::new();
+            let (mut rivals, before) = (Vec::new(), solver.work());
             for &other in row {
                 if !merge(choice, other, &mut union) || !solver.allows(&union)? {
                     rivals.push(other);
                 }
             }
+            // The charge above is for a small model, where a question takes little work.
+            *work_left = left.saturating_sub((solver.work() - before) / 8);
             if rivals.is_empty() {
                 pending.push(rows);
                 continue 'choices;

@@ -207,7 +207,7 @@ fn resized(number: &[Lit], width: usize) -> Bits {
 
 #[cfg(test)]
 mod tests {
-    use super::super::program::{Exits, Step};
+    use super::super::program::{Exits, PASS, Step};
     use super::*;
     use crate::Condition;
     use crate::random::Random;
@@ -237,7 +237,8 @@ mod tests {
             let (left, right) = (term(random, 2, &range), term(random, round % 2, &range));
             let condition = Condition::compare(left, comparison[random.below(6)], right);
             let rules = Rules::new(&[SIZE; 3], vec![(&condition, Exits::HOLDS)]).unwrap();
-            if condition.parameters().len() < 3 {
+            // A sum that is always true, or always false, compiles to nothing.
+            if condition.parameters().len() < 3 || rules.roots[0] <= PASS {
                 continue;
             }
             let Step::Calculate(calculation) = rules.program.step(rules.roots[0]) else {

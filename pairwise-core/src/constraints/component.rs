@@ -12,6 +12,8 @@ use crate::cell::Cell;
 
 pub(super) struct Component {
     pub(super) columns: Vec<usize>,
+    /// The size of the largest of those.
+    pub(super) most_values: usize,
     roots: Vec<Node>,
     /// The *witnesses*, end to end: valid choices of a value for each of `columns`.
     witnesses: Vec<u32>,
@@ -37,9 +39,11 @@ pub(super) fn partition(rules: &Rules) -> (Vec<Component>, Box<[Option<usize>]>)
             continue;
         }
         let (mut members, mut roots, mut visited) = (vec![start], Vec::new(), 0);
+        let mut most_values = 0;
         component_of[start] = Some(components.len());
         while let Some(&column) = members.get(visited) {
             visited += 1;
+            most_values = most_values.max(rules.program.sizes[column]);
             for &rule in &rules_of[column] {
                 if !std::mem::replace(&mut is_placed[rule], true) {
                     roots.push(rules.roots[rule]);
@@ -51,6 +55,7 @@ pub(super) fn partition(rules: &Rules) -> (Vec<Component>, Box<[Option<usize>]>)
             }
         }
         components.push(Component {
+            most_values,
             columns: members,
             roots,
             witnesses: Vec::new(),
@@ -100,6 +105,13 @@ impl Component {
             variables.read_row(row);
         }
         Ok(exists)
+    }
+
+    /// False if the SAT solver already knows that no valid row holds the cell.
+    pub(super) fn is_plausible(&mut self, rules: &Rules, cell: Cell) -> bool {
+        let Some(variables) = &mut self.variables else { return true };
+        let literal = variables.values(rules, cell.column)[cell.value];
+        !variables.sat.trail.is_refuted(literal)
     }
 
     /// Like [`solve`](Self::solve), for a row with `cell` and at least one of `partners`.

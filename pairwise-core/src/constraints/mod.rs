@@ -15,7 +15,8 @@ mod program;
 mod prover;
 mod repair;
 mod rules;
-mod sat;
+pub(crate) mod sat;
+mod sum;
 mod unsat_core;
 mod variables;
 mod witnesses;
@@ -23,6 +24,8 @@ mod witnesses;
 use component::Component;
 use repair::Repairer;
 use rules::Rules;
+use sat::{Lit, Sat};
+use variables::Variables;
 
 pub(crate) use prover::Prover;
 pub(crate) use repair::{Repair, RepairOptions};
@@ -111,9 +114,33 @@ impl Solver {
         self.component_of[column]
     }
 
+    /// The most rules that any one of a column's values can break.
+    pub(crate) fn rule_count(&self, column: usize) -> usize {
+        let (first, mut most) = (&self.rules.numbering.first, 0);
+        for number in first[column]..first[column + 1] {
+            most = most.max(self.rules.watchers[number].len());
+        }
+        most
+    }
+
     /// Whether any rule links two columns.
     pub(crate) fn is_constrained(&self) -> bool {
         self.components.iter().any(|component| component.columns.len() > 1)
+    }
+
+    /// Whether some rule has arithmetic that is calculated for each row.
+    pub(crate) fn has_calculations(&self) -> bool {
+        self.rules.program.has_calculations()
+    }
+
+    /// The rules as clauses in a new SAT solver, and the literal of each cell by its number.
+    pub(crate) fn clauses(&self) -> (Sat, Vec<Lit>) {
+        let mut variables = Variables::distinct(self.sizes());
+        for &root in &self.rules.roots {
+            variables.require(&self.rules, root, Lit::TRUE);
+        }
+        let literals = variables.of_cells(&self.rules, &self.rules.numbering.cells);
+        (variables.sat, literals)
     }
 
     /// A count of the steps spent on rules so far.

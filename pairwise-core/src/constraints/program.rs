@@ -15,6 +15,7 @@ use std::cmp::Ordering;
 use std::collections::{BinaryHeap, HashMap};
 
 use super::interval::Sides;
+use super::sum::Sum;
 use crate::{Comparison, Condition, Diagnostic, Kind, Term};
 
 /// An offset into [`Program::code`], or one of the two ends.
@@ -24,8 +25,8 @@ pub(super) const PASS: Node = 1;
 
 /// Stands in place of a column at the head of a [`Calculation`]'s node.
 pub(super) const CALCULATED: u32 = u32::MAX;
-/// A comparison with at most this many cases becomes a decision diagram. A larger one is
-/// calculated for each row.
+/// A comparison with at most this many cases becomes a decision diagram, as may a larger one of
+/// sums. The rest are calculated for each row.
 const MOST_TABULATED_CASES: usize = 1 << 13;
 const MOST_CODE: usize = 1 << 26;
 
@@ -59,10 +60,16 @@ pub(super) struct Calculation {
     pub(super) columns: Vec<usize>,
     pub(super) exits: Exits,
     sides: Sides,
+    sum: Option<Sum>,
+    /// The work of calculating it once.
+    cost: u64,
 }
 
 impl Calculation {
     fn exit(&self, row: &[usize]) -> Node {
+        if let Some(sum) = &self.sum {
+            return self.exit_when(sum.ordering(row));
+        }
         match (self.left.evaluate(row), self.right.evaluate(row)) {
             (Ok(left), Ok(right)) => self.exit_when(left.cmp(&right)),
             _ => self.exits.on_fault,
@@ -143,7 +150,7 @@ impl Program {
         let column = self.code[node];
         if column == CALCULATED {
             let calculation = &self.calculations[self.code[node + 1] as usize];
-            *work += 8 * calculation.columns.len() as u64;
+            *work += calculation.cost;
             calculation.exit(row)
         } else {
             *work += 1;
@@ -234,11 +241,19 @@ impl Compiler<'_> {
             Condition::Compare(left, comparison, right) => {
                 let sides = Sides::new(left, right);
                 let on_fault = if sides.may_fault { exits.on_fault } else { exits.on_false };
+                let columns = condition.parameters();
+                let sum = if sides.may_fault {
+                    None
+                } else {
+                    Sum::new([left, right], &columns, self.sizes)
+                };
                 self.compare(Calculation {
+                    cost: columns.len() as u64 * if sum.is_some() { 2 } else { 8 },
                     left: (**left).clone(),
                     comparison: *comparison,
                     right: (**right).clone(),
-                    columns: condition.parameters(),
+                    columns,
+                    sum,
                     exits: Exits { on_fault, ..exits },
                     sides,
                 })
@@ -289,6 +304,16 @@ impl Compiler<'_> {
         if cases <= MOST_TABULATED_CASES || columns.len() == 1 {
             let answers = calculation.answers(self.sizes, cases);
             return self.diagram(columns, &answers, *exits, &mut HashMap::new());
+        }
+        // Many such diagrams would fill the program, and a calculation takes no room.
+        if let Some(sum) = &calculation.sum
+            && self.code.len() < MOST_CODE / 32
+            && let Some(node) = sum
+                .diagram(&|ordering| calculation.exit_when(ordering), &mut |column, edges| {
+                    self.test(column, edges)
+                })
+        {
+            return node;
         }
         self.code.extend([CALCULATED, self.calculations.len() as u32]);
         self.calculations.push(calculation);

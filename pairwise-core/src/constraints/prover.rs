@@ -27,7 +27,7 @@ enum Method {
 impl Prover {
     /// `solver` was made from `conditions`.
     pub(crate) fn new(solver: &Solver, conditions: &[&Condition]) -> Result<Self, Error> {
-        let method = if solver.rules.program.has_calculations() {
+        let method = if solver.has_calculations() {
             Method::Repair(Solver::new(solver.sizes(), conditions, &mut Random::new(0))?)
         } else {
             Method::Clauses(Variables::requiring(&solver.rules, &solver.rules.roots))
@@ -42,6 +42,10 @@ impl Prover {
             Method::Repair(Some(fresh)) => return Ok(fresh.allows(cells)?),
             Method::Repair(None) => return Ok(false),
         };
+        // An incomplete suite may lack millions of combinations, and witnesses settle most at once.
+        if self.has_met_feasible && solver.is_witnessed(cells) {
+            return Ok(true);
+        }
         self.assumptions.clear();
         let mut at = 0;
         while at < cells.len() {
@@ -54,7 +58,6 @@ impl Prover {
         if !variables.sat.assume(&self.assumptions)? {
             return Ok(false);
         }
-        // An incomplete suite may lack millions of combinations, and witnesses settle most at once.
         if self.has_met_feasible && solver.allows(cells)? {
             return Ok(true);
         }

@@ -273,6 +273,7 @@ impl Repairer {
             if column != CALCULATED {
                 self.push_cell(start, column as usize, node, options);
             } else if let Step::Calculate(calculation) = rules.program.step(node)
+                && calculation.columns.iter().any(|&c| !self.held[c] && !options.locked[c])
                 && calculation
                     .may_avoid(next, &|c| (self.held[c] || options.locked[c]).then(|| row[c]))
             {

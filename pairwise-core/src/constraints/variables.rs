@@ -18,6 +18,18 @@ impl Variables {
         Self { sat: Sat::new(), literals: Vec::new(), columns: Vec::new() }
     }
 
+    /// Gives every value of every column a literal of its own, whatever its class.
+    pub(super) fn distinct(sizes: &[usize]) -> Self {
+        let mut variables = Self::new();
+        for (column, &size) in sizes.iter().enumerate() {
+            let mut literals = exactly_one(&mut variables.sat, size);
+            literals.truncate(size);
+            variables.literals.push(literals);
+            variables.columns.push(column);
+        }
+        variables
+    }
+
     /// A literal for each of a column's values, true when the column has that value's class.
     pub(super) fn values(&mut self, rules: &Rules, column: usize) -> &[Lit] {
         if self.literals.len() <= column {

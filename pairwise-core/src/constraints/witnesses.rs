@@ -10,6 +10,12 @@ use crate::{Row, limits};
 /// Past this many, looking through a component's witnesses costs more than repairing one afresh.
 const MOST_REPAIRED_WITNESSES: usize = 2_048;
 
+/// In a component of more columns, a witness for every value would take too long to copy.
+const WIDEST_WITNESSED: usize = 300;
+
+/// A value that a repair cannot place in this many changes is likely in no valid row.
+const ATTEMPTS_FOR_A_VALUE: usize = 15;
+
 /// Where a valid row of a component's columns is to be found.
 #[derive(Clone, Copy)]
 enum Witness {
@@ -23,14 +29,15 @@ impl Solver {
     /// Whether some valid row holds the cells.
     pub(crate) fn allows(&mut self, cells: &[Cell]) -> Result<bool, TooHard> {
         // Indexed by hand: this runs for every combination that a suite lacks.
-        let (mut at, mut is_linked) = (0, false);
+        let (mut at, mut is_linked) = (0, cells.len() > limits::STRENGTH);
         while at < cells.len() {
             if let Some(component) = self.component_of[cells[at].column] {
                 let class = self.rules.class_of(cells[at].column, cells[at].value);
                 if self.repairer.banned[class] {
                     return Ok(false);
                 }
-                let mut earlier = 0;
+                // Looking at every two cells of a whole row would take longer than it saves.
+                let mut earlier = if cells.len() > limits::STRENGTH { at } else { 0 };
                 while earlier < at {
                     let Cell { column, value } = cells[earlier];
                     if matches!(self.component_of[column], Some(other) if other == component) {
@@ -52,6 +59,15 @@ impl Solver {
             }
         }
         Ok(true)
+    }
+
+    /// Whether two cells of one component are both in a known witness.
+    pub(super) fn is_witnessed(&mut self, cells: &[Cell]) -> bool {
+        let &[first, second] = cells else { return false };
+        let Some(component) = self.component_of[first.column] else { return false };
+        let classes = [first, second].map(|cell| self.rules.class_of(cell.column, cell.value));
+        self.component_of[second.column] == Some(component)
+            && self.known_witness(component, &classes).is_some()
     }
 
     /// Some valid row that holds the cells.
@@ -97,19 +113,52 @@ impl Solver {
     }
 
     pub(super) fn find_live_values(&mut self) -> Result<(), TooHard> {
+        let (mut row, mut is_met) = (self.sample.clone(), vec![false; self.rules.class.len()]);
         for column in 0..self.sizes().len() {
             let mut live = Vec::with_capacity(self.sizes()[column]);
-            let component = self.component_of[column];
             for value in 0..self.sizes()[column] {
-                match component {
-                    Some(component)
-                        if self.witness(component, &[Cell { column, value }])?.is_none() => {}
-                    _ => live.push(value),
+                if self.is_live(Cell { column, value }, &mut row, &mut is_met)? {
+                    live.push(value);
                 }
             }
             self.live.push(live);
         }
         Ok(())
+    }
+
+    /// `row` is valid, and may change to another valid row. `is_met` has the classes that it has held.
+    fn is_live(
+        &mut self,
+        cell: Cell,
+        row: &mut [usize],
+        is_met: &mut [bool],
+    ) -> Result<bool, TooHard> {
+        let Some(component) = self.component_of[cell.column] else { return Ok(true) };
+        if self.components[component].columns.len() <= WIDEST_WITNESSED {
+            return Ok(self.witness(component, &[cell])?.is_some());
+        }
+        let class = self.rules.class_of(cell.column, cell.value);
+        if is_met[class] || !self.holders[class].is_empty() {
+            return Ok(true);
+        }
+        let own = &mut self.components[component];
+        let options = RepairOptions::new(&self.unlocked, ATTEMPTS_FOR_A_VALUE);
+        let mut repair = Repair::Impossible;
+        if own.is_plausible(&self.rules, cell) {
+            repair = self.repairer.force(&self.rules, row, &[cell], &[], &options);
+        }
+        match repair {
+            Repair::Done => {
+                for &Cell { column, .. } in self.repairer.replaced() {
+                    is_met[self.rules.class_of(column, row[column])] = true;
+                }
+            }
+            Repair::Unknown if own.solve(&self.rules, &[cell], row)? => {
+                own.columns.iter().for_each(|&c| is_met[self.rules.class_of(c, row[c])] = true);
+            }
+            _ => self.repairer.banned[class] = true,
+        }
+        Ok(!self.repairer.banned[class])
     }
 
     fn by_component(&self, cells: &[Cell]) -> Vec<(usize, Vec<Cell>)> {
@@ -145,7 +194,9 @@ impl Solver {
             }
         }
         self.load(component, nearby);
-        let options = RepairOptions::new(&self.unlocked, ATTEMPTS_BEFORE_SAT);
+        // Trying each value of one column is cheaper than a query, however many they are.
+        let attempts = ATTEMPTS_BEFORE_SAT.max(self.components[component].most_values);
+        let options = RepairOptions::new(&self.unlocked, attempts);
         let repair = self.repairer.force(&self.rules, &mut self.scratch, cells, &[], &options);
         let exists = match repair {
             Repair::Unknown => self.ask_sat(component, cells)?,
@@ -166,6 +217,7 @@ impl Solver {
     fn load(&mut self, component: usize, witness: Witness) {
         if let Witness::Kept(index) = witness {
             self.components[component].copy_witness(index, &mut self.scratch);
+            self.repairer.work += self.components[component].columns.len() as u64 / 2;
         }
     }
 

@@ -4,8 +4,10 @@
 //! For each new column, *horizontal growth* gives every row a value of it, and *vertical growth*
 //! places the combinations that are still uncovered, adding rows where it must.
 
+use super::bit_order::BitOrder;
 use super::dont_care::Shares;
-use super::uncovered::{BitOrder, Uncovered};
+use super::room::Room;
+use super::uncovered::Uncovered;
 use crate::cell::Cell;
 use crate::constraints::{Repair, RepairOptions, Solver};
 use crate::problem::{PartialRow, Problem};
@@ -14,8 +16,12 @@ use crate::{Error, Row, limits};
 
 /// How many changes a repair may try. A row that fails is passed over, which is always safe.
 const ATTEMPTS: usize = 30;
-/// How many rows may refuse a combination before the search for room is cut short.
+/// How many values a row may refuse before the rest are tried without a repair.
+const MOST_REPAIRED_VALUES: usize = 4;
+/// How many rows may refuse a combination before the search for room is cut short, and how many
+/// once the effort's work is spent.
 const MOST_REFUSALS: usize = 50;
+const FEWEST_REFUSALS: usize = 2;
 
 struct Builder<'b> {
     solver: &'b mut Solver,
@@ -24,9 +30,9 @@ struct Builder<'b> {
     bits: BitOrder,
     /// The given rows, then our own.
     rows: Vec<Growing>,
-    /// For each column, whether it was added.
-    is_added: Box<[bool]>,
-    added: usize,
+    room: Room,
+    /// The solver's work at which to stop taking pains.
+    deadline: u64,
 }
 
 /// A row under construction.
@@ -34,44 +40,41 @@ struct Growing {
     partial: PartialRow,
     /// Its locked cells in the columns added so far.
     bits: Box<[u64]>,
-    bit_count: usize,
 }
 
-/// Extends `start` to a complete suite, or gives `None` if that takes `rival` rows or more.
+/// Extends `start` to a complete suite, or gives `None` if that takes `rival` rows or more. It
+/// hurries once the solver's work is past `deadline`.
 pub(super) fn complete(
     solver: &mut Solver,
     problem: &Problem,
     order: &[usize],
     start: Vec<PartialRow>,
     rival: usize,
+    deadline: u64,
     random: &mut Random,
 ) -> Result<Option<Vec<Row>>, Error> {
-    let width = solver.sizes().len();
-    let bits = BitOrder::new(solver.numbering(), order, random);
+    let mut bits = BitOrder::new(solver.numbering(), order, random);
+    if problem.relations.first().is_some_and(|strongest| strongest.strength > 2) {
+        bits.find_clashes(solver)?;
+    }
     let live: Vec<_> = problem
         .relations
         .iter()
         .map(|relation| bits.live(solver, relation.columns.iter().copied()))
         .collect();
-    let given = problem.given.iter().map(|row| PartialRow::whole(row));
-    let rows = given
-        .chain(start)
-        .map(|partial| Growing { partial, bits: bits.blank(), bit_count: 0 })
-        .collect();
-    let mut builder = Builder {
-        solver,
-        problem,
-        random,
-        bits,
-        rows,
-        is_added: vec![false; width].into(),
-        added: 0,
-    };
+    let room = Room::new(solver.numbering());
+    let mut builder = Builder { solver, problem, random, bits, rows: Vec::new(), room, deadline };
+    for row in &problem.given {
+        builder.push(PartialRow::whole(row));
+    }
+    for partial in start {
+        builder.push(partial);
+    }
     for &column in order {
         let mut uncovered =
             Uncovered::new(builder.solver, &builder.bits, &problem.relations, &live, column);
         builder.grow_horizontally(&mut uncovered, column);
-        builder.grow_vertically(&mut uncovered, column)?;
+        builder.grow_vertically(&mut uncovered)?;
         if builder.rows.len() - problem.given.len() >= rival {
             return Ok(None);
         }
@@ -87,118 +90,119 @@ impl Builder<'_> {
     /// Gives each row the value of the new column that covers most.
     fn grow_horizontally(&mut self, uncovered: &mut Uncovered, column: usize) {
         let mut shares = Shares::new(&self.problem.weights[column]);
-        self.is_added[column] = true;
-        self.added += 1;
-        for row in self.rows.iter_mut().filter(|row| row.partial.locked[column]) {
-            uncovered.focus(&row.partial);
-            uncovered.cover(&row.bits, row.partial.cells[column]);
-            shares.uses[row.partial.cells[column]] += 1;
-            row.lock(&self.bits, column);
+        for index in 0..self.rows.len() {
+            let row = &self.rows[index];
+            if row.partial.locked[column] {
+                uncovered.focus(&row.partial);
+                uncovered.cover(&row.bits, row.partial.cells[column]);
+                shares.uses[row.partial.cells[column]] += 1;
+                self.lock(index, column);
+            }
         }
         let size = shares.uses.len();
         let mut gains: Box<[u32]> = vec![0; size].into();
-        for row in self.rows.iter_mut().filter(|row| !row.partial.locked[column]) {
-            uncovered.focus(&row.partial);
+        for index in 0..self.rows.len() {
+            let Growing { partial, bits } = &mut self.rows[index];
+            if partial.locked[column] {
+                continue;
+            }
+            uncovered.focus(partial);
             gains.fill(0);
-            uncovered.gains(&row.bits, &mut gains);
-            let first = self.random.below(size);
+            uncovered.gains(bits, &mut gains);
+            let (first, mut refusals) = (self.random.below(size), 0);
             while let Some(value) = best_value(&gains, &shares, first) {
-                let options = RepairOptions::new(&row.partial.locked, ATTEMPTS);
-                if let Repair::Done =
-                    self.solver.force(&mut row.partial.cells, &[Cell { column, value }], &options)
-                {
-                    uncovered.cover(&row.bits, value);
+                let (cell, options) =
+                    (Cell { column, value }, RepairOptions::new(&partial.locked, ATTEMPTS));
+                if let Repair::Done = self.solver.force(&mut partial.cells, &[cell], &options) {
+                    uncovered.cover(bits, value);
                     shares.uses[value] += 1;
-                    row.lock(&self.bits, column);
+                    self.lock(index, column);
                     break;
                 }
-                gains[value] = 0;
+                (gains[value], refusals) = (0, refusals + 1);
+                if refusals == MOST_REPAIRED_VALUES || self.solver.work() > self.deadline {
+                    for value in 0..size {
+                        if gains[value] > 0
+                            && !self.solver.accepts(&mut partial.cells, column, value)
+                        {
+                            gains[value] = 0;
+                        }
+                    }
+                }
             }
         }
     }
 
     /// Puts each combination that is left into the first row with room for it, or into a new row.
-    fn grow_vertically(&mut self, uncovered: &mut Uncovered, column: usize) -> Result<(), Error> {
-        // The rows with a free cell, by their value of the new column; then those without one.
-        let size = self.solver.sizes()[column];
-        let mut roomy = vec![Vec::new(); size + 1];
-        for (index, row) in
-            self.rows.iter().enumerate().filter(|(_, row)| row.bit_count < self.added)
-        {
-            roomy[if row.partial.locked[column] { row.partial.cells[column] } else { size }]
-                .push(index);
-        }
+    fn grow_vertically(&mut self, uncovered: &mut Uncovered) -> Result<(), Error> {
         let (mut next, mut cells) = (0, Vec::new());
         while uncovered.take_next(&self.bits, &mut next, &mut cells) {
             if !self.solver.allows(&cells)? {
                 continue;
             }
-            let value = cells[cells.len() - 1].value;
-            let place = if let Some(place) = self.fit(&roomy[value], &cells) {
-                place
-            } else {
-                let index = match self.fit(&roomy[size], &cells) {
-                    Some(place) => roomy[size].remove(place),
-                    None => self.add_row(&cells)?,
-                };
-                roomy[value].push(index);
-                roomy[value].len() - 1
+            let index = match self.fit(&cells, true).or_else(|| self.fit(&cells, false)) {
+                Some(index) => index,
+                None => self.add_row(&cells)?,
             };
-            let row = &mut self.rows[roomy[value][place]];
             for &Cell { column, .. } in &cells {
-                if !row.partial.locked[column] {
-                    row.lock(&self.bits, column);
+                if !self.rows[index].partial.locked[column] {
+                    self.lock(index, column);
                 }
             }
+            let row = &self.rows[index];
             uncovered.focus(&row.partial);
-            uncovered.cover(&row.bits, value);
-            if row.bit_count == self.added {
-                roomy[value].remove(place);
-            }
+            uncovered.cover(&row.bits, cells[cells.len() - 1].value);
         }
         Ok(())
     }
 
-    /// Forces the cells into the first of these rows that takes them, and returns its place.
-    fn fit(&mut self, candidates: &[usize], cells: &[Cell]) -> Option<usize> {
-        let rows = self.rows.as_mut_slice();
-        let (mut place, mut refusals) = (0, 0);
-        while place < candidates.len() {
-            let PartialRow { cells: row, locked } = &mut rows[candidates[place]].partial;
-            let mut at = 0;
-            while at < cells.len()
-                && (row[cells[at].column] == cells[at].value || !locked[cells[at].column])
+    /// Forces the cells into the first row that takes them, of those that have the last cell or of
+    /// those that have no value in its column. Returns its index.
+    fn fit(&mut self, cells: &[Cell], has_last: bool) -> Option<usize> {
+        let most = if self.solver.work() > self.deadline { FEWEST_REFUSALS } else { MOST_REFUSALS };
+        let (mut from, mut refusals) = (0, 0);
+        while refusals < 2 * most {
+            let index = self.room.find(cells, has_last, from)?;
+            let Growing { partial: PartialRow { cells: row, locked }, bits } =
+                &mut self.rows[index];
+            from = index + 1;
+            if cells.iter().any(|cell| self.bits.is_clash(cell.column, cell.value, bits)) {
+                continue;
+            }
+            if let Repair::Done =
+                self.solver.force(row, cells, &RepairOptions::new(locked, ATTEMPTS))
             {
-                at += 1;
+                return Some(index);
             }
-            if at == cells.len() {
-                if self.solver.force(row, cells, &RepairOptions::new(locked, ATTEMPTS))
-                    == Repair::Done
-                {
-                    return Some(place);
-                }
-                // Under tight rules the old rows fill up, so skip to the newest.
-                refusals += 1;
-                if refusals == MOST_REFUSALS {
-                    place = place.max(candidates.len().saturating_sub(MOST_REFUSALS));
-                }
+            refusals += 1;
+            // Under tight rules the old rows fill up, so skip to the newest.
+            if refusals == most {
+                let values = self.solver.sizes()[cells[cells.len() - 1].column];
+                from = from.max(self.rows.len().saturating_sub(most * values));
             }
-            place += 1;
         }
         None
     }
 
     /// Adds a row that holds some feasible cells, and returns its index.
     fn add_row(&mut self, cells: &[Cell]) -> Result<usize, Error> {
-        let (count, width) = (self.rows.len() + 1 - self.problem.given.len(), self.is_added.len());
-        limits::check_rows(count, width, None)?;
-        // Shrinking has not been seen to remove two rows in three.
-        if let Some(most) = self.problem.max_rows.filter(|&most| count / 3 > most.max(20)) {
-            return Err(limits::past_cap("more than ", most, most));
-        }
+        self.problem.admit(self.rows.len() + 1 - self.problem.given.len(), limits::CELLS)?;
         let partial = PartialRow::open(self.solver.feasible_row(cells)?);
-        self.rows.push(Growing { partial, bits: self.bits.blank(), bit_count: 0 });
+        self.push(partial);
         Ok(self.rows.len() - 1)
+    }
+
+    fn push(&mut self, partial: PartialRow) {
+        self.rows.push(Growing { partial, bits: self.bits.blank() });
+        self.room.add_row();
+    }
+
+    #[inline(always)]
+    fn lock(&mut self, index: usize, column: usize) {
+        let Growing { partial, bits } = &mut self.rows[index];
+        partial.locked[column] = true;
+        self.bits.set(bits, column, partial.cells[column]);
+        self.room.lock(index, column, partial.cells[column]);
     }
 
     fn fill_dont_care_cells(mut self) -> Vec<Row> {
@@ -223,23 +227,14 @@ impl Builder<'_> {
     }
 }
 
-impl Growing {
-    #[inline(always)]
-    fn lock(&mut self, bits: &BitOrder, column: usize) {
-        self.partial.locked[column] = true;
-        bits.set(&mut self.bits, column, self.partial.cells[column]);
-        self.bit_count += 1;
-    }
-}
-
 /// The value that gains most, if any gains. A tie goes to the value that is owed more
 /// cells, and then to the first at or after `first`.
 fn best_value(gains: &[u32], shares: &Shares<'_>, first: usize) -> Option<usize> {
-    let (mut best, mut step) = (first, 1);
+    let (mut best, mut value, mut step) = (first, first, 1);
     while step < gains.len() {
-        let value = (first + step) % gains.len();
-        if gains[value] > gains[best] || gains[value] == gains[best] && shares.prefers(value, best)
-        {
+        value = if value + 1 == gains.len() { 0 } else { value + 1 };
+        let (gain, most) = (gains[value], gains[best]);
+        if gain > most || gain == most && gain > 0 && shares.prefers(value, best) {
             best = value;
         }
         step += 1;

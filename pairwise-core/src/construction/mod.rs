@@ -3,9 +3,12 @@
 //! [`ipog`] completes any starting rows. Those are the required ones, and an algebraic array for
 //! the largest columns where one helps. Several starts are tried, and the smallest suite wins.
 
+mod bit_order;
 pub(crate) mod dont_care;
 pub(crate) mod enumeration;
+pub(crate) mod greedy;
 mod ipog;
+mod room;
 mod uncovered;
 
 use crate::algebra::{FREE, Recipe, plan_covering};
@@ -14,12 +17,17 @@ use crate::constraints::{Repair, RepairOptions, Solver};
 use crate::problem::relation::Relation;
 use crate::problem::{PartialRow, Problem};
 use crate::random::Random;
-use crate::{Error, Row, limits, sort};
+use crate::{Effort, Error, Row, limits, sort};
 
 /// How many changes a repair may try, to keep one cell of an array.
 const ATTEMPTS: usize = 10;
+/// The work on rules after which normal effort hurries, and tries no further start. It gets
+/// a little more for each combination.
+const WORK: u64 = 100_000_000;
 /// From this many rows, it is worth skipping starts that cannot win.
 const TALL: usize = 20_000;
+/// From this many rows, fast effort may keep the first suite that it builds.
+const TALL_FOR_FAST: usize = 1_000;
 
 /// The smallest of the suites built from each promising start. It begins with the `pinned` rows.
 /// `least` is a lower bound, and `order` is the order in which to add columns.
@@ -29,8 +37,17 @@ pub(crate) fn first_suite(
     order: &[usize],
     pinned: &[PartialRow],
     least: usize,
+    effort: Effort,
     random: &mut Random,
 ) -> Result<Vec<Row>, Error> {
+    let size =
+        problem.relations.first().map_or(0, |own| own.size(|column| solver.live(column).len()));
+    let work = match effort {
+        Effort::Fast => WORK / 4 + size,
+        Effort::Normal => WORK + 4 * size,
+        Effort::High => 20 * (WORK + size),
+    };
+    let deadline = solver.work() + work;
     // An array helps only where all of its combinations are wanted.
     let is_plain = |relation: &&Relation| {
         relation.caps.is_empty() && relation.strength > 1 && problem.given.is_empty()
@@ -50,7 +67,7 @@ pub(crate) fn first_suite(
     {
         let mut start = pinned.to_vec();
         start.extend(array_rows(solver, &recipe, columns, random)?);
-        let rows = ipog::complete(solver, problem, order, start, usize::MAX, random)?;
+        let rows = ipog::complete(solver, problem, order, start, usize::MAX, deadline, random)?;
         return Ok(rows.unwrap_or_default());
     }
     let mut best: Option<Vec<Row>> = None;
@@ -60,7 +77,10 @@ pub(crate) fn first_suite(
     for attempt in 0..4 {
         let rival = best.as_ref().map_or(usize::MAX, Vec::len);
         let most_rows = match attempt {
-            _ if rival <= least => break,
+            _ if rival <= least || best.is_some() && solver.work() > deadline => break,
+            _ if effort == Effort::Fast && best.is_some() && is_settled(solver, rival, least) => {
+                break;
+            }
             0 => least,
             1 => 0,
             2 => rival - 1,
@@ -80,7 +100,9 @@ pub(crate) fn first_suite(
                 most_rows = recipe.rows() - 1;
             }
             let rival = best.as_ref().map_or(usize::MAX, Vec::len);
-            let Some(rows) = ipog::complete(solver, problem, order, start, rival, random)? else {
+            let Some(rows) =
+                ipog::complete(solver, problem, order, start, rival, deadline, random)?
+            else {
                 break;
             };
             best = Some(rows);
@@ -92,6 +114,11 @@ pub(crate) fn first_suite(
         }
     }
     Ok(best.unwrap_or_default())
+}
+
+/// Whether a suite took long to build, and an array is unlikely to do much better.
+fn is_settled(solver: &Solver, rows: usize, least: usize) -> bool {
+    rows >= TALL_FOR_FAST && (solver.is_constrained() || rows - least < least / 10)
 }
 
 /// The array of at most `most_rows` that spans the most of the first columns, and their number.

@@ -9,66 +9,12 @@
 //! in the middle. The combination `a = 2, b = 1, c = 0` is the bit of `a = 2` in the word at
 //! `start + (1 * words + word) * values of c + 0`, where `word` is the one that has that bit.
 
-use crate::cell::{Cell, Numbering};
+use super::bit_order::{BitOrder, NO_CELL};
+use crate::bits;
+use crate::cell::Cell;
 use crate::constraints::Solver;
 use crate::problem::PartialRow;
 use crate::problem::relation::Relation;
-use crate::random::Random;
-
-/// Every row has this bit. It stands for the first cell of a combination that has only one.
-const NO_CELL: u64 = 1;
-
-/// Gives each cell a bit, in the order in which columns are added. A column's bits are side by
-/// side, in an order that the seed decides.
-pub(super) struct BitOrder {
-    /// The number of each column's first cell.
-    first_number: Box<[usize]>,
-    /// Each column's lowest bit.
-    first: Box<[usize]>,
-    /// The bit of each cell, by its number.
-    bit_of: Box<[usize]>,
-    cell_of: Box<[Cell]>,
-}
-
-impl BitOrder {
-    pub(super) fn new(numbering: &Numbering, order: &[usize], random: &mut Random) -> Self {
-        let (mut first, mut cell_of) = (vec![0; numbering.first.len()], vec![Cell::default()]);
-        for &column in order {
-            first[column] = cell_of.len();
-            let numbers = numbering.first[column]..numbering.first[column + 1];
-            cell_of.extend_from_slice(&numbering.cells[numbers]);
-            random.shuffle(&mut cell_of[first[column]..]);
-        }
-        let mut bit_of = vec![0; numbering.cells.len()];
-        for bit in 1..cell_of.len() {
-            bit_of[numbering.of(cell_of[bit].column, cell_of[bit].value)] = bit;
-        }
-        let first_number = numbering.first.clone();
-        Self { first_number, first: first.into(), bit_of: bit_of.into(), cell_of: cell_of.into() }
-    }
-
-    /// The bits of a row with no cell decided.
-    pub(super) fn blank(&self) -> Box<[u64]> {
-        let mut bits = vec![0; self.cell_of.len().div_ceil(64)];
-        bits[0] = NO_CELL;
-        bits.into()
-    }
-
-    #[inline(always)]
-    pub(super) fn set(&self, bits: &mut [u64], column: usize, value: usize) {
-        let bit = self.bit_of[self.first_number[column] + value];
-        bits[bit / 64] |= 1 << (bit % 64);
-    }
-
-    /// The live cells of some columns.
-    pub(super) fn live(&self, solver: &Solver, columns: impl Iterator<Item = usize>) -> Box<[u64]> {
-        let mut bits = self.blank();
-        bits[0] = 0;
-        columns
-            .for_each(|c| solver.live(c).iter().for_each(|&value| self.set(&mut bits, c, value)));
-        bits
-    }
-}
 
 #[derive(Clone, Copy)]
 struct Block {
@@ -77,7 +23,10 @@ struct Block {
     middle_end: usize,
     /// Where it starts in [`Uncovered::table`]. It is laid out by middle values, word, then new value.
     start: usize,
+    end: usize,
     words: usize,
+    /// How many of its first middle columns are those of the block before it in [`Uncovered::open`].
+    shared: usize,
 }
 
 pub(super) struct Uncovered {
@@ -86,6 +35,13 @@ pub(super) struct Uncovered {
     size: usize,
     sizes: Box<[usize]>,
     blocks: Box<[Block]>,
+    /// The blocks that may still have an uncovered combination.
+    open: Vec<Block>,
+    /// How many rows were in focus, and at which count to look for blocks that are done.
+    focused: usize,
+    next_pruning: usize,
+    /// The rank of the values in the first so many middle columns of a block.
+    ranks: Box<[usize]>,
     middles: Box<[usize]>,
     table: Box<[u64]>,
     /// For each block whose middle columns are locked in the row in focus: where the words for
@@ -112,6 +68,7 @@ impl Uncovered {
             blocks: Vec::new(),
             middles: Vec::new(),
             table: Vec::new(),
+            clashes: Vec::new(),
         };
         for (relation, live) in relations.iter().zip(live) {
             if let Some(position) = relation.columns.iter().position(|&own| own == column) {
@@ -124,6 +81,10 @@ impl Uncovered {
             sizes: solver.sizes().into(),
             focus: vec![(0, 0); filler.blocks.len()].into(),
             focus_len: 0,
+            open: filler.blocks.clone(),
+            focused: 0,
+            next_pruning: 0,
+            ranks: vec![0; 1 + relations.first().map_or(0, |strongest| strongest.strength)].into(),
             blocks: filler.blocks.into(),
             middles: filler.middles.into(),
             table: filler.table.into(),
@@ -132,22 +93,49 @@ impl Uncovered {
 
     /// Makes `row` the subject of [`gains`](Self::gains) and [`cover`](Self::cover).
     pub(super) fn focus(&mut self, row: &PartialRow) {
-        self.focus_len = 0;
-        let mut at = 0;
-        while at < self.blocks.len() {
-            let Block { middle_start: mut middle, middle_end, start, words } = self.blocks[at];
-            let mut rank = 0;
-            while middle < middle_end && row.locked[self.middles[middle]] {
-                let column = self.middles[middle];
-                rank = rank * self.sizes[column] + row.cells[column];
-                middle += 1;
+        if self.focused == self.next_pruning {
+            self.prune();
+        }
+        (self.focus_len, self.focused) = (0, self.focused + 1);
+        // `ranks` is right for this many middle columns of the last block.
+        let (open, mut known, mut at) = (self.open.as_slice(), 0, 0);
+        while at < open.len() {
+            let block = &open[at];
+            let middles = &self.middles[block.middle_start..block.middle_end];
+            known = if block.shared < known { block.shared } else { known };
+            while known < middles.len() && row.locked[middles[known]] {
+                let column = middles[known];
+                self.ranks[known + 1] = self.ranks[known] * self.sizes[column] + row.cells[column];
+                known += 1;
             }
-            if middle == middle_end {
-                self.focus[self.focus_len] = (start + rank * words * self.size, words);
+            if known == middles.len() {
+                self.focus[self.focus_len] =
+                    (block.start + self.ranks[known] * block.words * self.size, block.words);
                 self.focus_len += 1;
             }
             at += 1;
         }
+    }
+
+    /// Drops the blocks that are all covered. In a tall suite most soon are.
+    fn prune(&mut self) {
+        self.next_pruning = self.focused + self.focused / 2 + 32;
+        let (mut kept, mut before): (usize, &[usize]) = (0, &[]);
+        for at in 0..self.open.len() {
+            let mut block = self.open[at];
+            let words = &self.table[block.start..block.end];
+            if bits::first_common(words, words).is_some() {
+                let middles = &self.middles[block.middle_start..block.middle_end];
+                block.shared = 0;
+                while block.shared < middles.len().min(before.len())
+                    && middles[block.shared] == before[block.shared]
+                {
+                    block.shared += 1;
+                }
+                (self.open[kept], kept, before) = (block, kept + 1, middles);
+            }
+        }
+        self.open.truncate(kept);
     }
 
     /// Adds to each value's gain the combinations that the row in focus would cover with it.
@@ -229,6 +217,8 @@ struct Filler<'f> {
     blocks: Vec<Block>,
     middles: Vec<usize>,
     table: Vec<u64>,
+    /// For each number of middle cells chosen, the cells that clash with one of them.
+    clashes: Vec<u64>,
 }
 
 impl Filler<'_> {
@@ -269,33 +259,47 @@ impl Filler<'_> {
     fn add_block(&mut self, middle: &[usize], firsts: &[u64]) {
         let (middle_start, start) = (self.middles.len(), self.table.len());
         self.middles.extend_from_slice(middle);
-        self.blocks.push(Block {
-            middle_start,
-            middle_end: self.middles.len(),
-            start,
-            words: firsts.len(),
-        });
         let sizes = self.solver.sizes();
         let line = firsts.len() * sizes[self.column];
-        self.table.resize(start + middle.iter().fold(line, |len, &column| len * sizes[column]), 0);
-        self.fill(middle, firsts, start, 0);
+        let end = start + middle.iter().fold(line, |len, &column| len * sizes[column]);
+        let (middle_end, words) = (self.middles.len(), firsts.len());
+        self.blocks.push(Block { middle_start, middle_end, start, end, words, shared: 0 });
+        self.table.resize(end, 0);
+        self.clashes.resize((middle.len() + 1) * self.bits.clashes(self.column, 0).len(), 0);
+        self.fill(middle, firsts, start, 0, 0);
     }
 
-    /// Sets the bits for each choice of live values in `middle`.
-    fn fill(&mut self, middle: &[usize], firsts: &[u64], start: usize, rank: usize) {
-        let solver = self.solver;
+    /// Sets the bits for each choice of live values in `middle`, less those with a clash. `chosen`
+    /// cells are chosen already.
+    fn fill(&mut self, middle: &[usize], firsts: &[u64], start: usize, rank: usize, chosen: usize) {
+        let (solver, order) = (self.solver, self.bits);
+        let words = order.clashes(self.column, 0).len();
+        let own = chosen * words..(chosen + 1) * words;
         if let Some((&column, later)) = middle.split_first() {
             for &value in solver.live(column) {
-                self.fill(later, firsts, start, rank * solver.sizes()[column] + value);
+                if words > 0 {
+                    if order.has(&self.clashes[own.clone()], column, value) {
+                        continue;
+                    }
+                    self.clashes.copy_within(own.clone(), own.end);
+                    bits::add(&mut self.clashes[own.end..][..words], order.clashes(column, value));
+                }
+                self.fill(later, firsts, start, rank * solver.sizes()[column] + value, chosen + 1);
             }
             return;
         }
-        let (size, live) = (solver.sizes()[self.column], solver.live(self.column));
+        let (size, clashes) = (solver.sizes()[self.column], &self.clashes[own]);
         let line = &mut self.table[start + rank * firsts.len() * size..];
-        let mut at = 0;
-        while at < firsts.len() * live.len() {
-            line[at / live.len() * size + live[at % live.len()]] = firsts[at / live.len()];
-            at += 1;
+        for &value in solver.live(self.column) {
+            if words > 0 && order.has(clashes, self.column, value) {
+                continue;
+            }
+            let (more, mut word) = (order.clashes(self.column, value), 0);
+            while word < firsts.len() {
+                let barred = if words > 0 { clashes[word] | more[word] } else { 0 };
+                line[word * size + value] = firsts[word] & !barred;
+                word += 1;
+            }
         }
     }
 }

@@ -1,8 +1,10 @@
-//! Models and rows as text: PICT and ACTS models, and tab- or comma-separated rows.
+//! Models and rows as text: PICT, ACTS and DIMACS models, and tab- or comma-separated rows.
 //!
 //! Nothing here touches a file. Every error has a [`Place::Text`], a range of bytes in the text.
 
 mod acts;
+#[cfg(feature = "tools")]
+mod dimacs;
 mod export;
 mod number;
 mod pict;
@@ -55,7 +57,8 @@ impl Default for ReadOptions {
     }
 }
 
-/// Reads an ACTS model if the text has a `[Parameter]` section, and otherwise a PICT model.
+/// Reads an ACTS model if the text has a `[Parameter]` section, a DIMACS model if it starts with
+/// `p cnf` after any comments, and otherwise a PICT model. DIMACS needs the feature `tools`.
 ///
 /// ```
 /// use pairwise_core::format::{ReadOptions, read_model};
@@ -98,6 +101,10 @@ pub fn read_as_pict(text: &str, options: &ReadOptions) -> Result<(Model, Vec<Dia
 
 fn read(text: &str, reader: &mut Reader) -> Result<(), Diagnostic> {
     check_size(text)?;
+    #[cfg(feature = "tools")]
+    if dimacs::is_dimacs(reader.source) {
+        return dimacs::read(reader.source, &mut reader.model);
+    }
     if acts::is_acts(text) { acts::read(reader) } else { pict::read(reader) }
 }
 

@@ -138,9 +138,11 @@ impl<'p> Plan<'p> {
         }
         let missing = crate::measure(model, &rows, strength).unwrap_or_default().missing;
         let message = match &*missing {
-            [] => "the plan lacks a row that `include`, `ignore`, `should_panic` or an early `return` \
-                   calls for"
-                .into(),
+            [] => {
+                "the plan lacks a row that `include`, `ignore`, `should_panic`, `rows` or an early \
+                   `return` calls for"
+                    .into()
+            }
             [only] => format!("no row holds `{}`", model.describe(only)),
             [first, ..] => format!("no row holds `{}`, among others", model.describe(first)),
         };

@@ -18,6 +18,8 @@ pub(crate) struct Cover {
     pub(crate) lower_bound: usize,
     /// The indices of the required rows that no valid row holds.
     pub(crate) impossible: Vec<usize>,
+    /// Whether some of the rows were too many to shrink.
+    pub(crate) is_unshrunk: bool,
 }
 
 /// The rows that one tier of one subproblem adds.
@@ -27,17 +29,6 @@ struct Part {
     /// For a part that crosses configurations, the solver for the tier's rows that keep to them.
     configured: Option<Solver>,
     solution: Solution,
-}
-
-impl Part {
-    /// Its solution, and the solver that knows which rows it may use.
-    fn with_solver<'p>(
-        &'p mut self,
-        subproblems: &'p mut [Subproblem],
-    ) -> (&'p mut Solution, &'p mut Solver) {
-        let plain = &mut subproblems[self.subproblem].tiers[self.tier].solver;
-        (&mut self.solution, self.configured.as_mut().unwrap_or(plain))
-    }
 }
 
 /// What every strategy works with, besides the model.
@@ -112,6 +103,7 @@ fn already_complete(model: &Model, context: &mut Context<'_>) -> Result<Option<C
         lower_bound: plain_bound(model, context, &rows),
         rows,
         impossible,
+        is_unshrunk: false,
     }))
 }
 
@@ -192,7 +184,10 @@ impl Coverer<'_, '_> {
             self.context.random,
             keep_going,
         )?;
-        limits::check_rows(others + solution.len(), solver.sizes().len(), None)?;
+        // The first part has checked its own size, for which it may have a higher limit.
+        if others > 0 && solution.len() > 0 {
+            limits::check_rows(others + solution.len(), solver.sizes().len(), None)?;
+        }
         self.parts.push(Part { subproblem, tier, configured, solution });
         Ok(())
     }
@@ -206,26 +201,27 @@ impl Coverer<'_, '_> {
         {
             is_improvable = false;
             for part in &mut self.parts {
-                let (solution, solver) = part.with_solver(self.context.subproblems);
-                is_improvable |= solution.improve(solver)?;
+                let plain = &mut self.context.subproblems[part.subproblem].tiers[part.tier].solver;
+                is_improvable |=
+                    part.solution.improve(part.configured.as_mut().unwrap_or(plain))?;
             }
         }
         Ok(())
     }
 
-    fn finish(mut self) -> Cover {
-        let (mut rows, mut lower_bound) = (Vec::new(), 0);
-        for part in &mut self.parts {
-            let (solution, solver) = part.with_solver(self.context.subproblems);
-            solution.finish(solver);
-            rows.extend(solution.rows());
+    fn finish(self) -> Cover {
+        let (mut rows, mut lower_bound, mut is_unshrunk) = (Vec::new(), 0, false);
+        for Part { subproblem, tier, mut configured, solution } in self.parts {
+            let plain = &mut self.context.subproblems[subproblem].tiers[tier].solver;
             lower_bound += solution.lower_bound();
+            is_unshrunk |= solution.is_unshrunk;
+            rows.append(&mut solution.finish(configured.as_mut().unwrap_or(plain)));
         }
         rows.iter_mut().for_each(|row| row.truncate(self.model.parameters.len()));
         if !self.model.submodels.is_empty() {
             lower_bound = plain_bound(self.model, &self.context, &rows);
         }
-        Cover { rows, lower_bound, impossible: self.pending }
+        Cover { rows, lower_bound, impossible: self.pending, is_unshrunk }
     }
 }
 

@@ -4,18 +4,25 @@ use std::cmp::Reverse;
 
 use crate::bounds::Bounds;
 use crate::constraints::Solver;
-use crate::construction::{self, enumeration};
-use crate::local_search::{KeepGoing, Search};
-use crate::problem::Problem;
+use crate::construction::{self, enumeration, greedy};
+use crate::local_search::{KeepGoing, Neighbourhood, Search};
+use crate::local_search::{budget::Budget, compound::Compound, single_cell::SingleCell};
+use crate::problem::pairs::{self, Pairs};
 use crate::problem::relation::Relation;
+use crate::problem::{PartialRow, Problem};
 use crate::random::Random;
 use crate::{Effort, Error, Row, bounds, limits, sort};
+
+/// So many rows show how many pairs two columns have, where all of them would take long to write out.
+const ROWS_FOR_A_BOUND: usize = 16;
 
 /// Rows that cover a problem, and the means to make them fewer.
 pub(crate) struct Solution {
     rows: Vec<Row>,
     lower_bound: usize,
     search: Option<Search>,
+    /// Whether the rows might be fewer, but are too many to search, or hold too many combinations.
+    pub(crate) is_unshrunk: bool,
 }
 
 pub(crate) fn solve(
@@ -33,35 +40,80 @@ pub(crate) fn solve(
         && enumeration::is_enough(solver, &order)
     {
         let rows = enumeration::all_rows(solver, &problem)?;
-        return Ok(Solution { lower_bound: rows.len(), rows, search: None });
+        return Ok(Solution { lower_bound: rows.len(), rows, search: None, is_unshrunk: false });
     }
     let least = bounds::before_building(solver, &problem);
     limits::check_rows(least, solver.sizes().len(), problem.max_rows)?;
     let pinned = construction::required_rows(solver, &problem)?;
-    let rows = construction::first_suite(solver, &problem, &order, &pinned, least, random)?;
-    let lower_bound = bounds::from_rows(solver, &problem, &rows);
+    let (mut rows, mut lower_bound) = (Vec::new(), least);
+    let is_of_pairs = pairs::suit(solver, &problem);
+    let is_tight = is_of_pairs && !problem.is_weighted() && pairs::is_tight(solver, &order)?;
+    if !is_tight {
+        rows = construction::first_suite(solver, &problem, &order, &pinned, least, effort, random)?;
+        lower_bound = bounds::from_rows(solver, &problem, &rows);
+    }
+    let is_countable = SingleCell::fits(solver, &problem, rows.len());
+    let mut compound = None;
+    if is_tight || is_of_pairs && !is_countable && rows.len() > lower_bound {
+        let moves = compound.insert(by_propagation(solver, &problem, &pinned, &rows, random)?);
+        rows = moves.first_rows(ROWS_FOR_A_BOUND);
+        lower_bound = lower_bound.max(bounds::from_rows(solver, &problem, &rows));
+    }
     let fewest = bounds::with_required(solver, &problem, &rows, lower_bound).max(pinned.len());
     let bounds = Bounds { lower_bound, fewest };
-    let search = Search::new(solver, problem, &pinned, &rows, bounds, effort, random.fork());
-    let mut solution = Solution { rows, lower_bound, search };
-    if let Some(search) = &mut solution.search {
-        search.spend_effort(solver, keep_going)?;
+    let mut search = if let Some(mut moves) = compound {
+        let count = moves.keep();
+        Search::new(Box::new(moves), count, bounds, Budget::compound(effort, &problem, count))
+    } else if !rows.is_empty() && is_countable {
+        let budget = Budget::single_cell(effort, &problem, problem.given.len() + rows.len());
+        let moves = SingleCell::new(problem, pinned, &rows, random.fork());
+        Search::new(Box::new(moves), rows.len(), bounds, budget)
+    } else {
+        let is_unshrunk = rows.len() > fewest;
+        return Ok(Solution { rows, lower_bound, search: None, is_unshrunk });
+    };
+    search.spend_effort(solver, keep_going)?;
+    Ok(Solution { rows: Vec::new(), lower_bound, search: Some(search), is_unshrunk: false })
+}
+
+/// Completes `rows`, or else the pinned rows, to a suite that compound moves can shrink.
+fn by_propagation(
+    solver: &Solver,
+    problem: &Problem,
+    pinned: &[PartialRow],
+    rows: &[Row],
+    random: &mut Random,
+) -> Result<Compound, Error> {
+    let mut pairs = Pairs::new(solver, &problem.relations[0].columns, random)?;
+    let (mut locked, mut whole) = (Vec::new(), Vec::new());
+    for row in pinned {
+        locked.push(pairs.locked_literals(row));
     }
-    Ok(solution)
+    for row in rows {
+        whole.push(pairs.locked_literals(&PartialRow::whole(row)));
+    }
+    let starts = if rows.is_empty() { &locked } else { &whole };
+    let first = greedy::complete(
+        &mut pairs,
+        starts,
+        &|rows| problem.admit(rows, limits::PACKED_CELLS),
+        random,
+    )?;
+    Ok(Compound::new(pairs, first, locked, random.fork()))
 }
 
 impl Solution {
     /// The best rows so far. Those that hold required cells come first.
     pub(crate) fn rows(&self) -> Vec<Row> {
-        self.search.as_ref().map_or_else(|| self.rows.clone(), Search::best_rows)
+        self.search.as_ref().map_or_else(|| self.rows.clone(), |search| search.rows.best_rows())
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.search.as_ref().map_or(self.rows.len(), Search::best_len)
+        self.search.as_ref().map_or(self.rows.len(), |search| search.best_len)
     }
 
     pub(crate) fn lower_bound(&self) -> usize {
-        self.search.as_ref().map_or(self.lower_bound, Search::lower_bound)
+        self.search.as_ref().map_or(self.lower_bound, |search| search.bounds.lower_bound)
     }
 
     /// Searches for a few more milliseconds. Returns false when there is nothing left to try.
@@ -70,16 +122,14 @@ impl Solution {
     }
 
     /// Ends the search, and fills the don't-care cells by the values' weights.
-    pub(crate) fn finish(&mut self, solver: &mut Solver) {
-        if let Some(search) = self.search.take() {
-            self.lower_bound = search.lower_bound();
-            self.rows = search.finish(solver);
-        }
+    pub(crate) fn finish(mut self, solver: &mut Solver) -> Vec<Row> {
+        self.search.take().map_or(self.rows, |search| search.finish(solver))
     }
 }
 
 /// Drops the columns that have one live value, and puts each relation's columns in the order in which
-/// to build: the strongest relations first, and the largest columns first. Returns that order.
+/// to build: the strongest relations first, then the largest columns, then the most constrained.
+/// Returns that order.
 fn simplify(solver: &Solver, relations: &mut Vec<Relation>, random: &mut Random) -> Vec<usize> {
     let mut strength_of = vec![0; solver.sizes().len()];
     for relation in &mut *relations {
@@ -95,9 +145,14 @@ fn simplify(solver: &Solver, relations: &mut Vec<Relation>, random: &mut Random)
     sort::by_key(relations, |relation| Reverse(relation.strength));
     let mut order: Vec<usize> = (0..strength_of.len()).filter(|&c| strength_of[c] > 0).collect();
     random.shuffle(&mut order);
-    sort::by_key(&mut order, |&c| {
-        (Reverse((strength_of[c], solver.live(c).len())), solver.component_of(c).is_none())
-    });
+    let mut ranks = vec![0; strength_of.len()];
+    for &column in &order {
+        // Ranked as one number, as a tuple of `Reverse` costs far more to compile and compare.
+        let rules = solver.rule_count(column).min(0xFFFF);
+        ranks[column] =
+            (strength_of[column] as u64) << 32 | (solver.live(column).len() << 16 | rules) as u64;
+    }
+    sort::by_key(&mut order, |&column| !ranks[column]);
     let mut place = strength_of;
     order.iter().enumerate().for_each(|(at, &column)| place[column] = at);
     relations

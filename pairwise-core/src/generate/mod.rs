@@ -4,6 +4,7 @@ mod cover;
 mod engine;
 mod order;
 mod outcome_rows;
+mod spare_rows;
 pub(crate) mod strategy;
 pub(crate) mod submodels;
 mod value_rows;
@@ -43,6 +44,25 @@ pub fn generate_while(
     run(model, options, keep_going, true)
 }
 
+/// Like [`generate`], and tells `watch` the number of rows so far while it shrinks the suite.
+///
+/// # Errors
+///
+/// As for [`generate`].
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub fn generate_watched(
+    model: &Model,
+    options: &Options,
+    watch: &mut dyn FnMut(usize),
+) -> Result<Suite, Error> {
+    let keep_going = &mut |rows| {
+        watch(rows);
+        true
+    };
+    run(model, options, keep_going, false)
+}
+
 fn run(
     model: &Model,
     options: &Options,
@@ -53,6 +73,8 @@ fn run(
     let (strategy, strength) = (options.strategy, strategy::promised_strength(model, options)?);
     let random = &mut Random::new(options.seed);
     let (relations, subproblems) = &mut subproblem::prepare(model, strength, random)?;
+    let next =
+        options.rows.map(|rows| spare_rows::next_strength(model, options, rows)).transpose()?;
 
     // Cover each of them. `engine::solve` constructs, bounds and shrinks.
     let context = Context { options, relations, subproblems, random, keep_going, persists };
@@ -65,6 +87,10 @@ fn run(
     let notices = value_rows::explain(model, &cover.impossible, &unused, &mut faults)?;
     Error::from_any(faults)?;
     limits::check_cap(rows.len(), options.max_rows)?;
+    if let Some(count) = options.rows {
+        rows = order::arranged(model, rows);
+        spare_rows::add(model, options, &mut subproblems[0], &mut rows, count, random)?;
+    }
 
     // Put the rows in order, and verify them.
     let rows = if strategy == Strategy::BaseChoice { rows } else { order::arranged(model, rows) };
@@ -72,7 +98,9 @@ fn run(
     Ok(Suite {
         strength: strength.among(model.parameters.len()),
         balance: array.map(|array| Balance::measure(model, &array, &rows)),
+        next_strength: next.map(|next| verification::measure(model, &rows, next)).transpose()?,
         lower_bound: cover.lower_bound,
+        is_unshrunk: cover.is_unshrunk,
         rows,
         combinations,
         notices,

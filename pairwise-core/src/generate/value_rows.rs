@@ -1,9 +1,9 @@
 //! Gives each value a row where covering did not, and explains what can have none.
 
-use crate::cell::Cell;
+use crate::cell::{Cell, Numbering};
 use crate::problem::explain::Explainer;
 use crate::problem::subproblem::Subproblem;
-use crate::{Diagnostic, Error, Model, Row};
+use crate::{Diagnostic, Error, Model, Row, bits};
 
 /// Adds a row for each value that can only stand beside an invalid one and was not needed there.
 /// Returns the values that are in no valid row.
@@ -12,16 +12,22 @@ pub(super) fn add(
     subproblems: &mut [Subproblem],
     rows: &mut Vec<Row>,
 ) -> Result<Vec<Cell>, Error> {
-    let mut unused = Vec::new();
-    for (parameter, size) in model.sizes().into_iter().enumerate() {
-        let mut is_used = vec![false; size];
-        rows.iter().for_each(|row| is_used[row[parameter]] = true);
-        for value in (0..size).filter(|&value| !is_used[value]) {
-            let mut tiers = subproblems.iter_mut().flat_map(|subproblem| &mut subproblem.tiers);
-            match tiers.find(|tier| tier.solver.live(parameter).binary_search(&value).is_ok()) {
-                Some(tier) => rows.push(tier.solver.feasible_row(&[Cell::new(parameter, value)])?),
-                None => unused.push(Cell::new(parameter, value)),
+    let numbering = Numbering::new(&model.sizes());
+    let (mut used, mut unused) = (vec![0; numbering.words()], Vec::new());
+    for row in &*rows {
+        numbering.add_row(&mut used, row);
+    }
+    for (number, &cell) in numbering.cells.iter().enumerate() {
+        if bits::has(&used, number) || !model.parameters[cell.column].is_combined() {
+            continue;
+        }
+        let mut tiers = subproblems.iter_mut().flat_map(|subproblem| &mut subproblem.tiers);
+        match tiers.find(|tier| tier.solver.live(cell.column).binary_search(&cell.value).is_ok()) {
+            Some(tier) => {
+                rows.push(tier.solver.feasible_row(&[cell])?);
+                numbering.add_row(&mut used, &rows[rows.len() - 1]);
             }
+            None => unused.push(cell),
         }
     }
     Ok(unused)

@@ -29,7 +29,7 @@ const STRATEGIES: [Strategy; 3] = [Strategy::Covering, Strategy::BaseChoice, Str
 pub fn encode(model: &Model, options: &Options, conditions: &[Condition]) -> String {
     let Model { parameters, constraints, groups, submodels, required, outcomes, origins: _ } =
         model;
-    let Options { strength, effort, seed, strategy, max_rows } = options;
+    let Options { strength, effort, seed, strategy, max_rows, rows } = options;
     let mut out = Writer(String::new());
     out.list(parameters, Writer::parameter);
     out.list(constraints, Writer::condition);
@@ -43,7 +43,14 @@ pub fn encode(model: &Model, options: &Options, conditions: &[Condition]) -> Str
         out.condition(condition);
         out.numbers(&[&(*outcome as u8)]);
     });
-    out.numbers(&[strength, &(*effort as u8), seed, &(*strategy as u8), &max_rows.unwrap_or(0)]);
+    out.numbers(&[
+        strength,
+        &(*effort as u8),
+        seed,
+        &(*strategy as u8),
+        &max_rows.unwrap_or(0),
+        &rows.unwrap_or(0),
+    ]);
     out.list(conditions, Writer::condition);
     out.0
 }
@@ -71,6 +78,7 @@ pub fn decode(text: &str) -> Option<(Model, Options, Vec<Condition>)> {
         seed: input.number()?,
         strategy: input.one_of(&STRATEGIES)?,
         max_rows: Some(input.number()?).filter(|&most| most > 0),
+        rows: Some(input.number()?).filter(|&rows| rows > 0),
     };
     let conditions = input.list(Reader::condition)?;
     input.rest.is_empty().then_some((model, options, conditions))

@@ -31,6 +31,8 @@ pub fn generate(
         (None, _) => promised_strength(model, options)?,
         (Some(strength), _) => strength,
     };
+    // A completion needs more rows than were asked for.
+    let options = &Options { rows: None, ..options.clone() };
     let mut model = model.clone();
     if options.strategy != Strategy::Covering {
         for row in crate::generate(&model, options)?.rows {

@@ -53,7 +53,7 @@ pub struct Parameter {
     /// What it can be.
     pub values: Vec<Value>,
     /// Its own strength, in place of the suite's. The parameters whose strength is at least `t`
-    /// are combined `t` at a time.
+    /// are combined `t` at a time. At 0 it is not combined, and only takes some valid value.
     pub strength: Option<Strength>,
     /// Whether it is an expected result that follows from the others. A result's values each
     /// appear once, and are not combined.
@@ -68,6 +68,11 @@ impl Parameter {
     ) -> Self {
         let values = values.into_iter().map(Into::into).into_vec();
         Self { name: name.into(), values, strength: None, is_result: false }
+    }
+
+    /// Whether a suite must hold its values at all.
+    pub(crate) fn is_combined(&self) -> bool {
+        self.strength != Some(Strength::Of(0))
     }
 }
 

@@ -8,6 +8,8 @@ use crate::{
 
 /// Past this many, faults are reported without their constraints, as each takes several queries.
 const MOST_BLAMED: usize = 25;
+/// The same for faults times constraints, since each query weighs them all.
+const MOST_WEIGHED: usize = 5_000;
 
 /// Fails if a condition overflows or divides by zero in a row that is otherwise valid.
 pub(crate) fn arithmetic(model: &Model) -> Result<(), Error> {
@@ -106,7 +108,7 @@ impl<'m> Explainer<'m> {
         message: &dyn Fn(&str) -> String,
     ) -> Result<Diagnostic, Error> {
         let mut constraints = Vec::new();
-        if self.blamed < MOST_BLAMED {
+        if self.blamed < MOST_BLAMED && self.blamed * self.model.constraints.len() < MOST_WEIGHED {
             self.blamed += 1;
             let model = self.model;
             let cores = match &mut self.cores {

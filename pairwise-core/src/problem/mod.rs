@@ -2,6 +2,7 @@
 
 pub(crate) mod explain;
 pub(crate) mod feasibility;
+pub(crate) mod pairs;
 pub(crate) mod relation;
 pub(crate) mod subproblem;
 pub(crate) mod validate;
@@ -9,7 +10,7 @@ pub(crate) mod validate;
 use std::collections::HashSet;
 
 use crate::cell::Cell;
-use crate::{Condition, Model, Row};
+use crate::{Condition, Error, Model, Row, limits};
 use relation::Relation;
 
 /// A model's constraints and some more conditions, as a solver takes them.
@@ -51,6 +52,23 @@ impl PartialRow {
 }
 
 impl Problem {
+    /// Whether some value is preferred to another.
+    pub(crate) fn is_weighted(&self) -> bool {
+        self.weights.iter().any(|weights| weights.iter().any(|&weight| weight != weights[0]))
+    }
+
+    /// Fails if a first suite that has reached this many rows is past a limit, or hopelessly far
+    /// past the cap. Shrinking has not been seen to remove two rows in three.
+    pub(crate) fn admit(&self, rows: usize, most_cells: usize) -> Result<(), Error> {
+        limits::check_cells(rows, self.weights.len(), most_cells)?;
+        match self.max_rows {
+            Some(most) if rows / 3 > most.max(20) => {
+                Err(limits::past_cap("more than ", most, most))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// The required combinations that are whole rows, each once.
     pub(crate) fn whole_rows(&self) -> Vec<Row> {
         let (width, mut seen) = (self.weights.len(), HashSet::new());

@@ -120,6 +120,7 @@ fn by_own_strength(columns: Vec<(usize, Strength)>) -> Vec<Relation> {
     let mut strengths: Vec<Strength> = columns.iter().map(|&(_, strength)| strength).collect();
     sort::by(&mut strengths, &Ord::cmp);
     strengths.dedup();
+    strengths.retain(|&strength| strength != Strength::Of(0));
     let relation = |&strength: &Strength| {
         let strong = columns.iter().filter(|&&(_, own)| own >= strength);
         Relation::new(strong.map(|&(column, _)| column).collect(), strength)

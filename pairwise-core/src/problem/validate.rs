@@ -112,7 +112,10 @@ fn check_parameters(model: &Model, faults: &mut Vec<Diagnostic>) {
             let message = format!("every value of `{name}` is invalid; it needs a valid one");
             Some(Diagnostic::new(Kind::Model, message))
         } else {
-            bad_strength(parameter.strength, model.parameters.len())
+            bad_strength(
+                parameter.strength.filter(|_| parameter.is_combined()),
+                model.parameters.len(),
+            )
         };
         faults.extend(fault.map(|fault| fault.at(Place::Parameter(index))));
     }

@@ -77,10 +77,11 @@ impl Profile {
 ///
 /// As for [`measure`](super::measure).
 pub fn analyze(model: &Model, rows: &[Row], strength: Strength) -> Result<Analysis, Error> {
-    analyze_open(model, rows, &[], strength)
+    analyze_open(model, rows, &[], &[], strength)
 }
 
 /// Like [`analyze`], where `open` has for each row the parameters whose cells cover nothing.
+/// `witnesses` are any other valid rows. They change nothing, but show at once that what they hold is feasible.
 ///
 /// # Errors
 ///
@@ -90,9 +91,17 @@ pub fn analyze_open(
     model: &Model,
     rows: &[Row],
     open: &[Vec<usize>],
+    witnesses: &[Row],
     strength: Strength,
 ) -> Result<Analysis, Error> {
-    let (relations, subproblems) = subproblem::prepare(model, strength, &mut Random::new(0))?;
+    let (relations, mut subproblems) = subproblem::prepare(model, strength, &mut Random::new(0))?;
+    for tier in subproblems.iter_mut().flat_map(|subproblem| &mut subproblem.tiers) {
+        for row in witnesses {
+            if tier.includes(row) {
+                tier.solver.remember(row);
+            }
+        }
+    }
     check_fit(model, rows)?;
     let (valid, violations) = valid_rows(model, rows);
     let mut subject = Subject { model, rows, open, valid, subproblems };

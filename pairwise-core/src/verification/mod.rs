@@ -6,6 +6,8 @@
 mod analysis;
 #[cfg(feature = "tools")]
 mod exclusions;
+mod holders;
+mod validity;
 mod walk;
 
 #[cfg(feature = "tools")]
@@ -20,6 +22,7 @@ use crate::problem::subproblem::{self, Subproblem};
 use crate::problem::validate;
 use crate::random::Random;
 use crate::{Combination, Diagnostic, Error, Kind, Model, Row, Strength};
+use validity::valid_rows;
 use walk::Walker;
 
 /// How many of the missing combinations a [`Coverage`] lists.
@@ -98,27 +101,6 @@ pub(crate) fn count(
     let (valid, violations) = valid_rows(model, rows);
     let coverage = Walker::new(model, rows, None).walk(subproblems, relations, &valid)?;
     Ok(Coverage { violations, ..coverage })
-}
-
-/// The indices of the valid rows, and what is wrong with the others.
-fn valid_rows(model: &Model, rows: &[Row]) -> (Vec<usize>, Vec<Violation>) {
-    let invalid: Vec<_> = model.invalid_values().collect();
-    let (mut valid, mut violations) = (Vec::new(), Vec::new());
-    for (row, cells) in rows.iter().enumerate() {
-        let before = violations.len();
-        for (index, constraint) in model.constraints.iter().enumerate() {
-            if !constraint.holds(cells) {
-                violations.push(Violation { row, constraint: Some(index) });
-            }
-        }
-        if invalid.iter().filter(|&&(parameter, value)| cells[parameter] == value).count() > 1 {
-            violations.push(Violation { row, constraint: None });
-        }
-        if violations.len() == before {
-            valid.push(row);
-        }
-    }
-    (valid, violations)
 }
 
 #[cfg(test)]

@@ -4,11 +4,12 @@
 //! rows that hold it. The bits of that union are the *ends* that are covered with the stem. Only
 //! for an *absent* combination, which no row holds, must it ask whether it is feasible.
 
+use super::holders::Holders;
 use super::{Coverage, MOST_LISTED};
 use crate::cell::{Cell, Numbering, ones};
 use crate::problem::relation::Relation;
 use crate::problem::subproblem::{Subproblem, Tier};
-use crate::{Combination, Diagnostic, Error, Kind, Model, Row, bounds, limits};
+use crate::{Combination, Diagnostic, Error, Kind, Model, Row, bits, bounds, limits};
 
 /// What a question about feasibility costs, in steps. A step is about one word of one row.
 const STEPS_TO_ASK: u64 = 20;
@@ -80,6 +81,14 @@ impl<'w> Walker<'w> {
         relations: &[Relation],
         valid: &[usize],
     ) -> Result<Coverage, Error> {
+        if self.watcher.is_none() {
+            // Then nobody else reads the bits, and columns that are not combined need none.
+            let mut sizes = vec![0; self.model.parameters.len()];
+            for relation in relations {
+                relation.columns.iter().for_each(|&c| sizes[c] = self.numbering.size(c));
+            }
+            self.numbering = Numbering::new(&sizes);
+        }
         let mut feasible = 0;
         for subproblem in subproblems {
             let relations = subproblem.share_of(relations);
@@ -209,23 +218,28 @@ impl Walk<'_, '_> {
             }
             return self.finish(&union, first);
         }
+        let skims = left == 2 && !self.is_watched && Holders::pays(rows);
+        let holders = if skims { Some(Holders::new(rows)) } else { None };
+        let mut by_value = Vec::new();
         for position in from..=self.relation.columns.len() - left {
             let column = self.relation.columns[position];
             if !self.relation.caps.is_empty() && !self.relation.admits(self.columns_with(column)) {
                 continue;
             }
             if left == 2 && !self.is_watched {
-                self.finish_each_value(rows, column)?;
+                self.finish_each_value(rows, holders.as_ref(), column)?;
                 continue;
             }
-            let mut by_value = vec![Vec::new(); self.walker.numbering.size(column)];
+            let size = self.walker.numbering.size(column);
+            by_value.resize(by_value.len().max(size), Vec::new());
+            by_value.iter_mut().for_each(Vec::clear);
             let open = self.walker.open;
             for &row in rows {
                 if open.is_empty() || !open[row.index].contains(&column) {
                     by_value[row.cells[column]].push(row);
                 }
             }
-            for (value, rows) in by_value.iter().enumerate() {
+            for (value, rows) in by_value[..size].iter().enumerate() {
                 self.chosen.push(Cell { column, value });
                 if !rows.is_empty() || self.wants_absent && self.is_feasible()? {
                     self.extend(rows, position + 1)?;
@@ -237,9 +251,17 @@ impl Walk<'_, '_> {
     }
 
     /// Chooses the last cell but one, without sorting the rows by it, which only a watcher needs.
-    fn finish_each_value(&mut self, rows: &[Held<'_>], column: usize) -> Result<(), Error> {
-        let unions = self.unions(rows, Some(column));
-        for (value, union) in unions.chunks(self.walker.numbering.words()).enumerate() {
+    fn finish_each_value(
+        &mut self,
+        rows: &[Held<'_>],
+        holders: Option<&Holders<'_>>,
+        column: usize,
+    ) -> Result<(), Error> {
+        let mut unions = self.unions(if holders.is_some() { &[] } else { rows }, Some(column));
+        for (value, union) in unions.chunks_mut(self.walker.numbering.words()).enumerate() {
+            if let Some(holders) = holders {
+                holders.union(self.walker.numbering.of(column, value), union);
+            }
             self.chosen.push(Cell { column, value });
             let bit = self.walker.numbering.first[column] + value;
             if union[bit / 64] >> (bit % 64) & 1 == 1 || self.is_feasible()? {
@@ -259,12 +281,14 @@ impl Walk<'_, '_> {
         // Indexed by hand, as iterators are slow at opt-level 0.
         let mut at = 0;
         while at < rows.len() {
-            let Held { cells, bits, .. } = rows[at];
+            let Held { cells, bits: held, .. } = rows[at];
             let start = if let Some(column) = column { cells[column] * words } else { 0 };
-            let mut word = first;
-            while word < words {
-                unions[start + word] |= bits[word];
-                word += 1;
+            // Most models have so few cells that setting up a loop would take longer than it does.
+            unions[start + words - 1] |= held[words - 1];
+            if first + 2 == words {
+                unions[start + first] |= held[first];
+            } else if first + 2 < words {
+                bits::add(&mut unions[start + first..start + words], &held[first..]);
             }
             at += 1;
         }

@@ -128,7 +128,7 @@ fn rows_are_the_same_everywhere() {
     let cells = at(&model, Strength::Of(2)).rows.concat();
     let checksum =
         cells.iter().fold(0u32, |sum, &cell| sum.wrapping_mul(31).wrapping_add(cell as u32));
-    assert_eq!((cells.len() / 12, checksum), (20, 3_004_340_044));
+    assert_eq!((cells.len() / 12, checksum), (20, 1_680_740_587));
 }
 
 #[test]

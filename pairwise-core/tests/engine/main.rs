@@ -7,5 +7,7 @@ mod examples;
 mod feasibility;
 mod properties;
 mod random_model;
+mod spare_rows;
 mod strategies;
 mod submodels;
+mod tight;

@@ -2,6 +2,7 @@
 
 mod acts;
 mod bad_input;
+mod dimacs;
 mod export;
 mod pict;
 mod plans;

@@ -133,7 +133,7 @@ fn a_first_name_may_start_like_a_byte_order_mark() {
 
 #[test]
 fn only_the_true_separator_can_make_a_line_too_wide() {
-    let marks = ";".repeat(30_000);
+    let marks = ";".repeat(100_000);
     let text = format!("Size,File system,Note\n10,FAT,{marks}");
     assert_eq!(table(&text).rows[0].extras, [&*marks]);
     let error = read_rows(&format!("Size{marks}"), &model(MODEL), &ReadOptions::default());

@@ -14,8 +14,8 @@ use crate::error::Site;
 use crate::syntax::{Integer, Phrase};
 use crate::trees;
 
-pub const NAMES: [&str; 8] =
-    ["crate", "effort", "max_tests", "module", "plan", "seed", "strategy", "strength"];
+pub const NAMES: [&str; 9] =
+    ["crate", "effort", "max_tests", "module", "plan", "rows", "seed", "strategy", "strength"];
 
 #[derive(Default, FromMeta)]
 pub struct Settings {
@@ -26,6 +26,7 @@ pub struct Settings {
     pub max_tests: Option<Setting<usize>>,
     pub module: Option<Setting<Ident>>,
     pub plan: Option<Setting<LitStr>>,
+    pub rows: Option<Setting<usize>>,
     pub seed: Option<Setting<u64>>,
     pub strategy: Option<Setting<Strategy>>,
     pub strength: Option<Setting<Strength>>,

@@ -88,6 +88,8 @@ impl Blamer<'_> {
         let strength =
             settings.strength.as_ref().filter(|_| matches!(kind, Kind::TooManyRows | Kind::Limit));
         let site = max_tests.map(|setting| setting.site).or(strength.map(|setting| setting.site));
+        let rows = settings.rows.as_ref().filter(|_| kind == Kind::RowCount);
+        let site = rows.map(|setting| setting.site).or(site);
         let strategy = settings.strategy.as_ref().map(|setting| setting.site);
         site.or(strategy).unwrap_or_else(|| self.spec.function.signature.ident.span().into())
     }

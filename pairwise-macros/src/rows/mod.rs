@@ -40,7 +40,7 @@ pub struct Rows {
 }
 
 pub enum Choice {
-    Rows(Rows),
+    Rows(Box<Rows>),
     /// The function has `in` or `where`, so its test chooses the rows.
     Template(Template),
 }
@@ -82,11 +82,11 @@ pub fn choose(
         && errors.check().is_ok()
         && let Ok(rows) = rows(spec, model, beliefs, requests, environment, &mut refusals)
     {
-        return Ok(Choice::Rows(rows));
+        return Ok(Choice::Rows(rows.into()));
     }
     let own = Requests { strength: None, ..requests.clone() };
     let rows = rows(spec, model, beliefs, &own, environment, errors)?;
-    Ok(Choice::Rows(Rows { refusal: refusals.first_message(), ..rows }))
+    Ok(Choice::Rows(Rows { refusal: refusals.first_message(), ..rows }.into()))
 }
 
 fn rows(
@@ -197,6 +197,7 @@ fn options(spec: &Spec) -> Options {
         effort: settings.effort.as_ref().map(|setting| setting.value).unwrap_or_default(),
         seed: settings.seed.as_ref().map_or(0, |setting| setting.value),
         strategy: settings.strategy(),
+        rows: settings.rows.as_ref().map(|setting| setting.value),
         max_rows: Some(
             settings.max_tests.as_ref().map_or(DEFAULT_MAX_TESTS, |setting| setting.value),
         ),

@@ -157,6 +157,9 @@ impl Spec {
         let Settings { effort, plan, strength, .. } = &self.settings;
         let strategy = self.settings.strategy();
         let is_base_choice = strategy == Strategy::BaseChoice;
+        if let (Some(rows), [_, ..]) = (&self.settings.rows, &*self.deciders()) {
+            errors.add(rows.site, "`rows` cannot be shared between the suites of `early_return(..)`; remove one of them");
+        }
         let sites = [
             ("effort", OptionKind::Effort, effort.as_ref().map(|setting| setting.site)),
             ("plan", OptionKind::Plan, plan.as_ref().map(|setting| setting.site)),

@@ -18,14 +18,22 @@ impl List {
         self.len += 1;
     }
 
+    pub(crate) fn extend(&mut self, items: &[u32]) {
+        while self.len + items.len() > self.items.len() {
+            self.grow();
+        }
+        self.items[self.len..][..items.len()].copy_from_slice(items);
+        self.len += items.len();
+    }
+
     pub(crate) fn as_slice(&self) -> &[u32] {
         &self.items[..self.len]
     }
 
     #[cold]
     fn grow(&mut self) {
-        let mut items = vec![0; 2 * self.len + 4];
-        items[..self.len].copy_from_slice(&self.items);
+        let mut items = vec![0; 2 * self.items.len() + 4];
+        items[..self.items.len()].copy_from_slice(&self.items);
         self.items = items.into();
     }
 }

@@ -67,11 +67,19 @@ impl From<TooHard> for Error {
 
 /// Steers a search towards a solution that the caller prefers.
 pub(crate) trait Guide {
-    /// An unassigned literal to make true next, or `None` to leave the choice to the solver.
-    fn decide(&mut self, trail: &Trail) -> Option<Lit>;
+    fn advise(&mut self, trail: &Trail) -> Advice;
 
     /// A conflict has taken back some of the trail.
     fn restart(&mut self);
+}
+
+pub(crate) enum Advice {
+    /// Make this unassigned literal true.
+    Decide(Lit),
+    /// Decide as the solver sees fit.
+    Defer,
+    /// The guide knows values for the unassigned variables that make the trail a solution.
+    Stop,
 }
 
 /// How far a query goes once its assumptions hold.
@@ -109,6 +117,12 @@ impl Sat {
         sat
     }
 
+    /// Gives up on hard queries sooner, or later, than [`RESERVE`] says.
+    #[cfg(feature = "tools")]
+    pub(crate) fn set_reserve(&mut self, reserve: u64) {
+        self.reserve = reserve;
+    }
+
     /// A new variable.
     pub(crate) fn fresh(&mut self) -> Lit {
         self.queue.add_variable();
@@ -125,6 +139,15 @@ impl Sat {
     /// query or clause.
     pub(crate) fn solve(&mut self, assumptions: &[Lit]) -> Result<bool, TooHard> {
         self.search(assumptions, Goal::Solution(None))
+    }
+
+    /// Like [`solve`](Self::solve), with the guide's decisions first.
+    pub(crate) fn solve_guided(
+        &mut self,
+        assumptions: &[Lit],
+        guide: &mut dyn Guide,
+    ) -> Result<bool, TooHard> {
+        self.search(assumptions, Goal::Solution(Some(guide)))
     }
 
     /// Puts the assumptions on the trail with what they imply by unit propagation. False proves
@@ -178,10 +201,14 @@ impl Sat {
                 self.trail.decide(assumption);
             } else {
                 let Goal::Solution(guide) = &mut goal else { return Ok(true) };
-                let guided = if let Some(guide) = guide { guide.decide(&self.trail) } else { None };
-                let next = match guided {
-                    None => self.queue.next(&self.trail),
-                    some => some,
+                let advice = match guide {
+                    Some(guide) => guide.advise(&self.trail),
+                    None => Advice::Defer,
+                };
+                let next = match advice {
+                    Advice::Decide(literal) => Some(literal),
+                    Advice::Defer => self.queue.next(&self.trail),
+                    Advice::Stop => None,
                 };
                 let Some(decision) = next else { return Ok(true) };
                 self.trail.decide(decision);

@@ -109,6 +109,33 @@ impl Trail {
         self.assign(clause[0], start as u32);
     }
 
+    /// Visits each clause that was added and not learnt, less the literals known false by then.
+    pub(crate) fn for_each_clause(&self, visit: &mut dyn FnMut(&[u32])) {
+        let mut rest = self.clauses.as_slice();
+        while !rest.is_empty() {
+            let (clause, later) = rest.split_at(LITERALS + rest[LENGTH] as usize);
+            if clause[IS_LEARNT] == 0 {
+                visit(&clause[LITERALS..]);
+            }
+            rest = later;
+        }
+    }
+
+    /// Where the literals that rest on an assumption or a decision start in `literals`.
+    pub(crate) fn first_assumed(&self) -> usize {
+        if self.levels.len == 0 { self.literals.len } else { self.levels.items[0] as usize }
+    }
+
+    /// Whether a literal is false under no assumption.
+    pub(crate) fn is_refuted(&self, literal: Lit) -> bool {
+        self.values[literal.0 as usize] == FALSE && self.level_of.items[literal.0 as usize / 2] == 0
+    }
+
+    /// The literals that rest on an assumption or a decision.
+    pub(crate) fn implied(&self) -> &[u32] {
+        &self.literals.items[self.first_assumed()..self.literals.len]
+    }
+
     #[inline(always)]
     pub(super) fn is_cluttered(&self) -> bool {
         self.learnt_words > MOST_LEARNT

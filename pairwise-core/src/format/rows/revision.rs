@@ -21,7 +21,7 @@ pub struct Revision<'r> {
     table: &'r Table,
     model: &'r Model,
     suite: &'r Suite,
-    spelling: Spelling<'r>,
+    spelling: Spelling<'r, 'r>,
     /// For each parameter, its column. One that had none gets a new one, right of all that is used.
     columns: Vec<usize>,
     /// Each of the table's rows, and what becomes of it.

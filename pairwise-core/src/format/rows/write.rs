@@ -7,13 +7,10 @@ use crate::format::ReadOptions;
 use crate::format::number::Number;
 use crate::format::text::names_of;
 use crate::gather::IntoVec;
-use crate::{Model, Suite};
+use crate::{Model, Row, Suite};
 
 /// The cell of an expected result that the constraints leave open, as in PICT.
 const OPEN_RESULT: &Cow<'_, str> = &Cow::Borrowed("?");
-
-/// Stands for [`OPEN_RESULT`] among the places of names.
-const OPEN: u32 = u32::MAX;
 
 /// How cells are set apart, and kept from meaning something else.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,18 +61,22 @@ pub fn write_table<S: AsRef<str>>(table: &[Vec<S>], layout: Layout) -> String {
 
 /// The cells of `spell_rows`, with each name stored once however many rows hold it.
 #[doc(hidden)]
-pub struct Spelling<'m> {
+pub struct Spelling<'m, 's> {
     model: &'m Model,
     /// Each name of each value, as it is written.
     names: Vec<Cow<'m, str>>,
-    /// For each cell, its place in `names`, or [`OPEN`]. It is small because a suite may have tens
-    /// of millions.
-    rows: Vec<Vec<u32>>,
+    /// For each parameter and value, its first place in `names`.
+    first_name: Vec<Vec<usize>>,
+    rows: &'s [Row],
+    /// The suite's [`Suite::alias_turns`], or nothing if there are no aliases.
+    turns: Vec<Vec<usize>>,
+    /// For each result parameter and row, whether the constraints leave it open.
+    open: Vec<Vec<bool>>,
 }
 
-impl<'m> Spelling<'m> {
+impl<'m, 's> Spelling<'m, 's> {
     /// The arguments are those of `spell_rows`.
-    pub fn new(model: &'m Model, suite: &Suite, invalid_prefix: Option<char>) -> Self {
+    pub fn new(model: &'m Model, suite: &'s Suite, invalid_prefix: Option<char>) -> Self {
         let (mut names, mut first_name, mut has_aliases) = (Vec::new(), Vec::new(), false);
         for parameter in &model.parameters {
             let mut firsts = Vec::new();
@@ -90,13 +91,12 @@ impl<'m> Spelling<'m> {
             first_name.push(firsts);
         }
         let turns = if has_aliases { suite.alias_turns(model) } else { Vec::new() };
-        let (mut results, mut rows) = (Results::new(model), Vec::new());
-        for (index, row) in suite.rows.iter().enumerate() {
-            let name = |p: usize| first_name[p][row[p]] + turns.get(index).map_or(0, |own| own[p]);
-            let cell = |p| if results.is_settled(row, p) { name(p) as u32 } else { OPEN };
-            rows.push((0..row.len()).map(cell).into_vec());
+        let (mut results, mut open) = (Results::new(model), Vec::new());
+        for (p, parameter) in model.parameters.iter().enumerate() {
+            let rows = if parameter.is_result { suite.rows.as_slice() } else { &[] };
+            open.push(rows.iter().map(|row| !results.is_settled(row, p)).into_vec());
         }
-        Self { model, names, rows }
+        Self { model, names, first_name, rows: &suite.rows, turns, open }
     }
 
     /// The header, and then each row.
@@ -107,7 +107,7 @@ impl<'m> Spelling<'m> {
 
     /// The header for 0, and the first row for 1.
     pub(crate) fn line(&self, line: usize) -> Vec<&str> {
-        let mut cells = Vec::new();
+        let mut cells = Vec::with_capacity(self.open.len());
         for (p, parameter) in self.model.parameters.iter().enumerate() {
             cells.push(if line == 0 { parameter.name.as_str() } else { self.cell(line - 1, p) });
         }
@@ -125,11 +125,15 @@ impl<'m> Spelling<'m> {
 
     /// The first row in which the constraints leave a result open.
     pub fn first_open(&self, result: usize) -> Option<usize> {
-        self.rows.iter().position(|row| row[result] == OPEN)
+        self.open[result].iter().position(|&is_open| is_open)
     }
 
     pub(super) fn cell(&self, row: usize, parameter: usize) -> &Cow<'m, str> {
-        self.names.get(self.rows[row][parameter] as usize).unwrap_or(OPEN_RESULT)
+        if self.open[parameter].get(row) == Some(&true) {
+            return OPEN_RESULT;
+        }
+        let turn = self.turns.get(row).map_or(0, |turns| turns[parameter]);
+        &self.names[self.first_name[parameter][self.rows[row][parameter]] + turn]
     }
 }
 
@@ -198,6 +202,10 @@ impl Encoder {
     }
 
     fn push(&self, text: &mut String, cell: &str) {
+        // Most cells of a very large suite are one digit.
+        if let [only @ b'0'..=b'9'] = *cell.as_bytes() {
+            return text.push(only as char);
+        }
         let guard = if !self.guard.is_empty() && is_formula(cell) { &self.guard } else { "" };
         // At the very start, a bare U+FEFF would be taken for a byte-order mark.
         if cell.contains(self.special) || text.is_empty() && cell.starts_with('\u{feff}') {

@@ -38,7 +38,7 @@ pub(super) fn cover(model: &Model, context: Context<'_>) -> Result<Cover, Error>
     for (row, place) in chooser.places {
         rows[place] = row;
     }
-    Ok(Cover { rows, lower_bound, impossible })
+    Ok(Cover { rows, lower_bound, impossible, is_unshrunk: false })
 }
 
 /// One row for each base value of the parameter that has most. The base values of the others take

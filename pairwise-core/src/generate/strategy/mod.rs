@@ -61,7 +61,7 @@ pub(crate) fn promised_strength(model: &Model, options: &Options) -> Result<Stre
         check(OptionKind::Strength, "a group", Some(Place::Group(index)));
     }
     for (index, parameter) in model.parameters.iter().enumerate() {
-        if parameter.strength.is_some() {
+        if parameter.strength.is_some() && parameter.is_combined() {
             check(
                 OptionKind::Strength,
                 "a parameter's own strength",

@@ -36,7 +36,10 @@ pub(super) fn cover(model: &Model, context: Context<'_>) -> Result<(Cover, Array
     if model.required.iter().all(is_held)
         && verification::count(model, context.subproblems, context.relations, &rows)?.is_complete()
     {
-        return Ok((Cover { rows, lower_bound, impossible: Vec::new() }, array));
+        return Ok((
+            Cover { rows, lower_bound, impossible: Vec::new(), is_unshrunk: false },
+            array,
+        ));
     }
     // The covering strategy adds what is missing, with the array's rows as required ones.
     let mut pinned = model.clone();

@@ -64,9 +64,8 @@ fn cover_alone(
             problem.required.push(cells);
         }
     }
-    let mut solution = engine::solve(solver, problem, options.effort, random, &mut |_| true)?;
-    solution.finish(solver);
-    Ok(distinct(&solution.rows(), &members))
+    let solution = engine::solve(solver, problem, options.effort, random, &mut |_| true)?;
+    Ok(distinct(&solution.finish(solver), &members))
 }
 
 /// The different configurations that some rows have of a sub-model's members.

@@ -13,6 +13,8 @@ pub(super) struct WorkingArray {
     pub(super) cells: Box<[usize]>,
     /// For each cell, whether it must stay.
     pub(super) fixed: Box<[bool]>,
+    /// For each row, whether it changed since the suite was last complete.
+    pub(super) is_changed: Box<[bool]>,
     /// The rows that were not dropped, in order, less the given ones.
     pub(super) alive: Vec<usize>,
     /// For each cell's number, the rows among `alive` that hold the cell, as `words` words of bits.
@@ -46,6 +48,7 @@ impl WorkingArray {
             words,
             counts: Counts::new(&problem.relations, solver, &cells),
             alive: (given..given + rows.len()).collect(),
+            is_changed: vec![false; given + rows.len()].into(),
             fixed: fixed.into(),
             cells,
         };
@@ -62,7 +65,7 @@ impl WorkingArray {
         let first = row * self.width;
         self.counts.change(row, &self.cells[first..first + self.width], column, value);
         self.toggle_holder(row, column);
-        self.cells[first + column] = value;
+        (self.cells[first + column], self.is_changed[row]) = (value, true);
         self.toggle_holder(row, column);
     }
 
