@@ -9,6 +9,7 @@ use super::rules::Rules;
 use super::sat::TooHard;
 use super::variables::Variables;
 use crate::cell::Cell;
+use crate::gather::PushAll;
 
 pub(super) struct Component {
     pub(super) columns: Vec<usize>,
@@ -48,7 +49,7 @@ pub(super) fn partition(rules: &Rules) -> (Vec<Component>, Box<[Option<usize>]>)
                 if !std::mem::replace(&mut is_placed[rule], true) {
                     roots.push(rules.roots[rule]);
                     let scope = rules.scopes[rule].iter().copied();
-                    members.extend(
+                    members.push_all(
                         scope.filter(|&c| component_of[c].replace(components.len()).is_none()),
                     );
                 }

@@ -5,6 +5,7 @@ use super::rules::Rules;
 use super::sat::{Lit, TooHard};
 use super::variables::Variables;
 use crate::cell::Cell;
+use crate::gather::IntoVec;
 use crate::{Condition, Error, Row};
 
 /// A larger set is reported as the solver found it: each member costs a query, and nobody reads it.
@@ -25,11 +26,11 @@ impl CoreFinder {
         constraints: &[Condition],
     ) -> Result<Self, Error> {
         let conditions = std::iter::once(given).chain(constraints).map(|c| (c, Exits::HOLDS));
-        let rules = Rules::new(sizes, conditions.collect())?;
+        let rules = Rules::new(sizes, conditions.into_vec())?;
         let mut variables = Variables::new();
         variables.require(&rules, rules.roots[0], Lit::TRUE);
         let switches =
-            rules.roots[1..].iter().map(|&root| switched(&mut variables, &rules, root)).collect();
+            rules.roots[1..].iter().map(|&root| switched(&mut variables, &rules, root)).into_vec();
         Ok(Self { rules, variables, switches })
     }
 
@@ -37,7 +38,7 @@ impl CoreFinder {
     /// The cells must be in no row under all the constraints.
     pub(crate) fn minimal_set(&mut self, cells: &[Cell]) -> Result<Vec<usize>, TooHard> {
         let cells = self.variables.of_cells(&self.rules, cells);
-        let mut suspects: Vec<usize> = (0..self.switches.len()).collect();
+        let mut suspects: Vec<usize> = (0..self.switches.len()).into_vec();
         self.narrow(&cells, &[], &mut suspects)?;
         if suspects.len() > MOST_MINIMISED {
             return Ok(suspects);
@@ -60,7 +61,7 @@ impl CoreFinder {
         suspects: &mut Vec<usize>,
     ) -> Result<bool, TooHard> {
         let switches = needed.iter().chain(&*suspects).map(|&index| self.switches[index]);
-        let assumptions: Vec<Lit> = cells.iter().copied().chain(switches).collect();
+        let assumptions: Vec<Lit> = cells.iter().copied().chain(switches).into_vec();
         let excludes = !self.variables.sat.solve(&assumptions)?;
         if excludes {
             let failed = self.variables.sat.failed_assumptions();
@@ -84,11 +85,11 @@ pub(crate) fn find_faults(
     suspects: &[&Condition],
 ) -> Result<Vec<(usize, Row)>, Error> {
     let faults = suspects.iter().map(|&suspect| (suspect, Exits::FAULTS));
-    if Rules::new(sizes, faults.clone().collect())?.roots.iter().all(|&root| root == FAIL) {
+    if Rules::new(sizes, faults.clone().into_vec())?.roots.iter().all(|&root| root == FAIL) {
         return Ok(Vec::new());
     }
     let lenient = constraints.iter().map(|&constraint| (constraint, Exits::HOLDS_OR_FAULTS));
-    let rules = Rules::new(sizes, faults.chain(lenient).collect())?;
+    let rules = Rules::new(sizes, faults.chain(lenient).into_vec())?;
     let (faults, lenient) = rules.roots.split_at(suspects.len());
     let mut variables = Variables::new();
     lenient.iter().for_each(|&root| variables.require(&rules, root, Lit::TRUE));

@@ -3,6 +3,7 @@
 use super::rules::Rules;
 use super::sat::{Lit, Sat};
 use crate::cell::Cell;
+use crate::gather::{IntoVec, PushAll};
 
 /// A SAT solver, and a literal for each value of each column that its clauses mention.
 pub(super) struct Variables {
@@ -44,7 +45,7 @@ impl Variables {
             for &class in classes {
                 // A class is named by its first cell, so any later cell finds its literal made.
                 let literal = literals.get(class - first).copied().or_else(|| choices.next());
-                literals.extend(literal);
+                literals.push_all(literal);
             }
             self.columns.push(column);
         }
@@ -52,7 +53,7 @@ impl Variables {
     }
 
     pub(super) fn of_cells(&mut self, rules: &Rules, cells: &[Cell]) -> Vec<Lit> {
-        cells.iter().map(|cell| self.values(rules, cell.column)[cell.value]).collect()
+        cells.iter().map(|cell| self.values(rules, cell.column)[cell.value]).into_vec()
     }
 
     /// After a "yes": writes the row that was found, keeping each cell whose class fits.
@@ -73,13 +74,13 @@ fn exactly_one(sat: &mut Sat, count: usize) -> Vec<Lit> {
         let first = if count == 1 { Lit::TRUE } else { sat.fresh() };
         return vec![first, !first];
     }
-    let choices: Vec<Lit> = (0..count).map(|_| sat.fresh()).collect();
+    let choices: Vec<Lit> = (0..count).map(|_| sat.fresh()).into_vec();
     sat.add(&choices);
     // Every two of a run of six exclude each other. One more variable is true if any choice
     // of the earlier runs is, which keeps the number of clauses linear.
     let mut earlier = None;
     for run in choices.chunks(6) {
-        let members: Vec<Lit> = run.iter().copied().chain(earlier).collect();
+        let members: Vec<Lit> = run.iter().copied().chain(earlier).into_vec();
         let next = (run.last() != choices.last()).then(|| sat.fresh());
         for (at, &member) in members.iter().enumerate() {
             members[..at].iter().for_each(|&other| sat.add(&[!member, !other]));

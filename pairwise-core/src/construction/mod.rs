@@ -14,6 +14,7 @@ mod uncovered;
 use crate::algebra::{FREE, Recipe, plan_covering};
 use crate::cell::Cell;
 use crate::constraints::{Repair, RepairOptions, Solver};
+use crate::gather::{IntoVec, PushAll};
 use crate::problem::relation::Relation;
 use crate::problem::{PartialRow, Problem};
 use crate::random::Random;
@@ -56,7 +57,7 @@ pub(crate) fn first_suite(
         Some(relation) => (relation.columns.as_slice(), relation.strength),
         None => (&[][..], 0),
     };
-    let sizes: Vec<usize> = columns.iter().map(|&column| solver.live(column).len()).collect();
+    let sizes: Vec<usize> = columns.iter().map(|&column| solver.live(column).len()).into_vec();
     // Building a tall suite is slow, and for equal columns it ends far above a close array.
     if least >= TALL
         && strength > 3
@@ -66,7 +67,7 @@ pub(crate) fn first_suite(
         && width == sizes.len()
     {
         let mut start = pinned.to_vec();
-        start.extend(array_rows(solver, &recipe, columns, random)?);
+        start.push_all(array_rows(solver, &recipe, columns, random)?);
         let rows = ipog::complete(solver, problem, order, start, usize::MAX, deadline, random)?;
         return Ok(rows.unwrap_or_default());
     }
@@ -96,7 +97,7 @@ pub(crate) fn first_suite(
             widths_tried.push(width);
             let mut start = pinned.to_vec();
             if let Some((_, recipe)) = array {
-                start.extend(array_rows(solver, &recipe, &columns[..width], random)?);
+                start.push_all(array_rows(solver, &recipe, &columns[..width], random)?);
                 most_rows = recipe.rows() - 1;
             }
             let rival = best.as_ref().map_or(usize::MAX, Vec::len);
@@ -146,7 +147,7 @@ fn array_rows(
 ) -> Result<Vec<PartialRow>, Error> {
     limits::check_rows(recipe.rows(), solver.sizes().len(), None)?;
     let mut values: Vec<Vec<usize>> =
-        columns.iter().map(|&column| solver.live(column).to_vec()).collect();
+        columns.iter().map(|&column| solver.live(column).to_vec()).into_vec();
     values.iter_mut().for_each(|values| random.shuffle(values));
     let blank = PartialRow::open(solver.feasible_row(&[])?);
     let partial = |symbols: Vec<u16>| {
@@ -163,7 +164,7 @@ fn array_rows(
         }
         partial
     };
-    Ok(recipe.build().into_iter().map(partial).collect())
+    Ok(recipe.build().into_iter().map(partial).into_vec())
 }
 
 /// Few rows that together hold the required combinations, with those cells locked.
@@ -173,8 +174,9 @@ pub(crate) fn required_rows(
 ) -> Result<Vec<PartialRow>, Error> {
     let width = solver.sizes().len();
     let mut partials: Vec<PartialRow> =
-        problem.whole_rows().iter().map(|row| PartialRow::whole(row)).collect();
-    let mut pending: Vec<_> = problem.required.iter().filter(|cells| cells.len() < width).collect();
+        problem.whole_rows().iter().map(|row| PartialRow::whole(row)).into_vec();
+    let mut pending: Vec<_> =
+        problem.required.iter().filter(|cells| cells.len() < width).into_vec();
     sort::by_key(&mut pending, |cells| std::cmp::Reverse(cells.len()));
     for cells in pending {
         let host = match find_host(solver, &mut partials, cells)? {

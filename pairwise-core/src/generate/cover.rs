@@ -4,6 +4,7 @@ use super::engine::{self, Solution};
 use super::submodels::{self, Configurations};
 use crate::cell::Cell;
 use crate::constraints::Solver;
+use crate::gather::{IntoVec, PushAll};
 use crate::local_search::KeepGoing;
 use crate::model::holds;
 use crate::problem::relation::Relation;
@@ -54,7 +55,7 @@ pub(crate) fn cover(model: &Model, mut context: Context<'_>) -> Result<Cover, Er
     if let Some(cover) = already_complete(model, &mut context)? {
         return Ok(cover);
     }
-    let (relations, pending) = (context.relations, (0..model.required.len()).collect());
+    let (relations, pending) = (context.relations, (0..model.required.len()).into_vec());
     let mut coverer = Coverer { model, context, pending, parts: Vec::new() };
     let configurations = match *model.submodels {
         [] => None,
@@ -128,7 +129,7 @@ impl Coverer<'_, '_> {
     ) -> Result<(), Error> {
         let own = &self.context.subproblems[subproblem].tiers[tier].conditions;
         let mut conditions = constraints_and(self.model, own);
-        conditions.extend(&configurations.links);
+        conditions.push_all(&configurations.links);
         let Some(solver) = Solver::new(&configurations.sizes, &conditions, self.context.random)?
         else {
             return Ok(());
@@ -167,7 +168,7 @@ impl Coverer<'_, '_> {
         let earlier = self.parts.iter().filter(|part| {
             part.subproblem == subproblem && (!is_crossing || part.configured.is_some())
         });
-        let mut given: Vec<Row> = earlier.flat_map(|part| part.solution.rows()).collect();
+        let mut given: Vec<Row> = earlier.flat_map(|part| part.solution.rows()).into_vec();
         given.iter_mut().for_each(|row| row.truncate(solver.sizes().len()));
         let problem = Problem {
             given,
@@ -234,9 +235,9 @@ pub(super) fn problem(
 ) -> Problem {
     let (given, required) = (Vec::new(), Vec::new());
     let weights = |(column, &size): (usize, &usize)| match model.parameters.get(column) {
-        Some(parameter) => parameter.values.iter().map(|value| value.weight).collect(),
+        Some(parameter) => parameter.values.iter().map(|value| value.weight).into_vec(),
         None => vec![1; size],
     };
-    let weights = solver.sizes().iter().enumerate().map(weights).collect();
+    let weights = solver.sizes().iter().enumerate().map(weights).into_vec();
     Problem { relations, given, required, weights, max_rows: options.max_rows, peers: 1 }
 }

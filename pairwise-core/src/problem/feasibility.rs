@@ -3,6 +3,7 @@
 use super::{constraints_and, explain, validate};
 use crate::cell::Cell;
 use crate::constraints::Solver;
+use crate::gather::PushAll;
 use crate::random::Random;
 use crate::{Condition, Error, Model, Row, Strength};
 
@@ -53,7 +54,7 @@ impl Feasibility {
             validate::condition(condition, &sizes)?;
         }
         let mut all = constraints_and(model, std::slice::from_ref(&one_invalid));
-        all.extend(conditions);
+        all.push_all(conditions);
         Ok(Solver::new(&sizes, &all, &mut Random::new(0))?.map(|solver| Self { solver }))
     }
 

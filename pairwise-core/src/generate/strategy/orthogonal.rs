@@ -7,6 +7,7 @@ use super::{by_weight, nearest, satisfies};
 use crate::algebra::{Factor, orthogonal_array};
 use crate::cell::Cell;
 use crate::constraints::Solver;
+use crate::gather::IntoVec;
 use crate::generate::cover::{self, Context, Cover};
 use crate::model::holds;
 use crate::random::Random;
@@ -44,7 +45,7 @@ pub(super) fn cover(model: &Model, context: Context<'_>) -> Result<(Cover, Array
     // The covering strategy adds what is missing, with the array's rows as required ones.
     let mut pinned = model.clone();
     for row in rows {
-        let cells = row.iter().copied().enumerate().collect();
+        let cells = row.iter().copied().enumerate().into_vec();
         pinned.required.push(RequiredRow { cells, is_optional: false });
     }
     Ok((Cover { lower_bound, ..cover::cover(&pinned, context)? }, array))
