@@ -45,6 +45,13 @@ impl File {
         if ["<?xml", "<System ", "<System>"].iter().any(|mark| start.starts_with(mark)) {
             return Err(io::Error::new(io::ErrorKind::Unsupported, "it is XML"));
         }
+        let first = start
+            .lines()
+            .map(str::trim)
+            .find(|line| !matches!(line.split(' ').next(), Some("" | "c")));
+        if first.is_some_and(|line| line.starts_with("p cnf ") && !line.contains(':')) {
+            return Err(io::Error::new(io::ErrorKind::Unsupported, "it is DIMACS"));
+        }
         Ok(Self { literal: literal.clone(), path, text })
     }
 
@@ -127,7 +134,7 @@ impl ModelFile {
         errors: &mut Errors,
     ) -> Result<Self, Reported> {
         let file = File::read(literal, environment).map_err(|mut error| {
-            // The libraries that read those formats would cost every user build time.
+            // The code that reads those formats would cost every user build time.
             if error.kind() == io::ErrorKind::Unsupported {
                 let path = PathBuf::from(literal.value());
                 let text = path.with_extension("pict");

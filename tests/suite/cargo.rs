@@ -131,7 +131,9 @@ fn editing_a_model_file_rebuilds() {
     scratch.write("m.pict", "OS: Linux, Windows\n[OS] <> \"Linx\";\n");
     scratch.run("cargo test").fails_with("m.pict:2:9: ");
 
-    for other in ["\u{feff}<?xml version=\"1.0\"?><System/>", "PK\x03\x04"] {
+    for other in
+        ["\u{feff}<?xml version=\"1.0\"?><System/>", "PK\x03\x04", "c 1 a\n\np cnf 2 1\n1 2 0\n"]
+    {
         scratch.write("m.pict", other);
         scratch.run("cargo test").fails_with("; run `pairwise convert \"m.pict\" -o ");
     }
