@@ -42,7 +42,7 @@ pub struct Rows {
 pub enum Choice {
     Rows(Box<Rows>),
     /// The function has `in` or `where`, so its test chooses the rows.
-    Template(Template),
+    Template(Box<Template>),
 }
 
 /// One row, in terms of what the user wrote.
@@ -75,7 +75,7 @@ pub fn choose(
 ) -> Result<Choice, Reported> {
     if spec.is_run_time() {
         return Template::new(spec, model, beliefs, requests, environment, errors)
-            .map(Choice::Template);
+            .map(|template| Choice::Template(template.into()));
     }
     let mut refusals = Errors::default();
     if raised(spec, requests).is_some()
