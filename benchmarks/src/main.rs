@@ -49,8 +49,10 @@ fn model_files(path: &Path) -> Result<Vec<PathBuf>> {
     }
     let entries = path.read_dir().with_context(|| format!("cannot read {}", path.display()))?;
     let mut files = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    files.retain(|file| file.extension().is_some_and(|end| end == "pict" || end == "acts"));
-    ensure!(!files.is_empty(), "{} holds no .pict or .acts file", path.display());
+    files.retain(|file| {
+        file.extension().is_some_and(|end| end == "pict" || end == "acts" || end == "cnf")
+    });
+    ensure!(!files.is_empty(), "{} holds no .pict, .acts or .cnf file", path.display());
     files.sort();
     Ok(files)
 }

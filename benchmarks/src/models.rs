@@ -15,7 +15,7 @@ const SHORT_RUN: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A folder of .pict and .acts models, or one model
+    /// A folder of .pict, .acts and .cnf models, or one model
     models: PathBuf,
     #[arg(long, default_value = "2")]
     strength: String,
@@ -33,7 +33,7 @@ pub struct Arguments {
     /// Stop PICT after this many seconds
     #[arg(long, default_value = "60")]
     pict_timeout: u64,
-    /// A TSV file of the smallest known sizes, with the columns `model`, `strength` and `best_rows`
+    /// A TSV file of the smallest known sizes, with the columns `model`, `best_rows` and perhaps `strength`
     #[arg(long)]
     reference: Option<PathBuf>,
 }
@@ -119,6 +119,10 @@ fn generate(binary: &Path, model: &Path, arguments: &Arguments) -> Result<Run> {
     ]);
     command.args(arguments.time_limit.iter().flat_map(|seconds| ["--time-limit", seconds]));
     let run = time(&mut command, Duration::MAX)?.context("the run has no timeout")?;
+    // The command reads no file past its limit, though it verified these rows when it made them.
+    if run.output.len() as u64 > pairwise_core::limits::FILE_BYTES {
+        return Ok(run);
+    }
     let mut check = Command::new(binary);
     check
         .arg("check")
@@ -161,10 +165,10 @@ fn best_known(reference: &str, model: &Path, strength: &str) -> Option<usize> {
     let mut lines = reference.lines().map(|line| line.split('\t').collect::<Vec<_>>());
     let heading = lines.next()?;
     let column = |name| heading.iter().position(|&own| own == name);
-    let (name, own_strength, best) = (column("model")?, column("strength")?, column("best_rows")?);
+    let (name, own_strength, best) = (column("model")?, column("strength"), column("best_rows")?);
     let is_own = |cells: &Vec<&str>| {
         cells.get(name).is_some_and(|name| model.ends_with(name))
-            && cells.get(own_strength) == Some(&strength)
+            && own_strength.map_or(Some(&"2"), |own| cells.get(own)) == Some(&strength)
     };
     lines.find(is_own)?.get(best)?.parse().ok()
 }

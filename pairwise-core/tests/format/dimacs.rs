@@ -44,3 +44,11 @@ fn a_malformed_file_gets_its_place_and_cause() {
     assert_refused("c p show 5 0\np cnf 2 0", "5", "there is no variable 5");
     assert_refused("c 1 A\nc 2 A\np cnf 2 0", "A", "are both named");
 }
+
+#[test]
+fn pict_text_keeps_which_variables_are_combined() {
+    let (original, options) = (model(SHOP), Options::default());
+    let converted = model(&pairwise_core::format::write_pict(&original).unwrap());
+    assert_eq!(converted.parameters, original.parameters);
+    assert_eq!(generate(&converted, &options).unwrap().combinations, 3);
+}

@@ -112,7 +112,11 @@ fn group(group: &Group, name: &dyn Fn(usize) -> String) -> String {
 }
 
 fn at_strength(strength: Option<Strength>) -> String {
-    if let Some(strength) = strength { format!(" @ {strength}") } else { String::new() }
+    match strength {
+        Some(Strength::Of(0)) => " @ none".to_owned(),
+        Some(strength) => format!(" @ {strength}"),
+        None => String::new(),
+    }
 }
 
 fn statements(names: &Names) -> Result<Vec<String>, Diagnostic> {

@@ -96,6 +96,7 @@ impl Syntax {
         let is_order = |text: &str| Number::parse(text).is_some() || text == "all";
         let (name, order) = match self.split_once(head, '@') {
             Some((name, order)) if is_order(order.text) => (name, Some(strength(order)?)),
+            Some((name, Piece { text: "none", .. })) => (name, Some(crate::Strength::Of(0))),
             _ => (head, None),
         };
         let mut declaration = Declaration::new(self.name(name)?, name);
