@@ -58,7 +58,8 @@ impl Variables {
 
     /// Adds the rule if it has a single path to failure, as most have, and returns whether it has.
     fn require_clause(&mut self, rules: &Rules, mut node: Node, guard: Lit) -> bool {
-        let mut clause = vec![!guard];
+        let mut clause = Vec::with_capacity(8);
+        clause.push(!guard);
         while node != FAIL {
             let Step::Test { column, edges } = rules.program.step(node) else { return false };
             let (values, mut value) = (self.values(rules, column), 0);

@@ -180,8 +180,17 @@ impl Program {
     /// The nodes that `root` leads to, itself included, each once and latest first.
     pub(super) fn reachable(&self, root: Node) -> Vec<Node> {
         // An edge always leads to an earlier node, so duplicates leave the heap together.
-        let (mut found, mut frontier) = (Vec::new(), BinaryHeap::new());
-        let mut next = Some(root);
+        let (mut found, mut frontier) = (Vec::with_capacity(8), BinaryHeap::new());
+        // Most rules are one chain of tests, which needs no heap.
+        let mut node = root;
+        while node > PASS
+            && let Step::Test { edges: &[first, second], .. } = self.step(node)
+            && (first as Node <= PASS || second as Node <= PASS)
+        {
+            found.push(node);
+            node = if first > second { first } else { second } as Node;
+        }
+        let mut next = Some(node);
         while let Some(node @ 2..) = next {
             if found.last() != Some(&node) {
                 found.push(node);

@@ -270,6 +270,10 @@ impl Guide for Chooser<'_> {
         }
         // Nothing else matters, so the rest is as in the last row wherever it may be.
         let Some(row) = self.rows.last() else { return Advice::Defer };
+        // With little left to decide, that is quicker than looking at all that has changed.
+        if self.progress.repaired.0 == 0 && 4 * trail.literals.len > 3 * trail.variables() {
+            return Advice::Defer;
+        }
         let (clauses, item_of, random) = (self.clauses, self.item_of, &mut *self.random);
         let (loss, next) = (&[], self.progress.repaired);
         let mut nearby = Nearby { clauses, row, item_of, loss, stride: 0, random, next, work: 0 };

@@ -1,17 +1,15 @@
 //! Covers a whole model, as a series of problems for the engine.
 
+use super::context::{Context, problem};
 use super::engine::{self, Solution};
 use super::submodels::{self, Configurations};
 use crate::cell::Cell;
 use crate::constraints::Solver;
 use crate::gather::{IntoVec, PushAll};
-use crate::local_search::KeepGoing;
 use crate::model::holds;
 use crate::problem::relation::Relation;
-use crate::problem::subproblem::Subproblem;
 use crate::problem::{Problem, constraints_and};
-use crate::random::Random;
-use crate::{Error, Model, Options, Row, bounds, limits, verification};
+use crate::{Error, Model, Row, bounds, limits, verification};
 
 /// Rows that cover a model.
 pub(crate) struct Cover {
@@ -30,17 +28,6 @@ struct Part {
     /// For a part that crosses configurations, the solver for the tier's rows that keep to them.
     configured: Option<Solver>,
     solution: Solution,
-}
-
-/// What every strategy works with, besides the model.
-pub(crate) struct Context<'j> {
-    pub(crate) options: &'j Options,
-    pub(crate) relations: &'j [Relation],
-    pub(crate) subproblems: &'j mut [Subproblem],
-    pub(crate) random: &'j mut Random,
-    pub(crate) keep_going: KeepGoing<'j>,
-    /// Whether to go on past the effort's budget, until `keep_going` says to stop.
-    pub(crate) persists: bool,
 }
 
 struct Coverer<'m, 'j> {
@@ -224,20 +211,4 @@ impl Coverer<'_, '_> {
         }
         Cover { rows, lower_bound, impossible: self.pending, is_unshrunk }
     }
-}
-
-/// The problem of covering some relations, with no row given or required.
-pub(super) fn problem(
-    model: &Model,
-    options: &Options,
-    solver: &Solver,
-    relations: Vec<Relation>,
-) -> Problem {
-    let (given, required) = (Vec::new(), Vec::new());
-    let weights = |(column, &size): (usize, &usize)| match model.parameters.get(column) {
-        Some(parameter) => parameter.values.iter().map(|value| value.weight).into_vec(),
-        None => vec![1; size],
-    };
-    let weights = solver.sizes().iter().enumerate().map(weights).into_vec();
-    Problem { relations, given, required, weights, max_rows: options.max_rows, peers: 1 }
 }

@@ -1,5 +1,6 @@
 //! From a model to a verified suite.
 
+mod context;
 mod cover;
 mod engine;
 mod order;
@@ -9,7 +10,7 @@ pub(crate) mod strategy;
 pub(crate) mod submodels;
 mod value_rows;
 
-use cover::Context;
+use context::Context;
 
 use crate::local_search::KeepGoing;
 use crate::problem::subproblem;

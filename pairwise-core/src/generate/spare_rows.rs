@@ -184,7 +184,7 @@ impl Array<'_> {
             }
         }
         if self.rows.len() < count {
-            let mut problem = super::cover::problem(model, options, solver, Vec::new());
+            let mut problem = super::context::problem(model, options, solver, Vec::new());
             (problem.given, problem.max_rows) = (self.rows.clone(), None);
             let mut rest = enumeration::all_rows(solver, &problem)?;
             random.shuffle(&mut rest);

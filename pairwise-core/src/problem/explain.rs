@@ -109,7 +109,9 @@ impl<'m> Explainer<'m> {
         message: &dyn Fn(&str) -> String,
     ) -> Result<Diagnostic, Error> {
         let mut constraints = Vec::new();
-        if self.blamed < MOST_BLAMED && self.blamed * self.model.constraints.len() < MOST_WEIGHED {
+        // The first fault is always traced, unless it is a value that a large model happens to fix.
+        let traced = self.blamed + usize::from(kind == Kind::UnusedValue);
+        if self.blamed < MOST_BLAMED && traced * self.model.constraints.len() < MOST_WEIGHED {
             self.blamed += 1;
             let model = self.model;
             let cores = match &mut self.cores {

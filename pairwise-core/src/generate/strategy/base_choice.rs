@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::{by_weight, nearest, satisfies};
 use crate::cell::Cell;
-use crate::generate::cover::{Context, Cover};
+use crate::generate::context::Context;
+use crate::generate::cover::Cover;
 use crate::problem::explain::Explainer;
 use crate::problem::subproblem::{Subproblem, Tier};
 use crate::{Diagnostic, Error, Kind, Model, Options, Place, Row, limits};

@@ -8,7 +8,8 @@ pub(crate) mod orthogonal;
 
 use std::cmp::Reverse;
 
-use super::cover::{self, Context, Cover};
+use super::context::Context;
+use super::cover::{self, Cover};
 use crate::cell::Cell;
 use crate::constraints::Solver;
 use crate::problem::relation::Relation;

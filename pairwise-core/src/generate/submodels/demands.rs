@@ -1,7 +1,7 @@
 //! What a sub-model's configurations must make possible between them.
 
 use crate::cell::Cell;
-use crate::generate::cover::Context;
+use crate::generate::context::Context;
 use crate::problem::relation::Relation;
 use crate::problem::subproblem::Subproblem;
 use crate::{Error, Model};

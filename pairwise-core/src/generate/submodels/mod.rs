@@ -7,7 +7,7 @@
 mod demands;
 mod search;
 
-use super::cover::{Context, problem};
+use super::context::{Context, problem};
 use super::engine;
 use crate::cell::Cell;
 use crate::problem::relation::{self, Relation};

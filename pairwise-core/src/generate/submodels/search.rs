@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use super::demands::Demand;
 use crate::cell::Cell;
-use crate::generate::cover::Context;
+use crate::generate::context::Context;
 use crate::{Effort, Error, Row};
 
 /// Normal effort's work, in demands looked at, and its steps to do without one more configuration.
