@@ -20,7 +20,7 @@ const MOST_IMPLIED: u32 = 400;
 pub(crate) type Pair = [Lit; 2];
 
 /// The largest clique that about this much work finds, with at most one pair from each of the
-/// `rows`. Each row is a range of `pairs`, which are feasible.
+/// `rows`. Each row is a range of `pairs`, which are feasible. Its first is tried first.
 pub(crate) fn clique(
     sat: &mut Sat,
     pairs: &[Pair],
@@ -48,7 +48,8 @@ pub(crate) fn clique(
         }
         let place = random.below(out.len());
         let (row, own) = (out[place], rows[out[place]].clone());
-        let (first, mut new) = (random.below(own.len()), None);
+        let first = if weights[row] == 1 { 0 } else { random.below(own.len()) };
+        let mut new = None;
         step += 1;
         graph.work += 30 + 3 * own.len() as u64;
         for pair in (own.start + first..own.end).chain(own.start..own.start + first) {

@@ -12,7 +12,9 @@ const MOST_WORK: u64 = 15_000_000;
 /// A pair is asked for only once a solution lacks it, so the hardest should come first.
 pub(crate) fn are_too_few(rows: usize, trail: &Trail, pairs: &[Pair], clique: &[Pair]) -> bool {
     let (mut sat, width) = (Sat::new(), 2 * trail.variables() as u32);
-    sat.set_reserve(RESERVE);
+    // With two or more rows that no clique ties down, a proof is either quick or hopeless.
+    let share = if rows - clique.len() < 2 { 1 } else { 8 };
+    sat.set_reserve(RESERVE / share);
     (0..rows * trail.variables()).for_each(|_| _ = sat.fresh());
     let in_row = |row: usize, literal: u32| Lit(2 + row as u32 * width + literal);
     for row in 0..rows {
@@ -23,7 +25,7 @@ pub(crate) fn are_too_few(rows: usize, trail: &Trail, pairs: &[Pair], clique: &[
         trail.for_each_clause(&mut require);
         clique.get(row).into_iter().flatten().for_each(|literal| require(&[literal.0]));
     }
-    while sat.trail.work < MOST_WORK {
+    while sat.trail.work < MOST_WORK / share {
         match sat.solve(&[]) {
             Ok(true) => {}
             answer => return answer.is_ok(),

@@ -85,6 +85,10 @@ pub(super) fn add(
         if tier.includes(&row) { array.push(row) } else { rows.push(row) }
     }
     array.locked = locked_cells(model, &array.rows);
+    if subproblem.invalid.is_some() {
+        // Where every row has an invalid value, some are there only so that each value is in one.
+        array.locked.fill(true);
+    }
     array.add_rows(model, options, &mut tier.solver, count - rows.len(), random)?;
     let most = rows.len() + array.rows.len();
     if most < count {

@@ -25,7 +25,7 @@ const TOTAL_FOR_PAIRS: u64 = 40_000_000;
 /// The same at higher strengths, where each step costs far more.
 const TOTAL_BEYOND_PAIRS: u64 = 500_000_000;
 /// Normal effort's most for compound moves, for each 2,500 columns. It takes about 2 s when optimised.
-const MOST_FOR_COMPOUND: u64 = 1_500_000_000;
+const MOST_FOR_COMPOUND: u64 = 2_000_000_000;
 /// Normal effort's patience, in *passes*: counts of everything that the rows hold.
 /// It keeps a small model within milliseconds.
 const PATIENCE: u64 = 350;

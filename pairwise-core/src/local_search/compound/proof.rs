@@ -55,7 +55,15 @@ impl Proof {
         }
         self.tries += 1;
         let most = (work.isqrt() as usize).max(4 * rows).min(MOST_CANDIDATES);
-        let (candidates, ranges) = fair_share(hard_pairs(&mover.pairs, &mut mover.array), most);
+        let mut lists = hard_pairs(&mover.pairs, &mut mover.array);
+        // The last clique goes first, so that the search goes on from it.
+        for &pair in &self.clique {
+            let [first, second] = pair.map(|own| mover.pairs.item_of[own.0 as usize] as usize);
+            let holders = &mover.array.holders;
+            let row = bits::first_common(holders.line(first), holders.line(second));
+            lists[row.unwrap_or(mover.array.rows.len())].insert(0, pair);
+        }
+        let (candidates, ranges) = fair_share(lists, most);
         let found = conflicts::clique(&mut self.sat, &candidates, &ranges, work, &mut self.random)?;
         if found.len() > self.clique.len() {
             self.clique = found;
