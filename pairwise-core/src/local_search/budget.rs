@@ -24,7 +24,8 @@ pub(crate) struct Budget {
 const TOTAL_FOR_PAIRS: u64 = 40_000_000;
 /// The same at higher strengths, where each step costs far more.
 const TOTAL_BEYOND_PAIRS: u64 = 500_000_000;
-/// Normal effort's most for compound moves, for each 2,500 columns. It takes about 2 s when optimised.
+/// Normal effort's most for compound moves, for each 2,500 columns up to 7,500. It takes about
+/// 2 s when optimised.
 const MOST_FOR_COMPOUND: u64 = 2_000_000_000;
 /// Normal effort's patience, in *passes*: counts of everything that the rows hold.
 /// It keeps a small model within milliseconds.
@@ -70,7 +71,7 @@ impl Budget {
     pub(crate) fn compound(effort: Effort, problem: &Problem, rows: usize) -> Self {
         let (columns, rows) = (problem.relations[0].columns.len() as u64, rows as u64);
         let normal = (100 * columns * columns * rows + 200_000)
-            .min(MOST_FOR_COMPOUND * (1 + columns / 2_500));
+            .min(MOST_FOR_COMPOUND * (1 + columns / 2_500).min(3));
         let total = match effort {
             // About what building the first suite took.
             Effort::Fast => (8 * rows * (2 * columns + rows) + 20_000).min(normal / 4),
