@@ -14,7 +14,7 @@ use crate::problem::{PartialRow, Problem};
 use crate::random::Random;
 use crate::{Effort, Error, Row, bounds, limits, sort};
 
-/// So many rows show how many pairs two columns have, where all of them would take long to write out.
+/// How many rows of a packed suite are written out in full, to find two columns with many pairs.
 const ROWS_FOR_A_BOUND: usize = 16;
 
 /// Rows that cover a problem, and the means to make them fewer.
@@ -45,6 +45,8 @@ pub(crate) fn solve(
     }
     let least = bounds::before_building(solver, &problem);
     limits::check_rows(least, solver.sizes().len(), problem.max_rows)?;
+
+    // Construct by IPOG, or by propagation where the rules are tight or the pairs too many to count.
     let pinned = construction::required_rows(solver, &problem)?;
     let (mut rows, mut lower_bound) = (Vec::new(), least);
     let is_of_pairs = pairs::suit(solver, &problem);
@@ -60,6 +62,8 @@ pub(crate) fn solve(
         rows = moves.first_rows(ROWS_FOR_A_BOUND);
         lower_bound = lower_bound.max(bounds::from_rows(solver, &problem, &rows));
     }
+
+    // Shrink, down to the bounds.
     let fewest = bounds::with_required(solver, &problem, &rows, lower_bound).max(pinned.len());
     let bounds = Bounds { lower_bound, fewest };
     let mut search = if let Some(mut moves) = compound {
