@@ -14,6 +14,8 @@ use crate::progress::{BUILDING, TICK};
 /// Set by the first Ctrl-C, and by a search that leaves the others nothing to find.
 static IS_OVER: AtomicBool = AtomicBool::new(false);
 
+/// Each search has rows of its own, which on the widest models take gigabytes.
+const MOST_PARAMETERS_AT_ONCE: usize = 20_000;
 /// As much as the main thread usually has, so that a model that works there works here.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -36,6 +38,7 @@ pub fn generate_for(model: &Model, options: &Options, limit: Duration) -> Result
         // Nothing is sent: the channel closes when the last search ends.
         let (running, ended) = mpsc::channel::<()>();
         let cores = thread::available_parallelism().map_or(1, usize::from);
+        let cores = cores.min(MOST_PARAMETERS_AT_ONCE / model.parameters.len().max(1)).max(1);
         let spawn = |core| {
             let (running, search) = (running.clone(), &search);
             let builder = thread::Builder::new().stack_size(STACK_BYTES);
