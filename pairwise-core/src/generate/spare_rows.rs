@@ -59,8 +59,12 @@ pub(super) fn add(
     let refuse = |message| Err(Diagnostic::new(Kind::RowCount, message).into());
     if rows.len() > count {
         let least = rows.len();
+        let kept = match *model.required {
+            [] => "",
+            _ => "; it keeps every planned or included row, so remove some of those",
+        };
         return refuse(format!(
-            "`rows` is {count}, and the smallest complete suite found has {least}"
+            "`rows` is {count}, and the smallest complete suite found has {least}{kept}"
         ));
     }
     let next = relation::of_model(model, next_strength(model, options, count)?);

@@ -1,6 +1,6 @@
 //! Suites of a chosen number of rows.
 
-use pairwise_core::{Effort, Kind, Model, Options, Strategy, Strength, generate};
+use pairwise_core::{Effort, Kind, Model, Options, RequiredRow, Strategy, Strength, generate};
 
 use crate::brute_force::{credits, valid_rows};
 use crate::properties::{check, seeds};
@@ -67,6 +67,9 @@ fn enough_spare_rows_hold_every_triple() {
 fn a_number_that_cannot_be_met_is_refused() {
     let model = with_sizes(&[3; 4]);
     assert!(refusal(&model, &sized(8)).ends_with("the smallest complete suite found has 9"));
+    let mut pinned = model.clone();
+    pinned.required.push(RequiredRow { cells: vec![(0, 0)], is_optional: false });
+    assert!(refusal(&pinned, &sized(8)).contains("keeps every planned or included row"));
     assert!(refusal(&model, &sized(82)).contains("only 81 rows"));
     assert!(refusal(&model, &Options { strength: Strength::All, ..sized(81) }).contains("none"));
     let orthogonal = Options { strategy: Strategy::Orthogonal, ..sized(12) };
