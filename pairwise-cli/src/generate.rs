@@ -7,26 +7,22 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use pairwise_core::{Effort, OptionKind, Options, Strategy, Strength};
+use pairwise_core::{Effort, OptionKind, Options, Strategy};
 
 use crate::formats::Format;
 use crate::include::{self, DROP_MISFITS, Rewrite};
 use crate::input::{ModelArguments, RowsFile};
 use crate::message::{self, Failure, Message};
 use crate::source::is_stdio;
-use crate::{FAULTY_ROWS, output, progress, report, search, suspects};
+use crate::{FAULTY_ROWS, coverage, output, progress, report, search, suspects};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// How many parameters each combination spans: 1 to 6, or `all` [default: 2]
-    #[arg(short = 't', long, value_name = "N")]
-    strength: Option<Strength>,
+    #[command(flatten)]
+    coverage: coverage::Arguments,
     /// Make exactly N rows, and spend the spare ones on the next strength
     #[arg(long, value_name = "N")]
     rows: Option<NonZeroUsize>,
-    /// Each seed gives another, equally complete suite
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
     /// How much work goes into removing rows [default: normal]
     #[arg(long)]
     effort: Option<EffortName>,
@@ -133,20 +129,13 @@ impl Arguments {
             self.time_limit.map(|_| ("--time-limit", OptionKind::TimeLimit)),
             self.rows.map(|_| ("--rows", OptionKind::Rows)),
             self.effort.map(|_| ("--effort", OptionKind::Effort)),
-            self.strength.map(|_| ("--strength", OptionKind::Strength)),
+            self.coverage.strength.map(|_| ("--strength", OptionKind::Strength)),
         ];
         if let Some((flag, _)) = given.into_iter().flatten().find(|&(_, c)| strategy.ignores(c)) {
             return Err(format!("`{flag}` does nothing with `--strategy {name}`").into());
         }
-        let strength = self.strength.unwrap_or_default();
-        Ok(Options {
-            strength,
-            effort,
-            seed: self.seed,
-            strategy,
-            rows: self.rows.map(usize::from),
-            ..Options::default()
-        })
+        let rows = self.rows.map(usize::from);
+        Ok(Options { effort, strategy, rows, ..self.coverage.options() })
     }
 
     fn output(&self) -> Option<&Path> {

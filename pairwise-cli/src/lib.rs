@@ -8,6 +8,7 @@ mod check;
 mod children;
 mod completions;
 mod convert;
+mod coverage;
 mod encoding;
 mod findings;
 mod formats;

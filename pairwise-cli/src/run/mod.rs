@@ -11,7 +11,7 @@ use std::time::Duration;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use pairwise_core::format::{include_statement, spell_rows, write_table};
-use pairwise_core::{ConfirmedCause, Isolation, Options, Outcome, Row, Strength, Suite};
+use pairwise_core::{ConfirmedCause, Isolation, Outcome, Row, Suite};
 
 use crate::children::{Children, Ending, shell_line};
 use crate::encoding::BYTE_ORDER_MARK;
@@ -22,17 +22,13 @@ use crate::message::{self, Failure, Message};
 use crate::source::is_stdio;
 use crate::spellings::Spellings;
 use crate::wording::{count, printable};
-use crate::{output, suspects, workbook};
+use crate::{coverage, output, suspects, workbook};
 use template::Template;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// How many parameters each combination spans: 1 to 6, or `all` [default: 2]
-    #[arg(short = 't', long, value_name = "N")]
-    strength: Option<Strength>,
-    /// Each seed gives another, equally complete suite
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    #[command(flatten)]
+    coverage: coverage::Arguments,
     /// How many rows run at once
     #[arg(short, long, value_name = "N", default_value = "1")]
     jobs: NonZeroUsize,
@@ -57,8 +53,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let file = arguments.model.read()?;
     suspects::warn(&file);
     let template = Template::new(&arguments.command, &file)?;
-    let strength = arguments.strength.unwrap_or_default();
-    let options = Options { strength, seed: arguments.seed, ..Options::default() };
+    let options = arguments.coverage.options();
     let mut suite =
         crate::progress::generate(&file.model, &options).map_err(|e| file.failure(&e))?;
     message::warn(&Vec::from_iter(suite.notices.iter().map(|notice| file.message(notice))));

@@ -15,17 +15,21 @@ use std::process::ExitCode;
 
 use cargo_metadata::{Metadata, MetadataCommand, Package};
 use clap::{Args, ValueEnum};
-use pairwise_core::{Options, Strength, did_you_mean};
+use pairwise_core::did_you_mean;
 
 use crate::children::Children;
 use crate::message::{self, Failure, Message};
-use crate::output;
 use crate::wording::count;
+use crate::{coverage, output};
 use builds::Builds;
 use commands::Commands;
 use sets::Sets;
 
+const STRENGTH_HELP: &str =
+    "How many features and conditions each combination spans: 1 to 6, or `all` [default: 2]";
+
 #[derive(Args)]
+#[command(mut_arg("strength", |flag| flag.help(STRENGTH_HELP)))]
 pub struct Arguments {
     /// A package to build; repeat it for more [default: as cargo chooses]
     #[arg(short, long, value_name = "NAME", conflicts_with = "workspace")]
@@ -39,12 +43,8 @@ pub struct Arguments {
     /// The path of Cargo.toml
     #[arg(long, value_name = "PATH")]
     manifest_path: Option<PathBuf>,
-    /// How many features and conditions each combination spans: 1 to 6, or `all` [default: 2]
-    #[arg(short = 't', long, value_name = "N")]
-    strength: Option<Strength>,
-    /// Each seed gives other, equally complete sets
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    #[command(flatten)]
+    coverage: coverage::Arguments,
     /// Take only the Mth of N equal shares of the sets
     #[arg(long, value_name = "M/N", value_parser = partition)]
     partition: Option<(usize, usize)>,
@@ -78,8 +78,7 @@ fn partition(text: &str) -> Result<(usize, usize), &'static str> {
 pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     commands::check(&arguments.command)?;
     let metadata = arguments.metadata()?;
-    let strength = arguments.strength.unwrap_or_default();
-    let options = Options { strength, seed: arguments.seed, ..Options::default() };
+    let options = arguments.coverage.options();
     let (share, shares) = arguments.partition.unwrap_or((1, 1));
     let (mut packages, mut turns) = (Vec::new(), (1..=shares).cycle());
     for package in arguments.packages(&metadata)? {
