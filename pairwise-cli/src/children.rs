@@ -1,34 +1,28 @@
-//! Runs commands side by side, and ends them, with all that they started, on time or on Ctrl-C.
+//! Runs commands side by side, and ends them, with all that they started, on time or on a signal.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::process::{Command, ExitStatus, Stdio};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::message::Failure;
+use crate::signals::{self, interruption};
 
 /// The exit code of coreutils' `timeout`.
 const TIMED_OUT: u8 = 124;
-/// A shell reports death by a signal as this plus the signal's number.
-const SIGNALLED: i32 = 128;
 /// The time between looks at the commands. It grows from the first to the second while none ends.
 const POLLS: (Duration, Duration) = (Duration::from_micros(200), Duration::from_millis(10));
 /// How long a command has to clean up after it is asked to stop.
-const GRACE: Duration = Duration::from_secs(2);
+pub const GRACE: Duration = Duration::from_secs(2);
 /// How much of the end of a command's output is kept.
 const MOST_OUTPUT: u64 = 64 << 10;
 
 pub struct Children {
     jobs: usize,
     timeout: Option<Duration>,
-    /// The signal that asked this process to stop, or 0.
-    signal: Arc<AtomicUsize>,
 }
 
 /// How a command ended.
@@ -49,27 +43,9 @@ struct Child {
 }
 
 impl Children {
-    pub fn new(jobs: usize, timeout: Option<Duration>) -> Result<Self, Failure> {
-        let signal = Arc::new(AtomicUsize::new(0));
-        #[cfg_attr(not(unix), expect(unused_mut))]
-        let mut numbers = vec![SIGINT, SIGTERM];
-        // The commands are in groups of their own, which a closing terminal does not signal. Under
-        // `nohup` there is no terminal, and the signal must stay ignored.
-        #[cfg(unix)]
-        numbers.extend(
-            io::IsTerminal::is_terminal(&io::stderr()).then_some(signal_hook::consts::SIGHUP),
-        );
-        for number in numbers {
-            signal_hook::flag::register_usize(number, Arc::clone(&signal), number as usize)
-                .map_err(|error| format!("cannot listen for Ctrl-C: {error}"))?;
-        }
-        Ok(Self { jobs, timeout, signal })
-    }
-
-    /// The exit code to end with, if this process was asked to stop.
-    pub fn interruption(&self) -> Option<u8> {
-        let signal = self.signal.load(Relaxed) as i32;
-        (signal != 0).then_some((SIGNALLED + signal) as u8)
+    pub fn new(jobs: usize, timeout: Option<Duration>) -> Self {
+        signals::listen();
+        Self { jobs, timeout }
     }
 
     /// Runs the commands, and reports the index and ending of each as it ends. After an
@@ -85,7 +61,7 @@ impl Children {
         loop {
             while running.len() < self.jobs
                 && failure.is_none()
-                && self.interruption().is_none()
+                && interruption().is_none()
                 && let Some((index, command)) = waiting.next()
             {
                 pause = POLLS.0;
@@ -100,12 +76,14 @@ impl Children {
             }
             sleep(pause);
             pause = POLLS.1.min(pause * 5 / 4);
-            let is_over = failure.is_some() || self.interruption().is_some();
+            let has_failed = failure.is_some();
+            let is_over = || has_failed || interruption().is_some();
             running.retain_mut(|child| {
                 let is_late = self.timeout.is_some_and(|limit| child.start.elapsed() > limit);
-                match child.poll(is_over || is_late) {
+                match child.poll(is_over() || is_late) {
                     Ok(None) => return true,
-                    Ok(Some(_)) if is_over => {}
+                    // Asked again, as a signal to every process may be what ended it.
+                    Ok(Some(_)) if is_over() => {}
                     Ok(Some(ending)) => report(child.index, ending),
                     Err(error) => failure = Some(format!("cannot follow a command: {error}")),
                 }
@@ -127,8 +105,9 @@ impl Child {
         let output = tempfile::tempfile()?;
         command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output.try_clone()?);
         let mut command = CommandWrap::from(command);
+        // In a mere group, a command that asked the terminal for a password would be stopped for good.
         #[cfg(unix)]
-        command.wrap(process_wrap::std::ProcessGroup::leader());
+        command.wrap(process_wrap::std::ProcessSession);
         #[cfg(windows)]
         command.wrap(process_wrap::std::JobObject);
         let process = command.spawn()?;
@@ -142,13 +121,17 @@ impl Child {
             None if status.is_some() => {}
             None if must_stop => {
                 #[cfg(unix)]
-                let _ = self.process.signal(SIGTERM);
+                let _ = self.process.signal(signal_hook::consts::SIGTERM);
                 #[cfg(windows)]
                 let _ = self.process.start_kill();
                 self.asked_to_stop = Some(Instant::now());
             }
-            Some(since) if status.is_some() || since.elapsed() > GRACE => {
-                let _ = self.process.start_kill();
+            Some(since) if since.elapsed() > GRACE => _ = self.process.start_kill(),
+            // A shell ends at once, while what it started may still be cleaning up. This signal
+            // tells whether anything is left, and wakes what is stopped.
+            #[cfg(unix)]
+            Some(_) if self.process.signal(signal_hook::consts::SIGCONT).is_ok() => {
+                return Ok(None);
             }
             _ => {}
         }
@@ -186,7 +169,7 @@ impl Ending {
 pub fn exit_code(status: ExitStatus) -> u8 {
     #[cfg(unix)]
     if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
-        return (SIGNALLED + signal) as u8;
+        return signals::exit_code(signal);
     }
     status.code().and_then(|code| u8::try_from(code).ok()).unwrap_or(1)
 }

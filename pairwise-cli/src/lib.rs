@@ -24,6 +24,7 @@ mod progress;
 mod report;
 mod run;
 mod search;
+mod signals;
 mod source;
 mod spellings;
 mod suspects;
@@ -78,8 +79,14 @@ pub fn main() -> ExitCode {
         Command::Pict(arguments) => Ok(pict::run(&arguments)),
         Command::Completions(arguments) => completions::run(&arguments),
     };
+    conclude(outcome)
+}
+
+/// Shows any failure, and gives the exit code.
+fn conclude(outcome: Result<ExitCode, message::Failure>) -> ExitCode {
     outcome.unwrap_or_else(|failure| {
         failure.show();
-        ExitCode::from(BAD_INPUT)
+        // Nothing can be printed to a terminal that has closed, which is no fault of the input.
+        ExitCode::from(signals::interruption().unwrap_or(BAD_INPUT))
     })
 }

@@ -10,9 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use pairwise_core::{Error, Model, Options, Suite, generate_while};
 
 use crate::progress::{BUILDING, TICK};
-
-/// Set by the first Ctrl-C, and by a search that leaves the others nothing to find.
-static IS_OVER: AtomicBool = AtomicBool::new(false);
+use crate::signals;
 
 /// Each search has rows of its own, which on the widest models take gigabytes.
 const MOST_PARAMETERS_AT_ONCE: usize = 20_000;
@@ -21,7 +19,9 @@ const STACK_BYTES: usize = 8 << 20;
 
 /// The best of one search per core, each from another seed.
 pub fn generate_for(model: &Model, options: &Options, limit: Duration) -> Result<Suite, Error> {
-    stop_on_interrupt();
+    signals::listen_for_one_ctrl_c();
+    // Set by a search that leaves the others nothing to find.
+    let is_over = AtomicBool::new(false);
     let (start, fewest) = (Instant::now(), AtomicUsize::new(usize::MAX));
     let search = |core: usize| {
         // The first core has the user's seed, so a time limit starts where a plain run does.
@@ -29,9 +29,9 @@ pub fn generate_for(model: &Model, options: &Options, limit: Duration) -> Result
             Options { seed: options.seed.wrapping_add((core as u64) << 32), ..options.clone() };
         let outcome = generate_while(model, &options, &mut |rows| {
             fewest.fetch_min(rows, Relaxed);
-            !IS_OVER.load(Relaxed) && start.elapsed() < limit
+            !is_over.load(Relaxed) && signals::interruption().is_none() && start.elapsed() < limit
         });
-        IS_OVER.fetch_or(outcome.as_ref().map_or(true, Suite::is_minimal), Relaxed);
+        is_over.fetch_or(outcome.as_ref().map_or(true, Suite::is_minimal), Relaxed);
         outcome
     };
     let outcomes = thread::scope(|scope| {
@@ -68,21 +68,6 @@ fn best(outcomes: Vec<Result<Suite, Error>>) -> Option<Result<Suite, Error>> {
         suite.lower_bound = bound;
         suite
     }))
-}
-
-/// The first Ctrl-C ends the search, and a later one the process.
-fn stop_on_interrupt() {
-    const INTERRUPTED: i32 = 130;
-    // One interrupt can arrive twice: `timeout` signals its child, and then the whole group.
-    const ECHO: Duration = Duration::from_secs(1);
-    let mut first = None;
-    // Without a handler, Ctrl-C only does what it usually does.
-    let _ = ctrlc::set_handler(move || {
-        IS_OVER.store(true, Relaxed);
-        if first.get_or_insert_with(Instant::now).elapsed() > ECHO {
-            std::process::exit(INTERRUPTED);
-        }
-    });
 }
 
 /// It draws only on a terminal.

@@ -1,6 +1,8 @@
 //! `cargo pairwise`.
 
+mod descendants;
 mod features;
+mod foreground;
 mod tasks;
 mod test;
 mod words;
@@ -8,9 +10,6 @@ mod words;
 use std::process::{Command, ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
-
-use crate::BAD_INPUT;
-use crate::message::Failure;
 
 /// Cargo passes a subcommand its own name.
 #[derive(Parser)]
@@ -55,10 +54,7 @@ pub fn main() -> ExitCode {
         Job::Export(arguments) => tasks::export(&arguments),
         Job::Update(arguments) => tasks::update(&arguments),
     };
-    outcome.unwrap_or_else(|failure| {
-        failure.show();
-        ExitCode::from(BAD_INPUT)
-    })
+    crate::conclude(outcome)
 }
 
 /// Puts cargo's arguments behind a `--`, as clap cannot pass on unknown flags among known ones.
@@ -87,8 +83,4 @@ fn own_flags_first(all: Vec<String>) -> Vec<String> {
 /// The cargo that started this process, and so the same toolchain.
 fn cargo() -> Command {
     Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
-}
-
-fn cannot_run_cargo(error: std::io::Error) -> Failure {
-    format!("cannot run cargo: {error}").into()
 }

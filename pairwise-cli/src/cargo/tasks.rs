@@ -3,14 +3,15 @@
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
-use std::process::{ExitCode, Stdio};
+use std::process::ExitCode;
 
 use clap::Args;
 use pairwise_core::did_you_mean;
 use regex_lite::Regex;
 
+use super::cargo;
+use super::foreground::{self, Shown};
 use super::words::{Filters, build_flags, split_at_dashes};
-use super::{cannot_run_cargo, cargo};
 use crate::children::exit_code;
 use crate::message::Failure;
 use crate::output;
@@ -66,7 +67,8 @@ fn run(
         // Doctests would only take time.
         let targets = build_flags(flags, false);
         command.args(targets.iter().filter(|flag| *flag == "--tests" && !flags.contains(flag)));
-        command.arg("--").args(words).stderr(Stdio::inherit()).output().map_err(cannot_run_cargo)
+        command.arg("--").args(words);
+        foreground::run(command, Shown::Errors)
     };
     let mut ran = test(&["--list", &format!("::{task}")])?;
     if ran.status.success() {

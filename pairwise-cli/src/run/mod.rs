@@ -19,6 +19,7 @@ use crate::formats::Format;
 use crate::generate::seconds;
 use crate::input::{ModelArguments, ModelFile};
 use crate::message::{self, Failure, Message};
+use crate::signals::interruption;
 use crate::source::is_stdio;
 use crate::spellings::Spellings;
 use crate::wording::{count, printable};
@@ -59,7 +60,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     message::warn(&Vec::from_iter(suite.notices.iter().map(|notice| file.message(notice))));
     message::say(&suite.summary(&file.model));
 
-    let children = Children::new(arguments.jobs.get(), arguments.timeout)?;
+    let children = Children::new(arguments.jobs.get(), arguments.timeout);
     let spellings = Spellings::of(&file.model);
     let turns = suite.alias_turns(&file.model);
     let rows = suite
@@ -71,13 +72,15 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let mut runs =
         Runs { file: &file, blank: suite, spellings: &spellings, template, log: Vec::new() };
     let report = runs.run_all(rows, arguments, &children);
-    // A command that could not start at all leaves an earlier file of results as it was.
-    if let Some((path, format)) = destination.filter(|_| report.is_ok() || runs.has_any_verdict()) {
-        output::write_file(path, &runs.table(format)?)?;
-    }
+    // With no verdict at all, an earlier file of results stays as it was.
+    let destination = destination.filter(|_| runs.has_any_verdict());
+    let saved =
+        destination.map_or(Ok(()), |(path, format)| output::write_file(path, &runs.table(format)?));
+    // Neither the file nor the report is lost for want of the other.
+    let printed = report.and_then(|report| output::print(printable(&(report + "\n")).as_bytes()));
+    saved.and(printed)?;
     let first_failure = runs.log.iter().find_map(|run| run.code.filter(|&code| code != 0));
-    let code = children.interruption().or(first_failure).unwrap_or(0);
-    output::print(printable(&(report? + "\n")).as_bytes())?;
+    let code = interruption().or(first_failure).unwrap_or(0);
     Ok(ExitCode::from(code))
 }
 
@@ -131,7 +134,7 @@ impl<'a> Runs<'a> {
         while !rows.is_empty() {
             let outcome = self.run_round(rows, children, &bar, &mut isolation);
             outcome.inspect_err(|_| bar.finish_and_clear())?;
-            if children.interruption().is_some() {
+            if interruption().is_some() {
                 break;
             }
             rows = isolation.probes(arguments.jobs.get());
@@ -154,9 +157,11 @@ impl<'a> Runs<'a> {
         if ignored > 0 {
             report += &format!("\n  {} ignored", count(ignored, "row"));
         }
-        if children.interruption().is_some() {
-            report +=
-                &format!("\n  interrupted, with {} not run", count(total - findings.rows, "row"));
+        if interruption().is_some() {
+            report += &match total - findings.rows {
+                0 => "\n  interrupted".to_owned(),
+                left => format!("\n  interrupted, with {} not run", count(left, "row")),
+            };
         }
         Ok(report)
     }

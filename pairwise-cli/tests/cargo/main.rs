@@ -2,10 +2,12 @@
 
 mod features;
 mod planted_gates;
+#[cfg(target_os = "linux")]
+mod signals;
 mod test;
 
 use std::fs;
-use std::process::Command;
+use std::process::{Command, Output};
 
 use tempfile::TempDir;
 
@@ -55,12 +57,17 @@ impl Scratch {
     }
 }
 
-impl Run {
-    fn of(command: &mut Command) -> Self {
-        let output = command.output().unwrap();
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
         let code = output.status.code().unwrap();
         Self { code, stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
+impl Run {
+    fn of(command: &mut Command) -> Self {
+        command.output().unwrap().into()
     }
 
     #[track_caller]

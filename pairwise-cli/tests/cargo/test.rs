@@ -21,10 +21,10 @@ const CHECKOUT: &str = r#"
 const CAUSE: &str = "cause: T = u16, os = linux    (confirmed in";
 
 /// A crate that depends on this workspace's `pairwise`.
-struct User(Scratch);
+pub struct User(pub Scratch);
 
 impl User {
-    fn new(name: &str, source: &str) -> Self {
+    pub fn new(name: &str, source: &str) -> Self {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
         let tail =
             format!("[profile.dev]\ndebug = false\n[dev-dependencies]\npairwise.path = {root:?}");
@@ -38,7 +38,7 @@ impl User {
     }
 
     /// All these crates share a target folder, so that the macro is built once.
-    fn run(&self, line: &str) -> Run {
+    pub fn command(&self, line: &str) -> Command {
         let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch/target");
         let mut command = self.0.pairwise(line);
         for (name, _) in std::env::vars()
@@ -46,7 +46,12 @@ impl User {
         {
             command.env_remove(name);
         }
-        Run::of(command.env("CARGO_TARGET_DIR", target).env("RUST_BACKTRACE", "0"))
+        command.env("CARGO_TARGET_DIR", target).env("RUST_BACKTRACE", "0");
+        command
+    }
+
+    fn run(&self, line: &str) -> Run {
+        Run::of(&mut self.command(line))
     }
 }
 

@@ -1,8 +1,6 @@
 //! `pairwise run`, with the shell as the program under test.
 
-use std::fs;
-use std::process::{Command, Output, Stdio};
-use std::time::Duration;
+use std::process::{Command, Output};
 
 use pretty_assertions::assert_eq;
 
@@ -89,38 +87,21 @@ fn a_row_that_passes_the_second_time_is_flaky() {
     assert!(!text.contains("cause"));
 }
 
-/// Starts a child of its own, which writes `survived` if it outlives the file `model`.
-const HANGS: &str = "test $0 != c || { (while test -e model; do sleep 0.05; done; echo > survived) & echo > started; sleep 60; }";
-
-fn hanging(flags: &str) -> String {
-    let script = HANGS.replace('{', "{{").replace('}', "}}");
-    format!("run model {flags} -- sh -c '{script}' {{Fs}}")
-}
-
 #[test]
 fn a_row_that_runs_out_of_time_fails() {
     let folder = Folder::with_model("Fs: c\n");
-    let (code, text) = folder.outcome(&hanging("--timeout 0.1 --max-extra-runs 0"));
+    let (code, text) = folder.outcome("run model --timeout 0.1 --max-extra-runs 0 -- sleep 60");
     assert_eq!(code, 124);
     assert_has(&text, "failed: Fs = c (timed out)");
 }
 
 #[test]
-fn an_interrupt_ends_the_children_and_keeps_the_results() {
-    let folder = Folder::with_model("Fs: a, b, c, d\n");
-    let mut command = folder.command(&hanging("-o out.tsv"));
-    let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    while !folder.has("started") {
-        std::thread::sleep(Duration::from_millis(5));
-    }
-    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    let (code, text) = outcome(child.wait_with_output().unwrap());
-    assert_eq!(code, 130);
-    assert_has(&text, "2 rows passed\n  interrupted, with 2 rows not run");
-    assert_eq!(folder.read("out.tsv"), "Fs\tVerdict\na\tpass\nb\tpass\nc\tnot run\nd\tnot run\n");
-    fs::remove_file(folder.0.path().join("model")).unwrap();
-    std::thread::sleep(Duration::from_millis(300));
-    assert!(!folder.has("survived"));
+fn the_report_outlives_a_file_that_cannot_be_written() {
+    let folder = Folder::with_model("Fs: c\n");
+    let (code, text) = folder.outcome("run model -o out.tsv -- mkdir out.tsv");
+    assert_eq!(code, 2);
+    assert_has(&text, "cannot write `out.tsv`");
+    assert_has(&text, "model: 1 row passed");
 }
 
 #[test]

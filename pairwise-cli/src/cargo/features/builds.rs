@@ -9,6 +9,7 @@ use super::commands::Commands;
 use super::sets::Sets;
 use crate::children::{Children, Ending, shell_line};
 use crate::message::{self, Failure};
+use crate::signals::interruption;
 use crate::wording::count;
 
 const TABLE: &str = "[package.metadata.pairwise]";
@@ -58,7 +59,7 @@ impl<'a> Builds<'a> {
             return Ok(format!("{name}: failed, and has no features"));
         }
         let mut examples = Vec::new();
-        while self.children.interruption().is_none() {
+        while interruption().is_none() {
             findings = isolation.findings();
             examples = findings
                 .causes

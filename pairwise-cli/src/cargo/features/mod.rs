@@ -19,6 +19,7 @@ use pairwise_core::did_you_mean;
 
 use crate::children::Children;
 use crate::message::{self, Failure, Message};
+use crate::signals::interruption;
 use crate::wording::count;
 use crate::{coverage, output};
 use builds::Builds;
@@ -96,13 +97,13 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         return Ok(ExitCode::SUCCESS);
     }
 
-    let (children, mut reports, mut code) = (Children::new(1, None)?, String::new(), 0);
+    let (children, mut reports, mut code) = (Children::new(1, None), String::new(), 0);
     for (package, sets) in packages.iter().filter(|(_, sets)| !sets.sets.is_empty()) {
         let commands = Commands::new(&arguments.command, package, &metadata)?;
         let mut builds = Builds::new(&package.name, sets, commands, &children);
         reports += &(builds.run(arguments.max_extra_runs)? + "\n");
         code = if code == 0 { builds.code } else { code };
-        if let Some(interruption) = children.interruption() {
+        if let Some(interruption) = interruption() {
             (reports, code) = (reports + "  interrupted\n", interruption);
             break;
         }

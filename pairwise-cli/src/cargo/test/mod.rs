@@ -5,7 +5,6 @@
 
 mod function;
 mod only;
-mod relay;
 mod search;
 mod verdicts;
 
@@ -16,11 +15,13 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use pairwise_core::harness::description::{DESCRIBE, ONLY};
 
+use super::cargo;
+use super::foreground::{self, Shown};
 use super::words::{Filters, build_flags, has_any, split_at_dashes};
-use super::{cannot_run_cargo, cargo};
 use crate::children::{Children, exit_code};
 use crate::message::{self, Failure, Message};
 use crate::output;
+use crate::signals::interruption;
 use crate::wording::printable;
 use function::Function;
 use only::{Only, Selection};
@@ -56,17 +57,20 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         arguments.command_for_values(functions.insert(arguments.describe()?))?
     };
     let start = Instant::now();
-    let ran = relay::run(command).map_err(cannot_run_cargo)?;
+    let ran = foreground::run(command, Shown::All)?;
     let verdicts = Verdicts::read(&ran, arguments);
     let mut reports = verdicts.reports.clone();
     let mut code = exit_code(ran.status);
     if code != 0 && verdicts.may_concern_rows {
-        let children = &Children::new(1, Some(PATIENCE.max(2 * start.elapsed())))?;
+        let children = &Children::new(1, Some(PATIENCE.max(2 * start.elapsed())));
         let investigation = Investigation { arguments, verdicts: &verdicts, children };
         let functions = functions.map_or_else(|| arguments.describe(), Ok);
         let outcome = functions.and_then(|functions| investigation.run(&functions, &mut reports));
-        match (children.interruption(), outcome) {
-            (Some(interruption), _) => code = interruption,
+        match (interruption(), outcome) {
+            (Some(interruption), _) => {
+                reports.push("interrupted".to_owned());
+                code = interruption;
+            }
             // The tests did fail, and that is what the exit code must say.
             (None, Err(failure)) => message::warn(&failure.0),
             (None, Ok(())) => {}
@@ -143,7 +147,8 @@ impl Arguments {
     fn build(&self, request: &str, flags: &[&str]) -> Result<Output, Failure> {
         let mut command = cargo();
         command.arg("test").args(build_flags(&self.words, self.nextest)).args(flags);
-        command.env(DESCRIBE, request).output().map_err(cannot_run_cargo)
+        command.env(DESCRIBE, request);
+        foreground::run(command, Shown::Nothing)
     }
 }
 

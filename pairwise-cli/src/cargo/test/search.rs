@@ -11,6 +11,7 @@ use super::verdicts::{Verdicts, reports_in};
 use crate::cargo::words::has_any;
 use crate::children::{Children, Ending};
 use crate::message::{self, Failure};
+use crate::signals::interruption;
 use crate::spellings::Spellings;
 use crate::wording::count;
 
@@ -82,6 +83,7 @@ impl Investigation<'_> {
     fn ask(&self, function: &Function) -> Result<String, Failure> {
         let ending = self.run_test(function, &function.own_test("rows"))?;
         let why = match &ending {
+            None if interruption().is_some() => "the search could not go on",
             None => "its rows cannot share one test",
             Some(ending) if ending.has_passed() => "the rows that it chooses without its plan pass",
             Some(_) => "its test did not finish",
@@ -93,7 +95,7 @@ impl Investigation<'_> {
     }
 
     fn take_rounds(&self, searches: &mut [Search<'_>]) -> Result<(), Failure> {
-        while self.children.interruption().is_none() {
+        while interruption().is_none() {
             // Those whose rows do not fit in the request wait for the next.
             let (mut request, mut taken) = (String::new(), Vec::new());
             for search in searches.iter_mut() {
