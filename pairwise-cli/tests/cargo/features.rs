@@ -198,3 +198,18 @@ fn a_gate_of_many_features_takes_few_more_builds() {
     run.assert(101, &[&format!("cause: any(f0, f1) = on, {off}    (")]);
     assert!(run.stderr.matches(" extra ").count() <= 25, "{}", run.stderr);
 }
+
+#[test]
+fn a_crate_may_have_over_a_thousand_features() {
+    let features =
+        String::from_iter((1..1_200).map(|own| format!("f{own} = [\"f{}\"]\n", own / 2)));
+    let source = r#"#[cfg(all(feature = "f700", feature = "f900"))] fn both() {}"#;
+    let all = sets(&library(&format!("[features]\nf0 = []\n{features}"), source), "-t 1");
+    assert!(all.contains(&"f1199".to_owned()) && all.contains(&"f700,f900".to_owned()));
+}
+
+#[test]
+fn one_of_the_features_that_imply_each_other_is_asked_for() {
+    let scratch = library("[features]\na = [\"b\"]\nb = [\"a\"]\nc = [\"a\"]\n", "");
+    assert_eq!(sets(&scratch, ""), ["", "c", "b"]);
+}

@@ -8,12 +8,17 @@ use pairwise_core::{Condition, Model, Row};
 use super::predicate::{OFF, ON, Predicate};
 
 pub struct Graph {
+    /// In order.
     pub names: Vec<String>,
     /// A parameter for each feature, and a constraint for each that one lists. The package's rules
     /// are added to those.
     pub model: Model,
     /// For each feature, those that it lists.
     implied: Vec<Vec<usize>>,
+    /// For each feature, those that list it.
+    implying: Vec<Vec<usize>>,
+    /// How many of the model's constraints come before the rules.
+    pub first_rule: usize,
     /// When each optional dependency is on, and each feature of a dependency.
     pub dependencies: Vec<Predicate>,
 }
@@ -22,7 +27,7 @@ impl Graph {
     /// Cargo's metadata already lists the implicit feature of an optional dependency.
     pub fn of(package: &Package) -> Self {
         let names: Vec<String> = package.features.keys().cloned().collect();
-        let index = |name: &str| names.iter().position(|own| own == name);
+        let index = |name: &str| index_in(&names, name);
         let is_optional = |name: &str| {
             let mut real =
                 package.dependencies.iter().filter(|d| d.kind != DependencyKind::Development);
@@ -55,40 +60,26 @@ impl Graph {
         let requests =
             requests.into_iter().map(|((name, _), by)| Predicate::any(by).and(&is_on(name)));
         let dependencies = switches.keys().map(|name| is_on(name)).chain(requests).collect();
-        let mut model = Model::new();
+        let (mut model, mut implying) = (Model::new(), vec![Vec::new(); names.len()]);
         for (feature, name) in names.iter().enumerate() {
             model.add_parameter(name, ["off", "on"]);
             for &other in &implied[feature] {
                 model.add_constraint(Condition::is(feature, ON).implies(Condition::is(other, ON)));
+                implying[other].push(feature);
             }
         }
-        Self { names, model, implied, dependencies }
+        let first_rule = model.constraints.len();
+        Self { names, model, implied, implying, first_rule, dependencies }
     }
 
     pub fn index(&self, name: &str) -> Option<usize> {
-        self.names.iter().position(|own| own == name)
+        index_in(&self.names, name)
     }
 
     /// The set that asking for these features gives.
     pub fn closure(&self, features: impl IntoIterator<Item = usize>) -> Row {
-        let (mut set, mut pending) = (vec![OFF; self.names.len()], Vec::from_iter(features));
-        while let Some(feature) = pending.pop() {
-            if std::mem::replace(&mut set[feature], ON) == OFF {
-                pending.extend(&self.implied[feature]);
-            }
-        }
-        set
-    }
-
-    /// A set with one feature off, and those that imply it.
-    fn without(&self, set: &[usize], feature: usize) -> Row {
-        let (mut set, mut pending) = (set.to_vec(), vec![feature]);
-        while let Some(feature) = pending.pop() {
-            if std::mem::replace(&mut set[feature], OFF) == ON {
-                pending
-                    .extend((0..set.len()).filter(|&other| self.implied[other].contains(&feature)));
-            }
-        }
+        let mut set = vec![OFF; self.names.len()];
+        spread(&mut set, Vec::from_iter(features), ON, &self.implied);
         set
     }
 
@@ -96,17 +87,18 @@ impl Graph {
     pub fn thin(&self, mut set: Row, is_enough: &dyn Fn(&Row) -> bool) -> Row {
         for feature in 0..set.len() {
             if set[feature] == ON {
-                let fewer = self.without(&set, feature);
-                if is_enough(&fewer) && self.is_valid(&fewer) {
-                    set = fewer;
+                let gone = spread(&mut set, vec![feature], OFF, &self.implying);
+                if !(is_enough(&set) && self.obeys_rules(&set)) {
+                    gone.into_iter().for_each(|feature| set[feature] = ON);
                 }
             }
         }
         set
     }
 
-    pub fn is_valid(&self, set: &[usize]) -> bool {
-        self.model.constraints.iter().all(|constraint| constraint.holds(set))
+    /// Whether a set, which has all that its features imply, is valid.
+    pub fn obeys_rules(&self, set: &[usize]) -> bool {
+        self.model.constraints[self.first_rule..].iter().all(|rule| rule.holds(set))
     }
 
     /// The model with one more column for each condition, which follows from the features.
@@ -123,17 +115,39 @@ impl Graph {
 
     /// The fewest features to ask for to get a set.
     pub fn request(&self, set: &[usize]) -> Vec<&str> {
-        let mut features: Vec<usize> =
-            (0..set.len()).filter(|&feature| set[feature] == ON).collect();
-        for feature in features.clone() {
-            if self.closure(features.iter().copied().filter(|&other| other != feature))[feature]
-                == ON
-            {
-                features.retain(|&other| other != feature);
-            }
-        }
+        let mut features = Vec::from_iter((0..set.len()).filter(|&feature| set[feature] == ON));
+        let mut is_asked = Vec::from_iter(set.iter().map(|&value| value == ON));
+        let mut unseen = set.to_vec();
+        features.retain(|&feature| {
+            // One at a time, so that one stays of those that imply each other.
+            let above = spread(&mut unseen, vec![feature], OFF, &self.implying);
+            above.iter().for_each(|&other| unseen[other] = ON);
+            is_asked[feature] = !above.iter().any(|&other| other != feature && is_asked[other]);
+            is_asked[feature]
+        });
         features.into_iter().map(|feature| self.names[feature].as_str()).collect()
     }
+}
+
+fn index_in(names: &[String], name: &str) -> Option<usize> {
+    names.binary_search_by(|own| own.as_str().cmp(name)).ok()
+}
+
+/// Gives a value to some features, and to all that the edges lead to. Returns those that changed.
+fn spread(
+    set: &mut Row,
+    mut pending: Vec<usize>,
+    value: usize,
+    edges: &[Vec<usize>],
+) -> Vec<usize> {
+    let mut changed = Vec::new();
+    while let Some(feature) = pending.pop() {
+        if std::mem::replace(&mut set[feature], value) != value {
+            changed.push(feature);
+            pending.extend(&edges[feature]);
+        }
+    }
+    changed
 }
 
 /// A set as a row of [`Graph::model_with`].

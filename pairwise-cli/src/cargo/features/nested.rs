@@ -10,7 +10,7 @@ use std::rc::Rc;
 use pairwise_core::{Condition, Error, Feasibility, Row};
 
 use super::graph::Graph;
-use super::predicate::{OFF, ON};
+use super::predicate::{OFF, ON, Predicate};
 
 /// The needs are packed between these numbers of times: the more often, the fewer they are.
 const PACKINGS: (usize, usize) = (12, 48);
@@ -38,19 +38,25 @@ struct Bin<'a> {
 pub struct Nests<'a> {
     graph: &'a Graph,
     /// When each piece of code is compiled.
-    codes: &'a [Condition],
-    gates: &'a [Condition],
+    codes: Vec<Condition>,
+    /// For each piece of code, features that it cannot do without.
+    required: Vec<Vec<usize>>,
+    /// None has a negation, so more features never shut one.
+    gates: Vec<Condition>,
     /// For each feature, the gates that name it.
     naming: Vec<Vec<usize>>,
 }
 
 impl<'a> Nests<'a> {
-    pub fn new(graph: &'a Graph, codes: &'a [Condition], gates: &'a [Condition]) -> Self {
+    pub fn new(graph: &'a Graph, codes: &BTreeSet<Predicate>, gates: &BTreeSet<Predicate>) -> Self {
+        let required = codes.iter().map(Predicate::required).collect();
+        let [codes, gates] =
+            [codes, gates].map(|all| Vec::from_iter(all.iter().map(Predicate::condition)));
         let mut naming = vec![Vec::new(); graph.names.len()];
         for (gate, condition) in gates.iter().enumerate() {
             condition.parameters().into_iter().for_each(|feature| naming[feature].push(gate));
         }
-        Self { graph, codes, gates, naming }
+        Self { graph, codes, required, gates, naming }
     }
 
     /// The sets to add so that each piece of code is compiled with each gate shut, where it can be.
@@ -96,8 +102,10 @@ impl<'a> Nests<'a> {
                 code = usize::MAX;
                 self.make_room(&mut bins, need)
             });
+            if bins[at].needs.last().is_none_or(|last| last.code != need.code) {
+                bins[at].codes.insert(need.code);
+            }
             bins[at].needs.push(need);
-            bins[at].codes.insert(need.code);
             bins[at].is_shut[need.gate] = true;
         }
         bins
@@ -105,21 +113,24 @@ impl<'a> Nests<'a> {
 
     /// Adds a need's example to the first bin that can take it, or else to a new one.
     fn make_room(&self, bins: &mut Vec<Bin>, need: &Need) -> usize {
+        let mut added = Vec::<usize>::new();
         for (at, bin) in bins.iter_mut().enumerate() {
-            let mut set = bin.set.clone();
-            need.example.iter().for_each(|&feature| set[feature] = ON);
-            let named = need.example.iter().flat_map(|&feature| &self.naming[feature]);
+            added.clear();
+            added.extend(need.example.iter().filter(|&&feature| bin.set[feature] == OFF));
+            added.iter().for_each(|&feature| bin.set[feature] = ON);
+            let set = &bin.set;
+            let named = added.iter().flat_map(|&feature| &self.naming[feature]);
             let mut shut = named.filter(|&&gate| bin.is_shut[gate]).chain([&need.gate]);
-            if shut.all(|&gate| !self.gates[gate].holds(&set))
+            if shut.all(|&gate| !self.gates[gate].holds(set))
                 && [&need.code]
                     .into_iter()
                     .chain(&bin.codes)
-                    .all(|&code| self.codes[code].holds(&set))
-                && self.graph.is_valid(&set)
+                    .all(|&code| self.codes[code].holds(set))
+                && self.graph.obeys_rules(set)
             {
-                bin.set = set;
                 return at;
             }
+            added.iter().for_each(|&feature| bin.set[feature] = OFF);
         }
         let (set, is_shut) =
             (self.graph.closure(need.example.iter().copied()), vec![false; self.gates.len()]);
@@ -132,7 +143,11 @@ impl<'a> Nests<'a> {
         let (Self { graph, gates, .. }, condition) = (self, &self.codes[code]);
         let compiling: Vec<&Row> = sets.iter().filter(|set| condition.holds(set)).collect();
         let mut open: Vec<usize> = (0..gates.len()).collect();
-        open.retain(|&gate| compiling.iter().all(|set| gates[gate].holds(set)));
+        // What the code's own features open can never be shut.
+        let least = graph.closure(self.required[code].iter().copied());
+        open.retain(|&gate| {
+            compiling.iter().all(|set| gates[gate].holds(set)) && !gates[gate].holds(&least)
+        });
         let mut needs = Vec::new();
         let mut meet = |set: &Row, open: &mut Vec<usize>| {
             let example: Rc<Example> =
@@ -143,6 +158,9 @@ impl<'a> Nests<'a> {
         // One small set shuts most gates, which leaves few for the solver.
         if let Some(set) = compiling.iter().min_by_key(|set| set.iter().sum::<usize>()) {
             meet(&graph.thin(set.to_vec(), &|set| condition.holds(set)), &mut open);
+        }
+        if open.is_empty() {
+            return Ok(needs);
         }
         let (left, count) = (open.clone(), graph.names.len());
         let model = graph.model_with(&Vec::from_iter(left.iter().map(|&gate| gates[gate].clone())));

@@ -102,6 +102,15 @@ impl Predicate {
         }
     }
 
+    /// Some features that are on wherever it holds.
+    pub fn required(&self) -> Vec<usize> {
+        match self {
+            Self::Feature(feature) => vec![*feature],
+            Self::All(parts) => parts.iter().flat_map(Self::required).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     pub fn has_negation(&self) -> bool {
         match self {
             Self::Feature(_) | Self::Other => false,

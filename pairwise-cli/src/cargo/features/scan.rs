@@ -48,8 +48,8 @@ pub fn gates(package: &Package, graph: &Graph) -> Gates {
     let nested = std::mem::take(&mut scan.gates.nested);
     development.into_iter().for_each(|target| scan.target(target));
     // These are reached by `include!`, or by a macro that declares modules.
-    let mut rest: Vec<PathBuf> = scan.files.keys().cloned().collect();
-    rest.retain(|path| !scan.visited.iter().any(|(other, _)| other == path));
+    let visited = BTreeSet::from_iter(scan.visited.iter().map(|(path, _)| path));
+    let rest = Vec::from_iter(scan.files.keys().filter(|path| !visited.contains(path)).cloned());
     rest.iter().for_each(|path| scan.file(path, Predicate::TRUE, 0));
     Gates { nested, ..scan.gates }
 }

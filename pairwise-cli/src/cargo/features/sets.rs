@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use cargo_metadata::Package;
 use pairwise_core::{
-    Condition, Error, Feasibility, Kind, Options, Place, RequiredRow, Row, generate,
+    Condition, Effort, Error, Feasibility, Kind, Options, Place, RequiredRow, Row, generate,
 };
 
 use super::graph::{Graph, with_truths};
@@ -15,7 +15,9 @@ use super::scan::{self, Gates};
 use crate::message::{self, Failure, Message};
 
 /// Each has a build of its own, and choosing the other sets takes time in their square.
-const MOST_FEATURES: usize = 1_000;
+const MOST_FEATURES: usize = 2_000;
+/// With more columns, a longer search takes many seconds and saves next to none of the sets.
+const WIDE: usize = 1_500;
 /// A feature that is on for no reason can supply what a gate forgot to ask for.
 const WEIGHT_OF_OFF: u32 = 100;
 
@@ -109,10 +111,10 @@ impl Sets {
         let compounds =
             BTreeSet::from_iter(written.iter().cloned().filter_map(Predicate::compound));
         let columns = Vec::from_iter(compounds.iter().map(Predicate::condition));
-        let codes = distinct(gates.nested.iter().flat_map(Predicate::readings));
+        let codes = BTreeSet::from_iter(gates.nested.iter().flat_map(Predicate::readings));
         self.conditions = compounds.into_iter().collect();
         // A gate that shuts when a feature is on is left to the array, and to the set of them all.
-        let asking = distinct(written.into_iter().filter(|gate| !gate.has_negation()));
+        let asking = BTreeSet::from_iter(written.into_iter().filter(|gate| !gate.has_negation()));
         let nests = Nests::new(&self.graph, &codes, &asking);
         nests.cover(&self.sets)?.into_iter().for_each(|set| self.add(set));
         self.add_covering_array(&columns, options)
@@ -132,7 +134,8 @@ impl Sets {
             let cells = with_truths(set, conditions).into_iter().enumerate().collect();
             model.required.push(RequiredRow { cells, is_optional: false });
         }
-        for mut row in generate(&model, options)?.rows {
+        let effort = if model.parameters.len() > WIDE { Effort::Fast } else { options.effort };
+        for mut row in generate(&model, &Options { effort, ..options.clone() })?.rows {
             row.truncate(self.graph.names.len());
             self.add(row);
         }
@@ -150,16 +153,11 @@ impl Sets {
         if diagnostic.kind != Kind::Unsatisfiable {
             return format!("cannot choose sets of features for `{package}`: {error}").into();
         }
-        let first = self.graph.model.constraints.len() - rules.len();
         let at_fault = rules
             .iter()
-            .zip(first..)
+            .zip(self.graph.first_rule..)
             .filter(|rule| diagnostic.places.contains(&Place::Constraint(rule.1)));
         let texts: Vec<&str> = at_fault.map(|(rule, _)| rule.text.as_str()).collect();
         format!("no set of the features of `{package}` obeys `{}`", texts.join("` and `")).into()
     }
-}
-
-fn distinct(readings: impl IntoIterator<Item = Predicate>) -> Vec<Condition> {
-    BTreeSet::from_iter(readings).iter().map(Predicate::condition).collect()
 }
