@@ -4,7 +4,6 @@ use super::{Cell, Sheet, Workbook};
 use crate::message::{Failure, Message};
 
 pub(super) const PARAMETER: &str = "Parameter";
-pub(super) const VALUES: &str = "Values";
 pub(super) const MORE_RULES: &str = "More rules";
 /// The Japanese headings are those of PictMaster.
 const PARAMETER_HEADINGS: [&str; 5] =
@@ -14,6 +13,7 @@ const LOOSE_HEADINGS: [&str; 7] = ["factor", "factors", "name", "variable", "因
 /// How the heading of values starts.
 pub(super) const VALUE_HEADINGS: [&str; 7] =
     ["value", "possible value", "level", "値", "水準", "水平", "取值"];
+pub(super) const NOTE_HEADINGS: [&str; 5] = ["note", "comment", "remark", "description", "備考"];
 /// How the name of a sheet of rules is likely to start.
 const RULE_SHEETS: [&str; 4] = ["constraint", "rule", "more rule", "制約"];
 
@@ -70,7 +70,7 @@ pub(super) fn blocks<'s>(
         return Ok(blocks);
     }
     let message = format!(
-        "`{}` has no parameters under the headings `{PARAMETER}` and `{VALUES}`",
+        "`{}` has no parameters under the headings `{PARAMETER}` and `Values`",
         workbook.name
     );
     Err(Message::new(message)

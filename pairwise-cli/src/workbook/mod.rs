@@ -1,6 +1,7 @@
 //! Excel workbooks: their cells as text, and the models and rows that those hold.
 
 mod blocks;
+mod columns;
 pub mod edit;
 pub mod model;
 pub mod rows;

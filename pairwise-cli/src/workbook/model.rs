@@ -9,9 +9,10 @@ use std::rc::Rc;
 use pairwise_core::format::enclosed;
 use pairwise_core::{Model, Place};
 
-use super::blocks::{Block, Holds, VALUE_HEADINGS, blocks, first_values, starts_with_any};
+use super::Workbook;
+use super::blocks::{Block, Holds, blocks};
+use super::columns::Columns;
 use super::rules::Rule;
-use super::{Cell, Workbook};
 use crate::message::{Failure, Message};
 use crate::source::{Source, Translation};
 
@@ -53,7 +54,10 @@ impl Translated {
             "@quoted\n@case-sensitive\n"
         });
         for block in those(Holds::Parameters) {
-            block.rows.iter().try_for_each(|&row| declare(workbook, block, row, &mut text))?;
+            let columns = Columns::of(block);
+            for &row in &block.rows {
+                declare(workbook, block, &columns, row, &mut text)?;
+            }
         }
         for (position, line) in submodels.into_iter().chain(statements) {
             text.push(position, line);
@@ -84,15 +88,12 @@ impl Translated {
 fn declare(
     workbook: &Workbook,
     block: &Block,
+    columns: &Columns,
     row: u32,
     text: &mut Translation,
 ) -> Result<(), Message> {
-    let (sheet, (header, column)) = (block.sheet, block.corner.home);
-    // A column under any other heading holds notes.
-    let start = first_values(sheet, block.corner).unwrap_or(column + 1);
-    let notes = sheet.row(header, start).find(|cell| !starts_with_any(&cell.text, &VALUE_HEADINGS));
-    let end = notes.map_or(u32::MAX, |heading| heading.home.1);
-    let values: Vec<&Cell> = sheet.row(row, start).take_while(|cell| cell.home.1 < end).collect();
+    let (sheet, column) = (block.sheet, block.corner.home.1);
+    let values = columns.values(row);
     let name = sheet.row(row, column).next().filter(|cell| cell.home.1 == column);
     let name = match (name.map(|cell| cell.text.trim()), values.first()) {
         (None, None) => return Ok(()),
@@ -107,6 +108,13 @@ fn declare(
             return Err(workbook.fault(sheet, (row, column), message));
         }
     };
+    if let Some(cell) = columns.first_in_doubt(&values) {
+        let message = format!(
+            "`{}` may be a value or a note; head its column `Value` or `Notes`",
+            cell.text.trim()
+        );
+        return Err(workbook.fault(sheet, cell.home, message));
+    }
     let is_plain = |c: char| c.is_alphanumeric() || " _-.$@".contains(c);
     let is_ready = name.starts_with('"') || name.chars().all(is_plain) && !name.starts_with('@');
     text.push(

@@ -10,11 +10,10 @@ use pairwise_core::format::{Lookup, ReadOptions};
 use pairwise_core::{Condition, Model, Parameter, UnknownName};
 
 use super::Workbook;
-use super::blocks::{Block, starts_with_any};
+use super::blocks::{Block, NOTE_HEADINGS, starts_with_any};
 use crate::message::Failure;
 use crate::source::Position;
 
-const NOTE_HEADINGS: [&str; 4] = ["note", "comment", "remark", "備考"];
 /// More errors than this are not read by anyone.
 const MOST_FAULTS: usize = 20;
 

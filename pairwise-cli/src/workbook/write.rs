@@ -6,13 +6,13 @@ use pairwise_core::format::{PictParts, enclosed};
 use pairwise_core::{Condition, Model};
 use rust_xlsxwriter::{Color, Format, Workbook, Worksheet, XlsxError};
 
-use super::blocks::{MORE_RULES, PARAMETER, VALUES, is_heading};
+use super::blocks::{MORE_RULES, PARAMETER, is_heading};
 use super::rules::{ListReader, role};
 use super::{GRID, Outcome};
 
 const SHADE: Color = Color::RGB(0xff_e6_99);
-/// Headings are written for this many more rules than there are, to show where the next ones go.
-const SPARE_RULES: usize = 3;
+/// Headings are written for this many more values and rules than there are, to show where the next ones go.
+const SPARE_COLUMNS: usize = 3;
 /// Excel's limit on the text of a cell, less room for `then`.
 const LONGEST_CELL: usize = 32_760;
 
@@ -59,7 +59,7 @@ pub fn model(model: &Model) -> Outcome<Vec<u8>> {
     let (mut rest, mut columns) = (Model { constraints: Vec::new(), ..model.clone() }, Vec::new());
     for constraint in &model.constraints {
         match as_columns(constraint, model, &lists) {
-            Some(own) if columns.len() + own.len() + SPARE_RULES < GRID.1 as usize => {
+            Some(own) if columns.len() + own.len() + SPARE_COLUMNS < GRID.1 as usize => {
                 columns.extend(own)
             }
             _ => rest.constraints.push(constraint.clone()),
@@ -75,12 +75,14 @@ pub fn model(model: &Model) -> Outcome<Vec<u8>> {
     };
     let mut workbook = Workbook::new();
 
+    // With a heading above each column of values, one that a user adds cannot be taken for them.
+    let widest = parameters.iter().map(|(_, values)| values.len()).max().unwrap_or(0);
+    let header = numbered_header("Value", (widest + SPARE_COLUMNS).min(GRID.1 as usize - 1));
     let lines =
         parameters.into_iter().map(|(name, values)| [vec![unlike_heading(&name)], values].concat());
-    add_sheet(&mut workbook, "Parameters", PARAMETERS_GUIDE, &[PARAMETER, VALUES], lines, 30)?;
+    add_sheet(&mut workbook, "Parameters", PARAMETERS_GUIDE, &header, lines, header.len().max(30))?;
 
-    let headings = (1..=columns.len() + SPARE_RULES).map(|number| format!("Rule {number}"));
-    let header: Vec<String> = [PARAMETER.to_owned()].into_iter().chain(headings).collect();
+    let header = numbered_header("Rule", columns.len() + SPARE_COLUMNS);
     let names = model.parameters.iter().map(|parameter| vec![unlike_heading(&parameter.name)]);
     let sheet = add_sheet(&mut workbook, "Constraints", RULES_GUIDE, &header, names, header.len())?;
     let plain = text_format().set_text_wrap();
@@ -97,6 +99,11 @@ pub fn model(model: &Model) -> Outcome<Vec<u8>> {
         add_sheet(&mut workbook, MORE_RULES, MORE_GUIDE, &[MORE_RULES], lines, 1)?;
     }
     Ok(workbook.save_to_buffer()?)
+}
+
+fn numbered_header(word: &str, count: usize) -> Vec<String> {
+    let headings = (1..=count).map(|number| format!("{word} {number}"));
+    [PARAMETER.to_owned()].into_iter().chain(headings).collect()
 }
 
 /// The row after a sheet's guide and header.

@@ -208,6 +208,28 @@ fn a_table_of_parameters_may_have_other_headings() {
 }
 
 #[test]
+fn a_note_is_never_taken_for_a_value_where_the_sheet_tells_them_apart() {
+    let folder = Folder::with_model("A: a, b, c\nN: 1, 2");
+    for text in [
+        "Parameter¦Value 1¦Value 2¦Notes¦Value 3\nA¦a¦b¦why¦c\nN¦1¦¦¦2",
+        "Parameter¦Values¦Value description\nA¦a, b, c¦letters\nN¦1, 2",
+    ] {
+        folder.write_workbook("m.xlsx", [sheet("A", text)]);
+        assert_eq!(meaning(&folder, "m.xlsx"), meaning(&folder, "model"));
+    }
+    for (text, cell) in [
+        ("Parameter¦Value 1¦Value 2\nA¦a¦b¦checked", "A!D2"),
+        ("Parameter¦Values\nA¦a¦b¦c¦checked\nN¦1¦2¦¦checked", "A!E3"),
+    ] {
+        folder.write_workbook("m.xlsx", [sheet("A", text)]);
+        folder.assert_fails("generate m.xlsx", 2, "`checked` may be a value or a note");
+        folder.assert_fails("generate m.xlsx", 2, cell);
+    }
+    folder.output("convert model -o m.xlsx");
+    assert!(folder.read_sheet("m.xlsx", "Parameters").contains("Value 4"));
+}
+
+#[test]
 fn rules_that_lack_their_corner_are_not_passed_over() {
     let folder = Folder::with_model("");
     let rules = sheet("B", "¦Rule 1\nBrowser¦if Safari\nOS¦then macOS");
