@@ -87,10 +87,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
 impl Arguments {
     fn destination(&self) -> Result<Option<(&Path, Format)>, Failure> {
         let Some(path) = &self.output else { return Ok(None) };
-        let format = Format::of_extension(path)?.unwrap_or(Format::Tsv);
-        if format.layout().is_none() && format != Format::Xlsx || is_stdio(path) {
-            return Err(Message::new("`-o` takes the name of a TSV, CSV or Excel file").into());
-        }
+        let is_table = |format: &Format| format.layout().is_some() || *format == Format::Xlsx;
+        let format = Format::of_extension(path).ok().map(|own| own.unwrap_or(Format::Tsv));
+        let Some(format) = format.filter(|own| is_table(own) && !is_stdio(path)) else {
+            let message = Message::new("`-o` takes the name of a TSV, CSV or Excel file");
+            return Err(message.help("end the name in `.tsv`, `.csv` or `.xlsx`").into());
+        };
         output::check_writable(path, &[&self.model.path])?;
         Ok(Some((path, format)))
     }

@@ -115,6 +115,7 @@ fn mistakes_are_errors() {
         ("-- echo {OS", "`{OS` has a lone `{`"),
         ("-o out.tsv -- ./missing", "cannot run `./missing`"),
         ("-o out.json -- true", "`-o` takes the name of a TSV, CSV or Excel file"),
+        ("-o out.xls -- true", "end the name in `.tsv`, `.csv` or `.xlsx`"),
         ("-o model -- true", "it is also an input"),
     ] {
         let (code, text) = folder.outcome(&format!("run model {line}"));
