@@ -7,6 +7,7 @@ mod tasks;
 mod test;
 mod words;
 
+use std::path::Path;
 use std::process::{Command, ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -75,7 +76,8 @@ fn own_flags_first(all: Vec<String>) -> Vec<String> {
     }
     let flags: Vec<(&str, bool)> =
         flags.iter().map(|(name, has_value)| (&**name, *has_value)).collect();
-    let (before, after) = words::split_at_dashes(words);
+    let words = words::unbundled(words);
+    let (before, after) = words::split_at_dashes(&words);
     let (own, others) = words::partition(before, &flags);
     [start, &own, &["--".to_owned()], &others, after].concat()
 }
@@ -83,4 +85,8 @@ fn own_flags_first(all: Vec<String>) -> Vec<String> {
 /// The cargo that started this process, and so the same toolchain.
 fn cargo() -> Command {
     Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
+}
+
+fn relative(path: &Path) -> &Path {
+    path.strip_prefix(std::env::current_dir().unwrap_or_default()).unwrap_or(path)
 }

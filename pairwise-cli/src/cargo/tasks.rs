@@ -1,6 +1,7 @@
 //! `cargo pairwise show`, `export` and `update`. Each sets a variable that gives every function one
 //! more test, and runs only those tests.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -13,8 +14,10 @@ use super::cargo;
 use super::foreground::{self, Shown};
 use super::words::{Filters, build_flags, split_at_dashes};
 use crate::children::exit_code;
-use crate::message::Failure;
+use crate::message::{Failure, Message};
 use crate::output;
+
+const EXPORT: &str = "_export";
 
 #[derive(Args)]
 pub struct Arguments {
@@ -40,12 +43,7 @@ pub fn export(export: &Export) -> Result<ExitCode, Failure> {
     // A test runs in its package's folder.
     let folder = std::path::absolute(&export.output)
         .map_err(|error| format!("cannot write in `{}`: {error}", export.output.display()))?;
-    run(
-        &export.arguments,
-        ("PAIRWISE_EXPORT", folder.as_ref()),
-        "_export",
-        "`#[pairwise]` function",
-    )
+    run(&export.arguments, ("PAIRWISE_EXPORT", folder.as_ref()), EXPORT, "`#[pairwise]` function")
 }
 
 pub fn update(arguments: &Arguments) -> Result<ExitCode, Failure> {
@@ -79,6 +77,9 @@ fn run(
     let text = String::from_utf8_lossy(&ran.stdout);
     let text = if ran.status.success() { without_harness(&text) } else { text.into_owned() };
     output::print(text.as_bytes())?;
+    if task == EXPORT {
+        check_written_once(&text)?;
+    }
     Ok(ExitCode::from(exit_code(ran.status)))
 }
 
@@ -100,6 +101,15 @@ fn choose<'l>(
     }
     tests.retain(|test| names.is_empty() || names.iter().any(|name| is_called(test, name)));
     if tests.is_empty() { Err(format!("there is no {noun}")) } else { Ok(tests) }
+}
+
+/// A file is named for its crate and function, which two binaries can have in common.
+fn check_written_once(text: &str) -> Result<(), Message> {
+    let mut written = BTreeSet::new();
+    let mut paths = text.lines().filter_map(|line| line.strip_prefix("wrote "));
+    let Some(path) = paths.find(|&path| !written.insert(path)) else { return Ok(()) };
+    Err(Message::new(format!("two functions wrote `{path}`, which holds only the last"))
+        .help("export each to a folder of its own, with `-p`, `--lib` or `--bin`"))
 }
 
 /// What the tests wrote, which on one thread is between each one's name and its verdict.

@@ -56,6 +56,21 @@ pub fn split_at_dashes(words: &[String]) -> (&[String], &[String]) {
     words.split_at(words.iter().position(|word| word == "--").unwrap_or(words.len()))
 }
 
+/// Writes `-rp` as `-r -p`, so that each of cargo's flags is a word of its own.
+pub fn unbundled(words: &[String]) -> Vec<String> {
+    let (own, passed_on) = split_at_dashes(words);
+    let mut all = Vec::new();
+    for word in own {
+        let mut word = word.clone();
+        while word.len() > 2 && ["-q", "-r", "-v"].contains(&flag(&word)) {
+            all.push(flag(&word).to_owned());
+            word.remove(1);
+        }
+        all.push(word);
+    }
+    [&all, passed_on].concat()
+}
+
 /// A flag without any value that is joined to it.
 pub fn flag(word: &str) -> &str {
     match word.strip_prefix('-') {
@@ -154,6 +169,12 @@ mod tests {
         let nextest =
             "-pshop --profile ci -E all() --features fast --test=api --cargo-profile quick";
         assert_eq!(build_flags(&words(nextest), true), flags);
+    }
+
+    #[test]
+    fn short_flags_may_be_bundled() {
+        let apart = words("-r -p shop -q -v -Fqr -prq -- -qr");
+        assert_eq!(unbundled(&words("-rp shop -qvFqr -prq -- -qr")), apart);
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use pretty_assertions::assert_eq;
 
-use crate::{Run, Scratch, list, package};
+use crate::{Run, Scratch, has_nextest, list, package};
 
 fn library(tail: &str, source: &str) -> Scratch {
     Scratch::with(&[("Cargo.toml", &(package("shop", 2021) + tail)), ("src/lib.rs", source)])
@@ -92,7 +92,20 @@ fn each_package_of_a_workspace_has_its_own_sets() {
     assert_eq!(list(&scratch, "--workspace --exclude parts"), [("app".into(), String::new())]);
     let plain = "-p parts --no-default-features\n-p parts --no-default-features --features odd\n";
     assert_eq!(scratch.run("features -p parts --list").stdout, plain);
+    for spec in ["parts@0.1", "parts@0.1.0", "'p*s'", "'part?'"] {
+        assert_eq!(scratch.run(&format!("features -p {spec} --list")).stdout, plain);
+    }
+    scratch.run("features -p parts@0.2 --list").assert(2, &["no package `parts@0.2`"]);
     scratch.run("features -p part --list").assert(2, &["no package `part`; did you mean `parts`?"]);
+}
+
+#[test]
+fn a_set_without_tests_passes_under_nextest() {
+    if has_nextest() {
+        let scratch = library("[features]\na = []", "#[cfg(feature = \"a\")] #[test] fn a() {}");
+        let mut command = scratch.pairwise("features -- nextest run --profile default");
+        Run::of(&mut command).assert(0, &["2 sets passed"]);
+    }
 }
 
 const FIVE: &str = "[features]\ndefault = [\"a\"]\na = []\nb = []\nc = [\"b\"]\nd = []\ne = []\n";
@@ -183,6 +196,7 @@ fn a_faulty_rule_is_an_error() {
     let message = "no set of the features of `shop` obeys `always = [\"b\"]` and `never = [\"a\"]`";
     library(tail, "").run("features --list").assert(2, &[message]);
     scratch.run("features -- check --all-features").assert(2, &["`--all-features` would override"]);
+    scratch.run("features -- check -qFa").assert(2, &["`-Fa` would override"]);
 }
 
 #[test]

@@ -78,6 +78,10 @@ impl Run {
     }
 }
 
+fn has_nextest() -> bool {
+    Command::new(env!("CARGO")).args(["nextest", "--version"]).output().unwrap().status.success()
+}
+
 /// The start of a manifest.
 fn package(name: &str, edition: u32) -> String {
     format!("[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"{edition}\"\n")

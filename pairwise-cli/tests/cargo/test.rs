@@ -5,7 +5,7 @@ use std::process::Command;
 
 use pretty_assertions::assert_eq;
 
-use crate::{Run, Scratch, package};
+use crate::{Run, Scratch, has_nextest, package};
 
 const CHECKOUT: &str = r#"
     #![cfg(test)]
@@ -71,8 +71,7 @@ fn it_names_a_cause_among_types_and_gives_a_line_that_compiles() {
     // `--quiet` does not name the rows that pass.
     user.0.write("src/lib.rs", &CHECKOUT.replace("constraint =", &format!("{line}, constraint =")));
     user.run("test --quiet --lib checkout").assert(101, &[CAUSE]);
-    if Command::new(env!("CARGO")).args(["nextest", "--version"]).output().unwrap().status.success()
-    {
+    if has_nextest() {
         user.run("test --profile default --nextest").assert(100, &[CAUSE]);
     }
 }
@@ -106,6 +105,19 @@ fn it_finds_the_cause_of_a_crash_and_of_functions_with_any_values() {
     );
     assert_eq!(user.0.read("plan.tsv"), plan);
     user.run("test --only n=1 --only n=0").assert(0, &["test dynamic::rows ... ok", "5 passed"]);
+}
+
+#[test]
+fn functions_of_one_name_in_two_binaries_stay_apart() {
+    let user = User::new("twins", CHECKOUT);
+    let other = CHECKOUT.replace("== 2 &&", "== 8 &&").replace("#![cfg(test)]", "fn main() {}");
+    user.0.write("src/main.rs", &other.replace("#[pairwise", "#[cfg(test)] #[pairwise"));
+    let run = user.run("test -qp twins");
+    for (root, cause) in [("lib", CAUSE), ("main", "cause: T = u64, os = linux ")] {
+        let report = run.stdout.split_once(&format!("\ncheckout (src/{root}.rs): ")).unwrap().1;
+        assert!(report.lines().nth(1).unwrap().contains(cause), "{report}");
+    }
+    user.run("export -o models").assert(2, &["two functions wrote `", "twins.checkout.pict`"]);
 }
 
 #[test]

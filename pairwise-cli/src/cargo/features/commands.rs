@@ -10,8 +10,8 @@ use std::process::Command;
 use cargo_metadata::{DependencyKind, Edition, Metadata, Package, TargetKind};
 use toml::{Table, Value};
 
-use crate::cargo::cargo;
 use crate::cargo::words::{self, flag, split_at_dashes};
+use crate::cargo::{cargo, relative};
 use crate::message::{Failure, Message};
 
 /// The flags that choose packages or features, which each set does for itself.
@@ -40,7 +40,10 @@ const DEVELOPMENT_FLAGS: [&str; 8] = [
     "--tests",
 ];
 /// The flags that a build without dev-dependencies takes over from the user's command, and whether each has a value.
-const SHARED: [(&str, bool); 2] = [("--config", true), ("--target", true)];
+const SHARED: [(&str, bool); 4] =
+    [("--config", true), ("--ignore-rust-version", false), ("--target", true), ("-Z", true)];
+
+const NO_TESTS: &str = "NEXTEST_NO_TESTS";
 
 /// Refuses a command that would undo the sets.
 pub fn check(words: &[String]) -> Result<(), Message> {
@@ -119,6 +122,8 @@ impl<'a> Commands<'a> {
         let (own, passed_on) = split_at_dashes(self.words);
         let mut command = cargo();
         command.args(own).args(&self.selection).args(feature_flags(features)).args(passed_on);
+        // A set may well leave no test, and nextest would count that as a failure.
+        command.envs(std::env::var_os(NO_TESTS).is_none().then_some((NO_TESTS, "warn")));
         let bare = self.bare_builds.iter().map(|build| self.bare(build, features));
         [command].into_iter().chain(bare).collect()
     }
@@ -172,10 +177,6 @@ fn selection(package: &Package, metadata: &Metadata) -> Vec<String> {
         flags.extend(["-p".to_owned(), format!("{}@{}", package.name, package.version)]);
     }
     flags
-}
-
-fn relative(path: &Path) -> &Path {
-    path.strip_prefix(std::env::current_dir().unwrap_or_default()).unwrap_or(path)
 }
 
 fn read_manifest(path: &Path) -> Result<Table, String> {

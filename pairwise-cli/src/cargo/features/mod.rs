@@ -16,7 +16,9 @@ use std::process::ExitCode;
 use cargo_metadata::{Metadata, MetadataCommand, Package};
 use clap::{Args, ValueEnum};
 use pairwise_core::did_you_mean;
+use regex_lite::Regex;
 
+use super::words;
 use crate::children::Children;
 use crate::message::{self, Failure, Message};
 use crate::signals::interruption;
@@ -77,7 +79,8 @@ fn partition(text: &str) -> Result<(usize, usize), &'static str> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
-    commands::check(&arguments.command)?;
+    let command = words::unbundled(&arguments.command);
+    commands::check(&command)?;
     let metadata = arguments.metadata()?;
     let options = arguments.coverage.options();
     let (share, shares) = arguments.partition.unwrap_or((1, 1));
@@ -99,7 +102,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
 
     let (children, mut reports, mut code) = (Children::new(1, None), String::new(), 0);
     for (package, sets) in packages.iter().filter(|(_, sets)| !sets.sets.is_empty()) {
-        let commands = Commands::new(&arguments.command, package, &metadata)?;
+        let commands = Commands::new(&command, package, &metadata)?;
         let mut builds = Builds::new(&package.name, sets, commands, &children);
         reports += &(builds.run(arguments.max_extra_runs)? + "\n");
         code = if code == 0 { builds.code } else { code };
@@ -135,15 +138,16 @@ impl Arguments {
         let mut members = metadata.workspace_packages();
         let names = || members.iter().map(|package| package.name.as_str());
         for name in self.package.iter().chain(&self.exclude) {
-            if !names().any(|own| own == name) {
+            if !members.iter().any(|package| is_called(package, name)) {
                 let hint = did_you_mean(name, names());
                 return Err(format!("the workspace has no package `{name}`{hint}").into());
             }
         }
-        members.retain(|package| match &self.package[..] {
-            [] if self.workspace => !self.exclude.contains(&package.name),
+        let is_among = |package, specs: &[String]| specs.iter().any(|own| is_called(package, own));
+        members.retain(|&package| match &self.package[..] {
+            [] if self.workspace => !is_among(package, &self.exclude),
             [] => metadata.workspace_default_members.contains(&package.id),
-            names => names.contains(&package.name),
+            specs => is_among(package, specs),
         });
         if members.is_empty() {
             return Err(Message::new("no package is left to build").into());
@@ -151,6 +155,14 @@ impl Arguments {
         members.sort_by_key(|package| &package.name);
         Ok(members)
     }
+}
+
+/// As for cargo, a name may have the wildcards `*` and `?`, or `@` and the start of a version.
+fn is_called(package: &Package, spec: &str) -> bool {
+    let pattern = regex_lite::escape(spec).replace(r"\*", "[^@]*").replace(r"\?", "[^@]");
+    let rest = if spec.contains('@') { r"(\.|$)" } else { "@" };
+    let whole = format!("{}@{}", package.name, package.version);
+    Regex::new(&format!("^{pattern}{rest}")).is_ok_and(|pattern| pattern.is_match(&whole))
 }
 
 fn list(packages: &[(&Package, Sets)], format: Format) -> String {

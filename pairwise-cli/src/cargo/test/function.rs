@@ -1,11 +1,14 @@
 //! A `#[pairwise]` function, as its test `_describe` gives it, and how to run one of its rows.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use cargo_metadata::Message;
 use pairwise_core::harness::description::{self, Binary, Description};
 use pairwise_core::harness::encoding;
 
+use crate::cargo::relative;
 use crate::spellings::Spellings;
 
 /// A value's index, and which of its names it goes by, for each parameter.
@@ -16,6 +19,8 @@ pub struct Function {
     pub module: String,
     /// The same as the names of its tests have it, without the crate's.
     pub path: String,
+    /// What a report calls it. Where another binary has the same path, that includes its root file.
+    pub title: String,
     /// What the macro knows it by, in a request for more rows.
     pub key: String,
     /// Its model, unless it has `in` or `where`.
@@ -37,12 +42,24 @@ pub struct Value {
 impl Function {
     /// The functions that described themselves in some output.
     pub fn all_in(output: &[u8]) -> Result<Vec<Self>, String> {
-        let functions = description::read(&String::from_utf8_lossy(output))
+        let output = String::from_utf8_lossy(output);
+        let functions = description::read(&output)
             .and_then(|descriptions| descriptions.into_iter().map(Self::new).collect());
         let version = env!("CARGO_PKG_VERSION");
-        functions.ok_or(format!(
+        let mut functions: Vec<Self> = functions.ok_or(format!(
             "the tests use another version of `pairwise` than this command's, {version}"
-        ))
+        ))?;
+        let (roots, paths) =
+            (roots(&output), Vec::from_iter(functions.iter().map(|own| own.path.clone())));
+        for function in &mut functions {
+            if paths.iter().filter(|&path| *path == function.path).count() > 1
+                && let Some(name) = Path::new(&function.binary.executable).file_name()
+                && let Some(root) = roots.get(&*name.to_string_lossy())
+            {
+                function.title = format!("{} ({})", function.path, relative(root).display());
+            }
+        }
+        Ok(functions)
     }
 
     fn new(description: Description) -> Option<Self> {
@@ -62,7 +79,7 @@ impl Function {
         };
         let tests = tests.lines().map(test).collect::<Option<_>>()?;
         let values = values.lines().map(value).collect::<Option<_>>()?;
-        Some(Self { module, path, key, spellings, values, tests, binary })
+        Some(Self { module, title: path.clone(), path, key, spellings, values, tests, binary })
     }
 
     /// Some parameters of a row, as `include(..)` takes them.
@@ -95,4 +112,13 @@ impl Function {
     pub fn own_test(&self, name: &str) -> String {
         format!("{}::{name}", self.path)
     }
+}
+
+/// The root source file of each binary that cargo's messages list, by the binary's file name.
+fn roots(output: &str) -> BTreeMap<String, PathBuf> {
+    let root = |message| {
+        let Message::CompilerArtifact(artifact) = message else { return None };
+        Some((artifact.executable?.file_name()?.to_owned(), artifact.target.src_path.into()))
+    };
+    Message::parse_stream(output.as_bytes()).flatten().filter_map(root).collect()
 }

@@ -135,7 +135,9 @@ impl Arguments {
 
     fn describe(&self) -> Result<Vec<Function>, Failure> {
         // A binary with a harness of its own may refuse the filter, which is no matter.
-        let output = self.build(NO_ROWS, &["--no-fail-fast", "--", "::_describe"])?;
+        let flags =
+            ["--no-fail-fast", "--message-format=json-render-diagnostics", "--", "::_describe"];
+        let output = self.build(NO_ROWS, &flags)?;
         let functions = Function::all_in(&output.stdout)?;
         if functions.is_empty() { check_build(&output).map(|()| functions) } else { Ok(functions) }
     }

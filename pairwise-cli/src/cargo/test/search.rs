@@ -91,7 +91,7 @@ impl Investigation<'_> {
         let report = ending.and_then(|ending| reports_in(&ending.output).pop());
         let advice = "`pairwise locate` ranks the suspects in the output above";
         Ok(report
-            .unwrap_or_else(|| format!("{}: no cause found, as {why}\n  {advice}", function.path)))
+            .unwrap_or_else(|| format!("{}: no cause found, as {why}\n  {advice}", function.title)))
     }
 
     fn take_rounds(&self, searches: &mut [Search<'_>]) -> Result<(), Failure> {
@@ -174,6 +174,6 @@ impl Search<'_> {
             )
         };
         (findings.failed > 0)
-            .then(|| findings.report(&spellings.labels, &function.path, "row", &include))
+            .then(|| findings.report(&spellings.labels, &function.title, "row", &include))
     }
 }
