@@ -72,13 +72,6 @@ impl Numbering {
         self.cells.len().div_ceil(64)
     }
 
-    /// A row as a bit for each of its cells.
-    pub(crate) fn row_bits(&self, row: &[usize]) -> Box<[u64]> {
-        let mut bits: Box<[u64]> = vec![0; self.words()].into();
-        self.add_row(&mut bits, row);
-        bits
-    }
-
     /// Sets the bit of each of a row's cells. A column that was given no values has none.
     pub(crate) fn add_row(&self, bits: &mut [u64], row: &[usize]) {
         let (first, mut column) = (&self.first[..row.len() + 1], 0);

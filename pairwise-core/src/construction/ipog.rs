@@ -7,7 +7,7 @@
 use super::bit_order::BitOrder;
 use super::dont_care::Shares;
 use super::room::Room;
-use super::uncovered::Uncovered;
+use super::uncovered::{Growing, Uncovered};
 use crate::cell::Cell;
 use crate::constraints::{Repair, RepairOptions, Solver};
 use crate::problem::{PartialRow, Problem};
@@ -33,13 +33,6 @@ struct Builder<'b> {
     room: Room,
     /// The solver's work at which to stop taking pains.
     deadline: u64,
-}
-
-/// A row under construction.
-struct Growing {
-    partial: PartialRow,
-    /// Its locked cells in the columns added so far.
-    bits: Box<[u64]>,
 }
 
 /// Extends `start` to a complete suite, or gives `None` if that takes `rival` rows or more. It
@@ -90,47 +83,59 @@ impl Builder<'_> {
     /// Gives each row the value of the new column that covers most.
     fn grow_horizontally(&mut self, uncovered: &mut Uncovered, column: usize) {
         let mut shares = Shares::new(&self.problem.weights[column]);
-        for index in 0..self.rows.len() {
-            let row = &self.rows[index];
-            if row.partial.locked[column] {
-                uncovered.focus(&row.partial);
-                uncovered.cover(&row.bits, row.partial.cells[column]);
-                shares.uses[row.partial.cells[column]] += 1;
-                self.lock(index, column);
+        let mut gains: Box<[u32]> = vec![0; shares.uses.len()].into();
+        // The rows that came with a value go first, so that the others cover something else.
+        for is_given in [true, false] {
+            let mut start = 0;
+            while start < self.rows.len() {
+                let mut end = start;
+                while end < self.rows.len()
+                    && end - start < uncovered.batch
+                    && self.rows[end].partial.locked[column] == is_given
+                {
+                    end += 1;
+                }
+                if end == start {
+                    start += 1;
+                    continue;
+                }
+                uncovered.look_up(&self.rows[start..end]);
+                for index in start..end {
+                    if !is_given {
+                        gains.fill(0);
+                        uncovered.gains(index - start, &mut gains);
+                    }
+                    if is_given || self.choose(index, column, &mut gains, &shares) {
+                        let value = self.rows[index].partial.cells[column];
+                        uncovered.cover(index - start, value);
+                        shares.uses[value] += 1;
+                        self.lock(index, column);
+                    }
+                }
+                start = end;
             }
         }
-        let size = shares.uses.len();
-        let mut gains: Box<[u32]> = vec![0; size].into();
-        for index in 0..self.rows.len() {
-            let Growing { partial, bits } = &mut self.rows[index];
-            if partial.locked[column] {
-                continue;
+    }
+
+    /// Puts into a row the value that gains most of those that it can take. Returns false if none gains.
+    fn choose(&mut self, index: usize, column: usize, gains: &mut [u32], shares: &Shares<'_>) -> bool {
+        let PartialRow { cells, locked } = &mut self.rows[index].partial;
+        let (first, mut refusals) = (self.random.below(gains.len()), 0);
+        while let Some(value) = best_value(gains, shares, first) {
+            let options = RepairOptions::new(locked, ATTEMPTS);
+            if let Repair::Done = self.solver.force(cells, &[Cell { column, value }], &options) {
+                return true;
             }
-            uncovered.focus(partial);
-            gains.fill(0);
-            uncovered.gains(bits, &mut gains);
-            let (first, mut refusals) = (self.random.below(size), 0);
-            while let Some(value) = best_value(&gains, &shares, first) {
-                let (cell, options) =
-                    (Cell { column, value }, RepairOptions::new(&partial.locked, ATTEMPTS));
-                if let Repair::Done = self.solver.force(&mut partial.cells, &[cell], &options) {
-                    uncovered.cover(bits, value);
-                    shares.uses[value] += 1;
-                    self.lock(index, column);
-                    break;
-                }
-                (gains[value], refusals) = (0, refusals + 1);
-                if refusals == MOST_REPAIRED_VALUES || self.solver.work() > self.deadline {
-                    for value in 0..size {
-                        if gains[value] > 0
-                            && !self.solver.accepts(&mut partial.cells, column, value)
-                        {
-                            gains[value] = 0;
-                        }
+            (gains[value], refusals) = (0, refusals + 1);
+            if refusals == MOST_REPAIRED_VALUES || self.solver.work() > self.deadline {
+                for value in 0..gains.len() {
+                    if gains[value] > 0 && !self.solver.accepts(cells, column, value) {
+                        gains[value] = 0;
                     }
                 }
             }
         }
+        false
     }
 
     /// Puts each combination that is left into the first row with room for it, or into a new row.
@@ -149,9 +154,8 @@ impl Builder<'_> {
                     self.lock(index, column);
                 }
             }
-            let row = &self.rows[index];
-            uncovered.focus(&row.partial);
-            uncovered.cover(&row.bits, cells[cells.len() - 1].value);
+            uncovered.look_up(&self.rows[index..index + 1]);
+            uncovered.cover(0, cells[cells.len() - 1].value);
         }
         Ok(())
     }

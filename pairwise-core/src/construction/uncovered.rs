@@ -6,8 +6,10 @@
 //! one AND with a row's bits settles up to 64 combinations.
 //!
 //! For example, at strength 3, with columns `a` and `b` added and `c` new, the only block has `b`
-//! in the middle. The combination `a = 2, b = 1, c = 0` is the bit of `a = 2` in the word at
-//! `start + (1 * words + word) * values of c + 0`, where `word` is the one that has that bit.
+//! in the middle. The combination `a = 2, b = 1, c = 0` is in the *line* `start + 1 * words + word`,
+//! where `word` is the one that has the bit of `a = 2`. A line has a word for each value of `c`.
+//!
+//! Rows are looked up in batches, as finding a block costs far more than trying one more row in it.
 
 use super::bit_order::{BitOrder, NO_CELL};
 use crate::bits;
@@ -16,12 +18,25 @@ use crate::constraints::Solver;
 use crate::problem::PartialRow;
 use crate::problem::relation::Relation;
 
+/// The most rows in a batch, and the most lines that they may find together.
+const MOST_IN_BATCH: usize = 32;
+const MOST_HITS: usize = 1 << 18;
+/// The value of a cell that is not locked. It puts a rank past the end of any block.
+const OPEN: u64 = 1 << 31;
+
+/// A row under construction.
+pub(super) struct Growing {
+    pub(super) partial: PartialRow,
+    /// Its locked cells in the columns added so far.
+    pub(super) bits: Box<[u64]>,
+}
+
 #[derive(Clone, Copy)]
 struct Block {
     /// Its range in [`Uncovered::middles`].
     middle_start: usize,
     middle_end: usize,
-    /// Where it starts in [`Uncovered::table`]. It is laid out by middle values, word, then new value.
+    /// Its range of lines, which are in order of middle values and then of word.
     start: usize,
     end: usize,
     words: usize,
@@ -37,17 +52,26 @@ pub(super) struct Uncovered {
     blocks: Box<[Block]>,
     /// The blocks that may still have an uncovered combination.
     open: Vec<Block>,
-    /// How many rows were in focus, and at which count to look for blocks that are done.
-    focused: usize,
+    /// How many rows were looked up, and at which count to look for blocks that are done.
+    looked_up: usize,
     next_pruning: usize,
-    /// The rank of the values in the first so many middle columns of a block.
-    ranks: Box<[usize]>,
     middles: Box<[usize]>,
+    /// The columns that are in the middle of any block.
+    middle_columns: Vec<usize>,
     table: Box<[u64]>,
-    /// For each block whose middle columns are locked in the row in focus: where the words for
-    /// the row's middle values start, and how many there are.
-    focus: Box<[(usize, usize)]>,
-    focus_len: usize,
+    /// For each line, at least the bits of all its words. Reading a line brings it up to date.
+    unions: Box<[u64]>,
+    /// The most rows to look up at once.
+    pub(super) batch: usize,
+    /// For each column, its value in each row of the batch.
+    values: Box<[u64]>,
+    /// For each number of a block's first middle columns, the rank of each row's values in them.
+    ranks: Box<[u64]>,
+    /// For each row of the batch, the lines in which it may cover something, with its own word of
+    /// first cells. Each row has `stride` places, and `hit_ends` says where its own end.
+    hits: Box<[(usize, u64)]>,
+    hit_ends: [usize; MOST_IN_BATCH],
+    stride: usize,
 }
 
 // The loops over a row index slices by hand: they are the inner loops of building, and iterators
@@ -75,43 +99,89 @@ impl Uncovered {
                 filler.add_blocks(relation, live, position, &mut Vec::new());
             }
         }
+        let (sizes, mut stride) = (solver.sizes(), 1);
+        filler.blocks.iter().for_each(|block| stride += block.words);
+        let (mut middle_columns, mut is_middle) = (Vec::new(), vec![false; sizes.len()]);
+        for &middle in &filler.middles {
+            if !std::mem::replace(&mut is_middle[middle], true) {
+                middle_columns.push(middle);
+            }
+        }
+        let batch = (MOST_HITS / stride).clamp(1, MOST_IN_BATCH);
+        let strength = relations.first().map_or(1, |strongest| strongest.strength);
         Self {
             column,
-            size: solver.sizes()[column],
-            sizes: solver.sizes().into(),
-            focus: vec![(0, 0); filler.blocks.len()].into(),
-            focus_len: 0,
+            size: sizes[column],
+            sizes: sizes.into(),
             open: filler.blocks.clone(),
-            focused: 0,
-            next_pruning: 0,
-            ranks: vec![0; 1 + relations.first().map_or(0, |strongest| strongest.strength)].into(),
             blocks: filler.blocks.into(),
+            looked_up: 0,
+            next_pruning: 0,
+            values: vec![0; if middle_columns.is_empty() { 0 } else { sizes.len() * batch }].into(),
+            ranks: vec![0; strength * batch].into(),
             middles: filler.middles.into(),
+            middle_columns,
+            unions: vec![u64::MAX; filler.table.len() / sizes[column]].into(),
             table: filler.table.into(),
+            batch,
+            hits: vec![(0, 0); stride * batch].into(),
+            hit_ends: [0; MOST_IN_BATCH],
+            stride,
         }
     }
 
-    /// Makes `row` the subject of [`gains`](Self::gains) and [`cover`](Self::cover).
-    pub(super) fn focus(&mut self, row: &PartialRow) {
-        if self.focused == self.next_pruning {
+    /// Finds the lines in which each of a batch of rows may cover something. [`gains`](Self::gains)
+    /// and [`cover`](Self::cover) then take a row by its place in the batch.
+    pub(super) fn look_up(&mut self, rows: &[Growing]) {
+        if self.looked_up >= self.next_pruning {
             self.prune();
         }
-        (self.focus_len, self.focused) = (0, self.focused + 1);
+        let (count, mut row) = (rows.len(), 0);
+        self.looked_up += count;
+        let (ends, hits) = (&mut self.hit_ends[..count], &mut *self.hits);
+        while row < count {
+            let (PartialRow { cells, locked }, mut at) = (&rows[row].partial, 0);
+            while at < self.middle_columns.len() && !self.open.is_empty() {
+                let column = self.middle_columns[at];
+                self.values[column * count + row] =
+                    if locked[column] { cells[column] as u64 } else { OPEN };
+                at += 1;
+            }
+            ends[row] = row * self.stride;
+            row += 1;
+        }
         // `ranks` is right for this many middle columns of the last block.
         let (open, mut known, mut at) = (self.open.as_slice(), 0, 0);
         while at < open.len() {
-            let block = &open[at];
-            let middles = &self.middles[block.middle_start..block.middle_end];
-            known = if block.shared < known { block.shared } else { known };
-            while known < middles.len() && row.locked[middles[known]] {
-                let column = middles[known];
-                self.ranks[known + 1] = self.ranks[known] * self.sizes[column] + row.cells[column];
+            let Block { middle_start, middle_end, start, end, words, shared } = open[at];
+            known = if shared < known { shared } else { known };
+            while middle_start + known < middle_end {
+                let column = self.middles[middle_start + known];
+                let (size, values) = (self.sizes[column] as u64, &self.values[column * count..][..count]);
+                let (ranks, longer) = self.ranks[known * self.batch..].split_at_mut(self.batch);
+                let (ranks, longer) = (&ranks[..count], &mut longer[..count]);
+                row = 0;
+                while row < count {
+                    longer[row] = ranks[row] * size + values[row];
+                    row += 1;
+                }
                 known += 1;
             }
-            if known == middles.len() {
-                self.focus[self.focus_len] =
-                    (block.start + self.ranks[known] * block.words * self.size, block.words);
-                self.focus_len += 1;
+            let (ranks, unions) = (&self.ranks[known * self.batch..][..count], &self.unions[start..end]);
+            let mut word = 0;
+            while word < words {
+                row = 0;
+                while row < count {
+                    let line = ranks[row] * words as u64 + word as u64;
+                    if line < unions.len() as u64 {
+                        // Written either way, as a branch on the bits could not be predicted.
+                        let held = rows[row].bits[word];
+                        hits[ends[row]] = (start + line as usize, held);
+                        ends[row] += (unions[line as usize] & held != 0) as usize;
+                    }
+                    row += 1;
+                }
+                word += 1;
             }
             at += 1;
         }
@@ -119,11 +189,11 @@ impl Uncovered {
 
     /// Drops the blocks that are all covered. In a tall suite most soon are.
     fn prune(&mut self) {
-        self.next_pruning = self.focused + self.focused / 2 + 32;
+        self.next_pruning = self.looked_up + self.looked_up / 2 + 32;
         let (mut kept, mut before): (usize, &[usize]) = (0, &[]);
         for at in 0..self.open.len() {
             let mut block = self.open[at];
-            let words = &self.table[block.start..block.end];
+            let words = &self.table[block.start * self.size..block.end * self.size];
             if bits::first_common(words, words).is_some() {
                 let middles = &self.middles[block.middle_start..block.middle_end];
                 block.shared = 0;
@@ -138,37 +208,27 @@ impl Uncovered {
         self.open.truncate(kept);
     }
 
-    /// Adds to each value's gain the combinations that the row in focus would cover with it.
-    pub(super) fn gains(&self, row_bits: &[u64], gains: &mut [u32]) {
-        let (table, size) = (&*self.table, self.size);
-        let mut at = 0;
-        while at < self.focus_len {
-            let ((mut index, words), mut word) = (self.focus[at], 0);
-            while word < words {
-                let (held, mut value) = (row_bits[word], 0);
-                while held != 0 && value < size {
-                    let new = table[index + value] & held;
-                    if new != 0 {
-                        gains[value] += new.count_ones();
-                    }
-                    value += 1;
-                }
-                index += size;
-                word += 1;
+    /// Adds to each value's gain the combinations that a row of the batch would cover with it.
+    pub(super) fn gains(&mut self, row: usize, gains: &mut [u32]) {
+        let (size, mut at) = (gains.len(), row * self.stride);
+        while at < self.hit_ends[row] {
+            let ((line, held), mut union, mut value) = (self.hits[at], 0, 0);
+            while value < size {
+                let word = self.table[line * size + value];
+                gains[value] += (word & held).count_ones();
+                (union, value) = (union | word, value + 1);
             }
+            self.unions[line] = union;
             at += 1;
         }
     }
 
-    /// Clears the combinations that the row in focus holds with `value`.
-    pub(super) fn cover(&mut self, row_bits: &[u64], value: usize) {
-        let mut at = 0;
-        while at < self.focus_len {
-            let ((start, words), mut word) = (self.focus[at], 0);
-            while word < words {
-                self.table[start + word * self.size + value] &= !row_bits[word];
-                word += 1;
-            }
+    /// Clears the combinations that a row of the batch holds with `value`.
+    pub(super) fn cover(&mut self, row: usize, value: usize) {
+        let mut at = row * self.stride;
+        while at < self.hit_ends[row] {
+            let (line, held) = self.hits[at];
+            self.table[line * self.size + value] &= !held;
             at += 1;
         }
     }
@@ -189,8 +249,9 @@ impl Uncovered {
         if at == self.table.len() {
             return false;
         }
-        let block = self.blocks[self.blocks.partition_point(|block| block.start <= at) - 1];
-        let (value, line) = ((at - block.start) % self.size, (at - block.start) / self.size);
+        let (value, line) = (at % self.size, at / self.size);
+        let block = self.blocks[self.blocks.partition_point(|block| block.start <= line) - 1];
+        let line = line - block.start;
         let bit = line % block.words * 64 + self.table[at].trailing_zeros() as usize;
         self.table[at] &= self.table[at] - 1;
         cells.clear();
@@ -257,14 +318,13 @@ impl Filler<'_> {
     }
 
     fn add_block(&mut self, middle: &[usize], firsts: &[u64]) {
-        let (middle_start, start) = (self.middles.len(), self.table.len());
+        let (sizes, words) = (self.solver.sizes(), firsts.len());
+        let (middle_start, start) = (self.middles.len(), self.table.len() / sizes[self.column]);
         self.middles.extend_from_slice(middle);
-        let sizes = self.solver.sizes();
-        let line = firsts.len() * sizes[self.column];
-        let end = start + middle.iter().fold(line, |len, &column| len * sizes[column]);
-        let (middle_end, words) = (self.middles.len(), firsts.len());
+        let end = start + middle.iter().fold(words, |lines, &column| lines * sizes[column]);
+        let middle_end = self.middles.len();
         self.blocks.push(Block { middle_start, middle_end, start, end, words, shared: 0 });
-        self.table.resize(end, 0);
+        self.table.resize(end * sizes[self.column], 0);
         self.clashes.resize((middle.len() + 1) * self.bits.clashes(self.column, 0).len(), 0);
         self.fill(middle, firsts, start, 0, 0);
     }
@@ -289,7 +349,7 @@ impl Filler<'_> {
             return;
         }
         let (size, clashes) = (solver.sizes()[self.column], &self.clashes[own]);
-        let line = &mut self.table[start + rank * firsts.len() * size..];
+        let line = &mut self.table[(start + rank * firsts.len()) * size..];
         for &value in solver.live(self.column) {
             if words > 0 && order.has(clashes, self.column, value) {
                 continue;

@@ -1,6 +1,7 @@
 //! Where a suite's coverage comes from: by row, by pair of parameters, and at the next strength.
 
-use super::walk::{Held, Walker, Watcher};
+use super::packed::Packed;
+use super::walk::{Walker, Watcher};
 use super::{Coverage, check_fit, valid_rows};
 use crate::cell::{Cell, Numbering, ones};
 use crate::model::holds;
@@ -219,13 +220,13 @@ impl Watcher for Credits {
         false
     }
 
-    fn held(&mut self, _stem: &[Cell], ends: &[u64], rows: &[Held<'_>]) {
+    fn held(&mut self, _stem: &[Cell], ends: &[u64], rows: Packed<'_>) {
         for (word, &ends) in ends.iter().enumerate().filter(|&(_, &ends)| ends != 0) {
             let (mut once, mut twice) = (0, 0);
-            for row in rows {
-                let own = row.bits[word] & ends;
+            for row in 0..rows.len {
+                let own = rows.bits(row)[word] & ends;
                 if own & !once != 0 {
-                    self.gains[row.index] += u64::from((own & !once).count_ones());
+                    self.gains[rows.index(row)] += u64::from((own & !once).count_ones());
                 }
                 (once, twice) = (once | own, twice | once & own);
                 if twice == ends {
@@ -233,8 +234,8 @@ impl Watcher for Credits {
                 }
             }
             if twice != ends {
-                let is_sole = |row: &&Held<'_>| row.bits[word] & ends & !twice != 0;
-                rows.iter().filter(is_sole).for_each(|row| self.is_sole[row.index] = true);
+                let is_sole = |&row: &usize| rows.bits(row)[word] & ends & !twice != 0;
+                (0..rows.len).filter(is_sole).for_each(|row| self.is_sole[rows.index(row)] = true);
             }
         }
     }
@@ -263,7 +264,7 @@ impl Pairs {
 }
 
 impl Watcher for Pairs {
-    fn held(&mut self, stem: &[Cell], ends: &[u64], rows: &[Held<'_>]) {
+    fn held(&mut self, stem: &[Cell], ends: &[u64], rows: Packed<'_>) {
         self.credits.held(stem, ends, rows);
         if stem.len() < limits::STRENGTH {
             let mut count = 0;

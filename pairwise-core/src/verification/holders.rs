@@ -3,47 +3,37 @@
 //! In a tall suite the first few of those rows already hold most other cells. Each cell that they
 //! lack is then looked up, by the AND of the two cells' sets of rows.
 
-use super::walk::Held;
+use super::packed::{FIRST_READ, Packed};
 use crate::bits::{self, Matrix};
 use crate::cell::ones;
 
-/// How many rows are read before the first count of what they lack.
-const FIRST_READ: usize = 32;
-
 pub(super) struct Holders<'h> {
-    rows: &'h [Held<'h>],
+    rows: Packed<'h>,
     /// For each cell's number, the rows that hold it.
     rows_of: Matrix,
-    /// The cells that any row holds.
-    used: Box<[u64]>,
 }
 
 impl<'h> Holders<'h> {
     /// Whether reading all of these rows for each column would take longer.
-    pub(super) fn pays(rows: &[Held<'_>]) -> bool {
-        rows.len() >= 8 * FIRST_READ && rows[0].bits.len() >= 8
+    pub(super) fn pays(rows: Packed<'_>) -> bool {
+        rows.len >= 8 * FIRST_READ && rows.words >= 8
     }
 
-    pub(super) fn new(rows: &'h [Held<'h>]) -> Self {
-        let words = rows[0].bits.len();
-        let rows_of = Matrix::transposing(rows.len(), words, &|row| rows[row].bits);
-        let mut used = vec![0; words];
-        for row in rows {
-            bits::add(&mut used, row.bits);
-        }
-        Self { rows, rows_of, used: used.into() }
+    pub(super) fn new(rows: Packed<'h>) -> Self {
+        Self { rows, rows_of: Matrix::transposing(rows.len, rows.words, &|row| rows.bits(row)) }
     }
 
-    /// Fills in the union for a cell's number, from the word that has its own bit.
-    pub(super) fn union(&self, number: usize, union: &mut [u64]) {
+    /// Fills in the union for a cell's number, from the word that has its own bit. `used` is the
+    /// union of all the rows.
+    pub(super) fn union(&self, number: usize, used: &[u64], union: &mut [u64]) {
         let (own, first) = (self.rows_of.line(number), number / 64);
         let (mut lacking, mut next_count) = (Vec::new(), FIRST_READ);
         for (read, row) in ones(own).enumerate() {
-            bits::add(&mut union[first..], &self.rows[row].bits[first..]);
+            bits::add(&mut union[first..], &self.rows.bits(row)[first..]);
             if read < next_count {
                 continue;
             }
-            self.used[first..].clone_into(&mut lacking);
+            used[first..].clone_into(&mut lacking);
             bits::remove(&mut lacking, &union[first..]);
             if bits::count(&lacking) as usize * own.len() <= read * lacking.len() {
                 for other in ones(&lacking) {

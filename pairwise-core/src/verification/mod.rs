@@ -7,6 +7,7 @@ mod analysis;
 #[cfg(feature = "tools")]
 mod exclusions;
 mod holders;
+mod packed;
 mod validity;
 mod walk;
 

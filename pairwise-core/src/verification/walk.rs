@@ -5,10 +5,12 @@
 //! for an *absent* combination, which no row holds, must it ask whether it is feasible.
 
 use super::holders::Holders;
+use super::packed::{FIRST_READ, Packed, Sorted};
 use super::{Coverage, MOST_LISTED};
 use crate::cell::{Cell, Numbering, ones};
 use crate::problem::relation::Relation;
 use crate::problem::subproblem::{Subproblem, Tier};
+use crate::random::Random;
 use crate::{Combination, Diagnostic, Error, Kind, Model, Row, bits, bounds, limits};
 
 /// What a question about feasibility costs, in steps. A step is about one word of one row.
@@ -17,13 +19,8 @@ const STEPS_TO_ASK: u64 = 20;
 const STEPS_TO_LOOK_UP: u64 = 300;
 const STEPS_OF_WORK: u64 = 30;
 
-/// A valid row: its index among all the rows, its values, and a bit for each of its cells.
-#[derive(Clone, Copy)]
-pub(super) struct Held<'r> {
-    pub(super) index: usize,
-    cells: &'r [usize],
-    pub(super) bits: &'r [u64],
-}
+/// From this many rows, some of them may well hold all that the rest do.
+const MANY_ROWS: usize = 4 * FIRST_READ;
 
 /// Learns more from a walk than its counts.
 pub(super) trait Watcher {
@@ -33,7 +30,7 @@ pub(super) trait Watcher {
     }
 
     /// `rows` hold `stem`, and earn credit for it together with each of the values in `ends`.
-    fn held(&mut self, _stem: &[Cell], _ends: &[u64], _rows: &[Held<'_>]) {}
+    fn held(&mut self, _stem: &[Cell], _ends: &[u64], _rows: Packed<'_>) {}
 
     /// Some valid row could hold the combination, and none does.
     fn missing(&mut self, _cells: &[Cell]) {}
@@ -111,13 +108,13 @@ impl<'w> Walker<'w> {
         relations: &[Relation],
         valid: &[usize],
     ) -> Result<u64, Error> {
-        let all = self.rows;
-        let own = valid.iter().filter(|&&index| tiers[tiers.len() - 1].includes(&all[index]));
-        let bits: Vec<_> = own.map(|&index| (index, self.bits(index))).collect();
-        let rows: Vec<Held<'_>> = bits
-            .iter()
-            .map(|&(index, ref bits)| Held { index, cells: &all[index], bits })
-            .collect();
+        let (mut own, words) = (valid.to_vec(), self.numbering.words());
+        own.retain(|&index| tiers[tiers.len() - 1].includes(&self.rows[index]));
+        if self.watcher.is_none() && own.len() >= MANY_ROWS {
+            // A suite is sorted, and its first few rows are too alike to stand for the rest.
+            Random::new(0).shuffle(&mut own);
+        }
+        let rows = Packed { words, len: own.len(), data: &self.pack(&own) };
         let mut feasible = 0;
         for (at, relation) in relations.iter().enumerate() {
             let overlaps =
@@ -134,22 +131,28 @@ impl<'w> Walker<'w> {
                 tiers,
                 invalid,
                 chosen: Vec::new(),
+                spare: Vec::new(),
+                unions: Vec::new(),
                 feasible: 0,
             };
-            walk.start(&rows)?;
+            walk.start(rows)?;
             feasible += walk.feasible;
         }
         Ok(feasible)
     }
 
-    /// The values that a row earns credit for.
-    fn bits(&self, index: usize) -> Box<[u64]> {
-        let mut bits = self.numbering.row_bits(&self.rows[index]);
-        for &column in self.open.get(index).map_or(&[][..], Vec::as_slice) {
-            let bit = self.numbering.of(column, self.rows[index][column]);
-            bits[bit / 64] ^= 1 << (bit % 64);
+    /// The data of a [`Packed`], with the cells that these rows earn credit for.
+    fn pack(&self, indices: &[usize]) -> Vec<u64> {
+        let words = self.numbering.words();
+        let mut data = vec![0; indices.len() * (words + 1)];
+        for (packed, &index) in data.chunks_mut(words + 1).zip(indices) {
+            self.numbering.add_row(packed, &self.rows[index]);
+            for &column in self.open.get(index).map_or(&[][..], Vec::as_slice) {
+                bits::clear(packed, self.numbering.of(column, self.rows[index][column]));
+            }
+            packed[words] = index as u64;
         }
-        bits
+        data
     }
 
     fn spend(&mut self, steps: u64) -> Result<(), Error> {
@@ -175,11 +178,14 @@ struct Walk<'a, 'w> {
     tiers: &'a mut [Tier],
     invalid: Option<Cell>,
     chosen: Vec<Cell>,
+    /// Memory to use again, as there are millions of stems.
+    spare: Vec<Sorted>,
+    unions: Vec<u64>,
     feasible: u64,
 }
 
 impl Walk<'_, '_> {
-    fn start(&mut self, rows: &[Held<'_>]) -> Result<(), Error> {
+    fn start(&mut self, rows: Packed<'_>) -> Result<(), Error> {
         if self.relation.strength > limits::STRENGTH {
             let solver = &self.tiers[self.tiers.len() - 1].solver;
             limits::check_rows(
@@ -190,7 +196,7 @@ impl Walk<'_, '_> {
         }
         match (self.relation.strength, self.invalid) {
             (0, _) if !self.overlaps.is_empty() => Ok(()),
-            (0, _) if rows.is_empty() => self.note_absent(),
+            (0, _) if rows.len == 0 => self.note_absent(),
             (0, invalid) => {
                 self.feasible += 1;
                 // The subproblem's invalid value is the whole combination, and its first tier holds it.
@@ -209,90 +215,73 @@ impl Walk<'_, '_> {
     }
 
     /// Chooses the next cell from the columns at `from` and later. `rows` hold the chosen cells.
-    fn extend(&mut self, rows: &[Held<'_>], from: usize) -> Result<(), Error> {
+    fn extend(&mut self, rows: Packed<'_>, from: usize) -> Result<(), Error> {
         let left = self.relation.strength - self.chosen.len();
         if left == 1 {
-            let (first, union) = (self.relation.columns[from], self.unions(rows, None));
+            let (first, union) = (self.relation.columns[from], rows.union());
             if self.is_watched {
                 self.show_held(rows, &union, first)?;
             }
             return self.finish(&union, first);
         }
-        let skims = left == 2 && !self.is_watched && Holders::pays(rows);
-        let holders = if skims { Some(Holders::new(rows)) } else { None };
-        let mut by_value = Vec::new();
+        if left == 2 && !self.is_watched {
+            return self.finish_each_stem(rows, from);
+        }
+        let mut sorted = self.spare.pop().unwrap_or_default();
         for position in from..=self.relation.columns.len() - left {
             let column = self.relation.columns[position];
-            if !self.relation.caps.is_empty() && !self.relation.admits(self.columns_with(column)) {
+            if !self.can_choose(column) {
                 continue;
             }
-            if left == 2 && !self.is_watched {
-                self.finish_each_value(rows, holders.as_ref(), column)?;
-                continue;
-            }
-            let size = self.walker.numbering.size(column);
-            by_value.resize(by_value.len().max(size), Vec::new());
-            by_value.iter_mut().for_each(Vec::clear);
-            let open = self.walker.open;
-            for &row in rows {
-                if open.is_empty() || !open[row.index].contains(&column) {
-                    by_value[row.cells[column]].push(row);
-                }
-            }
-            for (value, rows) in by_value[..size].iter().enumerate() {
+            rows.sort(&self.walker.numbering, column, &mut sorted);
+            for value in 0..self.walker.numbering.size(column) {
+                let rows = sorted.holding(value);
                 self.chosen.push(Cell { column, value });
-                if !rows.is_empty() || self.wants_absent && self.is_feasible()? {
+                if rows.len > 0 || self.wants_absent && self.is_feasible()? {
                     self.extend(rows, position + 1)?;
                 }
                 self.chosen.pop();
             }
         }
+        self.spare.push(sorted);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn can_choose(&self, column: usize) -> bool {
+        self.is_plain || self.relation.admits(self.columns_with(column))
     }
 
     /// Chooses the last cell but one, without sorting the rows by it, which only a watcher needs.
-    fn finish_each_value(
-        &mut self,
-        rows: &[Held<'_>],
-        holders: Option<&Holders<'_>>,
-        column: usize,
-    ) -> Result<(), Error> {
-        let mut unions = self.unions(if holders.is_some() { &[] } else { rows }, Some(column));
-        for (value, union) in unions.chunks_mut(self.walker.numbering.words()).enumerate() {
-            if let Some(holders) = holders {
-                holders.union(self.walker.numbering.of(column, value), union);
+    fn finish_each_stem(&mut self, rows: Packed<'_>, from: usize) -> Result<(), Error> {
+        let used = if rows.len >= MANY_ROWS { Some(rows.union()) } else { None };
+        let holders = if Holders::pays(rows) { Some(Holders::new(rows)) } else { None };
+        let mut unions = std::mem::take(&mut self.unions);
+        for position in from..self.relation.columns.len() - 1 {
+            let (column, numbering) = (self.relation.columns[position], &self.walker.numbering);
+            if !self.can_choose(column) {
+                continue;
             }
-            self.chosen.push(Cell { column, value });
-            let bit = self.walker.numbering.first[column] + value;
-            if union[bit / 64] >> (bit % 64) & 1 == 1 || self.is_feasible()? {
-                self.finish(union, column + 1)?;
+            let (first, size) = (numbering.first[column], numbering.size(column));
+            unions.clear();
+            unions.resize(size * rows.words, 0);
+            if holders.is_none() {
+                rows.add_unions(numbering, column, used.as_deref(), &mut unions);
             }
-            self.chosen.pop();
+            for value in 0..size {
+                let union = &mut unions[value * rows.words..][..rows.words];
+                if let (Some(holders), Some(used)) = (&holders, &used) {
+                    holders.union(first + value, used, union);
+                }
+                self.chosen.push(Cell { column, value });
+                if bits::has(union, first + value) || self.is_feasible()? {
+                    self.finish(union, column + 1)?;
+                }
+                self.chosen.pop();
+            }
         }
+        self.unions = unions;
         Ok(())
-    }
-
-    /// For each value of a column, the union of the rows that hold it, from that column on.
-    fn unions(&self, rows: &[Held<'_>], column: Option<usize>) -> Box<[u64]> {
-        let numbering = &self.walker.numbering;
-        let words = numbering.words();
-        let (size, first) = column.map_or((1, 0), |c| (numbering.size(c), numbering.first[c] / 64));
-        let mut unions: Box<[u64]> = vec![0; size * words].into();
-        // Indexed by hand, as iterators are slow at opt-level 0.
-        let mut at = 0;
-        while at < rows.len() {
-            let Held { cells, bits: held, .. } = rows[at];
-            let start = if let Some(column) = column { cells[column] * words } else { 0 };
-            // Most models have so few cells that setting up a loop would take longer than it does.
-            unions[start + words - 1] |= held[words - 1];
-            if first + 2 == words {
-                unions[start + first] |= held[first];
-            } else if first + 2 < words {
-                bits::add(&mut unions[start + first..start + words], &held[first..]);
-            }
-            at += 1;
-        }
-        unions
     }
 
     /// Counts the combinations that end in a column at or after `from`.
@@ -318,7 +307,7 @@ impl Walk<'_, '_> {
     }
 
     /// Tells the watcher which of the combinations that `finish` counts earn these rows credit.
-    fn show_held(&mut self, rows: &[Held<'_>], union: &[u64], from: usize) -> Result<(), Error> {
+    fn show_held(&mut self, rows: Packed<'_>, union: &[u64], from: usize) -> Result<(), Error> {
         let mut ends = if self.is_plain { self.wanted.clone() } else { self.admitted() };
         let first = self.walker.numbering.first[from];
         ends[..first / 64].fill(0);
@@ -333,7 +322,7 @@ impl Walk<'_, '_> {
         }
         let count: u32 = ends.iter().map(|word| word.count_ones()).sum();
         self.walker
-            .spend(150 + (rows.len() * (6 + 2 * ends.len())) as u64 + 4 * u64::from(count))?;
+            .spend(150 + (rows.len * (6 + 2 * ends.len())) as u64 + 4 * u64::from(count))?;
         self.show(|watcher, stem| watcher.held(stem, &ends, rows));
         Ok(())
     }
