@@ -4,6 +4,7 @@
 //! For each new column, *horizontal growth* gives every row a value of it, and *vertical growth*
 //! places the combinations that are still uncovered, adding rows where it must.
 
+use super::MANY_ROWS;
 use super::bit_order::BitOrder;
 use super::dont_care::Shares;
 use super::room::Room;
@@ -31,6 +32,8 @@ struct Builder<'b> {
     /// The given rows, then our own.
     rows: Vec<Growing>,
     room: Room,
+    /// For each column, whether any row came with a value of it.
+    is_given: Box<[bool]>,
     /// The solver's work at which to stop taking pains.
     deadline: u64,
 }
@@ -56,7 +59,16 @@ pub(super) fn complete(
         .map(|relation| bits.live(solver, relation.columns.iter().copied()))
         .collect();
     let room = Room::new(solver.numbering());
-    let mut builder = Builder { solver, problem, random, bits, rows: Vec::new(), room, deadline };
+    let mut is_given: Box<[bool]> = vec![!problem.given.is_empty(); solver.sizes().len()].into();
+    for PartialRow { locked, .. } in &start {
+        let mut column = 0;
+        while column < locked.len() {
+            is_given[column] |= locked[column];
+            column += 1;
+        }
+    }
+    let rows = Vec::new();
+    let mut builder = Builder { solver, problem, random, bits, rows, room, is_given, deadline };
     for row in &problem.given {
         builder.push(PartialRow::whole(row));
     }
@@ -86,8 +98,11 @@ impl Builder<'_> {
         let mut gains: Box<[u32]> = vec![0; shares.uses.len()].into();
         // The rows that came with a value go first, so that the others cover something else.
         for is_given in [true, false] {
-            let mut start = 0;
+            let mut start = if is_given && !self.is_given[column] { self.rows.len() } else { 0 };
             while start < self.rows.len() {
+                if !is_given && start >= MANY_ROWS && uncovered.is_done() {
+                    return;
+                }
                 let mut end = start;
                 while end < self.rows.len()
                     && end - start < uncovered.batch
@@ -118,7 +133,13 @@ impl Builder<'_> {
     }
 
     /// Puts into a row the value that gains most of those that it can take. Returns false if none gains.
-    fn choose(&mut self, index: usize, column: usize, gains: &mut [u32], shares: &Shares<'_>) -> bool {
+    fn choose(
+        &mut self,
+        index: usize,
+        column: usize,
+        gains: &mut [u32],
+        shares: &Shares<'_>,
+    ) -> bool {
         let PartialRow { cells, locked } = &mut self.rows[index].partial;
         let (first, mut refusals) = (self.random.below(gains.len()), 0);
         while let Some(value) = best_value(gains, shares, first) {
@@ -210,24 +231,33 @@ impl Builder<'_> {
     }
 
     fn fill_dont_care_cells(mut self) -> Vec<Row> {
-        let mut partials: Vec<PartialRow> =
-            self.rows.drain(self.problem.given.len()..).map(|row| row.partial).collect();
+        let own = &mut self.rows[self.problem.given.len()..];
+        let (mut shares, mut live) = (Vec::new(), Vec::new());
         for (column, weights) in self.problem.weights.iter().enumerate() {
-            let live = self.solver.live(column).to_vec();
-            let mut shares = Shares::new(weights);
-            for PartialRow { cells, locked } in &partials {
-                shares.uses[cells[column]] += locked[column] as u64;
-            }
-            for PartialRow { cells, .. } in
-                partials.iter_mut().filter(|partial| !partial.locked[column])
-            {
-                cells[column] = shares.choose(cells[column], &live, &mut |value| {
-                    self.solver.accepts(cells, column, value)
-                });
-                shares.uses[cells[column]] += 1;
+            shares.push(Shares::new(weights));
+            live.push(self.solver.live(column).to_vec());
+        }
+        let (shares, mut rows) = (shares.as_mut_slice(), Vec::with_capacity(own.len()));
+        for Growing { partial: PartialRow { cells, locked }, .. } in &*own {
+            let mut column = 0;
+            while column < cells.len() {
+                shares[column].uses[cells[column]] += locked[column] as u64;
+                column += 1;
             }
         }
-        partials.into_iter().map(|partial| partial.cells.into()).collect()
+        for Growing { partial: PartialRow { cells, locked }, .. } in own {
+            for column in 0..cells.len() {
+                if !locked[column] {
+                    cells[column] =
+                        shares[column].choose(cells[column], &live[column], &mut |value| {
+                            self.solver.accepts(cells, column, value)
+                        });
+                    shares[column].uses[cells[column]] += 1;
+                }
+            }
+            rows.push(std::mem::take(cells).into());
+        }
+        rows
     }
 }
 

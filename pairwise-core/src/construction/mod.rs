@@ -27,8 +27,9 @@ const ATTEMPTS: usize = 10;
 const WORK: u64 = 100_000_000;
 /// From this many rows, it is worth skipping starts that cannot win.
 const TALL: usize = 20_000;
-/// From this many rows, fast effort may keep the first suite that it builds.
-const TALL_FOR_FAST: usize = 1_000;
+/// From this many rows, the first few cover much of a column, and fast effort may keep the first
+/// suite that it builds.
+const MANY_ROWS: usize = 1_000;
 
 /// The smallest of the suites built from each promising start. It begins with the `pinned` rows.
 /// `least` is a lower bound, and `order` is the order in which to add columns.
@@ -119,7 +120,7 @@ pub(crate) fn first_suite(
 
 /// Whether a suite took long to build, and an array is unlikely to do much better.
 fn is_settled(solver: &Solver, rows: usize, least: usize) -> bool {
-    rows >= TALL_FOR_FAST && (solver.is_constrained() || rows - least < least / 10)
+    rows >= MANY_ROWS && (solver.is_constrained() || rows - least < least / 10)
 }
 
 /// The array of at most `most_rows` that spans the most of the first columns, and their number.
@@ -150,9 +151,9 @@ fn array_rows(
         columns.iter().map(|&column| solver.live(column).to_vec()).into_vec();
     values.iter_mut().for_each(|values| random.shuffle(values));
     let blank = PartialRow::open(solver.feasible_row(&[])?);
-    let partial = |symbols: Vec<u16>| {
+    let partial = |symbols: &Vec<u16>| {
         let mut partial = blank.clone();
-        for ((&column, values), &symbol) in columns.iter().zip(&values).zip(&symbols) {
+        for ((&column, values), &symbol) in columns.iter().zip(&values).zip(symbols) {
             if symbol != FREE {
                 let (cell, options) = (
                     [Cell::new(column, values[symbol as usize])],
@@ -164,7 +165,14 @@ fn array_rows(
         }
         partial
     };
-    Ok(recipe.build().into_iter().map(partial).into_vec())
+    let mut array = recipe.build();
+    if array.len() >= MANY_ROWS {
+        // In order, the last rows would be the only ones with some value, so no later column could
+        // be finished before them.
+        random.shuffle(&mut array);
+    }
+    // By reference, or the new rows would take the scattered memory of the old.
+    Ok(array.iter().map(partial).into_vec())
 }
 
 /// Few rows that together hold the required combinations, with those cells locked.

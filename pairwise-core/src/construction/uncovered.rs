@@ -157,7 +157,8 @@ impl Uncovered {
             known = if shared < known { shared } else { known };
             while middle_start + known < middle_end {
                 let column = self.middles[middle_start + known];
-                let (size, values) = (self.sizes[column] as u64, &self.values[column * count..][..count]);
+                let (size, values) =
+                    (self.sizes[column] as u64, &self.values[column * count..][..count]);
                 let (ranks, longer) = self.ranks[known * self.batch..].split_at_mut(self.batch);
                 let (ranks, longer) = (&ranks[..count], &mut longer[..count]);
                 row = 0;
@@ -167,7 +168,8 @@ impl Uncovered {
                 }
                 known += 1;
             }
-            let (ranks, unions) = (&self.ranks[known * self.batch..][..count], &self.unions[start..end]);
+            let (ranks, unions) =
+                (&self.ranks[known * self.batch..][..count], &self.unions[start..end]);
             let mut word = 0;
             while word < words {
                 row = 0;
@@ -185,6 +187,11 @@ impl Uncovered {
             }
             at += 1;
         }
+    }
+
+    /// Whether everything is known to be covered.
+    pub(super) fn is_done(&self) -> bool {
+        self.open.is_empty()
     }
 
     /// Drops the blocks that are all covered. In a tall suite most soon are.

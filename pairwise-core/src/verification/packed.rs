@@ -1,6 +1,7 @@
 //! Rows as bits, side by side in memory, so that the walk reads them in order.
 //!
-//! The loops index by hand, as iterators are slow at opt-level 0.
+//! The loops index by hand, as iterators are slow at opt-level 0. Most models have one or two words
+//! of cells, and those are written out, as setting up a loop would take longer than it does.
 
 use crate::bits;
 use crate::cell::Numbering;
@@ -39,11 +40,18 @@ impl<'p> Packed<'p> {
 
     /// The cells that any row holds.
     pub(super) fn union(&self) -> Box<[u64]> {
-        let (mut union, mut row): (Box<[u64]>, _) = (vec![0; self.words].into(), 0);
-        while row < self.len {
-            bits::add(&mut union, self.bits(row));
-            row += 1;
+        let mut union: Box<[u64]> = vec![0; self.words].into();
+        let (mut at, mut last) = (0, 0);
+        while at < self.data.len() {
+            last |= self.data[at + self.words - 1];
+            if self.words == 2 {
+                union[0] |= self.data[at];
+            } else if self.words > 2 {
+                bits::add(&mut union, &self.data[at..]);
+            }
+            at += self.words + 1;
         }
+        union[self.words - 1] = last;
         union
     }
 
@@ -63,7 +71,6 @@ impl<'p> Packed<'p> {
             stop = if stop < data.len() { stop } else { data.len() };
             while at < stop {
                 let start = value(data, at, first, end) * words;
-                // Most models have so few cells that setting up a loop would take longer than it does.
                 unions[start + word] |= data[at + word];
                 if word + 2 == words {
                     unions[start + word + 1] |= data[at + word + 1];
@@ -108,7 +115,6 @@ impl<'p> Packed<'p> {
             let place = &mut next[value(data, at, first, end)];
             let start = *place * stride;
             *place += 1;
-            // As above, the shortest rows are not worth a loop.
             (to[start], to[start + 1]) = (data[at], data[at + 1]);
             if stride == 3 {
                 to[start + 2] = data[at + 2];

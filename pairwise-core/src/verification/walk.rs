@@ -321,8 +321,7 @@ impl Walk<'_, '_> {
             }
         }
         let count: u32 = ends.iter().map(|word| word.count_ones()).sum();
-        self.walker
-            .spend(150 + (rows.len * (6 + 2 * ends.len())) as u64 + 4 * u64::from(count))?;
+        self.walker.spend(150 + (rows.len * (6 + 2 * ends.len())) as u64 + 4 * u64::from(count))?;
         self.show(|watcher, stem| watcher.held(stem, &ends, rows));
         Ok(())
     }

@@ -60,6 +60,9 @@ impl Suite {
     /// that was written twice with different aliases is then in the suite twice.
     #[doc(hidden)]
     pub fn keep(&mut self, kept: &[KeptRow]) -> Vec<Option<usize>> {
+        if kept.is_empty() {
+            return Vec::new();
+        }
         let mut holders = holders(self, kept);
         let generated = self.rows.len();
         for (index, row) in kept.iter().enumerate() {
