@@ -57,16 +57,16 @@ pub(super) struct Uncovered {
     next_pruning: usize,
     middles: Box<[usize]>,
     /// The columns that are in the middle of any block.
-    middle_columns: Vec<usize>,
+    middle_columns: Box<[usize]>,
     table: Box<[u64]>,
     /// For each line, at least the bits of all its words. Reading a line brings it up to date.
     unions: Box<[u64]>,
     /// The most rows to look up at once.
     pub(super) batch: usize,
     /// For each column, its value in each row of the batch.
-    values: Box<[u64]>,
+    values: Box<[[u64; MOST_IN_BATCH]]>,
     /// For each number of a block's first middle columns, the rank of each row's values in them.
-    ranks: Box<[u64]>,
+    ranks: Box<[[u64; MOST_IN_BATCH]]>,
     /// For each row of the batch, the lines in which it may cover something, with its own word of
     /// first cells. Each row has `stride` places, and `hit_ends` says where its own end.
     hits: Box<[(usize, u64)]>,
@@ -117,10 +117,10 @@ impl Uncovered {
             blocks: filler.blocks.into(),
             looked_up: 0,
             next_pruning: 0,
-            values: vec![0; if middle_columns.is_empty() { 0 } else { sizes.len() * batch }].into(),
-            ranks: vec![0; strength * batch].into(),
+            values: vec![[0; MOST_IN_BATCH]; if strength > 2 { sizes.len() } else { 0 }].into(),
+            ranks: vec![[0; MOST_IN_BATCH]; strength].into(),
             middles: filler.middles.into(),
-            middle_columns,
+            middle_columns: middle_columns.into(),
             unions: vec![u64::MAX; filler.table.len() / sizes[column]].into(),
             table: filler.table.into(),
             batch,
@@ -138,18 +138,18 @@ impl Uncovered {
         }
         let (count, mut row) = (rows.len(), 0);
         self.looked_up += count;
-        let (ends, hits) = (&mut self.hit_ends[..count], &mut *self.hits);
+        let (ends, hits) = (&mut self.hit_ends, &mut *self.hits);
         while row < count {
             let (PartialRow { cells, locked }, mut at) = (&rows[row].partial, 0);
-            while at < self.middle_columns.len() && !self.open.is_empty() {
+            while at < self.middle_columns.len() {
                 let column = self.middle_columns[at];
-                self.values[column * count + row] =
-                    if locked[column] { cells[column] as u64 } else { OPEN };
+                self.values[column][row] = if locked[column] { cells[column] as u64 } else { OPEN };
                 at += 1;
             }
             ends[row] = row * self.stride;
             row += 1;
         }
+        let (ranks, values, unions) = (&mut *self.ranks, &*self.values, &*self.unions);
         // `ranks` is right for this many middle columns of the last block.
         let (open, mut known, mut at) = (self.open.as_slice(), 0, 0);
         while at < open.len() {
@@ -157,33 +157,29 @@ impl Uncovered {
             known = if shared < known { shared } else { known };
             while middle_start + known < middle_end {
                 let column = self.middles[middle_start + known];
-                let (size, values) =
-                    (self.sizes[column] as u64, &self.values[column * count..][..count]);
-                let (ranks, longer) = self.ranks[known * self.batch..].split_at_mut(self.batch);
-                let (ranks, longer) = (&ranks[..count], &mut longer[..count]);
+                let size = self.sizes[column] as u64;
                 row = 0;
                 while row < count {
-                    longer[row] = ranks[row] * size + values[row];
+                    ranks[known + 1][row] = ranks[known][row] * size + values[column][row];
                     row += 1;
                 }
                 known += 1;
             }
-            let (ranks, unions) =
-                (&self.ranks[known * self.batch..][..count], &self.unions[start..end]);
-            let mut word = 0;
-            while word < words {
-                row = 0;
-                while row < count {
-                    let line = ranks[row] * words as u64 + word as u64;
-                    if line < unions.len() as u64 {
+            row = 0;
+            while row < count {
+                let first = start as u64 + ranks[known][row] * words as u64;
+                if first < end as u64 {
+                    let (bits, mut hit, mut word) = (&*rows[row].bits, ends[row], 0);
+                    while word < words {
+                        let (line, held) = (first as usize + word, bits[word]);
                         // Written either way, as a branch on the bits could not be predicted.
-                        let held = rows[row].bits[word];
-                        hits[ends[row]] = (start + line as usize, held);
-                        ends[row] += (unions[line as usize] & held != 0) as usize;
+                        hits[hit] = (line, held);
+                        hit += (unions[line] & held != 0) as usize;
+                        word += 1;
                     }
-                    row += 1;
+                    ends[row] = hit;
                 }
-                word += 1;
+                row += 1;
             }
             at += 1;
         }
@@ -217,13 +213,16 @@ impl Uncovered {
 
     /// Adds to each value's gain the combinations that a row of the batch would cover with it.
     pub(super) fn gains(&mut self, row: usize, gains: &mut [u32]) {
-        let (size, mut at) = (gains.len(), row * self.stride);
-        while at < self.hit_ends[row] {
-            let ((line, held), mut union, mut value) = (self.hits[at], 0, 0);
+        let (table, size) = (&*self.table, self.size);
+        let (mut at, end) = (row * self.stride, self.hit_ends[row]);
+        while at < end {
+            let (line, held) = self.hits[at];
+            let (first, mut union, mut value) = (line * size, 0, 0);
             while value < size {
-                let word = self.table[line * size + value];
+                let word = table[first + value];
                 gains[value] += (word & held).count_ones();
-                (union, value) = (union | word, value + 1);
+                union |= word;
+                value += 1;
             }
             self.unions[line] = union;
             at += 1;
@@ -232,8 +231,8 @@ impl Uncovered {
 
     /// Clears the combinations that a row of the batch holds with `value`.
     pub(super) fn cover(&mut self, row: usize, value: usize) {
-        let mut at = row * self.stride;
-        while at < self.hit_ends[row] {
+        let (mut at, end) = (row * self.stride, self.hit_ends[row]);
+        while at < end {
             let (line, held) = self.hits[at];
             self.table[line * self.size + value] &= !held;
             at += 1;
