@@ -5,7 +5,6 @@
 
 use std::cmp::Ordering;
 
-use super::program::Node;
 use crate::{Operator, Term, sort};
 
 /// Past either size, a SAT solver does worse with a diagram than repairs do with intervals.
@@ -81,13 +80,13 @@ impl Sum {
         }
     }
 
-    /// Builds the diagram unless it is too large. `exit_when` says where each result leads, and
+    /// Builds the diagram and gives its root, unless it is too large. `exit_when` says where each result leads, and
     /// `test` makes a node from a column and its edges.
     pub(super) fn diagram(
         &self,
-        exit_when: &dyn Fn(Ordering) -> Node,
-        test: &mut dyn FnMut(usize, &mut [u32]) -> Node,
-    ) -> Option<Node> {
+        exit_when: &dyn Fn(Ordering) -> usize,
+        test: &mut dyn FnMut(usize, &mut [u32]) -> usize,
+    ) -> Option<usize> {
         // For each place among the columns, the least and the most that the rest can add.
         let mut reach = vec![(0, 0); self.parts.len() + 1];
         for (place, (_, numbers)) in self.parts.iter().enumerate().rev() {
@@ -122,7 +121,7 @@ impl Sum {
             next.dedup();
             open.push(next);
         }
-        let mut later: Vec<Node> = Vec::new();
+        let mut later: Vec<usize> = Vec::new();
         for (place, (column, numbers)) in self.parts.iter().enumerate().rev() {
             let (mut nodes, mut edges) = (Vec::new(), vec![0; numbers.len()]);
             for &total in &open[place] {

@@ -1,5 +1,6 @@
 //! The arguments of `#[pairwise(..)]`, as written.
 
+mod key;
 mod parameter;
 mod rules;
 mod selection;
@@ -11,7 +12,8 @@ use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::quote;
 use syn::{LitStr, Meta};
 
-pub use parameter::{Key, Origin, Parameter, keys_of};
+pub use key::Key;
+pub use parameter::{Origin, Parameter, keys_of};
 pub use rules::{GroupRule, Include, OutcomeRule, RustRule};
 pub use settings::Settings;
 pub use value::{Cell, Form, Value};

@@ -7,7 +7,7 @@ use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, TokenStreamExt, quote};
 use syn::{LitStr, Result};
 
-use super::parameter::Key;
+use super::key::Key;
 use super::settings::{self, Setting, SettingList};
 use crate::error::{Site, abridged, suggest};
 use crate::free_names;

@@ -3,7 +3,7 @@
 use pairwise_core::gather::IntoVec;
 use proc_macro2::{Delimiter, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
 
-use super::parameter::{Key, tuple};
+use super::key::{Key, tuple};
 use super::settings;
 use crate::error::{Errors, Site, suggest};
 use crate::syntax::{Expr, Integer, Literal, Node, Phrase};

@@ -1,6 +1,5 @@
 //! Finds the values of a variable that something in a rule names.
 
-use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use pairwise_core::UnknownName;
@@ -10,10 +9,6 @@ use super::variable::{Entry, Variable, is_exact_in_any_type, misfit};
 use crate::attribute::Origin;
 use crate::error::{abridged, suggest};
 use crate::syntax::{Binary, Expr, Literal, NoValue, Node, Path};
-
-/// A variable's entries by spelling and by [`Literal::key`], so that a long rule stays linear.
-#[derive(Default)]
-pub struct Index(OnceCell<HashMap<String, Vec<usize>>>);
 
 /// The entries that something names. There are several where they are equal, as in a linked column.
 pub struct Named {
@@ -34,7 +29,7 @@ pub enum Naming {
 
 impl Variable<'_> {
     fn indexed(&self, key: &str) -> Option<Vec<usize>> {
-        self.index.0.get_or_init(|| self.build_index()).get(key).cloned()
+        self.index.get_or_init(|| self.build_index()).get(key).cloned()
     }
 
     fn build_index(&self) -> HashMap<String, Vec<usize>> {

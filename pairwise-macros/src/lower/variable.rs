@@ -1,5 +1,6 @@
 //! The *variables*: the names that a rule can use, and what is known of the values behind each.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -9,7 +10,6 @@ use quote::ToTokens;
 use syn::{GenericArgument, PathArguments, Type};
 
 use super::access::Access;
-use super::naming::Index;
 use crate::attribute::{Cell, Key, Parameter};
 use crate::error::{Errors, Reported, abridged, suggest};
 use crate::function::referent;
@@ -43,7 +43,8 @@ pub struct Variable<'s> {
     pub listed: &'s Parameter,
     /// The short names of the parameter's forms, unless this is a field.
     pub labels: Option<&'s ByForm>,
-    pub(super) index: Index,
+    /// Its entries by spelling and by [`Literal::key`], so that a long rule stays linear.
+    pub(super) index: OnceCell<HashMap<String, Vec<usize>>>,
 }
 
 /// What a variable is for one form of its parameter.
@@ -122,7 +123,7 @@ impl<'s> Variable<'s> {
             entries.push(entry);
         }
         let (access, labels) = (Access::of(spec, column, ty), Some(&labels[column.parameter]));
-        let (parameter, is_exact, index) = (column.parameter, false, Index::default());
+        let (parameter, is_exact, index) = (column.parameter, false, OnceCell::new());
         Self { name, parameter, entries, primitive, access, is_exact, listed, labels, index }
             .finish()
     }
@@ -139,7 +140,7 @@ impl<'s> Variable<'s> {
             None => Entry { expr: None, literal: None, is_parsed: false, ..*whole },
         };
         let entries = self.entries.iter().zip(parts).map(entry).into_vec();
-        let (primitive, labels, index) = (None, None, Index::default());
+        let (primitive, labels, index) = (None, None, OnceCell::new());
         Self { name, entries, primitive, access, labels, index, ..*self }.finish()
     }
 

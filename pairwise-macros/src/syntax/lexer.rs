@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use proc_macro2::Span;
 
-use super::source::{OPERATORS, Token, TokenKind};
+use super::token::{OPERATORS, Token, TokenKind};
 
 type Fault = (Range<usize>, &'static str);
 

@@ -8,13 +8,15 @@ mod literal;
 mod parser;
 mod source;
 mod spelling;
+mod token;
 mod tree;
 
 pub use code::generated;
 pub use constant::NoValue;
 pub use literal::{Integer, Literal, Primitive};
 pub use parser::VIEWS;
-pub use source::{Source, Token, TokenKind};
+pub use source::Source;
+pub use token::{Token, TokenKind};
 pub use tree::{Binary, Expr, Node, Path};
 
 /// A piece of source and its tree.

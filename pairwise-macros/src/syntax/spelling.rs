@@ -1,6 +1,6 @@
 //! Lays tokens out as rustfmt would, so that a value has one spelling however it was spaced.
 
-use super::source::{Token, TokenKind};
+use super::token::{Token, TokenKind};
 
 pub fn spell(tokens: &[Token]) -> String {
     let mut speller = Speller { is_operand_next: true, ..Speller::default() };

@@ -5,7 +5,7 @@ use super::hash_families::HASH_FAMILIES;
 use super::starters::Starter;
 use super::{Method, Plan, Shape, binary, fields, times};
 use crate::algebra::field::next_prime_power;
-use crate::algebra::linear;
+use crate::algebra::{Array, linear};
 
 /// The plan with the fewest rows, for a strength of at least 2. Of equals, the first wins.
 pub(super) fn best(shape: Shape) -> Plan {
@@ -55,6 +55,28 @@ impl Shape {
             0 => plan,
             surplus => self.plan(rows - surplus as u64, Method::Fusion(Box::new(plan))),
         }
+    }
+}
+
+// A starter's fixed symbols need an array of their own, which is planned like any other.
+impl Starter {
+    /// The rows of its array, when only the first `columns` are wanted.
+    pub fn rows(&self, columns: usize) -> usize {
+        self.images + self.plan_fixed(columns).map_or(self.fixed, |plan| plan.rows as usize)
+    }
+
+    /// The first `columns` of its array.
+    pub fn develop(&self, columns: usize) -> Array {
+        let constant = || vec![vec![0; columns]; self.fixed];
+        self.with_images(
+            columns,
+            self.plan_fixed(columns).map_or_else(constant, |plan| plan.build()),
+        )
+    }
+
+    fn plan_fixed(&self, columns: usize) -> Option<Plan> {
+        let shape = Shape { strength: self.strength, columns, symbols: self.fixed };
+        if self.fixed > 1 { Some(best(shape)) } else { None }
     }
 }
 

@@ -8,7 +8,7 @@ mod table;
 
 pub use table::STARTERS;
 
-use super::{Shape, plan};
+use super::Shape;
 use crate::algebra::{Array, FREE, parse_cells};
 
 /// An entry of the table, which is in order of strength, then symbols, then columns.
@@ -68,24 +68,12 @@ impl Starter {
         &STARTERS[start(shape.symbols)..start(shape.symbols + 1)]
     }
 
-    /// The rows of its array, when only the first `columns` are wanted.
-    pub fn rows(&self, columns: usize) -> usize {
-        match self.fixed {
-            0 | 1 => self.images + self.fixed,
-            _ => self.images + plan::best(self.fixed_shape(columns)).rows as usize,
-        }
-    }
-
-    /// The first `columns` of its array.
-    pub fn develop(&self, columns: usize) -> Array {
+    /// The first `columns` of its array, given a covering array of the fixed symbols.
+    pub(super) fn with_images(&self, columns: usize, of_fixed: Array) -> Array {
         let mut rows = Vec::new();
         for word in self.vectors.split_ascii_whitespace() {
             rows.append(&mut self.images_of(parse_cells(word)));
         }
-        let of_fixed = match self.fixed {
-            0 | 1 => vec![vec![0; columns]; self.fixed],
-            _ => plan::best(self.fixed_shape(columns)).build(),
-        };
         for mut row in of_fixed {
             for cell in &mut row {
                 *cell = if *cell == FREE { FREE } else { *cell + self.moving() };
@@ -137,9 +125,5 @@ impl Starter {
 
     fn moving(&self) -> u16 {
         (self.symbols - self.fixed) as u16
-    }
-
-    fn fixed_shape(&self, columns: usize) -> Shape {
-        Shape { strength: self.strength, columns, symbols: self.fixed }
     }
 }
