@@ -1,6 +1,7 @@
 //! A column's value as a type, and the one way to give every cell a number.
 
 use crate::Combination;
+use crate::gather::IntoVec;
 
 /// One value of one column, each by its index.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,6 +24,10 @@ impl Cell {
     /// The cells as the public API spells a combination.
     pub(crate) fn to_combination(cells: &[Self]) -> Combination {
         cells.iter().map(|cell| (cell.column, cell.value)).collect()
+    }
+
+    pub(crate) fn columns(cells: &[Self]) -> Vec<usize> {
+        cells.iter().map(|cell| cell.column).into_vec()
     }
 
     /// Puts the cells into a row.

@@ -122,7 +122,7 @@ impl Busiest<'_> {
     ) {
         let left = relation.strength - chosen.len();
         if left == 0 {
-            if relation.admits(chosen.iter().copied()) {
+            if relation.admits(chosen) {
                 self.most = self.most.max(self.count(chosen));
             }
             let cost = chosen.len() * (self.rows.len() + self.settled.len()) + 50;

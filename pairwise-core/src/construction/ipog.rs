@@ -149,9 +149,9 @@ impl Builder<'_> {
             }
             (gains[value], refusals) = (0, refusals + 1);
             if refusals == MOST_REPAIRED_VALUES || self.solver.work() > self.deadline {
-                for value in 0..gains.len() {
-                    if gains[value] > 0 && !self.solver.accepts(cells, column, value) {
-                        gains[value] = 0;
+                for (value, gain) in gains.iter_mut().enumerate() {
+                    if *gain > 0 && !self.solver.accepts(cells, column, value) {
+                        *gain = 0;
                     }
                 }
             }

@@ -298,7 +298,7 @@ impl Filler<'_> {
         middle: &mut Vec<usize>,
     ) {
         if relation.strength == 1 {
-            if relation.admits([self.column].into_iter()) {
+            if relation.admits(&[self.column]) {
                 self.add_block(&[], &[NO_CELL]);
             }
         } else if middle.len() + 2 < relation.strength {
@@ -313,8 +313,11 @@ impl Filler<'_> {
             firsts[end / 64] &= (1 << (end % 64)) - 1;
             self.add_block(middle, &firsts);
         } else {
+            let mut columns = vec![0, self.column];
+            columns.extend_from_slice(middle);
             let is_admitted = |&first: &usize| {
-                relation.admits(middle.iter().copied().chain([first, self.column]))
+                columns[0] = first;
+                relation.admits(&columns)
             };
             let firsts = self
                 .bits

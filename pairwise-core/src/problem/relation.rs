@@ -18,9 +18,9 @@ impl Relation {
     }
 
     /// Whether the caps let a combination span these columns.
-    pub(crate) fn admits(&self, columns: impl Iterator<Item = usize> + Clone) -> bool {
+    pub(crate) fn admits(&self, columns: &[usize]) -> bool {
         self.caps.iter().all(|(members, most)| {
-            columns.clone().filter(|column| members.contains(column)).count() <= *most
+            columns.iter().filter(|column| members.contains(column)).count() <= *most
         })
     }
 

@@ -249,7 +249,7 @@ impl Walk<'_, '_> {
 
     #[inline(always)]
     fn can_choose(&self, column: usize) -> bool {
-        self.is_plain || self.relation.admits(self.columns_with(column))
+        self.is_plain || self.relation.admits(&self.columns_with(column))
     }
 
     /// Chooses the last cell but one, without sorting the rows by it, which only a watcher needs.
@@ -337,20 +337,22 @@ impl Walk<'_, '_> {
 
     /// The values that may end a combination which this relation is the first to count.
     fn admitted(&self) -> Box<[u64]> {
-        let spans = |relation: &Relation, column| {
-            self.columns_with(column).all(|own| relation.columns.binary_search(&own).is_ok())
-                && relation.admits(self.columns_with(column))
-        };
-        let mut columns = self.relation.columns.clone();
-        columns.retain(|&column| {
-            self.relation.admits(self.columns_with(column))
-                && !self.overlaps.iter().any(|other| spans(other, column))
+        let (mut own, last) = (self.columns_with(0), self.chosen.len());
+        let mut ends = self.relation.columns.clone();
+        ends.retain(|&column| {
+            own[last] = column;
+            let counts = |other: &&Relation| {
+                own.iter().all(|own| other.columns.binary_search(own).is_ok()) && other.admits(&own)
+            };
+            self.relation.admits(&own) && !self.overlaps.iter().any(counts)
         });
-        self.walker.numbering.column_bits(&columns)
+        self.walker.numbering.column_bits(&ends)
     }
 
-    fn columns_with(&self, column: usize) -> impl Iterator<Item = usize> + Clone {
-        self.chosen.iter().map(|cell| cell.column).chain([column])
+    fn columns_with(&self, column: usize) -> Vec<usize> {
+        let mut columns = Cell::columns(&self.chosen);
+        columns.push(column);
+        columns
     }
 
     fn is_feasible(&mut self) -> Result<bool, Error> {

@@ -74,7 +74,7 @@ impl Lister<'_> {
         chosen: &mut Vec<Cell>,
     ) -> Result<(), Error> {
         if chosen.len() == relation.strength {
-            if relation.admits(chosen.iter().map(|cell| cell.column)) {
+            if relation.caps.is_empty() || relation.admits(&Cell::columns(chosen)) {
                 self.add(chosen)?;
             }
             return Ok(());
