@@ -10,4 +10,5 @@ mod random_model;
 mod spare_rows;
 mod strategies;
 mod submodels;
+mod tall;
 mod tight;

@@ -107,21 +107,3 @@ fn sums_of_many_parameters_mean_what_they_say() {
         assert_eq!(all.map_or(Vec::new(), |suite| suite.rows), valid_rows(&model));
     }
 }
-
-#[test]
-fn tall_and_wide_rows_are_counted_exactly() {
-    const COLUMNS: usize = 230;
-    let dice = &mut Dice::new(0);
-    // Rare values leave pairs that only a late row holds, or none does.
-    let odds = Vec::from_iter((0..COLUMNS).map(|_| dice.pick(&[2, 2, 2, 9, 200])));
-    let row = |_| odds.iter().map(|&odds| usize::from(dice.one_in(odds))).collect();
-    let rows: Vec<Row> = (0..300).map(row).collect();
-    let mut covered = 0;
-    for (first, second) in (0..COLUMNS).flat_map(|second| (0..second).map(move |f| (f, second))) {
-        let seen = rows.iter().fold(0u8, |seen, row| seen | 1 << (2 * row[first] + row[second]));
-        covered += u64::from(seen.count_ones());
-    }
-    let coverage = measure(&with_sizes(&[2; COLUMNS]), &rows, Strength::Of(2)).unwrap();
-    assert_eq!(coverage.covered, covered);
-    assert!(covered < coverage.feasible);
-}
