@@ -84,9 +84,9 @@ pub fn main() -> ExitCode {
 
 /// Shows any failure, and gives the exit code.
 fn conclude(outcome: Result<ExitCode, message::Failure>) -> ExitCode {
-    outcome.unwrap_or_else(|failure| {
+    signals::exit_with(outcome.unwrap_or_else(|failure| {
         failure.show();
         // Nothing can be printed to a terminal that has closed, which is no fault of the input.
         ExitCode::from(signals::interruption().unwrap_or(BAD_INPUT))
-    })
+    }))
 }

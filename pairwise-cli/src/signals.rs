@@ -1,5 +1,6 @@
 //! Notes the signals that ask this process to stop, so that it can first put things in order.
 
+use std::process::ExitCode;
 use std::sync::Once;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
@@ -51,6 +52,15 @@ pub fn listen_for_one_ctrl_c() {
 pub fn interruption() -> Option<u8> {
     let signal = RECEIVED.load(Relaxed);
     (signal != 0).then(|| exit_code(signal as i32))
+}
+
+/// Dies of Ctrl-C, if that is what the code stands for. A shell's loop would go on after a mere exit.
+pub fn exit_with(code: ExitCode) -> ExitCode {
+    let interrupted = exit_code(SIGINT);
+    if cfg!(unix) && interruption() == Some(interrupted) && code == interrupted.into() {
+        let _ = signal_hook::low_level::emulate_default_handler(SIGINT);
+    }
+    code
 }
 
 /// How a shell reports death by a signal.

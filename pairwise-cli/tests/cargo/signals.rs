@@ -1,6 +1,7 @@
 //! What a signal does to the commands that run others.
 
-use std::process::{Child, Command, Stdio};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
 use pretty_assertions::assert_eq;
@@ -49,7 +50,13 @@ impl Scratch {
 
     /// The same, and checks that the script's children had time to clean up, and are gone.
     fn interrupt(&self, command: Command, signal: &str) -> Run {
-        let run = Run::from(self.signal(command, signal).wait_with_output().unwrap());
+        let mut output = self.signal(command, signal).wait_with_output().unwrap();
+        if signal == "INT" {
+            // Only death by the signal, which a shell shows as 130, also ends a loop around it.
+            assert_eq!(output.status.signal(), Some(2));
+            output.status = ExitStatus::from_raw(130 << 8);
+        }
+        let run = Run::from(output);
         assert!(self.has("cleaned"), "{signal}: {}", run.stderr);
         // An orphan stays listed until the system has noted its end.
         let stat = format!("/proc/{}/stat", self.read("stubborn").trim());
