@@ -108,6 +108,32 @@ fn it_finds_the_cause_of_a_crash_and_of_functions_with_any_values() {
 }
 
 #[test]
+fn a_crash_among_rows_that_share_a_test_is_reported_and_hides_no_other_cause() {
+    let source = r#"
+        #![cfg(test)]
+        #[pairwise::pairwise(n in 0..4)]
+        fn aborts(n: u8, m: bool) { if n == 2 && m { std::process::abort() } }
+        mod later {
+            #[pairwise::pairwise(n in 0..4)]
+            fn fails(n: u8, m: bool) { assert!(n != 1 || m); }
+            #[pairwise::pairwise(n in 0..4)]
+            fn passes(n: u8, m: bool) { assert!(n < 4 || m); }
+        }
+    "#;
+    let user = User::new("shared", source);
+    let parts =
+        ["\naborts: no cause found, as its test did not finish (", "cause: n = 1, m = false "];
+    let run = user.run("test --lib -- --test-threads 1");
+    run.assert(101, &parts);
+    assert!(!run.stdout.contains("passes: "));
+    if has_nextest() {
+        let run = user.run("test --profile default --nextest");
+        run.assert(100, &parts);
+        assert_eq!(run.stdout.matches("cause: ").count(), 1);
+    }
+}
+
+#[test]
 fn functions_of_one_name_in_two_binaries_stay_apart() {
     let user = User::new("twins", CHECKOUT);
     let other = CHECKOUT.replace("== 2 &&", "== 8 &&").replace("#![cfg(test)]", "fn main() {}");

@@ -7,7 +7,7 @@ use pairwise_core::{ConfirmedCause, Isolation};
 
 use super::Arguments;
 use super::function::{Cells, Function};
-use super::verdicts::{Verdicts, reports_in};
+use super::verdicts::{Verdicts, is_reported, reports_in};
 use crate::cargo::words::has_any;
 use crate::children::{Children, Ending};
 use crate::message::{self, Failure};
@@ -41,6 +41,9 @@ impl Investigation<'_> {
     pub fn run(&self, functions: &[Function], reports: &mut Vec<String>) -> Result<(), Failure> {
         let mut searches = Vec::new();
         for function in functions {
+            if function.tests.is_empty() {
+                reports.extend(self.run_if_silent(function)?);
+            }
             if !function.tests.values().any(|test| self.verdicts.is_suspect(test)) {
                 continue;
             }
@@ -77,6 +80,26 @@ impl Investigation<'_> {
             built: function.tests.clone(),
             pending: Vec::new(),
         })
+    }
+
+    /// A function with `in` or `where` reports for itself, unless its rows or another's crash the binary.
+    fn run_if_silent(&self, function: &Function) -> Result<Option<String>, Failure> {
+        let test = function.own_test("rows");
+        if !self.verdicts.is_suspect(&test) || is_reported(&self.verdicts.reports, &function.path) {
+            return Ok(None);
+        }
+        let ending = self.run_test(function, &test)?.filter(|ending| !ending.has_passed());
+        Ok(ending.and_then(|ending| {
+            let has_finished = ending.output.contains("\ntest result: ");
+            reports_in(&ending.output).pop().or((!has_finished).then(|| {
+                format!(
+                    "{}: no cause found, as its test did not finish ({})\n  \
+                     with a `plan`, each row has a test of its own",
+                    function.title,
+                    ending.reason()
+                )
+            }))
+        }))
     }
 
     /// Only its own test can choose rows for a function that has a plan and `in` or `where`.

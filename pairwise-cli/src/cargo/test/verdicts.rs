@@ -34,7 +34,9 @@ impl Verdicts {
         let mut by_name: HashMap<String, Vec<Vec<bool>>> = HashMap::new();
         let mut may_concern_rows = false;
         for ((_, name), test) in transcript.tests {
-            may_concern_rows |= test.failed && (has_announced || name.contains("__"));
+            let is_silent =
+                name.strip_suffix("::rows").is_some_and(|path| !is_reported(&reports, path));
+            may_concern_rows |= test.failed && (has_announced || name.contains("__") || is_silent);
             let runs = [test.failed.then_some(false), test.passed.then_some(true)];
             by_name.entry(name).or_default().push(runs.into_iter().flatten().collect());
         }
@@ -58,6 +60,11 @@ impl Verdicts {
             None => self.cut_off.as_ref().is_some_and(|filters| filters.select(test)),
         }
     }
+}
+
+/// Whether one of the reports is on the function at this path.
+pub fn is_reported(reports: &[String], path: &str) -> bool {
+    reports.iter().any(|report| report.split_once(": ").is_some_and(|(name, _)| name == path))
 }
 
 /// The reports of searches that tests made themselves. Nextest indents them.
