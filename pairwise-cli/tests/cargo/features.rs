@@ -49,10 +49,14 @@ fn a_dev_dependency_hides_no_fault() {
         helper = { path = "helper", features = ["extra"] }
     "#;
     // The first edition means resolver 1, under which even `check` has dev-dependencies' features.
-    for (edition, command, root) in
-        [(2018, "check", "lib"), (2018, "check", "main"), (2021, "test --lib", "lib")]
-    {
-        let manifest = package("shop", edition) + tail;
+    for (edition, command, root, kind) in [
+        (2018, "check", "lib", ""),
+        (2018, "check", "lib", "[lib]\ncrate-type = [\"cdylib\"]"),
+        (2018, "check", "lib", "[lib]\ncrate-type = [\"staticlib\"]"),
+        (2018, "check", "main", ""),
+        (2021, "test --lib", "lib", ""),
+    ] {
+        let manifest = package("shop", edition) + tail + kind;
         let scratch = Scratch::with(&[
             ("Cargo.toml", &manifest),
             (

@@ -94,10 +94,8 @@ impl<'a> Commands<'a> {
             package.targets.iter().flat_map(|t| &t.kind).any(wanted)
         };
         let is_library = has_kind(&|kind| {
-            matches!(
-                kind,
-                TargetKind::Lib | TargetKind::RLib | TargetKind::DyLib | TargetKind::ProcMacro
-            )
+            use TargetKind::{CDyLib, DyLib, Lib, ProcMacro, RLib, StaticLib};
+            matches!(kind, Lib | RLib | DyLib | CDyLib | StaticLib | ProcMacro)
         });
         let mut bare_builds = Vec::new();
         if has_any && has_first_resolver(&root, metadata) {
