@@ -155,6 +155,15 @@ fn harmless(#[row] row: Row, n: u8, a: bool, b: bool, _c: bool) -> Result<(), u8
     return Ok(());
 }
 
+#[pairwise]
+fn recovers(#[row] row: Row, a: bool, b: bool, _c: bool) -> Result<(), u8> {
+    if a && b {
+        assert!(row.name().ends_with("__returns"));
+        return Err(1).or_else(|code| if code == 1 { Ok(()) } else { Err(code) });
+    }
+    Ok(())
+}
+
 #[pairwise(early_return())]
 fn undecided(a: bool, b: bool, c: bool) {
     let sum = u8::from(a) + u8::from(b) + u8::from(c);

@@ -62,8 +62,12 @@ fn is_skipping_macro(name: &Ident, after: &[TokenTree]) -> bool {
         && name.to_string().split('_').any(|word| matches!(word, "skip" | "return"))
 }
 
-/// Whether the tokens begin with `Err(`, by any path.
+/// Whether the tokens begin with `Err(`, by any path, and no method recovers from it.
 pub fn is_error(tokens: &[TokenTree]) -> bool {
+    let mut rest = tokens.iter().take_while(|token| !is_punct(token, ';'));
+    if rest.any(|token| is_word(token, "or") || is_word(token, "or_else")) {
+        return false;
+    }
     let end = tokens
         .iter()
         .position(|t| matches!(t, TokenTree::Group(_)) || is_punct(t, ';') || is_punct(t, '<'));
