@@ -1,7 +1,9 @@
 //! The names that some code takes from around it, as far as its tokens show.
 
-use pairwise_core::gather::{IntoVec, PushAll};
+use pairwise_core::gather::PushAll;
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+
+use crate::trees;
 use quote::quote;
 
 use crate::trees::{inside, is_punct, is_word, name, regrouped, replace_roots, stream};
@@ -15,7 +17,7 @@ pub fn variables(tokens: TokenStream) -> Vec<String> {
 /// The same without the names of modules, macros and fields, nor unless `may_be_called` those of functions.
 /// An argument may share its name with any of those, or with a name that the tokens bind.
 pub fn locals(tokens: TokenStream, may_be_called: bool) -> Vec<String> {
-    names_unless(without_bindings(&tokens.into_iter().into_vec()), &|after| match after {
+    names_unless(without_bindings(&trees::flat(tokens)), &|after| match after {
         [TokenTree::Group(group), ..] => {
             !may_be_called && group.delimiter() == Delimiter::Parenthesis
         }
@@ -66,7 +68,7 @@ fn without_bindings(tokens: &[TokenTree]) -> TokenStream {
 
 /// `is_item` is given the tokens after a name.
 fn names_unless(tokens: TokenStream, is_item: &dyn Fn(&[TokenTree]) -> bool) -> Vec<String> {
-    let tokens: Vec<TokenTree> = tokens.into_iter().into_vec();
+    let tokens = trees::flat(tokens);
     let mut names = Vec::new();
     for (at, token) in tokens.iter().enumerate() {
         match token {

@@ -2,9 +2,8 @@
 //!
 //! It gets a copy of the function that also uses those very tokens. rustc never compiles the copy.
 
-use pairwise_core::gather::IntoVec;
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
-use quote::quote;
+use quote::{TokenStreamExt, quote};
 use syn::{GenericParam, Pat};
 
 use crate::function::Function;
@@ -18,28 +17,38 @@ pub fn for_editors(
 ) -> TokenStream {
     let mut words = Vec::new();
     collect(arguments, true, &mut words);
-    let mention = |word: &Ident| {
-        let is_argument =
-            |own: &syn::PatType| matches!(&*own.pat, Pat::Ident(own) if own.ident == *word);
-        match function.generics().find(|(name, _)| name == word) {
-            Some((_, GenericParam::Type(_))) => Some(quote!(let _: #word;)),
-            Some(_) => Some(quote!(let _ = #word;)),
-            None => function.arguments().any(is_argument).then(|| quote!(let _ = #word;)),
+    // Comparing two identifiers spells both out, so each is spelt once here.
+    let mut names = Vec::new();
+    for (name, generic) in function.generics() {
+        names.push((name.to_string(), matches!(generic, GenericParam::Type(_))));
+    }
+    for argument in function.arguments() {
+        if let Pat::Ident(own) = &*argument.pat {
+            names.push((own.ident.to_string(), false));
         }
-    };
-    let mentions = words.iter().filter_map(mention);
+    }
+    let (mut mentions, [of_value, of_type, end]) =
+        (TokenStream::new(), [quote!(let _ =), quote!(let _:), quote!(;)].map(trees::flat));
+    for word in &words {
+        let text = word.to_string();
+        if let Some((_, is_type)) = names.iter().find(|(name, _)| *name == text) {
+            trees::append(&mut mentions, if *is_type { &of_type } else { &of_value });
+            mentions.append(word.clone());
+            trees::append(&mut mentions, &end);
+        }
+    }
     // rustc warns of `rust_analyzer`, and a crate may forbid allowing that. So it is behind `miri`,
     // which rustc knows and rust-analyzer sets by default.
     quote! {
         #[cfg(miri)]
         #[allow(unexpected_cfgs)]
-        const _: () = { #[cfg(rust_analyzer)] #definition { #(#mentions)* #body } };
+        const _: () = { #[cfg(rust_analyzer)] #definition { #mentions #body } };
     }
 }
 
 /// The words that stand alone, outside the lists of values.
 fn collect(tokens: TokenStream, is_outermost: bool, words: &mut Vec<Ident>) {
-    let tokens: Vec<TokenTree> = tokens.into_iter().into_vec();
+    let tokens = trees::flat(tokens);
     let is =
         |index: usize, symbol| tokens.get(index).is_some_and(|own| trees::is_punct(own, symbol));
     for (index, token) in tokens.iter().enumerate() {

@@ -5,7 +5,7 @@
 
 use std::vec;
 
-use pairwise_core::gather::{IntoVec, PushAll};
+use pairwise_core::gather::PushAll;
 use pairwise_core::harness::names;
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote};
@@ -79,7 +79,7 @@ pub fn splice(
     arguments: TokenStream,
     known: &mut vec::IntoIter<TokenStream>,
 ) -> Result<Vec<Entry>, TokenStream> {
-    let tokens: Vec<TokenTree> = arguments.into_iter().into_vec();
+    let tokens = trees::flat(arguments);
     let mut entries = Vec::new();
     for entry in trees::split_entries(&tokens) {
         let Some((path, selection)) = named_model(entry) else {

@@ -3,8 +3,7 @@
 //! The first emits the user's function and a call to the second, which sees only where the body
 //! returns. An editor therefore does not generate the rows again at each keystroke in the body.
 
-use pairwise_core::gather::IntoVec;
-use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Span, TokenStream};
 use quote::quote;
 
 use crate::attribute::{self, Attribute};
@@ -18,7 +17,7 @@ use crate::{expand, lower, mentions, rows, shared, trees};
 
 /// Expands `#[pairwise(arguments)] item`.
 pub fn first(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    let mut header: Vec<TokenTree> = item.clone().into_iter().into_vec();
+    let mut header = trees::flat(item.clone());
     let mut body = header.pop();
     body.iter_mut().for_each(|body| function::add_log_helpers(&mut header, body));
     let header = trees::stream(&header);
@@ -75,7 +74,7 @@ struct Input {
 
 impl Input {
     fn parse(tokens: TokenStream) -> Option<Self> {
-        let trees: Vec<TokenTree> = tokens.clone().into_iter().into_vec();
+        let trees = trees::flat(tokens.clone());
         let contents = |index| trees::delimited(trees.get(index..=index)?, Delimiter::Brace);
         let (arguments, header) = (contents(0)?.stream(), contents(1)?.stream());
         let body = Body::from_tokens(&trees::inside(contents(2)?))?;

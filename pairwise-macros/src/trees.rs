@@ -3,7 +3,7 @@
 use pairwise_core::gather::IntoVec;
 use pairwise_core::limits;
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
-use quote::quote;
+use quote::{TokenStreamExt, quote};
 use syn::Error;
 
 use crate::error::Site;
@@ -41,7 +41,19 @@ pub fn too_deep() -> String {
 }
 
 pub fn inside(group: &Group) -> Vec<TokenTree> {
-    group.stream().into_iter().into_vec()
+    flat(group.stream())
+}
+
+pub fn flat(stream: TokenStream) -> Vec<TokenTree> {
+    stream.into_iter().into_vec()
+}
+
+/// Unlike extending one stream by another, this makes no call to the compiler.
+pub fn append(stream: &mut TokenStream, mut tokens: &[TokenTree]) {
+    while let [first, rest @ ..] = tokens {
+        stream.append(first.clone());
+        tokens = rest;
+    }
 }
 
 pub fn stream(tokens: &[TokenTree]) -> TokenStream {

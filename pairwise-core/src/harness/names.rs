@@ -74,7 +74,7 @@ pub const INVALID: &str = "__invalid";
 
 /// Segments joined by `__`, then `marks`. Only a shortened name has three underscores in a row.
 pub fn test_name(segments: &[&str], marks: &str) -> String {
-    let (name, room) = (segments.join("__"), LONGEST_NAME - marks.len());
+    let (name, room) = (whole_name(segments), LONGEST_NAME - marks.len());
     if name.len() <= room {
         return name + marks;
     }
@@ -83,7 +83,20 @@ pub fn test_name(segments: &[&str], marks: &str) -> String {
 
 /// Twelve hexadecimal digits that stand for a row's values.
 pub fn row_id(segments: &[&str]) -> String {
-    format!("{:012x}", hash(&segments.join("__")) >> 16)
+    format!("{:012x}", hash(&whole_name(segments)) >> 16)
+}
+
+/// By hand, as `join` is slow at opt-level 0 and this runs for every test.
+fn whole_name(segments: &[&str]) -> String {
+    let (mut name, mut at) = (String::with_capacity(LONGEST_NAME), 0);
+    while at < segments.len() {
+        if at > 0 {
+            name.push_str("__");
+        }
+        name.push_str(segments[at]);
+        at += 1;
+    }
+    name
 }
 
 /// Whether a string can stand for itself in a table, without its quotes.
@@ -130,6 +143,9 @@ fn symbol_name(symbol: char) -> String {
 /// Lower-case words joined by single underscores: `MacOs` gives `mac_os`, and `HTTPServer`
 /// gives `http_server`.
 pub fn snake_case(text: &str) -> String {
+    if is_one_word(text) {
+        return text.to_owned();
+    }
     let characters: Vec<char> = text.chars().into_vec();
     let mut snake = String::new();
     for (index, &character) in characters.iter().enumerate().filter(|(_, c)| c.is_alphanumeric()) {
@@ -147,6 +163,9 @@ pub fn snake_case(text: &str) -> String {
 /// Writes as a code point each letter that may not be in an identifier, or that rustc might
 /// normalise into another.
 fn identifier(snake: &str) -> String {
+    if is_one_word(snake) {
+        return snake.to_owned();
+    }
     let mut safe = String::new();
     for character in snake.chars() {
         match character {
@@ -166,6 +185,15 @@ fn identifier(snake: &str) -> String {
         }
     }
     join(safe.split('_'))
+}
+
+/// Whether a text can be in a name as it stands. Most can, and skip the slow work on characters.
+fn is_one_word(text: &str) -> bool {
+    let mut rest = text.as_bytes();
+    while let [b'a'..=b'z' | b'0'..=b'9', after @ ..] = rest {
+        rest = after;
+    }
+    rest.is_empty()
 }
 
 /// The words that are not empty, joined by `_`.

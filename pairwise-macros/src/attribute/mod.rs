@@ -74,7 +74,7 @@ pub struct Rules {
 
 /// The path of the `pairwise` crate, from `crate = path`.
 pub fn facade(arguments: TokenStream) -> TokenStream {
-    let tokens: Vec<TokenTree> = arguments.into_iter().into_vec();
+    let tokens = trees::flat(arguments);
     let path = trees::split_entries(&tokens).into_iter().find_map(|entry| {
         let (TokenTree::Ident(key), value) = trees::assignment(entry)? else { return None };
         if key == "crate" { settings::crate_path(value) } else { None }

@@ -1,7 +1,6 @@
 //! The options that are written like calls.
 
 use darling::FromMeta;
-use pairwise_core::gather::IntoVec;
 use pairwise_core::{Outcome, Strength};
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, TokenStreamExt, quote};
@@ -55,7 +54,7 @@ impl RustRule {
         let site = Site::of(tokens);
         let tokens = match settings::string(tokens) {
             Some(text) if is_too_deep(&text.value()) => return Err(site.error(trees::too_deep())),
-            Some(text) => text.parse::<TokenStream>()?.into_iter().into_vec(),
+            Some(text) => trees::flat(text.parse::<TokenStream>()?),
             None => trees::expression(tokens),
         };
         if let [equals, rest @ ..] = &*tokens
@@ -176,7 +175,7 @@ struct OutcomeOptions {
 }
 
 fn tokens(meta: &syn::Meta) -> darling::Result<Vec<TokenTree>> {
-    Ok(meta.require_name_value()?.value.to_token_stream().into_iter().into_vec())
+    Ok(trees::flat(meta.require_name_value()?.value.to_token_stream()))
 }
 
 impl OutcomeRule {

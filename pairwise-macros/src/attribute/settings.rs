@@ -2,7 +2,6 @@
 
 use darling::FromMeta;
 use darling::ast::NestedMeta;
-use pairwise_core::gather::IntoVec;
 use pairwise_core::{Effort, Strategy, Strength};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
@@ -62,7 +61,7 @@ pub trait Choice: Sized {
 impl<T: Choice> FromMeta for Setting<T> {
     fn from_meta(meta: &Meta) -> darling::Result<Self> {
         let (key, value) = (meta.path().require_ident()?, &meta.require_name_value()?.value);
-        let tokens: Vec<_> = value.to_token_stream().into_iter().into_vec();
+        let tokens = trees::flat(value.to_token_stream());
         let site = if tokens.is_empty() { key.span().into() } else { Site::of(&tokens) };
         let value =
             T::read(meta).ok_or_else(|| site.error(format!("`{key}` must be {}", T::EXPECTED)))?;
@@ -111,7 +110,7 @@ impl Choice for u64 {
 
     fn read(meta: &Meta) -> Option<Self> {
         let value = &meta.require_name_value().ok()?.value;
-        number(&value.to_token_stream().into_iter().into_vec())
+        number(&trees::flat(value.to_token_stream()))
     }
 }
 

@@ -70,7 +70,7 @@ impl Reader<'_> {
 
     /// A macro that the body defines returns wherever it is called.
     fn macros(&mut self, statement: &Stmt, all: &[Stmt]) {
-        let tokens: Vec<TokenTree> = statement.to_token_stream().into_iter().into_vec();
+        let tokens = trees::flat(statement.to_token_stream());
         match (statement, scan::first_return(&tokens)) {
             (Stmt::Item(_), Some(keyword)) => {
                 self.exit(keyword, free_names::variables(quote!(#(#all)*)));
@@ -113,7 +113,7 @@ impl Reader<'_> {
 
     /// A `return` that is taken just when `condition` holds. `None` is one that fails the test.
     fn guard(&mut self, keyword: Option<Span>, condition: TokenStream, is_certain: bool) {
-        let tokens: Vec<TokenTree> = condition.clone().into_iter().into_vec();
+        let tokens = trees::flat(condition.clone());
         if scan::first_return(&tokens).is_some() {
             self.other(condition.clone());
         }
@@ -144,7 +144,7 @@ impl Reader<'_> {
 
     fn other(&mut self, statement: TokenStream) {
         let names = free_names::variables(statement.clone());
-        if let Some(keyword) = scan::first_return(&statement.into_iter().into_vec()) {
+        if let Some(keyword) = scan::first_return(&trees::flat(statement)) {
             self.exit(keyword, names.clone());
         }
         let uses_locals = names.iter().any(|name| self.locals.contains(name));
@@ -199,8 +199,8 @@ fn is_binding(name: &str) -> bool {
 fn final_return(block: &Block) -> Option<Option<Span>> {
     let Stmt::Expr(last, _) = block.stmts.last()? else { return None };
     let Expr::Return(exit) = ungrouped(last) else { return None };
-    let tokens: Vec<TokenTree> = block.to_token_stream().into_iter().into_vec();
-    let value: Vec<TokenTree> = exit.expr.to_token_stream().into_iter().into_vec();
+    let tokens = trees::flat(block.to_token_stream());
+    let value = trees::flat(exit.expr.to_token_stream());
     match scan::first_return(&tokens) {
         None => Some(None),
         Some(_) if scan::is_error(&value) => None,

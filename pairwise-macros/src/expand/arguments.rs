@@ -189,9 +189,7 @@ impl<'a> Arguments<'a> {
                     quote_spanned!(span=> #support::parser::<#ty>().parse(#(#text)*, #name)),
                 ));
             }
-            _ if spec.uses[index].is_empty() => {
-                cell.code.iter().for_each(|token| code.append(token.clone()))
-            }
+            _ if spec.uses[index].is_empty() => trees::append(code, &cell.code),
             _ => code.extend(self.seeing(&spec.uses[index], trees::stream(&cell.code))),
         }
     }

@@ -1,7 +1,7 @@
 //! The call of the user's function for one row.
 
 use pairwise_core::gather::IntoVec;
-use proc_macro2::{Ident, Punct, Spacing, TokenStream};
+use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, TokenStream};
 use quote::{ToTokens, TokenStreamExt, format_ident, quote};
 
 use super::arguments::{Arguments, Source, chosen, mutability, passed_name, visible_name};
@@ -18,6 +18,9 @@ pub struct Caller<'a> {
     pub checker: Option<&'a Checker<'a>>,
     /// The arguments that each test has, and hands on to its runner.
     pub passed: Vec<usize>,
+    /// Whether the value of some argument uses another.
+    has_uses: bool,
+    pub comma: Punct,
 }
 
 impl<'a> Caller<'a> {
@@ -26,7 +29,9 @@ impl<'a> Caller<'a> {
         let is_passed =
             |&index: &usize| index < for_rstest || spec.arguments[index] == Role::Passed;
         let passed = (0..spec.arguments.len()).filter(is_passed).into_vec();
-        Self { spec, support, arguments: Arguments::new(spec, support), checker, passed }
+        let has_uses = spec.uses.iter().any(|uses| !uses.is_empty());
+        let (arguments, comma) = (Arguments::new(spec, support), Punct::new(',', Spacing::Alone));
+        Self { spec, support, arguments, checker, passed, has_uses, comma }
     }
 
     /// Whether a row can fail without a panic.
@@ -44,12 +49,25 @@ impl<'a> Caller<'a> {
     }
 
     pub fn call(&self, source: Source) -> TokenStream {
+        let mut code = TokenStream::new();
+        self.write_call(source, &mut code);
+        code
+    }
+
+    /// The usual call is appended a token at a time, as it is written for every test.
+    pub fn write_call(&self, source: Source, code: &mut TokenStream) {
         let Self { spec, support, .. } = self;
         let signature = &spec.function.signature;
         // A temporary in an arm of a `match` outlives the arm only under a `let`.
-        let is_sequential = matches!(source, Source::Running { .. })
-            || spec.uses.iter().any(|uses| !uses.is_empty());
+        let is_sequential = matches!(source, Source::Running { .. }) || self.has_uses;
         let (mut bindings, mut arguments) = (TokenStream::new(), TokenStream::new());
+        if let Some(checker) = self.checker {
+            arguments = match (source, chosen()) {
+                (Source::Test { test, .. }, _) => checker.argument(&test.cells).into_token_stream(),
+                (Source::Running { .. }, chosen) => quote!(&#chosen.beliefs),
+            };
+            arguments.append(self.comma.clone());
+        }
         for (index, argument) in self.arguments.all.iter().enumerate() {
             if !argument.attrs.is_empty()
                 && has_attribute(argument, "by_ref")
@@ -69,18 +87,18 @@ impl<'a> Caller<'a> {
             } else {
                 self.write(source, index, &mut arguments);
             }
-            arguments.append(Punct::new(',', Spacing::Alone));
+            arguments.append(self.comma.clone());
         }
-        let function = self.checker.map_or(&signature.ident, |checker| &checker.name);
-        let beliefs = self.checker.iter().map(|checker| match (source, chosen()) {
-            (Source::Test { test, .. }, _) => checker.argument(&test.cells).into_token_stream(),
-            (Source::Running { .. }, chosen) => quote!(&#chosen.beliefs),
-        });
-        let generics = self.turbofish(source);
-        let wait = signature.asyncness.map(|_| quote!(.await));
-        let call = quote!(#function #generics(#(#beliefs,)* #arguments) #wait);
-        let call = if self.is_fallible() { quote!(#support::verdict(#call)) } else { call };
-        if is_sequential { quote!({ #bindings #call }) } else { call }
+        let (is_wrapped, mut inner) = (is_sequential || self.is_fallible(), TokenStream::new());
+        let call = if is_wrapped { &mut inner } else { &mut *code };
+        call.append(self.checker.map_or(&signature.ident, |checker| &checker.name).clone());
+        self.turbofish(source).to_tokens(call);
+        call.append(Group::new(Delimiter::Parenthesis, arguments));
+        signature.asyncness.map(|_| quote!(.await)).to_tokens(call);
+        if is_wrapped {
+            let call = if self.is_fallible() { quote!(#support::verdict(#inner)) } else { inner };
+            code.extend(if is_sequential { quote!({ #bindings #call }) } else { call });
+        }
     }
 
     /// A `let` that puts an argument's value where later code can see it.

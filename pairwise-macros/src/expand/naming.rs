@@ -15,7 +15,8 @@ pub struct Naming {
     pub spellings: Vec<ByForm>,
     /// Empty unless an argument is a `#[row]`.
     pub labels: Vec<ByForm>,
-    keys: Vec<String>,
+    /// What a test prints for each form: its key and its spelling.
+    lines: Vec<ByForm>,
     module: String,
 }
 
@@ -23,11 +24,13 @@ impl Naming {
     pub fn new(spec: &Spec) -> Self {
         let parameters = spec.visible().iter();
         let with_labels = parameters.clone().filter(|_| spec.arguments.contains(&Role::Row));
+        let spellings = parameters.clone().map(spellings).into_vec();
+        let lines = parameters.clone().zip(&spellings).map(lines).into_vec();
         Self {
             segments: parameters.clone().map(names::segments).into_vec(),
-            spellings: parameters.clone().map(spellings).into_vec(),
+            spellings,
             labels: with_labels.map(names::labels).into_vec(),
-            keys: parameters.map(Parameter::name).into_vec(),
+            lines,
             module: spec.module().to_string(),
         }
     }
@@ -41,24 +44,32 @@ impl Naming {
     }
 
     fn segments(&self, test: &Test) -> Vec<&str> {
-        test.cells
-            .iter()
-            .zip(&self.segments)
-            .map(|(&(value, form), own)| &*own[value][form])
-            .into_vec()
+        pick(&self.segments, test)
     }
 
-    /// What a test prints first. `docs/attribute.md` promises this form.
-    pub fn announcement(&self, test: &Test, name: &str) -> String {
-        let mut text = format!("pairwise row {}::{name}\n", self.module);
-        for (index, key) in self.keys.iter().enumerate() {
-            let (value, form) = test.cells[index];
-            for piece in ["  ", key, " = ", &self.spellings[index][value][form], "\n"] {
-                text.push_str(piece);
-            }
-        }
-        text
+    /// Appends what a test prints first. `docs/attribute.md` promises this form.
+    pub fn announce(&self, test: &Test, name: &str, text: &mut String) {
+        *text += &format!("pairwise row {}::{name}\n", self.module);
+        pick(&self.lines, test).iter().for_each(|line| text.push_str(line));
     }
+}
+
+/// A test's own item of each list. Indexed by hand, as iterators are slow at opt-level 0.
+fn pick<'l>(lists: &'l [ByForm], test: &Test) -> Vec<&'l str> {
+    let (cells, mut items, mut at) = (test.cells.as_slice(), Vec::with_capacity(lists.len()), 0);
+    while at < lists.len() {
+        items.push(lists[at].as_slice()[cells[at].0].as_slice()[cells[at].1].as_str());
+        at += 1;
+    }
+    items
+}
+
+fn lines((parameter, spellings): (&Parameter, &ByForm)) -> ByForm {
+    let (key, mut lines) = (parameter.name(), spellings.clone());
+    for line in lines.iter_mut().flatten() {
+        *line = format!("  {key} = {line}\n");
+    }
+    lines
 }
 
 fn spellings(parameter: &Parameter) -> ByForm {

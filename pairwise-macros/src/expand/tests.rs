@@ -3,8 +3,8 @@
 
 use pairwise_core::Outcome;
 use pairwise_core::gather::IntoVec;
-use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::{format_ident, quote};
+use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
+use quote::{TokenStreamExt, format_ident, quote};
 use syn::LitStr;
 
 use super::arguments::Source;
@@ -12,6 +12,7 @@ use super::call::Caller;
 use super::passed::Passed;
 use super::{Items, lints, one_level_down};
 use crate::rows::Test;
+use crate::trees;
 
 /// Rows share a runner because each function costs compile time. An unoptimised function keeps the
 /// temporaries of all its arms on the stack at once, so only rows that have none may share.
@@ -65,26 +66,34 @@ impl Writer<'_> {
         let Passed { generics, where_clause, for_runner, .. } = &passed;
         let output = caller.is_fallible().then(|| quote!(-> #support::TestResult));
         let row = row_number();
-        let names: Vec<String> = tests.iter().map(|test| naming.name(test)).into_vec();
-        let texts = tests.iter().zip(&names).map(|(test, name)| naming.announcement(test, name));
         // One string is quicker to compile than one for each row.
-        let texts = texts.into_vec().join("\n");
-        let arms = tests.iter().enumerate().map(|(index, test)| {
-            let call = caller.call(Source::Test { test, is_in_runner: true });
+        let (mut texts, mut arms, arrow) =
+            (String::new(), TokenStream::new(), trees::flat(quote!(=>)));
+        let mut shape = None;
+        for (index, test) in tests.iter().enumerate() {
+            let name = naming.name(test);
+            if index > 0 {
+                texts.push('\n');
+            }
+            naming.announce(test, &name, &mut texts);
             let index = Literal::usize_unsuffixed(index);
-            quote!(#index => #call,)
-        });
+            arms.append(index.clone());
+            trees::append(&mut arms, &arrow);
+            caller.write_call(Source::Test { test, is_in_runner: true }, &mut arms);
+            arms.append(caller.comma.clone());
+            let kind = (self.case(test), &test.outcomes);
+            shape.take_if(|(own, _)| *own != kind);
+            let (_, shape) = shape.get_or_insert_with(|| (kind, self.shape(runner, test, &passed)));
+            shape.write(&name, index, &mut items.in_module);
+        }
         items.beside_function.extend(quote! {
             #lints
             #asyncness fn #runner #generics(#row: usize, #for_runner) #output #where_clause {
                 #support::announce(#texts, #row);
                 #prelude
-                match #row { #(#arms)* _ => #support::no_such_row() }
+                match #row { #arms _ => #support::no_such_row() }
             }
         });
-        for (index, (test, name)) in tests.iter().zip(&names).enumerate() {
-            items.in_module.extend(self.test(runner, index, test, name, &passed));
-        }
     }
 
     /// The index of a test's runner among the spec's.
@@ -97,14 +106,7 @@ impl Writer<'_> {
             || test.outcomes.iter().any(|&rule| self.outcomes[rule].0 == Outcome::Panics)
     }
 
-    fn test(
-        &self,
-        runner: &Ident,
-        index: usize,
-        test: &Test,
-        name: &str,
-        passed: &Passed,
-    ) -> TokenStream {
+    fn shape(&self, runner: &Ident, test: &Test, passed: &Passed) -> Shape {
         let (Caller { spec, support, .. }, attributes) =
             (self.caller, &self.attributes[self.case(test)]);
         let Passed { generics, where_clause, for_test, names, .. } = passed;
@@ -118,7 +120,6 @@ impl Writer<'_> {
                 (_, Some(text)) => quote!(#[should_panic(expected = #text)]),
             })
         });
-        let (name, index) = (Ident::new(name, Span::call_site()), Literal::usize_unsuffixed(index));
         let asyncness = spec.function.signature.asyncness.map(|_| quote!(async));
         let wait = asyncness.as_ref().map(|_| quote!(.await));
         // A test that should panic must return `()`. If it returns at all, it has failed.
@@ -127,11 +128,37 @@ impl Writer<'_> {
             true => (Some(quote!(-> super::#support::TestResult)), None),
             false => (None, None),
         };
-        quote! {
-            #attributes #panics #ignored
-            #asyncness fn #name #generics(#for_test) #output #where_clause {
-                #discard super::#runner(#index #names) #wait
-            }
+        Shape {
+            before_name: trees::flat(quote!(#attributes #panics #ignored #asyncness fn)),
+            after_name: trees::flat(quote!(#generics(#for_test) #output #where_clause)),
+            callee: trees::flat(quote!(#discard super::#runner)),
+            after_index: trees::flat(quote!(#names)),
+            after_call: trees::flat(quote!(#wait)),
         }
+    }
+}
+
+/// The tokens of a test, but for its name and its row's number. Most tests have the same, and
+/// copying them takes a fraction of the time of `quote!`.
+struct Shape {
+    before_name: Vec<TokenTree>,
+    after_name: Vec<TokenTree>,
+    callee: Vec<TokenTree>,
+    after_index: Vec<TokenTree>,
+    after_call: Vec<TokenTree>,
+}
+
+impl Shape {
+    fn write(&self, name: &str, index: Literal, code: &mut TokenStream) {
+        let (mut arguments, mut body) = (TokenStream::new(), TokenStream::new());
+        arguments.append(index);
+        trees::append(&mut arguments, &self.after_index);
+        trees::append(&mut body, &self.callee);
+        body.append(Group::new(Delimiter::Parenthesis, arguments));
+        trees::append(&mut body, &self.after_call);
+        trees::append(code, &self.before_name);
+        code.append(Ident::new(name, Span::call_site()));
+        trees::append(code, &self.after_name);
+        code.append(Group::new(Delimiter::Brace, body));
     }
 }

@@ -1,7 +1,7 @@
 //! rstest's `#[case(..)]` attributes, and the older form in which `#[rstest(..)]` lists everything.
 
 use pairwise_core::Outcome;
-use pairwise_core::gather::{IntoVec, PushAll};
+use pairwise_core::gather::PushAll;
 use proc_macro2::{Delimiter, Group, Ident, TokenTree};
 use quote::quote;
 use syn::parse::Parser;
@@ -42,8 +42,7 @@ impl Cases {
         for mut attribute in std::mem::take(attributes) {
             let is_rstest = is_named(&attribute, "rstest");
             if is_rstest && let Meta::List(list) = &mut attribute.meta {
-                let tokens: Vec<TokenTree> =
-                    std::mem::take(&mut list.tokens).into_iter().into_vec();
+                let tokens = trees::flat(std::mem::take(&mut list.tokens));
                 let (entries, modifiers) = tokens.split_at(start_of_modifiers(&tokens));
                 let mut entries = trees::split_entries(entries);
                 entries.retain(|entry| !cases.take_entry(entry, &mut arguments));

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::{did_you_mean, nearest_name};
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::{Error, PatType};
@@ -205,7 +205,7 @@ impl<'a> Binder<'a> {
     fn add_implied(&mut self, key: Key, values: &[&str]) -> Role {
         let value = |text: &&str| {
             let tokens = trees::respanned(text.parse().unwrap_or_default(), key.span);
-            Value::new(Form::single(&tokens.into_iter().into_vec()))
+            Value::new(Form::single(&trees::flat(tokens)))
         };
         let values = values.iter().map(value).into_vec();
         self.add(Parameter::new(key, values, Origin::Argument))
@@ -225,7 +225,7 @@ impl<'a> Binder<'a> {
         let mut parameter = Parameter::new(key, Vec::new(), Origin::Argument);
         let list = values.meta.require_list().map(|list| list.tokens.clone()).unwrap_or_default();
         if self.errors.keep(trees::check_nesting(list.clone())).is_some() {
-            let tokens: Vec<TokenTree> = list.into_iter().into_vec();
+            let tokens = trees::flat(list);
             parameter.fill(&tokens, values.path().span(), self.function, self.errors);
         } else {
             parameter.is_broken = true;

@@ -3,7 +3,7 @@
 use std::mem;
 use std::ops::Range;
 
-use crate::trees::IntoStream;
+use crate::trees::{self, IntoStream};
 use pairwise_core::gather::IntoVec;
 use proc_macro2::{Delimiter, Group, Punct, Spacing, Span, TokenStream, TokenTree};
 
@@ -55,7 +55,7 @@ impl Source {
             (Some(tree), _) => vec![tree.clone()],
             (None, _) => {
                 let text = &self.quoted.as_deref().unwrap_or_default()[token.bytes.clone()];
-                text.parse::<TokenStream>().unwrap_or_default().into_iter().into_vec()
+                trees::flat(text.parse::<TokenStream>().unwrap_or_default())
             }
         }
     }
