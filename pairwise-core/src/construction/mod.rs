@@ -4,6 +4,7 @@
 //! the largest columns where one helps. Several starts are tried, and the smallest suite wins.
 
 mod bit_order;
+mod bitmap;
 pub(crate) mod dont_care;
 pub(crate) mod enumeration;
 pub(crate) mod greedy;

@@ -1,17 +1,9 @@
-//! The uncovered combinations that end in the column being added, as a bitmap.
-//!
-//! Columns are ordered as they are added, so a combination has a *first* cell, some *middle* cells
-//! and a cell of the new column. A *block* of the bitmap is for one set of middle columns. For each
-//! choice of their values and of the new column's, it has a bit for every possible first cell. So
-//! one AND with a row's bits settles up to 64 combinations.
-//!
-//! For example, at strength 3, with columns `a` and `b` added and `c` new, the only block has `b`
-//! in the middle. The combination `a = 2, b = 1, c = 0` is in the *line* `start + 1 * words + word`,
-//! where `word` is the one that has the bit of `a = 2`. A line has a word for each value of `c`.
+//! The uncovered combinations that end in the column being added, as a [`Bitmap`].
 //!
 //! Rows are looked up in batches, as finding a block costs far more than trying one more row in it.
 
-use super::bit_order::{BitOrder, NO_CELL};
+use super::bit_order::BitOrder;
+use super::bitmap::{Bitmap, Block};
 use crate::bits;
 use crate::cell::Cell;
 use crate::constraints::Solver;
@@ -29,19 +21,6 @@ pub(super) struct Growing {
     pub(super) partial: PartialRow,
     /// Its locked cells in the columns added so far.
     pub(super) bits: Box<[u64]>,
-}
-
-#[derive(Clone, Copy)]
-struct Block {
-    /// Its range in [`Uncovered::middles`].
-    middle_start: usize,
-    middle_end: usize,
-    /// Its range of lines, which are in order of middle values and then of word.
-    start: usize,
-    end: usize,
-    words: usize,
-    /// How many of its first middle columns are those of the block before it in [`Uncovered::open`].
-    shared: usize,
 }
 
 pub(super) struct Uncovered {
@@ -85,24 +64,11 @@ impl Uncovered {
         live: &[Box<[u64]>],
         column: usize,
     ) -> Self {
-        let mut filler = Filler {
-            solver,
-            bits,
-            column,
-            blocks: Vec::new(),
-            middles: Vec::new(),
-            table: Vec::new(),
-            clashes: Vec::new(),
-        };
-        for (relation, live) in relations.iter().zip(live) {
-            if let Some(position) = relation.columns.iter().position(|&own| own == column) {
-                filler.add_blocks(relation, live, position, &mut Vec::new());
-            }
-        }
+        let bitmap = Bitmap::new(solver, bits, relations, live, column);
         let (sizes, mut stride) = (solver.sizes(), 1);
-        filler.blocks.iter().for_each(|block| stride += block.words);
+        bitmap.blocks.iter().for_each(|block| stride += block.words);
         let (mut middle_columns, mut is_middle) = (Vec::new(), vec![false; sizes.len()]);
-        for &middle in &filler.middles {
+        for &middle in &bitmap.middles {
             if !std::mem::replace(&mut is_middle[middle], true) {
                 middle_columns.push(middle);
             }
@@ -113,16 +79,16 @@ impl Uncovered {
             column,
             size: sizes[column],
             sizes: sizes.into(),
-            open: filler.blocks.clone(),
-            blocks: filler.blocks.into(),
+            open: bitmap.blocks.clone(),
+            blocks: bitmap.blocks.into(),
             looked_up: 0,
             next_pruning: 0,
             values: vec![[0; MOST_IN_BATCH]; if strength > 2 { sizes.len() } else { 0 }].into(),
             ranks: vec![[0; MOST_IN_BATCH]; strength].into(),
-            middles: filler.middles.into(),
+            middles: bitmap.middles.into(),
             middle_columns: middle_columns.into(),
-            unions: vec![u64::MAX; filler.table.len() / sizes[column]].into(),
-            table: filler.table.into(),
+            unions: vec![u64::MAX; bitmap.table.len() / sizes[column]].into(),
+            table: bitmap.table.into(),
             batch,
             hits: vec![(0, 0); stride * batch].into(),
             hit_ends: [0; MOST_IN_BATCH],
@@ -273,102 +239,5 @@ impl Uncovered {
         }
         cells.push(Cell { column: self.column, value });
         true
-    }
-}
-
-/// The bitmap while it is being laid out.
-struct Filler<'f> {
-    solver: &'f Solver,
-    bits: &'f BitOrder,
-    column: usize,
-    blocks: Vec<Block>,
-    middles: Vec<usize>,
-    table: Vec<u64>,
-    /// For each number of middle cells chosen, the cells that clash with one of them.
-    clashes: Vec<u64>,
-}
-
-impl Filler<'_> {
-    /// Adds a block for each way to complete `middle` from the columns before `limit`.
-    fn add_blocks(
-        &mut self,
-        relation: &Relation,
-        live: &[u64],
-        limit: usize,
-        middle: &mut Vec<usize>,
-    ) {
-        if relation.strength == 1 {
-            if relation.admits(&[self.column]) {
-                self.add_block(&[], &[NO_CELL]);
-            }
-        } else if middle.len() + 2 < relation.strength {
-            for position in relation.strength - 2 - middle.len()..limit {
-                middle.push(relation.columns[position]);
-                self.add_blocks(relation, live, position, middle);
-                middle.pop();
-            }
-        } else if relation.caps.is_empty() {
-            let end = self.bits.first[relation.columns[limit]];
-            let mut firsts = live[..=end / 64].to_vec();
-            firsts[end / 64] &= (1 << (end % 64)) - 1;
-            self.add_block(middle, &firsts);
-        } else {
-            let mut columns = vec![0, self.column];
-            columns.extend_from_slice(middle);
-            let is_admitted = |&first: &usize| {
-                columns[0] = first;
-                relation.admits(&columns)
-            };
-            let firsts = self
-                .bits
-                .live(self.solver, relation.columns[..limit].iter().copied().filter(is_admitted));
-            self.add_block(middle, &firsts);
-        }
-    }
-
-    fn add_block(&mut self, middle: &[usize], firsts: &[u64]) {
-        let (sizes, words) = (self.solver.sizes(), firsts.len());
-        let (middle_start, start) = (self.middles.len(), self.table.len() / sizes[self.column]);
-        self.middles.extend_from_slice(middle);
-        let end = start + middle.iter().fold(words, |lines, &column| lines * sizes[column]);
-        let middle_end = self.middles.len();
-        self.blocks.push(Block { middle_start, middle_end, start, end, words, shared: 0 });
-        self.table.resize(end * sizes[self.column], 0);
-        self.clashes.resize((middle.len() + 1) * self.bits.clashes(self.column, 0).len(), 0);
-        self.fill(middle, firsts, start, 0, 0);
-    }
-
-    /// Sets the bits for each choice of live values in `middle`, less those with a clash. `chosen`
-    /// cells are chosen already.
-    fn fill(&mut self, middle: &[usize], firsts: &[u64], start: usize, rank: usize, chosen: usize) {
-        let (solver, order) = (self.solver, self.bits);
-        let words = order.clashes(self.column, 0).len();
-        let own = chosen * words..(chosen + 1) * words;
-        if let Some((&column, later)) = middle.split_first() {
-            for &value in solver.live(column) {
-                if words > 0 {
-                    if order.has(&self.clashes[own.clone()], column, value) {
-                        continue;
-                    }
-                    self.clashes.copy_within(own.clone(), own.end);
-                    bits::add(&mut self.clashes[own.end..][..words], order.clashes(column, value));
-                }
-                self.fill(later, firsts, start, rank * solver.sizes()[column] + value, chosen + 1);
-            }
-            return;
-        }
-        let (size, clashes) = (solver.sizes()[self.column], &self.clashes[own]);
-        let line = &mut self.table[(start + rank * firsts.len()) * size..];
-        for &value in solver.live(self.column) {
-            if words > 0 && order.has(clashes, self.column, value) {
-                continue;
-            }
-            let (more, mut word) = (order.clashes(self.column, value), 0);
-            while word < firsts.len() {
-                let barred = if words > 0 { clashes[word] | more[word] } else { 0 };
-                line[word * size + value] = firsts[word] & !barred;
-                word += 1;
-            }
-        }
     }
 }
