@@ -164,6 +164,16 @@ fn recovers(#[row] row: Row, a: bool, b: bool, _c: bool) -> Result<(), u8> {
     Ok(())
 }
 
+#[pairwise(n = 0..3)]
+fn fails_beside_a_recovery(n: u8, a: bool, _b: bool) -> Result<(), u8> {
+    let least = match n {
+        3.. => return Err(n),
+        _ => a.then_some(0).or(Some(n)),
+    };
+    assert!(least <= Some(n));
+    Ok(())
+}
+
 #[pairwise(early_return())]
 fn undecided(a: bool, b: bool, c: bool) {
     let sum = u8::from(a) + u8::from(b) + u8::from(c);

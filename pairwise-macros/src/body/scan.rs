@@ -64,7 +64,9 @@ fn is_skipping_macro(name: &Ident, after: &[TokenTree]) -> bool {
 
 /// Whether the tokens begin with `Err(`, by any path, and no method recovers from it.
 pub fn is_error(tokens: &[TokenTree]) -> bool {
-    let mut rest = tokens.iter().take_while(|token| !is_punct(token, ';'));
+    // The value ends with its statement, or with its arm of a `match`.
+    let value = trees::split_entries(tokens).first().copied().unwrap_or_default();
+    let mut rest = value.iter().take_while(|token| !is_punct(token, ';'));
     if rest.any(|token| is_word(token, "or") || is_word(token, "or_else")) {
         return false;
     }
