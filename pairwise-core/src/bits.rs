@@ -6,6 +6,11 @@ pub(crate) fn has(words: &[u64], bit: usize) -> bool {
 }
 
 #[inline(always)]
+pub(crate) fn set(words: &mut [u64], bit: usize) {
+    words[bit / 64] |= 1 << (bit % 64);
+}
+
+#[inline(always)]
 pub(crate) fn toggle(words: &mut [u64], bit: usize) {
     words[bit / 64] ^= 1 << (bit % 64);
 }
@@ -32,6 +37,12 @@ pub(crate) fn count_common(first: &[u64], second: &[u64]) -> u32 {
         word += 1;
     }
     count
+}
+
+/// The lowest bit that is set.
+#[inline(always)]
+pub(crate) fn first(words: &[u64]) -> Option<usize> {
+    first_common(words, words)
 }
 
 /// The lowest bit that is set in both.

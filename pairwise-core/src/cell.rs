@@ -1,7 +1,7 @@
 //! A column's value as a type, and the one way to give every cell a number.
 
-use crate::Combination;
 use crate::gather::IntoVec;
+use crate::{Combination, bits};
 
 /// One value of one column, each by its index.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -101,11 +101,18 @@ impl Numbering {
         let mut bits = vec![0; self.words()];
         for &column in columns {
             for bit in self.first[column]..self.first[column + 1] {
-                bits[bit / 64] |= 1 << (bit % 64);
+                bits::set(&mut bits, bit);
             }
         }
         bits.into()
     }
+}
+
+/// The place of two different numbers in a triangle, whose lines are for the higher.
+#[inline(always)]
+pub(crate) fn pair_index(first: usize, second: usize) -> usize {
+    let (low, high) = if first < second { (first, second) } else { (second, first) };
+    (high * high - high) / 2 + low
 }
 
 /// The positions of the bits that are set.

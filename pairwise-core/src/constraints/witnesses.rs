@@ -4,6 +4,7 @@
 //! *exclusion*, a set of classes that no valid row holds. An exclusion of two is a *clash*.
 
 use super::{ATTEMPTS_BEFORE_SAT, Repair, RepairOptions, Solver, TooHard};
+use crate::bits;
 use crate::cell::Cell;
 use crate::{Row, limits};
 
@@ -289,7 +290,7 @@ impl Solver {
     #[inline(always)]
     fn is_clash(&self, first: usize, second: usize) -> bool {
         let clashes = self.clashes[first].as_slice();
-        second / 64 < clashes.len() && clashes[second / 64] >> (second % 64) & 1 == 1
+        second / 64 < clashes.len() && bits::has(clashes, second)
     }
 
     fn exclude(&mut self, component: usize, classes: Vec<usize>) {
@@ -299,7 +300,7 @@ impl Solver {
                 for (class, other) in [(first, second), (second, first)] {
                     let clashes = &mut self.clashes[class];
                     clashes.resize(clashes.len().max(other / 64 + 1), 0);
-                    clashes[other / 64] |= 1 << (other % 64);
+                    bits::set(clashes, other);
                 }
             }
             _ => drop(self.components[component].exclusions.insert(classes)),

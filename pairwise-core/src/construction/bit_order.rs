@@ -95,8 +95,7 @@ impl BitOrder {
 
     #[inline(always)]
     pub(super) fn set(&self, bits: &mut [u64], column: usize, value: usize) {
-        let bit = self.bit_of[self.first_number[column] + value];
-        bits[bit / 64] |= 1 << (bit % 64);
+        bits::set(bits, self.bit_of[self.first_number[column] + value]);
     }
 
     /// The live cells of some columns.

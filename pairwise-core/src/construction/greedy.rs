@@ -119,7 +119,7 @@ impl Chooser<'_> {
         self.restart();
         for at in 0..self.pending.len() {
             let first = (self.pending[at] & ITEM) as usize;
-            if let Some(second) = bits::first_common(self.partners(first), self.partners(first)) {
+            if let Some(second) = bits::first(self.partners(first)) {
                 self.share(first, usize::MAX);
                 self.narrow(second);
                 self.progress.seeds = vec![first, second, first];

@@ -163,7 +163,7 @@ impl Uncovered {
         for at in 0..self.open.len() {
             let mut block = self.open[at];
             let words = &self.table[block.start * self.size..block.end * self.size];
-            if bits::first_common(words, words).is_some() {
+            if bits::first(words).is_some() {
                 let middles = &self.middles[block.middle_start..block.middle_end];
                 block.shared = 0;
                 while block.shared < middles.len().min(before.len())

@@ -7,9 +7,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::rows::{Fate, Lookup, Revision, read_labels, values_of};
+use super::rows::{Fate, Lookup, Revision, read_labels};
 use super::text::{Piece, quote};
 use super::{KeptRow, Layout, ReadOptions, Table, TableRow, read_rows, write_rows};
+use crate::model::values_of;
 use crate::{
     Diagnostic, Error, Kind, Model, Options, Parameter, Place, Strategy, Strength, Suite, Value,
 };

@@ -1,6 +1,6 @@
 //! The order of a suite's rows.
 
-use crate::model::holds;
+use crate::model::{holds, values_of};
 use crate::{Model, Row, sort};
 
 /// Required rows in their own order, then ordinary rows before invalid ones, each sorted by value.
@@ -14,7 +14,7 @@ pub(super) fn arranged(model: &Model, mut rows: Vec<Row>) -> Vec<Row> {
         let mut cells = required.cells.clone();
         cells.sort_unstable();
         let holder = if cells.len() == model.parameters.len() {
-            rows.binary_search(&cells.iter().map(|cell| cell.1).collect()).ok()
+            rows.binary_search(&values_of(&cells)).ok()
         } else {
             rows.iter().position(|row| holds(row, &cells))
         };

@@ -167,7 +167,7 @@ impl Array<'_> {
             bits::keep(same, self.holders.line(self.numbering.of(column, value)));
         }
         self.work += (row.len() * same.len()) as u64;
-        bits::count(same) > 0
+        bits::first(same).is_some()
     }
 
     /// Adds new valid rows until there are `count`, or no more.
@@ -303,8 +303,8 @@ impl Array<'_> {
     /// Counts the ways to choose `left` more cells, at `from` or later, that leave no row in the mask.
     fn count_from(&mut self, line: usize, from: usize, left: usize) -> u64 {
         let (words, choices) = (self.masks.words, self.others.len() - from);
-        if left == 0 || bits::first_common(self.masks.line(line), self.masks.line(line)).is_none() {
-            let is_empty = left > 0 || bits::count(self.masks.line(line)) == 0;
+        let is_empty = bits::first(self.masks.line(line)).is_none();
+        if left == 0 || is_empty {
             return (0..left)
                 .fold(u64::from(is_empty), |ways, n| ways * (choices - n) as u64 / (n as u64 + 1));
         }

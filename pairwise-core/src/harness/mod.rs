@@ -8,8 +8,8 @@ mod table;
 
 pub use table::{table, width};
 
-use crate::gather::IntoVec;
 use crate::generate::strategy::promised_strength;
+use crate::model::cells_of;
 use crate::{
     Diagnostic, Error, Kind, Model, Options, Place, RequiredRow, Strategy, Strength, Suite,
 };
@@ -36,7 +36,7 @@ pub fn generate(
     let mut model = model.clone();
     if options.strategy != Strategy::Covering {
         for row in crate::generate(&model, options)?.rows {
-            let cells = row.into_iter().enumerate().into_vec();
+            let cells = cells_of(&row);
             model.required.push(RequiredRow { cells, is_optional: true });
         }
     }

@@ -4,7 +4,7 @@ use super::log::Log;
 use super::probes::Inquiry;
 use super::region::Region;
 use super::{Blamed, cells_of};
-use crate::gather::{IntoVec, PushAll};
+use crate::gather::PushAll;
 use crate::random::Random;
 use crate::{Combination, Model, Row};
 
@@ -147,7 +147,7 @@ impl Findings {
             lines.push_all(advice(cause).map(|text| text.replace('\n', "\n  ")));
         }
         for row in self.flaky.iter().take(MOST_FLAKY_ROWS) {
-            let cells: Combination = row.iter().copied().enumerate().into_vec();
+            let cells = crate::model::cells_of(row);
             lines.push(format!(
                 "flaky: {}    (failed, and passed in another run)",
                 describe(&cells)

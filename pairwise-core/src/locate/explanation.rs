@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::search::{Candidate, is_empty};
+use crate::bits;
 use crate::sort;
-use crate::verification::ones;
 
 /// Failures that need more causes than this have no pattern worth showing.
 const MOST_CAUSES: usize = 8;
@@ -34,7 +34,7 @@ pub(super) fn simplest(candidates: &[Candidate], failing: usize) -> Explanation 
         (0..candidates.len()).filter(|&index| seen.insert(&candidates[index].failing)).collect();
     sort::by_key(&mut distinct, |&index| Reverse(candidates[index].count()));
     let mut all = vec![0; failing.div_ceil(64)];
-    (0..failing).for_each(|row| all[row / 64] |= 1 << (row % 64));
+    bits::fill(&mut all, failing);
     let best = greedy(candidates, &distinct, all.clone());
     if !best.is_whole {
         return best;
@@ -79,7 +79,7 @@ struct SetCover<'c> {
 
 impl SetCover<'_> {
     fn improve(&mut self, open: &[u64], chosen: &mut Vec<usize>, cost: usize, causes: usize) {
-        let Some(row) = ones(open).next() else {
+        let Some(row) = bits::first(open) else {
             self.best = Explanation { chosen: chosen.clone(), cost, is_whole: true };
             return;
         };

@@ -10,6 +10,7 @@
 
 use std::collections::HashMap;
 
+use crate::bits;
 use crate::{Combination, Diagnostic, Error, Kind, Model, Row, sort};
 
 /// How many bitset words the search for one size may read, which takes a few tenths of a second.
@@ -27,11 +28,11 @@ pub(super) struct Candidate {
 
 impl Candidate {
     pub(super) fn count(&self) -> u32 {
-        self.failing.iter().map(|word| word.count_ones()).sum()
+        bits::count(&self.failing)
     }
 
     pub(super) fn has(&self, row: usize) -> bool {
-        self.failing[row / 64] >> (row % 64) & 1 == 1
+        bits::has(&self.failing, row)
     }
 }
 

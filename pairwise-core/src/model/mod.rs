@@ -1,5 +1,6 @@
 //! What is to be tested: parameters, their values, and the rules over them.
 
+mod cells;
 mod condition;
 mod outcome;
 mod truth_table;
@@ -7,6 +8,7 @@ mod truth_table;
 use std::collections::HashMap;
 use std::ops::Range;
 
+pub(crate) use cells::{cells_of, holds, values_of};
 pub use condition::{Comparison, Condition, Fault, Operator, Term};
 pub use outcome::{Outcome, OutcomeRule};
 pub use truth_table::TruthTable;
@@ -19,11 +21,6 @@ pub type Row = Vec<usize>;
 
 /// Pairs of a parameter index and a value index, each parameter at most once.
 pub type Combination = Vec<(usize, usize)>;
-
-/// Whether a row has every cell of a combination.
-pub(crate) fn holds(row: &[usize], cells: &[(usize, usize)]) -> bool {
-    cells.iter().all(|&(parameter, value)| row[parameter] == value)
-}
 
 /// Parameters and the rules over them. Every index in it is a position in one of its lists.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

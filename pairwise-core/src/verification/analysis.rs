@@ -3,6 +3,7 @@
 use super::packed::Packed;
 use super::walk::{Walker, Watcher};
 use super::{Coverage, check_fit, valid_rows};
+use crate::cell::pair_index;
 use crate::cell::{Cell, Numbering, ones};
 use crate::model::holds;
 use crate::problem::relation::{self, Relation};
@@ -281,10 +282,4 @@ impl Watcher for Pairs {
             self.add_within(cells, 0, 1);
         }
     }
-}
-
-/// A pair's place in a triangle whose lines are for the later column.
-fn pair_index(first: usize, second: usize) -> usize {
-    let (low, high) = (first.min(second), first.max(second));
-    high * high.saturating_sub(1) / 2 + low
 }

@@ -204,8 +204,7 @@ impl Walk<'_, '_> {
                     (&mut self.walker.watcher, invalid, self.tiers.len())
                 {
                     let mut ends = vec![0; self.walker.numbering.words()];
-                    let bit = self.walker.numbering.of(column, value);
-                    ends[bit / 64] = 1 << (bit % 64);
+                    bits::set(&mut ends, self.walker.numbering.of(column, value));
                     watcher.held(&[], &ends, rows);
                 }
                 Ok(())
@@ -320,7 +319,7 @@ impl Walk<'_, '_> {
                 self.chosen.pop();
             }
         }
-        let count: u32 = ends.iter().map(|word| word.count_ones()).sum();
+        let count = bits::count(&ends);
         self.walker.spend(150 + (rows.len * (6 + 2 * ends.len())) as u64 + 4 * u64::from(count))?;
         self.show(|watcher, stem| watcher.held(stem, &ends, rows));
         Ok(())

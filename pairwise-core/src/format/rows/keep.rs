@@ -1,10 +1,9 @@
 //! Rows that someone wrote down, and where they are in a suite that was generated to hold them.
 
 use super::Table;
-use super::cells::values_of;
 use super::results::Results;
 use crate::gather::IntoVec;
-use crate::model::holds;
+use crate::model::{holds, values_of};
 use crate::{Combination, Model, RequiredRow, Suite, sort};
 
 /// A whole or partial row to keep, and the names that it was written with.

@@ -1,6 +1,5 @@
 //! Rows as tab- or comma-separated text.
 
-mod cells;
 mod keep;
 mod lookup;
 mod read;
@@ -11,7 +10,6 @@ mod write;
 
 use std::ops::Range;
 
-pub(super) use cells::values_of;
 pub use keep::KeptRow;
 pub use lookup::Lookup;
 pub use read::read_rows;
@@ -143,7 +141,7 @@ impl Table {
         let mut rows = results.spread(&self.rows);
         for (cells, row) in rows.iter_mut().zip(&self.rows) {
             if row.open_input(model).is_none() {
-                *cells = cells::cells_of(&results.complete(cells));
+                *cells = crate::model::cells_of(&results.complete(cells));
             }
         }
         Ok(rows)

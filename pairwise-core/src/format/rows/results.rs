@@ -1,7 +1,7 @@
 //! What the constraints say about a row's expected results, given its other cells, the *inputs*.
 
 use super::TableRow;
-use super::cells::{cells_of, values_of};
+use crate::model::{cells_of, values_of};
 use crate::{Combination, Feasibility, Model, Row};
 
 pub(super) struct Results<'m> {

@@ -4,9 +4,9 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::cells::cells_of;
 use super::write::{Encoder, Layout, Spelling};
 use super::{KeptRow, Table, TableRow, read_rows};
+use crate::model::cells_of;
 use crate::{Diagnostic, Error, Kind, Model, Row, Suite, limits};
 
 /// How many changes of one kind are listed.

@@ -7,10 +7,9 @@ use super::{by_weight, nearest, satisfies};
 use crate::algebra::{Factor, orthogonal_array};
 use crate::cell::Cell;
 use crate::constraints::Solver;
-use crate::gather::IntoVec;
 use crate::generate::context::Context;
 use crate::generate::cover::{self, Cover};
-use crate::model::holds;
+use crate::model::{cells_of, holds};
 use crate::random::Random;
 use crate::{Diagnostic, Error, Kind, Model, Options, RequiredRow, Row, limits, verification};
 
@@ -46,7 +45,7 @@ pub(super) fn cover(model: &Model, context: Context<'_>) -> Result<(Cover, Array
     // The covering strategy adds what is missing, with the array's rows as required ones.
     let mut pinned = model.clone();
     for row in rows {
-        let cells = row.iter().copied().enumerate().into_vec();
+        let cells = cells_of(&row);
         pinned.required.push(RequiredRow { cells, is_optional: false });
     }
     Ok((Cover { lower_bound, ..cover::cover(&pinned, context)? }, array))

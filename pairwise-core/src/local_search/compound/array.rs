@@ -4,7 +4,7 @@
 //! a pair are the AND of its two items' holders.
 
 use crate::bits::{self, Matrix};
-use crate::cell::ones;
+use crate::cell::{ones, pair_index};
 use crate::constraints::sat::List;
 use crate::problem::pairs::{Assignment, NO_ITEM, Pairs};
 
@@ -34,15 +34,6 @@ pub(super) struct PairArray {
     degrees: Box<[u32]>,
     once: Box<[u64]>,
     rare: Box<[u64]>,
-}
-
-#[inline(always)]
-fn triangle(first: usize, second: usize) -> usize {
-    if first < second {
-        second * (second - 1) / 2 + first
-    } else {
-        first * (first - 1) / 2 + second
-    }
 }
 
 impl PairArray {
@@ -105,7 +96,7 @@ impl PairArray {
 
     #[inline(always)]
     pub(super) fn weight(&self, first: usize, second: usize) -> i32 {
-        1 + self.weights[triangle(first, second)] as i32
+        1 + self.weights[pair_index(first, second)] as i32
     }
 
     /// Takes from each row's score what it would lose with an item.
@@ -129,7 +120,7 @@ impl PairArray {
     /// Raises the weight of the uncovered pair at this place in the list.
     pub(super) fn raise_weight(&mut self, place: usize, by: u16) {
         let (first, second) = (self.uncovered.items[place], self.uncovered.items[place + 1]);
-        let weight = &mut self.weights[triangle(first as usize, second as usize)];
+        let weight = &mut self.weights[pair_index(first as usize, second as usize)];
         *weight = weight.saturating_add(by);
     }
 

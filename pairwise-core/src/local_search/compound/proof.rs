@@ -122,7 +122,7 @@ fn key(array: &PairArray, first: usize, second: usize) -> u64 {
 }
 
 fn hardest_first(pairs: &Pairs, mut keys: Vec<u64>) -> Vec<Pair> {
-    keys.sort_unstable();
+    sort::words(&mut keys);
     let literal = |item: u64| Lit(pairs.literals[(item % (1 << 20)) as usize]);
     keys.into_iter().map(|key| [literal(key >> 20), literal(key)]).collect()
 }

@@ -183,7 +183,7 @@ impl Pairs {
         kept.keep_symmetric(count);
         let (old_literals, mut items, mut literals) = (self.literals.clone(), vec![], vec![]);
         for item in 0..count {
-            if ones(kept.line(item)).next().is_some() {
+            if bits::first(kept.line(item)).is_some() {
                 items.push(item);
                 literals.push(old_literals[item]);
             }
