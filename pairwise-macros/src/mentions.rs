@@ -3,7 +3,7 @@
 //! It gets a copy of the function that also uses those very tokens. rustc never compiles the copy.
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
-use quote::{TokenStreamExt, quote};
+use quote::quote;
 use syn::{GenericParam, Pat};
 
 use crate::function::Function;
@@ -27,22 +27,17 @@ pub fn for_editors(
             names.push((own.ident.to_string(), false));
         }
     }
-    let (mut mentions, [of_value, of_type, end]) =
-        (TokenStream::new(), [quote!(let _ =), quote!(let _:), quote!(;)].map(trees::flat));
-    for word in &words {
+    let mentions = words.iter().filter_map(|word| {
         let text = word.to_string();
-        if let Some((_, is_type)) = names.iter().find(|(name, _)| *name == text) {
-            trees::append(&mut mentions, if *is_type { &of_type } else { &of_value });
-            mentions.append(word.clone());
-            trees::append(&mut mentions, &end);
-        }
-    }
+        let &(_, is_type) = names.iter().find(|(name, _)| *name == text)?;
+        Some(if is_type { quote!(let _: #word;) } else { quote!(let _ = #word;) })
+    });
     // rustc warns of `rust_analyzer`, and a crate may forbid allowing that. So it is behind `miri`,
     // which rustc knows and rust-analyzer sets by default.
     quote! {
         #[cfg(miri)]
         #[allow(unexpected_cfgs)]
-        const _: () = { #[cfg(rust_analyzer)] #definition { #mentions #body } };
+        const _: () = { #[cfg(rust_analyzer)] #definition { #(#mentions)* #body } };
     }
 }
 

@@ -80,8 +80,8 @@ impl Sum {
         }
     }
 
-    /// Builds the diagram and gives its root, unless it is too large. `exit_when` says where each result leads, and
-    /// `test` makes a node from a column and its edges.
+    /// Builds the diagram and gives its root, unless it is too large. `exit_when` says where each
+    /// result leads, and `test` makes a node from a column and its edges.
     pub(super) fn diagram(
         &self,
         exit_when: &dyn Fn(Ordering) -> usize,

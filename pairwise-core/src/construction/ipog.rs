@@ -4,6 +4,8 @@
 //! For each new column, *horizontal growth* gives every row a value of it, and *vertical growth*
 //! places the combinations that are still uncovered, adding rows where it must.
 
+use std::ops::Range;
+
 use super::MANY_ROWS;
 use super::bit_order::BitOrder;
 use super::dont_care::Shares;
@@ -95,57 +97,79 @@ impl Builder<'_> {
     /// Gives each row the value of the new column that covers most.
     fn grow_horizontally(&mut self, uncovered: &mut Uncovered, column: usize) {
         let mut shares = Shares::new(&self.problem.weights[column]);
-        let mut gains: Box<[u32]> = vec![0; shares.uses.len()].into();
-        // The rows that came with a value go first, so that the others cover something else.
-        for is_given in [true, false] {
-            let mut start = if is_given && !self.is_given[column] { self.rows.len() } else { 0 };
-            while start < self.rows.len() {
-                if !is_given && start >= MANY_ROWS && uncovered.is_done() {
-                    return;
+        if self.is_given[column] {
+            // Those rows go first, so that the others cover something else.
+            self.cover_given(uncovered, column, &mut shares);
+        }
+        let (mut gains, mut from): (Box<[u32]>, _) = (vec![0; shares.uses.len()].into(), 0);
+        while let Some(batch) = self.next_batch(from, uncovered.batch, column, false)
+            && !(batch.start >= MANY_ROWS && uncovered.is_done())
+        {
+            uncovered.look_up(&self.rows[batch.clone()]);
+            for index in batch.clone() {
+                gains.fill(0);
+                uncovered.gains(index - batch.start, &mut gains);
+                if let Some(value) = self.choose(index, column, &mut gains, &shares) {
+                    uncovered.cover(index - batch.start, value);
+                    shares.uses[value] += 1;
+                    self.lock(index, column);
                 }
-                let mut end = start;
-                while end < self.rows.len()
-                    && end - start < uncovered.batch
-                    && self.rows[end].partial.locked[column] == is_given
-                {
-                    end += 1;
-                }
-                if end == start {
-                    start += 1;
-                    continue;
-                }
-                uncovered.look_up(&self.rows[start..end]);
-                for index in start..end {
-                    if !is_given {
-                        gains.fill(0);
-                        uncovered.gains(index - start, &mut gains);
-                    }
-                    if is_given || self.choose(index, column, &mut gains, &shares) {
-                        let value = self.rows[index].partial.cells[column];
-                        uncovered.cover(index - start, value);
-                        shares.uses[value] += 1;
-                        self.lock(index, column);
-                    }
-                }
-                start = end;
             }
+            from = batch.end;
         }
     }
 
-    /// Puts into a row the value that gains most of those that it can take. Returns false if none gains.
+    /// Credits the rows that came with a value of the new column.
+    fn cover_given(&mut self, uncovered: &mut Uncovered, column: usize, shares: &mut Shares<'_>) {
+        let mut from = 0;
+        while let Some(batch) = self.next_batch(from, uncovered.batch, column, true) {
+            uncovered.look_up(&self.rows[batch.clone()]);
+            for index in batch.clone() {
+                let value = self.rows[index].partial.cells[column];
+                uncovered.cover(index - batch.start, value);
+                shares.uses[value] += 1;
+                self.lock(index, column);
+            }
+            from = batch.end;
+        }
+    }
+
+    /// The next run of at most `most` rows that have locked a column, or that have not.
+    fn next_batch(
+        &self,
+        from: usize,
+        most: usize,
+        column: usize,
+        is_locked: bool,
+    ) -> Option<Range<usize>> {
+        let (rows, mut start) = (self.rows.as_slice(), from);
+        while start < rows.len() && rows[start].partial.locked[column] != is_locked {
+            start += 1;
+        }
+        let mut end = start;
+        while end < rows.len()
+            && end - start < most
+            && rows[end].partial.locked[column] == is_locked
+        {
+            end += 1;
+        }
+        if start < end { Some(start..end) } else { None }
+    }
+
+    /// Puts into a row the value that gains most of those that it can take, if any gains.
     fn choose(
         &mut self,
         index: usize,
         column: usize,
         gains: &mut [u32],
         shares: &Shares<'_>,
-    ) -> bool {
+    ) -> Option<usize> {
         let PartialRow { cells, locked } = &mut self.rows[index].partial;
         let (first, mut refusals) = (self.random.below(gains.len()), 0);
         while let Some(value) = best_value(gains, shares, first) {
             let options = RepairOptions::new(locked, ATTEMPTS);
             if let Repair::Done = self.solver.force(cells, &[Cell { column, value }], &options) {
-                return true;
+                return Some(value);
             }
             (gains[value], refusals) = (0, refusals + 1);
             if refusals == MOST_REPAIRED_VALUES || self.solver.work() > self.deadline {
@@ -156,7 +180,7 @@ impl Builder<'_> {
                 }
             }
         }
-        false
+        None
     }
 
     /// Puts each combination that is left into the first row with room for it, or into a new row.

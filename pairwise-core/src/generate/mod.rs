@@ -88,9 +88,9 @@ fn run(
     let notices = value_rows::explain(model, &cover.impossible, &unused, &mut faults)?;
     Error::from_any(faults)?;
     limits::check_cap(rows.len(), options.max_rows)?;
-    if let Some(count) = options.rows {
+    if let Some((count, next)) = options.rows.zip(next) {
         rows = order::arranged(model, rows);
-        spare_rows::add(model, options, &mut subproblems[0], &mut rows, count, random)?;
+        spare_rows::add(model, options, &mut subproblems[0], &mut rows, count, next, random)?;
     }
 
     // Put the rows in order, and verify them.

@@ -47,13 +47,14 @@ pub(super) fn next_strength(
     Err(Diagnostic::new(Kind::RowCount, message).into())
 }
 
-/// Makes the `rows`, which are distinct, `count` in number.
+/// Makes the `rows`, which are distinct, `count` in number. `next` is the [`next_strength`].
 pub(super) fn add(
     model: &Model,
     options: &Options,
     subproblem: &mut Subproblem,
     rows: &mut Vec<Row>,
     count: usize,
+    next: Strength,
     random: &mut Random,
 ) -> Result<(), Error> {
     let refuse = |message| Err(Diagnostic::new(Kind::RowCount, message).into());
@@ -67,7 +68,7 @@ pub(super) fn add(
             "`rows` is {count}, and the smallest complete suite found has {least}{kept}"
         ));
     }
-    let next = relation::of_model(model, next_strength(model, options, count)?);
+    let next = relation::of_model(model, next);
     let (next, own) = (
         subproblem.share_of(&next),
         subproblem.share_of(&relation::of_model(model, options.strength)),

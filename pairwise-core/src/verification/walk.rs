@@ -248,7 +248,7 @@ impl Walk<'_, '_> {
 
     #[inline(always)]
     fn can_choose(&self, column: usize) -> bool {
-        self.is_plain || self.relation.admits(&self.columns_with(column))
+        self.relation.caps.is_empty() || self.relation.admits(&self.columns_with(column))
     }
 
     /// Chooses the last cell but one, without sorting the rows by it, which only a watcher needs.
