@@ -53,7 +53,6 @@ impl Row {
     }
 
     /// Each parameter's name and its value's label, in order.
-    #[must_use]
     pub fn labels(&self) -> impl ExactSizeIterator<Item = (&'static str, &'static str)> + use<> {
         self.labels.iter().copied()
     }

@@ -102,7 +102,8 @@ pub fn assignment(tokens: &[TokenTree]) -> Option<(&TokenTree, &[TokenTree])> {
 
 /// An entry whose key, if it is a field such as `config.level`, has been made one token.
 pub fn with_whole_key(entry: &[TokenTree]) -> Vec<TokenTree> {
-    let start = 2 * entry.chunks_exact(2).take_while(|pair| is_punct(&pair[0], '#')).count();
+    let start =
+        2 * entry.as_chunks::<2>().0.iter().take_while(|pair| is_punct(&pair[0], '#')).count();
     let is_field = |pair: &&[TokenTree]| {
         is_punct(&pair[0], '.') && matches!(pair[1], TokenTree::Ident(_) | TokenTree::Literal(_))
     };
@@ -111,7 +112,9 @@ pub fn with_whole_key(entry: &[TokenTree]) -> Vec<TokenTree> {
         + 2 * entry
             .get(start + 1..)
             .unwrap_or_default()
-            .chunks_exact(2)
+            .as_chunks::<2>()
+            .0
+            .iter()
             .take_while(is_field)
             .count();
     let mut entry = entry.to_vec();

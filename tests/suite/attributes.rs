@@ -208,7 +208,7 @@ fn each_row_is_listed_once() {
     }
     assert_eq!(names("attributes::generic_fixture"), ["t_string", "t_u8"]);
     assert_eq!(ignored("attributes"), ["skipped::flag_false", "skipped::flag_true"]);
-    assert!(names("attributes::absent").is_empty());
+    assert_eq!(names("attributes::absent"), [""; 0]);
 }
 
 #[pairwise]

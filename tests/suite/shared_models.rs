@@ -70,7 +70,7 @@ fn narrowed(_padding: &str, _repr: &str) {}
 fn a_function_takes_part_of_a_model_and_its_rules_still_hold() {
     let tests = names("shared_models::some_parameters");
     assert_eq!(crate::listing::pairs(&tests).len(), 5 + 6 + 4);
-    assert!(crate::listing::ignored("shared_models::some_parameters").is_empty());
+    assert_eq!(crate::listing::ignored("shared_models::some_parameters"), [""; 0]);
     let expected =
         ["padding_none__repr_short", "padding_zero__repr_long", "padding_zero__repr_short"];
     assert_eq!(names("shared_models::narrowed"), expected);

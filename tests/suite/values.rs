@@ -28,7 +28,7 @@ fn coerce_like_arguments(
     object: Box<dyn Debug>,
 ) {
     assert_eq!(map.insert(plain.0, function(0, slice[0])), None);
-    assert!(!format!("{object:?}").is_empty());
+    assert_ne!(format!("{object:?}"), "");
 }
 
 #[pairwise(block = [[1; 600_000], [2; 600_000], [3; 600_000], [4; 600_000], [5; 600_000]])]

@@ -77,9 +77,9 @@ impl Cases {
 
     /// Reads `argument`, `argument => [values]`, `fixture(arguments)` or `case(values)`.
     fn take_entry(&mut self, entry: &[TokenTree], arguments: &mut [&mut PatType]) -> bool {
-        let is_attribute = |pair: &&[TokenTree]| trees::is_punct(&pair[0], '#');
+        let is_attribute = |pair: &&[TokenTree; 2]| trees::is_punct(&pair[0], '#');
         let (own, entry) =
-            entry.split_at(2 * entry.chunks_exact(2).take_while(is_attribute).count());
+            entry.split_at(2 * entry.as_chunks::<2>().0.iter().take_while(is_attribute).count());
         let [TokenTree::Ident(first), rest @ ..] = entry else { return false };
         if let ([name @ .., TokenTree::Group(values)], true) = (rest, first == "case") {
             let name =
