@@ -1,6 +1,5 @@
 //! A column's value as a type, and the one way to give every cell a number.
 
-use crate::gather::IntoVec;
 use crate::{Combination, bits};
 
 /// One value of one column, each by its index.
@@ -27,7 +26,7 @@ impl Cell {
     }
 
     pub(crate) fn columns(cells: &[Self]) -> Vec<usize> {
-        cells.iter().map(|cell| cell.column).into_vec()
+        cells.iter().map(|cell| cell.column).collect()
     }
 
     /// Puts the cells into a row.

@@ -1,6 +1,5 @@
 //! What went wrong and where, as data for the macro and the CLI to present.
 
-use crate::gather::IntoVec;
 use std::fmt;
 use std::ops::Range;
 
@@ -118,7 +117,7 @@ impl From<Diagnostic> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let messages: Vec<&str> = self.diagnostics.iter().map(|d| d.message.as_str()).into_vec();
+        let messages: Vec<&str> = self.diagnostics.iter().map(|d| d.message.as_str()).collect();
         f.write_str(&messages.join("\n"))
     }
 }
@@ -207,9 +206,9 @@ fn nearest<'a>(wrong: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<
 /// The fewest insertions, deletions, substitutions and swaps of neighbours that make one text the
 /// other: the optimal string alignment distance. A library would add to every user's build.
 fn edit_distance(a: &str, b: &str) -> usize {
-    let (a, b) = (a.chars().into_vec(), b.chars().into_vec());
+    let (a, b): (Vec<_>, Vec<_>) = (a.chars().collect(), b.chars().collect());
     // `table[i][j]` is the distance between `a[..i]` and `b[..j]`.
-    let mut table = vec![(0..b.len() + 1).into_vec(); a.len() + 1];
+    let mut table = vec![(0..b.len() + 1).collect::<Vec<_>>(); a.len() + 1];
     for i in 1..a.len() + 1 {
         table[i][0] = i;
         for j in 1..b.len() + 1 {

@@ -41,8 +41,6 @@ mod constraints;
 mod construction;
 mod error;
 pub mod format;
-#[doc(hidden)]
-pub mod gather;
 mod generate;
 #[doc(hidden)]
 pub mod harness;

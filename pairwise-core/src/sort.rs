@@ -3,7 +3,6 @@
 //! Each closure given to the standard sort compiles another copy of it. Those copies were a sixth of
 //! this crate's code, which every user builds before their first test.
 
-use crate::gather::IntoVec;
 use std::cmp::Ordering;
 
 pub(crate) fn by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
@@ -57,7 +56,7 @@ pub(crate) fn words(words: &mut Vec<u64>) {
 
 /// The indices below `len`, sorted.
 fn order(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut indices: Vec<usize> = (0..len).into_vec();
+    let mut indices: Vec<usize> = (0..len).collect();
     indices.sort_by(|&a, &b| compare(a, b));
     indices
 }

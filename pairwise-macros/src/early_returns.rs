@@ -4,7 +4,6 @@
 //! `return` the user names the parameters that decide it, and each combination of their values gets
 //! a complete suite of the rest. That is enough, whichever of the combinations return.
 
-use pairwise_core::gather::IntoVec;
 use pairwise_core::{Condition, Group, Model, Outcome, OutcomeRule, Strength};
 
 use crate::body::Exit;
@@ -61,7 +60,7 @@ fn report(spec: &Spec, unknown: &[(&Exit, Vec<usize>)], errors: &mut Errors) {
     let Some((first, _)) = unknown.first() else { return };
     let is_suspect = |index: &usize| unknown.iter().any(|(_, suspects)| suspects.contains(index));
     let suspects = (0..spec.parameters.len()).filter(is_suspect);
-    let names: Vec<&str> = suspects.map(|index| &*spec.parameters[index].keys[0].name).into_vec();
+    let names: Vec<&str> = suspects.map(|index| &*spec.parameters[index].keys[0].name).collect();
     let message = format!(
         "a row that takes this `return` would hide its other values; add one of these to \
          `#[pairwise]`:\n  \
@@ -75,7 +74,7 @@ fn report(spec: &Spec, unknown: &[(&Exit, Vec<usize>)], errors: &mut Errors) {
 /// Whether the suite has every valid row, so that no row stands in for another.
 fn is_full_product(spec: &Spec, model: &Model) -> bool {
     let varying: Vec<usize> =
-        (0..spec.parameters.len()).filter(|&p| spec.parameters[p].varies()).into_vec();
+        (0..spec.parameters.len()).filter(|&p| spec.parameters[p].varies()).collect();
     let spans_all = |strength: Strength| strength.among(varying.len()) == varying.len();
     let is_whole = |group: &Group| {
         group.strength.is_some_and(|own| own.among(group.parameters.len()) >= varying.len())

@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::ops::Range;
 
-use pairwise_core::gather::IntoVec;
 use pairwise_core::harness::names::start;
 use pairwise_core::harness::width;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
@@ -75,7 +74,9 @@ impl Errors {
     }
 
     pub fn into_compile_errors(self) -> TokenStream {
-        TokenStream::from_iter(self.0.into_iter().map(Error::into_compile_error).into_vec())
+        TokenStream::from_iter(
+            self.0.into_iter().map(Error::into_compile_error).collect::<Vec<_>>(),
+        )
     }
 }
 
@@ -103,7 +104,7 @@ pub fn abridged(text: &str, bytes: usize) -> String {
 
 /// A suggestion for the unknown name `wrong`, or else the first few of the `known` names.
 pub fn suggest<'a>(wrong: &str, known: impl Iterator<Item = &'a str>) -> String {
-    suggest_among(wrong, &known.into_vec())
+    suggest_among(wrong, &known.collect::<Vec<_>>())
 }
 
 fn suggest_among(wrong: &str, known: &[&str]) -> String {
@@ -113,7 +114,7 @@ fn suggest_among(wrong: &str, known: &[&str]) -> String {
         return near;
     }
     let quote = |name: &&str| format!("`{}`", abridged(name, 40));
-    let mut names = known[..known.len().min(SHOWN + 1)].iter().map(quote).into_vec();
+    let mut names: Vec<_> = known[..known.len().min(SHOWN + 1)].iter().map(quote).collect();
     match names.pop() {
         None => String::new(),
         Some(only) if names.is_empty() => format!("; expected {only}"),

@@ -1,6 +1,5 @@
 //! The names that some code takes from around it, as far as its tokens show.
 
-use pairwise_core::gather::PushAll;
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 
 use crate::trees;
@@ -77,14 +76,14 @@ fn names_unless(tokens: TokenStream, is_item: &dyn Fn(&[TokenTree]) -> bool) -> 
             {
                 names.push(name(ident))
             }
-            TokenTree::Group(group) => names.push_all(names_unless(group.stream(), is_item)),
+            TokenTree::Group(group) => names.extend(names_unless(group.stream(), is_item)),
             TokenTree::Literal(literal) => {
                 for after_brace in literal.to_string().replace("{{", "").split('{').skip(1) {
                     let inside = after_brace.split('}').next().unwrap_or_default();
                     let (value, options) = inside.split_once(':').unwrap_or((inside, ""));
                     let widths = options.split_terminator('$').filter(|_| options.contains('$'));
                     let is_separator = |c: char| !c.is_alphanumeric() && c != '_';
-                    names.push_all(
+                    names.extend(
                         widths
                             .filter_map(|w| w.rsplit(is_separator).next())
                             .chain([value])

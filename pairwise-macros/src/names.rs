@@ -1,6 +1,5 @@
 //! What the values in an attribute are called in tables and messages, and in the names of tests.
 
-use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::harness::names::{self, join, snake_case, text_words};
 
 use crate::attribute::{Cell, Form, Parameter};
@@ -36,7 +35,7 @@ pub fn segments(parameter: &Parameter) -> ByForm {
         (_, Some(label)) => text_words(label, is_exact),
         (form, None) => form_words(form, is_exact),
     };
-    let texts: Vec<String> = forms.iter().map(text).into_vec();
+    let texts: Vec<String> = forms.iter().map(text).collect();
     by_form(parameter, names::segments(&parameter.name(), &texts, &words))
 }
 
@@ -74,18 +73,14 @@ fn forms(parameter: &Parameter) -> Vec<(&Form, Option<&str>)> {
     let mut forms = Vec::new();
     for value in &parameter.values {
         let mut label = value.label.as_ref().map(|label| label.name.as_str());
-        forms.push_all(value.forms.iter().map(|form| (form, label.take())));
+        forms.extend(value.forms.iter().map(|form| (form, label.take())));
     }
     forms
 }
 
 fn by_form(parameter: &Parameter, names: Vec<String>) -> ByForm {
     let mut names = names.into_iter();
-    parameter
-        .values
-        .iter()
-        .map(|value| names.by_ref().take(value.forms.len()).into_vec())
-        .into_vec()
+    parameter.values.iter().map(|value| names.by_ref().take(value.forms.len()).collect()).collect()
 }
 
 fn short_label(cell: &Cell) -> Option<String> {

@@ -5,7 +5,6 @@
 
 use std::vec;
 
-use pairwise_core::gather::PushAll;
 use pairwise_core::harness::names;
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote};
@@ -91,7 +90,7 @@ pub fn splice(
             continue;
         };
         for mut entry in splice(known.next().ok_or(path)?, known)? {
-            entry.selections.push_all(selection.clone());
+            entry.selections.extend(selection.clone());
             entries.push(Entry { is_shared: true, ..entry });
         }
     }

@@ -12,7 +12,6 @@ use crate::environment::Environment;
 use crate::error::{Errors, Reported};
 use crate::function::{self, Function};
 use crate::spec::Spec;
-use crate::trees::IntoStream;
 use crate::{expand, lower, mentions, rows, shared, trees};
 
 /// Expands `#[pairwise(arguments)] item`.
@@ -23,7 +22,7 @@ pub fn first(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let header = trees::stream(&header);
     let function = match Function::parse(header.clone()) {
         Ok(function) => function,
-        Err(error) => return [error.into_compile_error(), item].into_iter().into_stream(),
+        Err(error) => return [error.into_compile_error(), item].into_iter().collect(),
     };
     let block = quote!(#body);
     if let Some(error) = function.misplaced(&block).or_else(|| function.unwrapped_property(&block))

@@ -1,24 +1,11 @@
 //! Taking token trees apart without syn, whose parsers recurse once for each operator.
 
-use pairwise_core::gather::IntoVec;
 use pairwise_core::limits;
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 use quote::{TokenStreamExt, quote};
 use syn::Error;
 
 use crate::error::Site;
-
-/// [`Iterator::collect`] into a stream, which is quick to compile as [`IntoVec`] is.
-pub trait IntoStream: Iterator + Sized {
-    fn into_stream(self) -> TokenStream
-    where
-        TokenStream: FromIterator<Self::Item>,
-    {
-        TokenStream::from_iter(self.into_vec())
-    }
-}
-
-impl<I: Iterator> IntoStream for I {}
 
 /// Refuses nesting that would overflow the stack of anything that recurses on groups.
 pub fn check_nesting(stream: TokenStream) -> syn::Result<()> {
@@ -45,7 +32,7 @@ pub fn inside(group: &Group) -> Vec<TokenTree> {
 }
 
 pub fn flat(stream: TokenStream) -> Vec<TokenTree> {
-    stream.into_iter().into_vec()
+    stream.into_iter().collect()
 }
 
 /// Unlike extending one stream by another, this makes no call to the compiler.
@@ -57,7 +44,7 @@ pub fn append(stream: &mut TokenStream, mut tokens: &[TokenTree]) {
 }
 
 pub fn stream(tokens: &[TokenTree]) -> TokenStream {
-    tokens.iter().cloned().into_stream()
+    tokens.iter().cloned().collect()
 }
 
 /// The tokens, out of the invisible group in which `macro_rules!` passes a fragment.
@@ -104,7 +91,7 @@ pub fn assignment(tokens: &[TokenTree]) -> Option<(&TokenTree, &[TokenTree])> {
 pub fn with_whole_key(entry: &[TokenTree]) -> Vec<TokenTree> {
     let start =
         2 * entry.as_chunks::<2>().0.iter().take_while(|pair| is_punct(&pair[0], '#')).count();
-    let is_field = |pair: &&[TokenTree]| {
+    let is_field = |pair: &&[TokenTree; 2]| {
         is_punct(&pair[0], '.') && matches!(pair[1], TokenTree::Ident(_) | TokenTree::Literal(_))
     };
     let end = start
@@ -157,7 +144,7 @@ pub fn respanned(tokens: TokenStream, span: Span) -> TokenStream {
         token.set_span(span);
         token
     };
-    tokens.into_iter().map(respan).into_stream()
+    tokens.into_iter().map(respan).collect()
 }
 
 /// Replaces the identifiers that begin a path, at any depth, where `replace` gives a replacement.
@@ -277,7 +264,7 @@ fn outline(tokens: &[TokenTree]) -> TokenStream {
         },
         _ => token.clone().into(),
     };
-    tokens.iter().map(hollow).into_stream()
+    tokens.iter().map(hollow).collect()
 }
 
 /// The tokens of an expression, ready to emit. rustc ignores the invisible groups that a
@@ -289,7 +276,7 @@ pub fn expression(tokens: &[TokenTree]) -> Vec<TokenTree> {
         }
         _ => token.clone(),
     };
-    tokens.iter().map(protect).into_vec()
+    tokens.iter().map(protect).collect()
 }
 
 fn needs_parentheses(group: &Group) -> bool {

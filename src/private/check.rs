@@ -11,7 +11,6 @@ use std::ops::Deref;
 pub use std::process::{ExitCode, Termination};
 use std::str::FromStr;
 
-use pairwise_core::gather::IntoVec;
 use pairwise_core::harness;
 
 /// The result of a test that cannot tell.
@@ -48,7 +47,7 @@ fn explain<'a>(beliefs: &'a str, about: &'a str) -> String {
         let mut lines = beliefs.lines().map(str::trim_start);
         lines.find(|line| line.starts_with(&format!("{key} = "))).unwrap_or(key)
     };
-    let cells = lines.map(line_of).into_vec().join(", ");
+    let cells = lines.map(line_of).collect::<Vec<_>>().join(", ");
     let (kind, remedy) = match kind {
         "overflow" => return format!("the rule `{rule}` overflows `{comparison}` for {cells}"),
         "guard" => {

@@ -14,7 +14,6 @@ pub use files::{export, update_plan};
 pub use pairwise_macros::tests;
 pub use parsing::parser;
 
-use pairwise_core::gather::PushAll;
 use pairwise_core::harness::description;
 
 use crate::Row;
@@ -93,7 +92,7 @@ pub fn describe(function: [&str; 5]) -> TestResult {
     }
     for (name, value) in env::vars_os() {
         if let (Ok(name), Ok(value)) = (name.into_string(), value.into_string()) {
-            fields.push_all([name, value]);
+            fields.extend([name, value]);
         }
     }
     tell(&description::write(&fields));

@@ -3,7 +3,6 @@
 
 use crate::cell::Cell;
 use crate::constraints::{Solver, TooHard};
-use crate::gather::IntoVec;
 
 type Combination = Vec<Cell>;
 
@@ -17,7 +16,7 @@ pub(crate) fn spans_rows(
 ) -> Result<bool, TooHard> {
     // Each entry is a point to go back to: the rows still to choose from, and what is left of each.
     let mut pending: Vec<Vec<Vec<&Combination>>> =
-        vec![candidates.iter().map(|row| row.iter().into_vec()).into_vec()];
+        vec![candidates.iter().map(|row| row.iter().collect()).collect()];
     let mut union = Vec::new();
     'choices: while let Some(mut rows) = pending.pop() {
         let Some(poorest) = (0..rows.len()).min_by_key(|&row| rows[row].len()) else {

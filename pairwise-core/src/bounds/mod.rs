@@ -10,7 +10,6 @@ use std::collections::HashSet;
 
 use crate::Row;
 use crate::constraints::Solver;
-use crate::gather::IntoVec;
 use crate::problem::Problem;
 use crate::problem::relation::Relation;
 use crate::sort;
@@ -52,7 +51,7 @@ pub(crate) fn with_required(
 
 /// A bound on the suites that include the `whole` rows.
 fn beyond(solver: &Solver, problem: &Problem, rows: &[Row], whole: &[Row]) -> usize {
-    let settled: Vec<&Row> = problem.given.iter().chain(whole).into_vec();
+    let settled: Vec<&Row> = problem.given.iter().chain(whole).collect();
     let least = before_building(solver, problem).max(rows.len().min(1));
     let mut busiest = Busiest {
         solver,
@@ -79,7 +78,7 @@ pub(crate) fn from_independent_columns(solver: &Solver, relation: &Relation) -> 
         solver.component_of(column).is_none_or(|component| components.insert(component))
     });
     let sizes: Vec<usize> =
-        columns.iter().map(|&column| solver.live(column).len()).filter(|&size| size > 1).into_vec();
+        columns.iter().map(|&column| solver.live(column).len()).filter(|&size| size > 1).collect();
     let product =
         |sizes: &[usize]| sizes.iter().fold(1usize, |product, &size| product.saturating_mul(size));
     if relation.strength < 2 || sizes.len() <= relation.strength {

@@ -6,7 +6,6 @@ use super::program::Calculation;
 use super::rules::Rules;
 use super::sat::Lit;
 use super::variables::Variables;
-use crate::gather::{IntoVec, PushAll};
 use crate::{Comparison, Operator, Term};
 
 /// An integer in two's complement, lowest bit first.
@@ -45,7 +44,7 @@ impl<'a> Circuit<'a> {
             Term::Lookup { parameter, numbers } => {
                 let bounds = Interval::spanning(numbers);
                 (
-                    (0..bounds.width()).map(|bit| self.lookup(*parameter, numbers, bit)).into_vec(),
+                    (0..bounds.width()).map(|bit| self.lookup(*parameter, numbers, bit)).collect(),
                     bounds,
                 )
             }
@@ -70,7 +69,7 @@ impl<'a> Circuit<'a> {
 
     fn constant(&self, number: i128) -> Bits {
         let width = Interval::point(number).width();
-        (0..width).map(|bit| Lit::TRUE ^ (number >> bit & 1 == 0)).into_vec()
+        (0..width).map(|bit| Lit::TRUE ^ (number >> bit & 1 == 0)).collect()
     }
 
     /// One bit of the number that stands for a column's value.
@@ -120,7 +119,7 @@ impl<'a> Circuit<'a> {
             carry = self.choose(differ, carry, left);
             sum
         };
-        resized(left, width).into_iter().zip(resized(right, width)).map(digit).into_vec()
+        resized(left, width).into_iter().zip(resized(right, width)).map(digit).collect()
     }
 
     fn negate_if(&mut self, number: &[Lit], condition: Lit) -> Bits {
@@ -131,7 +130,7 @@ impl<'a> Circuit<'a> {
         let mut product = vec![!Lit::TRUE];
         for (shift, &digit) in right.iter().enumerate() {
             let mut partial = vec![!Lit::TRUE; shift];
-            partial.push_all(left.iter().map(|&bit| self.and(bit, digit)));
+            partial.extend(left.iter().map(|&bit| self.and(bit, digit)));
             // The top bit of a two's complement number counts negatively.
             product = self.add(&product, &partial, Lit::TRUE ^ (shift + 1 < right.len()));
         }
@@ -147,7 +146,7 @@ impl<'a> Circuit<'a> {
             let reduced = self.add(&remainder, divisor, Lit::TRUE);
             let fits = !sign(&reduced);
             let kept = (0..divisor.len()).map(|at| self.choose(fits, reduced[at], remainder[at]));
-            remainder = kept.into_vec();
+            remainder = kept.collect();
             quotient.insert(0, fits);
         }
         (quotient, remainder)
@@ -160,7 +159,7 @@ impl<'a> Circuit<'a> {
     fn equal(&mut self, left: &[Lit], right: &[Lit]) -> Lit {
         let width = left.len().max(right.len());
         let pairs = resized(left, width).into_iter().zip(resized(right, width));
-        let differences: Bits = pairs.map(|(left, right)| self.xor(left, right)).into_vec();
+        let differences: Bits = pairs.map(|(left, right)| self.xor(left, right)).collect();
         !self.any(&differences)
     }
 
@@ -203,7 +202,7 @@ fn sign(number: &[Lit]) -> Lit {
 }
 
 fn resized(number: &[Lit], width: usize) -> Bits {
-    (0..width).map(|bit| number.get(bit).copied().unwrap_or(sign(number))).into_vec()
+    (0..width).map(|bit| number.get(bit).copied().unwrap_or(sign(number))).collect()
 }
 
 #[cfg(test)]

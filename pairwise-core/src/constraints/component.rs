@@ -9,7 +9,6 @@ use super::rules::Rules;
 use super::sat::TooHard;
 use super::variables::Variables;
 use crate::cell::Cell;
-use crate::gather::PushAll;
 
 pub(super) struct Component {
     pub(super) columns: Vec<usize>,
@@ -49,7 +48,7 @@ pub(super) fn partition(rules: &Rules) -> (Vec<Component>, Box<[Option<usize>]>)
                 if !std::mem::replace(&mut is_placed[rule], true) {
                     roots.push(rules.roots[rule]);
                     let scope = rules.scopes[rule].iter().copied();
-                    members.push_all(
+                    members.extend(
                         scope.filter(|&c| component_of[c].replace(components.len()).is_none()),
                     );
                 }

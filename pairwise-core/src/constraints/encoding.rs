@@ -8,7 +8,6 @@ use super::program::{FAIL, Node, PASS, Step};
 use super::rules::Rules;
 use super::sat::Lit;
 use super::variables::Variables;
-use crate::gather::IntoVec;
 use crate::sort;
 
 /// Past this length a clause is continued through a new variable.
@@ -89,11 +88,11 @@ impl Variables {
         let mut ways: Vec<(Lit, Node)> = match rules.program.step(node) {
             Step::Test { column, edges } => {
                 let values = self.values(rules, column).iter();
-                values.zip(edges).map(|(&value, &edge)| (value, edge as Node)).into_vec()
+                values.zip(edges).map(|(&value, &edge)| (value, edge as Node)).collect()
             }
             Step::Calculate(calculation) => {
                 let cases = Circuit::new(self, rules).cases(calculation);
-                cases.into_iter().zip(calculation.exits.all()).into_vec()
+                cases.into_iter().zip(calculation.exits.all()).collect()
             }
         };
         sort::by_key(&mut ways, |&(case, child)| (child, case));
@@ -103,9 +102,9 @@ impl Variables {
             [(only, child)] => (vec![!only], child),
             _ => {
                 let others = ways.iter().filter(|way| way.1 != same[0].1);
-                (others.map(|way| way.0).into_vec(), same[0].1)
+                (others.map(|way| way.0).collect(), same[0].1)
             }
         };
-        shared.map(branch).into_vec()
+        shared.map(branch).collect()
     }
 }

@@ -16,7 +16,6 @@ use std::collections::{BinaryHeap, HashMap};
 
 use super::interval::Sides;
 use super::sum::Sum;
-use crate::gather::{IntoVec, PushAll};
 use crate::{Comparison, Condition, Diagnostic, Kind, Term};
 
 /// An offset into [`Program::code`], or one of the two ends.
@@ -128,7 +127,8 @@ impl Program {
         conditions: impl IntoIterator<Item = (&'c Condition, Exits)>,
     ) -> Result<(Self, Vec<Node>), Diagnostic> {
         let mut compiler = Compiler { sizes, code: vec![0; 2], calculations: Vec::new() };
-        let roots = conditions.into_iter().map(|(c, exits)| compiler.compile(c, exits)).into_vec();
+        let roots: Vec<_> =
+            conditions.into_iter().map(|(c, exits)| compiler.compile(c, exits)).collect();
         if compiler.code.len() > MOST_CODE {
             let message = format!(
                 "the constraints are too large: their comparisons span more than {MOST_CODE} \
@@ -269,7 +269,7 @@ impl Compiler<'_> {
                 })
             }
             Condition::Table(table) => {
-                let answers: Vec<u8> = table.allowed.iter().map(|&truth| !truth as u8).into_vec();
+                let answers: Vec<u8> = table.allowed.iter().map(|&truth| !truth as u8).collect();
                 self.diagram(&table.parameters, &answers, exits, &mut HashMap::new())
             }
         }
@@ -325,7 +325,7 @@ impl Compiler<'_> {
         {
             return node;
         }
-        self.code.push_all([CALCULATED, self.calculations.len() as u32]);
+        self.code.extend([CALCULATED, self.calculations.len() as u32]);
         self.calculations.push(calculation);
         self.code.len() - 2
     }

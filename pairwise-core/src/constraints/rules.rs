@@ -2,7 +2,6 @@
 
 use super::program::{Exits, Node, PASS, Program, Step};
 use crate::cell::{Cell, Numbering};
-use crate::gather::IntoVec;
 use crate::{Condition, Diagnostic};
 
 /// A *rule* is a condition that is compiled on its own. A *class* is a set of one column's values
@@ -39,7 +38,7 @@ impl Rules {
         let (program, roots) = Program::compile(sizes, conditions)?;
         let numbering = Numbering::new(sizes);
         let mut index = Index::new(&numbering);
-        let scopes = roots.iter().map(|&root| index.add_rule(&program, root)).into_vec();
+        let scopes: Vec<_> = roots.iter().map(|&root| index.add_rule(&program, root)).collect();
         let Index { class, watchers, .. } = index;
         Ok(Self {
             program,
@@ -109,7 +108,7 @@ impl<'f> Index<'f> {
                 Step::Calculate(calculation) => {
                     for &column in &calculation.columns {
                         scope.push(column);
-                        let all_differ: Vec<u32> = (2..).take(program.sizes[column]).into_vec();
+                        let all_differ: Vec<u32> = (2..).take(program.sizes[column]).collect();
                         self.add_test(root, column, &all_differ);
                     }
                 }

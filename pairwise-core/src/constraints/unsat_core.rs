@@ -5,7 +5,6 @@ use super::rules::Rules;
 use super::sat::{Lit, TooHard};
 use super::variables::Variables;
 use crate::cell::Cell;
-use crate::gather::IntoVec;
 use crate::{Condition, Error, Row};
 
 /// A larger set is reported as the solver found it: each member costs a query, and nobody reads it.
@@ -26,11 +25,11 @@ impl CoreFinder {
         constraints: &[Condition],
     ) -> Result<Self, Error> {
         let conditions = std::iter::once(given).chain(constraints).map(|c| (c, Exits::HOLDS));
-        let rules = Rules::new(sizes, conditions.into_vec())?;
+        let rules = Rules::new(sizes, conditions.collect())?;
         let mut variables = Variables::new();
         variables.require(&rules, rules.roots[0], Lit::TRUE);
-        let switches =
-            rules.roots[1..].iter().map(|&root| switched(&mut variables, &rules, root)).into_vec();
+        let switches: Vec<_> =
+            rules.roots[1..].iter().map(|&root| switched(&mut variables, &rules, root)).collect();
         Ok(Self { rules, variables, switches })
     }
 
@@ -38,7 +37,7 @@ impl CoreFinder {
     /// The cells must be in no row under all the constraints.
     pub(crate) fn minimal_set(&mut self, cells: &[Cell]) -> Result<Vec<usize>, TooHard> {
         let cells = self.variables.of_cells(&self.rules, cells);
-        let mut suspects: Vec<usize> = (0..self.switches.len()).into_vec();
+        let mut suspects: Vec<usize> = (0..self.switches.len()).collect();
         self.narrow(&cells, &[], &mut suspects)?;
         if suspects.len() > MOST_MINIMISED {
             return Ok(suspects);
@@ -61,7 +60,7 @@ impl CoreFinder {
         suspects: &mut Vec<usize>,
     ) -> Result<bool, TooHard> {
         let switches = needed.iter().chain(&*suspects).map(|&index| self.switches[index]);
-        let assumptions: Vec<Lit> = cells.iter().copied().chain(switches).into_vec();
+        let assumptions: Vec<Lit> = cells.iter().copied().chain(switches).collect();
         let excludes = !self.variables.sat.solve(&assumptions)?;
         if excludes {
             let failed = self.variables.sat.failed_assumptions();
@@ -85,11 +84,11 @@ pub(crate) fn find_faults(
     suspects: &[&Condition],
 ) -> Result<Vec<(usize, Row)>, Error> {
     let faults = suspects.iter().map(|&suspect| (suspect, Exits::FAULTS));
-    if Rules::new(sizes, faults.clone().into_vec())?.roots.iter().all(|&root| root == FAIL) {
+    if Rules::new(sizes, faults.clone().collect())?.roots.iter().all(|&root| root == FAIL) {
         return Ok(Vec::new());
     }
     let lenient = constraints.iter().map(|&constraint| (constraint, Exits::HOLDS_OR_FAULTS));
-    let rules = Rules::new(sizes, faults.chain(lenient).into_vec())?;
+    let rules = Rules::new(sizes, faults.chain(lenient).collect())?;
     let (faults, lenient) = rules.roots.split_at(suspects.len());
     let mut variables = Variables::new();
     lenient.iter().for_each(|&root| variables.require(&rules, root, Lit::TRUE));

@@ -3,7 +3,6 @@
 use super::rules::Rules;
 use super::sat::{Lit, Sat};
 use crate::cell::Cell;
-use crate::gather::{IntoVec, PushAll};
 
 /// A SAT solver, and a literal for each value of each column that its clauses mention.
 pub(super) struct Variables {
@@ -45,7 +44,7 @@ impl Variables {
             for &class in classes {
                 // A class is named by its first cell, so any later cell finds its literal made.
                 let literal = literals.get(class - first).copied().or_else(|| choices.next());
-                literals.push_all(literal);
+                literals.extend(literal);
             }
             self.columns.push(column);
         }
@@ -53,7 +52,7 @@ impl Variables {
     }
 
     pub(super) fn of_cells(&mut self, rules: &Rules, cells: &[Cell]) -> Vec<Lit> {
-        cells.iter().map(|cell| self.values(rules, cell.column)[cell.value]).into_vec()
+        cells.iter().map(|cell| self.values(rules, cell.column)[cell.value]).collect()
     }
 
     /// After a "yes": writes the row that was found, keeping each cell whose class fits.
@@ -74,13 +73,13 @@ fn exactly_one(sat: &mut Sat, count: usize) -> Vec<Lit> {
         let first = if count == 1 { Lit::TRUE } else { sat.fresh() };
         return vec![first, !first];
     }
-    let choices: Vec<Lit> = (0..count).map(|_| sat.fresh()).into_vec();
+    let choices: Vec<Lit> = (0..count).map(|_| sat.fresh()).collect();
     sat.add(&choices);
     // Every two of a run of six exclude each other. One more variable is true if any choice
     // of the earlier runs is, which keeps the number of clauses linear.
     let mut earlier = None;
     for run in choices.chunks(6) {
-        let members: Vec<Lit> = run.iter().copied().chain(earlier).into_vec();
+        let members: Vec<Lit> = run.iter().copied().chain(earlier).collect();
         let next = (run.last() != choices.last()).then(|| sat.fresh());
         for (at, &member) in members.iter().enumerate() {
             members[..at].iter().for_each(|&other| sat.add(&[!member, !other]));

@@ -15,7 +15,6 @@ mod uncovered;
 use crate::algebra::{FREE, Recipe, plan_covering};
 use crate::cell::Cell;
 use crate::constraints::{Repair, RepairOptions, Solver};
-use crate::gather::{IntoVec, PushAll};
 use crate::problem::relation::Relation;
 use crate::problem::{PartialRow, Problem};
 use crate::random::Random;
@@ -59,7 +58,7 @@ pub(crate) fn first_suite(
         Some(relation) => (relation.columns.as_slice(), relation.strength),
         None => (&[][..], 0),
     };
-    let sizes: Vec<usize> = columns.iter().map(|&column| solver.live(column).len()).into_vec();
+    let sizes: Vec<usize> = columns.iter().map(|&column| solver.live(column).len()).collect();
     // Building a tall suite is slow, and for equal columns it ends far above a close array.
     if least >= TALL
         && strength > 3
@@ -69,7 +68,7 @@ pub(crate) fn first_suite(
         && width == sizes.len()
     {
         let mut start = pinned.to_vec();
-        start.push_all(array_rows(solver, &recipe, columns, random)?);
+        start.extend(array_rows(solver, &recipe, columns, random)?);
         let rows = ipog::complete(solver, problem, order, start, usize::MAX, deadline, random)?;
         return Ok(rows.unwrap_or_default());
     }
@@ -99,7 +98,7 @@ pub(crate) fn first_suite(
             widths_tried.push(width);
             let mut start = pinned.to_vec();
             if let Some((_, recipe)) = array {
-                start.push_all(array_rows(solver, &recipe, &columns[..width], random)?);
+                start.extend(array_rows(solver, &recipe, &columns[..width], random)?);
                 most_rows = recipe.rows() - 1;
             }
             let rival = best.as_ref().map_or(usize::MAX, Vec::len);
@@ -149,7 +148,7 @@ fn array_rows(
 ) -> Result<Vec<PartialRow>, Error> {
     limits::check_rows(recipe.rows(), solver.sizes().len(), None)?;
     let mut values: Vec<Vec<usize>> =
-        columns.iter().map(|&column| solver.live(column).to_vec()).into_vec();
+        columns.iter().map(|&column| solver.live(column).to_vec()).collect();
     values.iter_mut().for_each(|values| random.shuffle(values));
     let blank = PartialRow::open(solver.feasible_row(&[])?);
     let partial = |symbols: &Vec<u16>| {
@@ -173,7 +172,7 @@ fn array_rows(
         random.shuffle(&mut array);
     }
     // By reference, or the new rows would take the scattered memory of the old.
-    Ok(array.iter().map(partial).into_vec())
+    Ok(array.iter().map(partial).collect())
 }
 
 /// Few rows that together hold the required combinations, with those cells locked.
@@ -183,9 +182,8 @@ pub(crate) fn required_rows(
 ) -> Result<Vec<PartialRow>, Error> {
     let width = solver.sizes().len();
     let mut partials: Vec<PartialRow> =
-        problem.whole_rows().iter().map(|row| PartialRow::whole(row)).into_vec();
-    let mut pending: Vec<_> =
-        problem.required.iter().filter(|cells| cells.len() < width).into_vec();
+        problem.whole_rows().iter().map(|row| PartialRow::whole(row)).collect();
+    let mut pending: Vec<_> = problem.required.iter().filter(|cells| cells.len() < width).collect();
     sort::by_key(&mut pending, |cells| std::cmp::Reverse(cells.len()));
     for cells in pending {
         let host = match find_host(solver, &mut partials, cells)? {

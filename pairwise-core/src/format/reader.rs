@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use super::ReadOptions;
 use super::text::{Piece, fold, names_of, quote};
-use crate::gather::PushAll;
 use crate::{
     Diagnostic, Error, Group, Kind, Model, Parameter, Place, RequiredRow, Strength, UnknownName,
     Value, limits,
@@ -75,7 +74,7 @@ impl<'t> Reader<'t> {
     }
 
     pub fn finish(mut self, outcome: Result<(), Diagnostic>) -> Result<Model, Error> {
-        self.errors.push_all(outcome.err());
+        self.errors.extend(outcome.err());
         if self.errors.is_empty() && self.model.parameters.is_empty() {
             let message = "the model has no parameters; write a line such as `OS: Linux, macOS`";
             self.errors.push(self.source.before(0).error(Kind::Model, message));

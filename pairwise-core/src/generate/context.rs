@@ -1,7 +1,6 @@
 //! What every way of making rows is given.
 
 use crate::constraints::Solver;
-use crate::gather::IntoVec;
 use crate::local_search::KeepGoing;
 use crate::problem::Problem;
 use crate::problem::relation::Relation;
@@ -29,9 +28,9 @@ pub(super) fn problem(
 ) -> Problem {
     let (given, required) = (Vec::new(), Vec::new());
     let weights = |(column, &size): (usize, &usize)| match model.parameters.get(column) {
-        Some(parameter) => parameter.values.iter().map(|value| value.weight).into_vec(),
+        Some(parameter) => parameter.values.iter().map(|value| value.weight).collect(),
         None => vec![1; size],
     };
-    let weights = solver.sizes().iter().enumerate().map(weights).into_vec();
+    let weights: Vec<_> = solver.sizes().iter().enumerate().map(weights).collect();
     Problem { relations, given, required, weights, max_rows: options.max_rows, peers: 1 }
 }

@@ -5,7 +5,6 @@ use super::engine::{self, Solution};
 use super::submodels::{self, Configurations};
 use crate::cell::Cell;
 use crate::constraints::Solver;
-use crate::gather::{IntoVec, PushAll};
 use crate::model::holds;
 use crate::problem::relation::Relation;
 use crate::problem::{Problem, constraints_and};
@@ -42,7 +41,7 @@ pub(crate) fn cover(model: &Model, mut context: Context<'_>) -> Result<Cover, Er
     if let Some(cover) = already_complete(model, &mut context)? {
         return Ok(cover);
     }
-    let (relations, pending) = (context.relations, (0..model.required.len()).into_vec());
+    let (relations, pending) = (context.relations, (0..model.required.len()).collect());
     let mut coverer = Coverer { model, context, pending, parts: Vec::new() };
     let configurations = match *model.submodels {
         [] => None,
@@ -116,7 +115,7 @@ impl Coverer<'_, '_> {
     ) -> Result<(), Error> {
         let own = &self.context.subproblems[subproblem].tiers[tier].conditions;
         let mut conditions = constraints_and(self.model, own);
-        conditions.push_all(&configurations.links);
+        conditions.extend(&configurations.links);
         let Some(solver) = Solver::new(&configurations.sizes, &conditions, self.context.random)?
         else {
             return Ok(());
@@ -155,7 +154,7 @@ impl Coverer<'_, '_> {
         let earlier = self.parts.iter().filter(|part| {
             part.subproblem == subproblem && (!is_crossing || part.configured.is_some())
         });
-        let mut given: Vec<Row> = earlier.flat_map(|part| part.solution.rows()).into_vec();
+        let mut given: Vec<Row> = earlier.flat_map(|part| part.solution.rows()).collect();
         given.iter_mut().for_each(|row| row.truncate(solver.sizes().len()));
         let problem = Problem {
             given,

@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use crate::bounds::Bounds;
 use crate::constraints::Solver;
 use crate::construction::{self, enumeration, greedy};
-use crate::gather::IntoVec;
 use crate::local_search::{KeepGoing, Neighbourhood, Search};
 use crate::local_search::{budget::Budget, compound::Compound, single_cell::SingleCell};
 use crate::problem::pairs::{self, Pairs};
@@ -148,7 +147,7 @@ fn simplify(solver: &Solver, relations: &mut Vec<Relation>, random: &mut Random)
     }
     relations.retain(|relation| relation.strength > 0);
     sort::by_key(relations, |relation| Reverse(relation.strength));
-    let mut order: Vec<usize> = (0..strength_of.len()).filter(|&c| strength_of[c] > 0).into_vec();
+    let mut order: Vec<usize> = (0..strength_of.len()).filter(|&c| strength_of[c] > 0).collect();
     random.shuffle(&mut order);
     let mut ranks = vec![0; strength_of.len()];
     for &column in &order {

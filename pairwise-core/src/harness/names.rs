@@ -7,7 +7,6 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use crate::gather::IntoVec;
 use crate::{Model, Outcome};
 
 /// Most file systems allow 255 bytes, which leaves room for an extension such as `.snap.new`.
@@ -39,7 +38,7 @@ pub fn segments(
 
 /// Names each value by the first of three attempts that no other value shares.
 pub fn distinct(count: usize, name: &dyn Fn(usize, usize) -> String) -> Vec<String> {
-    let mut names: Vec<String> = (0..count).map(|value| name(value, 0)).into_vec();
+    let mut names: Vec<String> = (0..count).map(|value| name(value, 0)).collect();
     for attempt in 1..3 {
         let mut uses: HashMap<String, usize> = HashMap::new();
         names.iter().for_each(|name| *uses.entry(name.clone()).or_default() += 1);
@@ -146,7 +145,7 @@ pub fn snake_case(text: &str) -> String {
     if is_one_word(text) {
         return text.to_owned();
     }
-    let characters: Vec<char> = text.chars().into_vec();
+    let characters: Vec<char> = text.chars().collect();
     let mut snake = String::new();
     for (index, &character) in characters.iter().enumerate().filter(|(_, c)| c.is_alphanumeric()) {
         let previous = index.checked_sub(1).map_or(' ', |previous| characters[previous]);

@@ -3,7 +3,6 @@
 use std::fmt::Write;
 
 use crate::format::Spelling;
-use crate::gather::IntoVec;
 use crate::{Model, Outcome, Suite};
 
 /// The summary, the rows in aligned columns, and the engine's notices.
@@ -13,7 +12,7 @@ pub fn table(model: &Model, suite: &Suite) -> String {
         cells.push(spelling.line(line));
     }
     let widest = |column: usize| cells.iter().map(|row| width(row[column])).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..model.parameters.len()).map(widest).into_vec();
+    let widths: Vec<usize> = (0..model.parameters.len()).map(widest).collect();
     let mut text = format!("{}\n", suite.summary(model));
     for (index, row) in cells.iter().enumerate() {
         let mut line = String::new();

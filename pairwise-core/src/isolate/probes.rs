@@ -4,7 +4,6 @@ use super::log::{Log, Trial};
 use super::region::Region;
 use super::suspects::{self, COST_OF_PROBE, COST_OF_SUITE_ROW, Suspect, agree};
 use super::{Blamed, Round, cells_of};
-use crate::gather::IntoVec;
 use crate::random::Random;
 use crate::{Combination, Row};
 
@@ -89,7 +88,7 @@ impl<'a> Inquiry<'a> {
     /// Adds rows until the verdicts on them would tell all the suspects apart.
     fn split(&mut self, round: &mut Round) {
         // Suspects that are in the same rows of the round are in the same group.
-        let mut groups = vec![(0..self.suspects.len()).into_vec()];
+        let mut groups = vec![(0..self.suspects.len()).collect()];
         while !round.is_full() {
             let (mut best, mut most) = (None, 0);
             for _ in 0..CANDIDATES {

@@ -2,7 +2,6 @@
 
 use super::Blamed;
 use super::log::Log;
-use crate::gather::IntoVec;
 use crate::{Condition, Feasibility, Model, Row};
 
 pub(super) struct Region<'m> {
@@ -32,7 +31,7 @@ impl<'m> Region<'m> {
         for cause in causes {
             if log.are_alike(cause.trial, trial) || log.is_ordinary(cause.trial) {
                 let cells = cause.cells.iter().map(|cell| Condition::is(cell.0, cell.1));
-                require(Condition::All(cells.into_vec()), false);
+                require(Condition::All(cells.collect()), false);
             }
         }
         Self::satisfying(model, &conditions)

@@ -4,7 +4,6 @@ use super::log::Log;
 use super::probes::Inquiry;
 use super::region::Region;
 use super::{Blamed, cells_of};
-use crate::gather::PushAll;
 use crate::random::Random;
 use crate::{Combination, Model, Row};
 
@@ -144,7 +143,7 @@ impl Findings {
         for cause in &self.causes {
             let runs = count(cause.confirmations, "more run");
             lines.push(format!("cause: {}    (confirmed in {runs})", describe(&cause.combination)));
-            lines.push_all(advice(cause).map(|text| text.replace('\n', "\n  ")));
+            lines.extend(advice(cause).map(|text| text.replace('\n', "\n  ")));
         }
         for row in self.flaky.iter().take(MOST_FLAKY_ROWS) {
             let cells = crate::model::cells_of(row);

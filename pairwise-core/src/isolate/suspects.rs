@@ -4,7 +4,6 @@
 //! of the columns in which the passing rows differ from the failing one. A failing row that lacks a
 //! suspect counts against it but does not clear it, as that row may have met another fault.
 
-use crate::gather::IntoVec;
 use crate::sort;
 
 /// Each cost is a number of bits: one more halves the odds.
@@ -95,7 +94,7 @@ impl Search<'_> {
             order.push((usize::MAX - self.cost_of(&[column]), column));
         }
         order.sort_unstable();
-        let mut columns: Vec<usize> = (0..self.row.len()).into_vec();
+        let mut columns: Vec<usize> = (0..self.row.len()).collect();
         for &(_, column) in &order {
             let Ok(at) = columns.binary_search(&column) else { continue };
             columns.remove(at);

@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 use std::ops::{Not, RangeInclusive};
 
-use crate::gather::{IntoVec, PushAll};
 use crate::{TruthTable, sort};
 
 /// Something that is true or false of a row. It is evaluated left to right and stops early, as
@@ -150,12 +149,12 @@ impl Condition {
 
     /// Every condition is true.
     pub fn all(conditions: impl IntoIterator<Item = Self>) -> Self {
-        Self::All(conditions.into_iter().into_vec())
+        Self::All(conditions.into_iter().collect())
     }
 
     /// Some condition is true.
     pub fn any(conditions: impl IntoIterator<Item = Self>) -> Self {
-        Self::Any(conditions.into_iter().into_vec())
+        Self::Any(conditions.into_iter().collect())
     }
 
     /// Both are true. A chain of calls stays flat.
@@ -199,11 +198,11 @@ impl Condition {
         right: (usize, &[K]),
         order: impl Fn(&K, &K) -> Ordering,
     ) -> Self {
-        let mut sorted: Vec<&K> = left.1.iter().chain(right.1).into_vec();
+        let mut sorted: Vec<&K> = left.1.iter().chain(right.1).collect();
         sort::by(&mut sorted, &|a, b| order(a, b));
         let ranks = |(parameter, keys): (usize, &[K])| {
             let rank = |key| sorted.partition_point(|other| order(other, key).is_lt()) as i128;
-            Term::Lookup { parameter, numbers: keys.iter().map(rank).into_vec() }
+            Term::Lookup { parameter, numbers: keys.iter().map(rank).collect() }
         };
         Self::compare(ranks(left), comparison, ranks(right))
     }
@@ -267,7 +266,7 @@ impl Condition {
                 }
                 Self::Clause(cells) => cells.iter().for_each(|cell| found.push(cell.0)),
                 Self::Table(table) => found.extend_from_slice(&table.parameters),
-                _ => pending.push_all(condition.parts()),
+                _ => pending.extend(condition.parts()),
             }
         }
         found.sort_unstable();

@@ -13,7 +13,6 @@ pub use condition::{Comparison, Condition, Fault, Operator, Term};
 pub use outcome::{Outcome, OutcomeRule};
 pub use truth_table::TruthTable;
 
-use crate::gather::IntoVec;
 use crate::{Diagnostic, Error, Kind, Place, Strength, UnknownName};
 
 /// One value index for each parameter, in the model's order.
@@ -63,7 +62,7 @@ impl Parameter {
         name: impl Into<String>,
         values: impl IntoIterator<Item = V>,
     ) -> Self {
-        let values = values.into_iter().map(Into::into).into_vec();
+        let values: Vec<_> = values.into_iter().map(Into::into).collect();
         Self { name: name.into(), values, strength: None, is_result: false }
     }
 
@@ -206,7 +205,7 @@ impl Model {
             let parameter = &self.parameters[p];
             format!("{} = {}", parameter.name, parameter.values[v].name)
         });
-        cells.into_vec().join(", ")
+        cells.collect::<Vec<_>>().join(", ")
     }
 
     /// The bytes of the model's text that a place refers to, if it was read from text.
@@ -220,6 +219,6 @@ impl Model {
     /// How many values each parameter has.
     #[doc(hidden)]
     pub fn sizes(&self) -> Vec<usize> {
-        self.parameters.iter().map(|parameter| parameter.values.len()).into_vec()
+        self.parameters.iter().map(|parameter| parameter.values.len()).collect()
     }
 }

@@ -1,7 +1,6 @@
 //! A condition given by its answers, for rules that only other code can evaluate.
 
 use crate::Condition;
-use crate::gather::IntoVec;
 
 /// Whether each tuple of some parameters' values is allowed.
 ///
@@ -38,7 +37,7 @@ impl TruthTable {
         while crate::harness::advance(&mut row, parameters, sizes) {
             allowed.push(answer(&row));
         }
-        let sizes = parameters.iter().map(|&own| sizes[own]).into_vec();
+        let sizes: Vec<_> = parameters.iter().map(|&own| sizes[own]).collect();
         Self { parameters: parameters.to_vec(), sizes, allowed }
     }
 
@@ -74,7 +73,7 @@ impl TruthTable {
         if answers[1..] == answers[..answers.len() - 1] {
             return Condition::constant(answers[0]);
         }
-        let parts: Vec<&[bool]> = answers.chunks(answers.len() / self.sizes[depth]).into_vec();
+        let parts: Vec<&[bool]> = answers.chunks(answers.len() / self.sizes[depth]).collect();
         let mut cases = Vec::new();
         for (value, part) in parts.iter().enumerate() {
             if !part.contains(&true) || parts[..value].contains(part) {

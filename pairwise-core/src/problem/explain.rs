@@ -2,7 +2,6 @@
 
 use crate::cell::Cell;
 use crate::constraints::{self, CoreFinder};
-use crate::gather::IntoVec;
 use crate::{
     Comparison, Condition, Diagnostic, Error, Fault, Kind, Model, Operator, Place, Row, Term,
 };
@@ -23,14 +22,13 @@ pub(crate) fn arithmetic(model: &Model) -> Result<(), Error> {
         return Ok(());
     }
     let given = at_most_one_invalid(model);
-    let constraints: Vec<&Condition> = model.constraints.iter().chain([&given]).into_vec();
+    let constraints: Vec<&Condition> = model.constraints.iter().chain([&given]).collect();
     let diagnostic = |(index, row): (usize, Row)| {
         let fault = match suspects[index].evaluate(&row) {
             Err(Fault::DivisionByZero) => "divides by zero",
             _ => "overflows",
         };
-        let cells: Vec<_> =
-            suspects[index].parameters().into_iter().map(|p| (p, row[p])).into_vec();
+        let cells: Vec<_> = suspects[index].parameters().into_iter().map(|p| (p, row[p])).collect();
         let message = if cells.is_empty() {
             format!("this {fault}")
         } else {
@@ -39,7 +37,7 @@ pub(crate) fn arithmetic(model: &Model) -> Result<(), Error> {
         Diagnostic::new(Kind::Arithmetic, message).at(places[index].clone())
     };
     let faults = constraints::find_faults(&model.sizes(), &constraints, &suspects)?;
-    Error::from_any(faults.into_iter().map(diagnostic).into_vec())
+    Error::from_any(faults.into_iter().map(diagnostic).collect())
 }
 
 /// The error for a model that has no valid row.
@@ -79,7 +77,8 @@ impl<'m> Explainer<'m> {
         let model = self.model;
         let (cells, place) = (&model.required[index].cells, Place::Required(index));
         let is_invalid = |&(p, v): &(usize, usize)| model.parameters[p].values[v].is_invalid;
-        if let invalid @ [_, _, ..] = &*cells.iter().copied().filter(is_invalid).into_vec() {
+        if let invalid @ [_, _, ..] = &*cells.iter().copied().filter(is_invalid).collect::<Vec<_>>()
+        {
             let message =
                 format!("no row may hold two invalid values: {}", model.describe(invalid));
             return Ok(Diagnostic::new(Kind::RequiredRow, message).at(place));
@@ -137,7 +136,7 @@ impl<'m> Explainer<'m> {
 pub(crate) fn at_most_one_invalid(model: &Model) -> Condition {
     let mut count = Term::Constant(0);
     for (parameter, own) in model.parameters.iter().enumerate() {
-        let numbers: Vec<i128> = own.values.iter().map(|value| value.is_invalid.into()).into_vec();
+        let numbers: Vec<i128> = own.values.iter().map(|value| value.is_invalid.into()).collect();
         if numbers.contains(&1) {
             count = count.apply(Operator::Add, Term::Lookup { parameter, numbers }, 0..=i128::MAX);
         }

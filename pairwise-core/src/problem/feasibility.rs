@@ -3,7 +3,6 @@
 use super::{constraints_and, explain, validate};
 use crate::cell::Cell;
 use crate::constraints::Solver;
-use crate::gather::PushAll;
 use crate::random::Random;
 use crate::{Condition, Error, Model, Row, Strength};
 
@@ -54,7 +53,7 @@ impl Feasibility {
             validate::condition(condition, &sizes)?;
         }
         let mut all = constraints_and(model, std::slice::from_ref(&one_invalid));
-        all.push_all(conditions);
+        all.extend(conditions);
         Ok(Solver::new(&sizes, &all, &mut Random::new(0))?.map(|solver| Self { solver }))
     }
 

@@ -10,13 +10,12 @@ pub(crate) mod validate;
 use std::collections::HashSet;
 
 use crate::cell::Cell;
-use crate::gather::IntoVec;
 use crate::{Condition, Error, Model, Row, limits};
 use relation::Relation;
 
 /// A model's constraints and some more conditions, as a solver takes them.
 pub(crate) fn constraints_and<'m>(model: &'m Model, more: &'m [Condition]) -> Vec<&'m Condition> {
-    model.constraints.iter().chain(more).into_vec()
+    model.constraints.iter().chain(more).collect()
 }
 
 /// What to cover.
@@ -79,6 +78,6 @@ impl Problem {
             row
         };
         let rows = self.required.iter().filter(|cells| cells.len() == width).map(row);
-        rows.filter(|row| seen.insert(row.clone())).into_vec()
+        rows.filter(|row| seen.insert(row.clone())).collect()
     }
 }

@@ -1,6 +1,5 @@
 //! Which combinations a suite must hold, in terms of columns alone.
 
-use crate::gather::{IntoVec, PushAll};
 use crate::{Model, Strength, sort};
 
 /// Asks for every combination of `strength` of these columns.
@@ -59,7 +58,7 @@ impl Relation {
 /// What makes a suite of this model complete. Columns are in ascending order.
 pub(crate) fn of_model(model: &Model, strength: Strength) -> Vec<Relation> {
     let submodels = of_submodels(model, strength);
-    let mut relations = by_own_strength(own_strengths(model, strength).into_vec());
+    let mut relations = by_own_strength(own_strengths(model, strength).collect());
     if !submodels.is_empty() {
         // Caps can rule out every combination that holds some smaller one, so ask for those too.
         let weaker = |relation: &Relation| {
@@ -68,18 +67,18 @@ pub(crate) fn of_model(model: &Model, strength: Strength) -> Vec<Relation> {
                 .rev()
                 .map(move |strength| Relation { strength, ..relation.clone() })
         };
-        relations = relations.iter().flat_map(weaker).into_vec();
+        relations = relations.iter().flat_map(weaker).collect();
         for relation in &mut relations {
             let is_weaker = |s: &&Relation| s.strength < relation.strength.min(s.columns.len());
             relation.caps = submodels
                 .iter()
                 .filter(is_weaker)
                 .map(|s| (s.columns.clone(), s.strength))
-                .into_vec();
+                .collect();
         }
     }
-    relations.push_all(submodels);
-    relations.push_all(of_groups(model, strength));
+    relations.extend(submodels);
+    relations.extend(of_groups(model, strength));
     without_repeats(relations)
 }
 
@@ -89,13 +88,13 @@ pub(crate) fn of_configurations(model: &Model, strength: Strength) -> Vec<Relati
     let is_member = |column| model.submodels.iter().any(|s| s.parameters.contains(&column));
     let others = own_strengths(model, strength).filter(|&(column, _)| !is_member(column));
     let stand_ins = (0..model.submodels.len()).map(|n| (model.parameters.len() + n, strength));
-    let mut relations = by_own_strength(others.chain(stand_ins).into_vec());
-    relations.push_all(of_groups(model, strength));
+    let mut relations = by_own_strength(others.chain(stand_ins).collect());
+    relations.extend(of_groups(model, strength));
     without_repeats(relations)
 }
 
 pub(crate) fn of_submodels(model: &Model, strength: Strength) -> Vec<Relation> {
-    model.submodels.iter().map(|submodel| of_group(submodel, strength)).into_vec()
+    model.submodels.iter().map(|submodel| of_group(submodel, strength)).collect()
 }
 
 fn of_groups(model: &Model, strength: Strength) -> impl Iterator<Item = Relation> {
@@ -118,15 +117,15 @@ fn own_strengths(model: &Model, strength: Strength) -> impl Iterator<Item = (usi
 
 /// For each strength, the columns of at least that strength.
 fn by_own_strength(columns: Vec<(usize, Strength)>) -> Vec<Relation> {
-    let mut strengths: Vec<Strength> = columns.iter().map(|&(_, strength)| strength).into_vec();
+    let mut strengths: Vec<Strength> = columns.iter().map(|&(_, strength)| strength).collect();
     sort::by(&mut strengths, &Ord::cmp);
     strengths.dedup();
     strengths.retain(|&strength| strength != Strength::Of(0));
     let relation = |&strength: &Strength| {
         let strong = columns.iter().filter(|&&(_, own)| own >= strength);
-        Relation::new(strong.map(|&(column, _)| column).into_vec(), strength)
+        Relation::new(strong.map(|&(column, _)| column).collect(), strength)
     };
-    strengths.iter().rev().map(relation).into_vec()
+    strengths.iter().rev().map(relation).collect()
 }
 
 /// Drops the relations that others imply, and puts the strongest first.

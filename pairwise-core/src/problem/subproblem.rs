@@ -8,7 +8,6 @@
 use super::{constraints_and, explain, validate};
 use crate::cell::Cell;
 use crate::constraints::{Prover, Solver};
-use crate::gather::IntoVec;
 use crate::problem::relation::{self, Relation};
 use crate::random::Random;
 use crate::{Condition, Error, Model, Strength, sort};
@@ -35,7 +34,7 @@ impl Subproblem {
         match self.invalid {
             None => relations.to_vec(),
             Some(Cell { column, .. }) => {
-                relations.iter().filter_map(|relation| relation.beside(column)).into_vec()
+                relations.iter().filter_map(|relation| relation.beside(column)).collect()
             }
         }
     }
@@ -95,7 +94,7 @@ fn subproblems(model: &Model, random: &mut Random) -> Result<Vec<Subproblem>, Er
     {
         let mut tiers = Vec::new();
         for avoided in avoided_outcomes(model) {
-            let conditions: Vec<Condition> = membership(model, invalid).chain(avoided).into_vec();
+            let conditions: Vec<Condition> = membership(model, invalid).chain(avoided).collect();
             if let Some(solver) = Solver::new(&sizes, &constraints_and(model, &conditions), random)?
             {
                 tiers.push(Tier::new(conditions, solver));
@@ -122,13 +121,13 @@ fn membership(model: &Model, invalid: Option<Cell>) -> impl Iterator<Item = Cond
 
 /// For each tier, the conditions that keep its rows from the outcomes of later ones.
 fn avoided_outcomes(model: &Model) -> Vec<Vec<Condition>> {
-    let mut rules: Vec<usize> = (0..model.outcomes.len()).into_vec();
+    let mut rules: Vec<usize> = (0..model.outcomes.len()).collect();
     sort::by(&mut rules, &|&a, &b| model.severity(a).cmp(&model.severity(b)));
     rules.dedup_by_key(|rule| model.severity(*rule));
     let avoid = |mildest| {
         let avoided =
             (0..model.outcomes.len()).filter(|&r| model.severity(r) >= model.severity(mildest));
-        avoided.map(|rule| !model.outcomes[rule].condition.clone()).into_vec()
+        avoided.map(|rule| !model.outcomes[rule].condition.clone()).collect()
     };
-    rules.into_iter().map(avoid).chain([Vec::new()]).into_vec()
+    rules.into_iter().map(avoid).chain([Vec::new()]).collect()
 }

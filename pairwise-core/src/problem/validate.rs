@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use crate::gather::PushAll;
 use crate::problem::relation::Relation;
 use crate::{Condition, Diagnostic, Error, Group, Kind, Model, Place, Strength, Term, limits};
 
@@ -11,17 +10,17 @@ const DEEPEST_TREE: usize = 4 * limits::NESTING;
 
 pub(crate) fn model(model: &Model, strength: Strength) -> Result<(), Error> {
     let mut faults = Vec::new();
-    faults.push_all(past_limit("parameters", model.parameters.len(), limits::PARAMETERS));
-    faults.push_all(past_limit("constraints", model.constraints.len(), limits::CONSTRAINTS));
+    faults.extend(past_limit("parameters", model.parameters.len(), limits::PARAMETERS));
+    faults.extend(past_limit("constraints", model.constraints.len(), limits::CONSTRAINTS));
     if model.parameters.is_empty() {
         faults.push(Diagnostic::new(Kind::Model, "there are no parameters"));
     }
-    faults.push_all(bad_strength(Some(strength), model.parameters.len()));
+    faults.extend(bad_strength(Some(strength), model.parameters.len()));
     check_parameters(model, &mut faults);
 
     let sizes = model.sizes();
     let mut add =
-        |fault: Option<Diagnostic>, place| faults.push_all(fault.map(|fault| fault.at(place)));
+        |fault: Option<Diagnostic>, place| faults.extend(fault.map(|fault| fault.at(place)));
     for (index, constraint) in model.constraints.iter().enumerate() {
         add(bad_condition(constraint, &sizes), Place::Constraint(index));
     }
@@ -118,7 +117,7 @@ fn check_parameters(model: &Model, faults: &mut Vec<Diagnostic>) {
                 model.parameters.len(),
             )
         };
-        faults.push_all(fault.map(|fault| fault.at(Place::Parameter(index))));
+        faults.extend(fault.map(|fault| fault.at(Place::Parameter(index))));
     }
 }
 

@@ -7,7 +7,6 @@ mod selection;
 mod settings;
 mod value;
 
-use pairwise_core::gather::{IntoVec, PushAll};
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::quote;
 use syn::{LitStr, Meta};
@@ -88,7 +87,7 @@ impl Attribute {
         let mut iterated = Vec::new();
         for entry in entries {
             if let Some((key, _)) = iteration(Marker::take(&entry.tokens).1) {
-                iterated.push_all(Parameter::skipped(key).map(|own| own.keys).unwrap_or_default());
+                iterated.extend(Parameter::skipped(key).map(|own| own.keys).unwrap_or_default());
             }
         }
         let mut reader = Reader {
@@ -144,10 +143,7 @@ impl Reader<'_> {
                 if condition.is_empty() {
                     self.errors.add(keyword.span(), "write a condition after `where`");
                 } else {
-                    self.attribute
-                        .rules
-                        .wheres
-                        .push_all(self.errors.keep(RustRule::read(condition)));
+                    self.attribute.rules.wheres.extend(self.errors.keep(RustRule::read(condition)));
                 }
             }
             (Some((key, value)), _) if self.is_parameter(key, value, entry) => {
@@ -187,7 +183,7 @@ impl Reader<'_> {
         entry: &Entry,
     ) {
         if self.value_count > MOST_VALUES {
-            self.attribute.parameters.push_all(Parameter::skipped(key));
+            self.attribute.parameters.extend(Parameter::skipped(key));
             return;
         }
         let is_taken = |keys: &[Key]| selection::takes(entry, keys);
@@ -264,7 +260,7 @@ impl Reader<'_> {
                     return;
                 }
                 let constraint = self.errors.keep(Phrase::condition(value, false));
-                self.attribute.rules.constraints.push_all(constraint);
+                self.attribute.rules.constraints.extend(constraint);
             }
             "model" => match settings::string(value) {
                 Some(_) if self.attribute.model_file.is_some() => {
@@ -295,7 +291,7 @@ impl Reader<'_> {
             },
             _ if entries.is_empty() => self.misused(key),
             "include" => {
-                rules.includes.push_all(errors.keep(Include::read(&entries, site, &self.iterated)))
+                rules.includes.extend(errors.keep(Include::read(&entries, site, &self.iterated)))
             }
             name if EXCLUDING.contains(&name) => {
                 let part = |entry: &&[TokenTree]| match trees::assignment(entry) {
@@ -306,20 +302,19 @@ impl Reader<'_> {
                         Phrase::value(cell.map_or(*entry, |(_, condition)| condition)).spelling()
                     }
                 };
-                let condition = abridged(&entries.iter().map(part).into_vec().join(" && "), 200);
+                let condition =
+                    abridged(&entries.iter().map(part).collect::<Vec<_>>().join(" && "), 200);
                 errors.add(
                     key.span(),
                     format!("there is no option `{name}`; write `constraint = !({condition})`"),
                 );
             }
-            "group" => {
-                rules.groups.push_all(errors.keep(GroupRule::read(&entries, site, is_shared)))
-            }
+            "group" => rules.groups.extend(errors.keep(GroupRule::read(&entries, site, is_shared))),
             "submodel" => {
-                rules.submodels.push_all(errors.keep(GroupRule::read(&entries, site, is_shared)));
+                rules.submodels.extend(errors.keep(GroupRule::read(&entries, site, is_shared)));
             }
             "should_panic" | "ignore" | "invalid" => {
-                rules.outcomes.push_all(errors.keep(OutcomeRule::read(
+                rules.outcomes.extend(errors.keep(OutcomeRule::read(
                     key,
                     &entries,
                     &self.iterated,
@@ -357,10 +352,9 @@ impl Reader<'_> {
                 format!("`{name}` needs values; write `{name} = [..]`")
             }
             None => {
-                let arguments: Vec<String> =
-                    self.function.arguments().map(argument_name).into_vec();
+                let arguments: Vec<String> = self.function.arguments().map(argument_name).collect();
                 let mut known: Vec<&str> = options();
-                known.push_all(arguments.iter().map(String::as_str));
+                known.extend(arguments.iter().map(String::as_str));
                 let near = pairwise_core::did_you_mean(&name, known);
                 // It may have been meant for an argument, which then needs no error of its own.
                 self.attribute.parameters.push(Parameter::broken(vec![key.into()]));
@@ -378,7 +372,7 @@ fn iteration(tokens: &[TokenTree]) -> Option<(&TokenTree, &[TokenTree])> {
 }
 
 fn options() -> Vec<&'static str> {
-    let mut options = CALLED.iter().map(|(name, _)| *name).into_vec();
+    let mut options: Vec<_> = CALLED.iter().map(|(name, _)| *name).collect();
     options.extend_from_slice(&ASSIGNED);
     options.extend_from_slice(&settings::NAMES);
     options

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::vec;
 
-use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::{Comparison, harness, limits};
 use proc_macro2::{Delimiter, Ident, Span, TokenTree};
 
@@ -123,7 +122,7 @@ impl Parameter {
     /// A value after `in`, of which the macro knows at most the label.
     pub fn labelled(&self, label: &str) -> Value {
         let unknown = |_| Form::single(&[Ident::new("_", self.site.0).into()]).cells.remove(0);
-        let cells = self.keys.iter().map(unknown).into_vec();
+        let cells: Vec<_> = self.keys.iter().map(unknown).collect();
         Value::new(Form { cells, site: self.site, text: Some(label.to_owned()) })
     }
 
@@ -148,14 +147,14 @@ impl Parameter {
                 Grammar::Expression
             }
         };
-        let grammars: Vec<Grammar> = self.keys.iter().map(grammar).into_vec();
+        let grammars: Vec<Grammar> = self.keys.iter().map(grammar).collect();
         let before = errors.count();
         let (tokens, wildcard) = Value::without_wildcard(tokens);
         self.wildcard = wildcard;
         let mut rest = tokens;
         while !rest.is_empty() && self.values.len() <= limits::VALUES && !errors.is_full() {
             let (value, after) = Value::read(rest, &grammars, errors);
-            self.values.push_all(value);
+            self.values.extend(value);
             rest = after;
         }
         // A list whose values have all had an error needs no other.
@@ -236,7 +235,7 @@ impl Parameter {
         }
         let end_for = |number| if number < 0 { site.0 } else { site.1 };
         let form = |number| Form::integer(number, start_type.or(end_type), end_for(number));
-        Ok((0..count).map(|offset| form(start + offset)).map(Value::new).into_vec())
+        Ok((0..count).map(|offset| form(start + offset)).map(Value::new).collect())
     }
 
     fn check_repeats(&mut self, errors: &mut Errors) {
@@ -250,7 +249,7 @@ impl Parameter {
                 if self.origin == Origin::Argument { f.spelling() } else { f.identity() }
             };
             let forms = value.forms.iter().filter(is_compared).map(|f| (identity(f), f.site));
-            let names: Vec<(String, Site)> = label.chain(forms).into_vec();
+            let names: Vec<(String, Site)> = label.chain(forms).collect();
             for (index, (identity, site)) in names.iter().enumerate() {
                 let is_own_label = index == 1 && value.label.is_some() && names[0].0 == *identity;
                 if !is_own_label && !seen.insert(identity.clone()) {
@@ -270,9 +269,9 @@ impl Parameter {
     /// Each form, as the index of a value and of one of its forms. The first forms come first, so
     /// a value and its first form have one index.
     pub fn forms(&self) -> vec::IntoIter<(usize, usize)> {
-        let mut forms = (0..self.values.len()).map(|value| (value, 0)).into_vec();
+        let mut forms: Vec<_> = (0..self.values.len()).map(|value| (value, 0)).collect();
         for (value, own) in self.values.iter().enumerate() {
-            forms.push_all((1..own.forms.len()).map(|form| (value, form)));
+            forms.extend((1..own.forms.len()).map(|form| (value, form)));
         }
         forms.into_iter()
     }
@@ -281,7 +280,7 @@ impl Parameter {
     pub fn written_forms(&self) -> Vec<&Form> {
         let mut forms = Vec::new();
         for value in &self.values {
-            forms.push_all(&value.forms);
+            forms.extend(&value.forms);
         }
         forms
     }
@@ -294,7 +293,7 @@ impl Parameter {
 
     /// Its key as written.
     pub fn name(&self) -> String {
-        tuple(self.keys.iter().map(|key| key.name.clone()).into_vec())
+        tuple(self.keys.iter().map(|key| key.name.clone()).collect())
     }
 }
 

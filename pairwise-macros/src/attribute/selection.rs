@@ -1,6 +1,5 @@
 //! `model = name(a, b)`, which takes some of a shared model's parameters and hides the rest.
 
-use pairwise_core::gather::{IntoVec, PushAll};
 use proc_macro2::{Group, Span};
 
 use super::{Attribute, Key, RustRule, keys_of};
@@ -24,7 +23,7 @@ fn names(selection: &Group) -> Vec<Result<Key, Site>> {
     trees::split_entries(&tokens)
         .into_iter()
         .map(|name| Key::read(name).ok_or(Site::of(name)))
-        .into_vec()
+        .collect()
 }
 
 /// Drops each `where` of a model that has no bearing on the function, as it names only parameters
@@ -54,7 +53,7 @@ pub fn check(entries: &[Entry], attribute: &Attribute, function: &Function, erro
     let known = shared.iter().map(|key| key.name.as_str());
     let mut selections: Vec<&Group> = Vec::new();
     for entry in entries {
-        selections.push_all(&entry.selections);
+        selections.extend(&entry.selections);
     }
     selections.dedup_by_key(|selection| selection.to_string());
     for selection in selections {

@@ -1,6 +1,5 @@
 //! One value in a list: its markers, its label and its code.
 
-use pairwise_core::gather::IntoVec;
 use proc_macro2::{Delimiter, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
 
 use super::key::{Key, tuple};
@@ -204,7 +203,7 @@ impl Form {
             Literal::Text(text) => (false, Token::string(text).into()),
         };
         let sign = is_negative.then(|| Punct::new('-', Spacing::Alone).into());
-        let mut code: Vec<TokenTree> = sign.into_iter().chain([token]).into_vec();
+        let mut code: Vec<TokenTree> = sign.into_iter().chain([token]).collect();
         // The user wrote no such token, so lints that read its source must leave it alone.
         code.iter_mut().for_each(|token| token.set_span(span.resolved_at(Span::call_site())));
         let number = if let Literal::Integer(number, _) = literal { Some(number) } else { None };
@@ -236,7 +235,7 @@ impl Form {
     }
 
     pub fn spelling(&self) -> String {
-        let spelling = || tuple(self.cells.iter().map(|cell| cell.spelling.clone()).into_vec());
+        let spelling = || tuple(self.cells.iter().map(|cell| cell.spelling.clone()).collect());
         self.text.clone().unwrap_or_else(spelling)
     }
 
@@ -251,7 +250,7 @@ impl Form {
             Node::Literal(Literal::Text(text)) => format!("{text:?}"),
             _ => cell.spelling.clone(),
         };
-        tuple(self.cells.iter().map(identity).into_vec())
+        tuple(self.cells.iter().map(identity).collect())
     }
 
     /// Whether it is only literals and paths, which run no code and make no temporaries.

@@ -1,6 +1,5 @@
 //! Goes through a body's statements in order, and notes what each `return` may depend on.
 
-use pairwise_core::gather::{IntoVec, PushAll};
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::Parser;
@@ -50,7 +49,7 @@ impl Reader<'_> {
         for statement in statements {
             match statement {
                 Stmt::Item(Item::Use(import)) => import.to_tokens(&mut self.body.imports),
-                Stmt::Item(item) => self.locals.push_all(item_name(item)),
+                Stmt::Item(item) => self.locals.extend(item_name(item)),
                 _ => {}
             }
         }
@@ -108,7 +107,7 @@ impl Reader<'_> {
             self.other(local.to_token_stream());
         }
         let names = free_names::variables(pat.to_token_stream());
-        self.locals.push_all(names.into_iter().filter(|name| is_binding(name)));
+        self.locals.extend(names.into_iter().filter(|name| is_binding(name)));
     }
 
     /// A `return` that is taken just when `condition` holds. `None` is one that fails the test.
@@ -155,7 +154,7 @@ impl Reader<'_> {
 
     fn exit(&mut self, keyword: Span, mut names: Vec<String>) {
         let mut possible = self.used();
-        possible.push_all(self.inputs(&names));
+        possible.extend(self.inputs(&names));
         for statement in self.earlier.iter().rev() {
             let may_change = |name: &String| self.locals.contains(name) || self.is_mutable(name);
             if statement.iter().any(|name| may_change(name) && names.contains(name)) {
@@ -187,7 +186,7 @@ impl Reader<'_> {
         inputs
             .filter(|(_, own)| own.iter().any(|name| names.contains(name)))
             .map(|(index, _)| index)
-            .into_vec()
+            .collect()
     }
 }
 

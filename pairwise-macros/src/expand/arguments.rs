@@ -1,6 +1,5 @@
 //! The code of each argument that a row supplies.
 
-use pairwise_core::gather::IntoVec;
 use pairwise_core::harness;
 use proc_macro2::{Ident, Literal, Punct, Spacing, Span, TokenStream};
 use quote::{ToTokens, TokenStreamExt, format_ident, quote, quote_spanned};
@@ -63,12 +62,12 @@ impl<'a> Arguments<'a> {
     pub fn new(spec: &'a Spec, support: &'a Ident) -> Self {
         let parses =
             |column: &Column| spec.type_of(*column).is_some_and(|ty| spec.parses(*column, ty));
-        let parsed = spec.all_columns().into_iter().filter(parses).into_vec();
+        let parsed: Vec<_> = spec.all_columns().into_iter().filter(parses).collect();
         Self {
             spec,
             support,
             naming: Naming::new(spec),
-            all: spec.function.arguments().into_vec(),
+            all: spec.function.arguments().collect(),
             parsed,
         }
     }

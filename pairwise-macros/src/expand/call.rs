@@ -1,6 +1,5 @@
 //! The call of the user's function for one row.
 
-use pairwise_core::gather::IntoVec;
 use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, TokenStream};
 use quote::{ToTokens, TokenStreamExt, format_ident, quote};
 
@@ -28,7 +27,7 @@ impl<'a> Caller<'a> {
         let for_rstest = spec.arguments_for_rstest();
         let is_passed =
             |&index: &usize| index < for_rstest || spec.arguments[index] == Role::Passed;
-        let passed = (0..spec.arguments.len()).filter(is_passed).into_vec();
+        let passed: Vec<_> = (0..spec.arguments.len()).filter(is_passed).collect();
         let has_uses = spec.uses.iter().any(|uses| !uses.is_empty());
         let (arguments, comma) = (Arguments::new(spec, support), Punct::new(',', Spacing::Alone));
         Self { spec, support, arguments, checker, passed, has_uses, comma }

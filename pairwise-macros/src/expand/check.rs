@@ -1,7 +1,6 @@
 //! The function that checks a row's real values against the macro's beliefs, and then calls the
 //! user's function. It has that function's generics and arguments, after one for the beliefs.
 
-use pairwise_core::gather::IntoVec;
 use pairwise_core::{Condition, Model, Outcome};
 use proc_macro2::{Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
@@ -10,7 +9,6 @@ use crate::function::{is_lint_level, is_named};
 use crate::lower::{self, Check, Purpose};
 use crate::spec::Spec;
 use crate::syntax::generated;
-use crate::trees::IntoStream;
 
 pub struct Checker<'a> {
     spec: &'a Spec,
@@ -37,8 +35,8 @@ impl<'a> Checker<'a> {
         let always = Condition::constant(spec.runners.iter().all(|own| own.has("should_panic")));
         let mut panics = Condition::any(rules.map(|rule| rule.condition.clone())).or(always);
         let values =
-            spec.parameters.iter().map(|own| own.forms().map(|(value, _)| value).into_vec());
-        lower::renumber(&mut panics, &values.into_vec());
+            spec.parameters.iter().map(|own| own.forms().map(|(value, _)| value).collect());
+        lower::renumber(&mut panics, &values.collect::<Vec<_>>());
         let mut beliefs = vec![panics];
         for check in checks {
             beliefs.extend_from_slice(&check.beliefs);
@@ -51,7 +49,7 @@ impl<'a> Checker<'a> {
     /// belief, and then a line `key = value` for each parameter that a failure may name.
     pub fn argument(&self, cells: &[(usize, usize)]) -> Literal {
         let cells = self.spec.parameters.iter().zip(cells);
-        let row: Vec<usize> = cells.clone().map(|(own, &cell)| own.form_index(cell)).into_vec();
+        let row: Vec<usize> = cells.clone().map(|(own, &cell)| own.form_index(cell)).collect();
         let digit = |belief: &Condition| if belief.holds(&row) { '1' } else { '0' };
         let mut text: String = self.beliefs.iter().map(digit).collect();
         for (index, (parameter, &(value, form))) in cells.enumerate() {
@@ -68,7 +66,7 @@ impl<'a> Checker<'a> {
     pub fn definition(&self) -> TokenStream {
         let Self { spec, support, name, .. } = self;
         let (function, signature) = (&spec.function, &spec.function.signature);
-        let names: Vec<Ident> = (0..spec.arguments.len()).map(lower::argument).into_vec();
+        let names: Vec<Ident> = (0..spec.arguments.len()).map(lower::argument).collect();
         let arguments = function.arguments().zip(&names).map(|(argument, name)| {
             let (levels, ty) = (lint_levels(&argument.attrs), function.received_type(argument));
             generated(quote!(#levels #name: #ty,))
@@ -86,7 +84,7 @@ impl<'a> Checker<'a> {
             if output.is_some() { quote!(__check::Termination::report(#call)) } else { call };
         // One call and one string are quicker to compile than one for each check.
         let tests = self.checks.iter().enumerate().map(|(index, check)| self.test(index, check));
-        let about: Vec<String> = self.checks.iter().map(|check| self.about(check)).into_vec();
+        let about: Vec<String> = self.checks.iter().map(|check| self.about(check)).collect();
         let about = about.join("\n\n");
         let levels = lint_levels(&function.attributes);
         let tracks_caller = function.attributes.iter().filter(|own| is_named(own, "track_caller"));
@@ -126,7 +124,7 @@ impl<'a> Checker<'a> {
             Purpose::Rejection | Purpose::Ignore | Purpose::Outcome => "when",
         };
         let keys = check.parameters.iter().map(|&own| self.spec.parameters[own].name());
-        let keys: Vec<String> = keys.map(|key| check.cell.clone().unwrap_or(key)).into_vec();
+        let keys: Vec<String> = keys.map(|key| check.cell.clone().unwrap_or(key)).collect();
         format!("{kind}\n{}\n{}\n{}", check.rule, check.comparison, keys.join("\n"))
     }
 }
@@ -140,7 +138,7 @@ fn lint_levels(attributes: &[syn::Attribute]) -> TokenStream {
         }
         _ => is_lint_level(attribute).then(|| attribute.to_token_stream()),
     };
-    attributes.iter().filter_map(level).into_stream()
+    attributes.iter().filter_map(level).collect()
 }
 
 /// The same tokens as if the macro had written them, so that an unused import is no warning.
@@ -154,5 +152,5 @@ fn unlinted(tokens: TokenStream) -> TokenStream {
             other
         }
     };
-    tokens.into_iter().map(copy).into_stream()
+    tokens.into_iter().map(copy).collect()
 }

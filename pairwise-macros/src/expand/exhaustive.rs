@@ -1,6 +1,5 @@
 //! `#[exhaustive]`: a `match` on the listed values, so that rustc names any variant that is left out.
 
-use pairwise_core::gather::PushAll;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
@@ -34,7 +33,7 @@ fn check(spec: &Spec, parameter: &Parameter, ty: &syn::Type) -> syn::Result<Toke
     let (mut arms, mut fallbacks, mut globs) = (Vec::new(), TokenStream::new(), TokenStream::new());
     let mut forms: Vec<(bool, &[TokenTree])> = Vec::new();
     for value in &parameter.values {
-        forms.push_all(value.forms.iter().map(|form| (value.is_enabled, &*form.cells[0].code)));
+        forms.extend(value.forms.iter().map(|form| (value.is_enabled, &*form.cells[0].code)));
     }
     let present = forms
         .iter()

@@ -1,6 +1,5 @@
 //! The code by which a test evaluates a function's values and rules, and makes its `Matrix`.
 
-use pairwise_core::gather::{IntoVec, PushAll};
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 
@@ -131,7 +130,7 @@ impl Writer<'_> {
                 let mut values = Vec::new();
                 for key in &spec.parameters[parameter].keys {
                     let cell = include.iterated.iter().find(|(own, _)| own.name == key.name);
-                    values.push_all(cell.map(|(_, value)| &**value));
+                    values.extend(cell.map(|(_, value)| &**value));
                 }
                 let label = self.label(parameter, &values).into_iter();
                 cells.extend(quote!(#((#row, #parameter, #label),)*));
@@ -179,7 +178,7 @@ impl Writer<'_> {
             .iter()
             .copied()
             .filter(|&own| forms[own].len() > 1 && self.varies_in_type(own))
-            .into_vec();
+            .collect();
         if typed.iter().fold(1usize, |product, &own| product.saturating_mul(forms[own].len()))
             > MOST_COPIES
         {

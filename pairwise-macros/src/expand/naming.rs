@@ -1,6 +1,5 @@
 //! What a row is called: in its test's name, in what the test prints, and in its `Row`.
 
-use pairwise_core::gather::IntoVec;
 use pairwise_core::harness;
 
 use crate::attribute::{Form, Parameter, Value};
@@ -24,12 +23,12 @@ impl Naming {
     pub fn new(spec: &Spec) -> Self {
         let parameters = spec.visible().iter();
         let with_labels = parameters.clone().filter(|_| spec.arguments.contains(&Role::Row));
-        let spellings = parameters.clone().map(spellings).into_vec();
-        let lines = parameters.clone().zip(&spellings).map(lines).into_vec();
+        let spellings: Vec<_> = parameters.clone().map(spellings).collect();
+        let lines: Vec<_> = parameters.clone().zip(&spellings).map(lines).collect();
         Self {
-            segments: parameters.clone().map(names::segments).into_vec(),
+            segments: parameters.clone().map(names::segments).collect(),
             spellings,
-            labels: with_labels.map(names::labels).into_vec(),
+            labels: with_labels.map(names::labels).collect(),
             lines,
             module: spec.module().to_string(),
         }
@@ -77,7 +76,7 @@ fn spellings(parameter: &Parameter) -> ByForm {
         let label =
             value.label.as_ref().map(|label| format!("{} = ", label.name)).unwrap_or_default();
         let spelling = |form: &Form| format!("{label}{}", form.spelling().replace('\n', "\\n"));
-        value.forms.iter().map(spelling).into_vec()
+        value.forms.iter().map(spelling).collect()
     };
-    parameter.values.iter().map(by_form).into_vec()
+    parameter.values.iter().map(by_form).collect()
 }

@@ -1,7 +1,6 @@
 //! Writes the `Outline` from which a test builds the rest of its function's model.
 
 use pairwise_core::Condition;
-use pairwise_core::gather::IntoVec;
 use pairwise_core::harness::encoding::encode;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -23,7 +22,7 @@ pub fn outline(caller: &Caller, template: &Template, requests: Option<&Requests>
         None => (&template.declared, None),
     };
     let beliefs = caller.checker.map_or(&[][..], |checker| &checker.beliefs).iter();
-    let beliefs: Vec<Condition> = beliefs.map(|belief| template.condition(spec, belief)).into_vec();
+    let beliefs: Vec<Condition> = beliefs.map(|belief| template.condition(spec, belief)).collect();
     let encoding = encode(model, options, &beliefs);
     let completion = optional(completion.map(|strength| strength.to_string()));
     let strength = requests.and_then(|own| own.strength).map(|own| format!("{STRENGTH}={own} "));
@@ -72,7 +71,8 @@ fn parameter(caller: &Caller, template: &Template, index: usize) -> TokenStream 
         let segment = &naming.segments[index][value][form];
         let spelling = &naming.spellings[index][value][form];
         let cells = names::as_included(own, value, form).into_iter();
-        let cells = cells.map(|(key, text)| format!("{key} = {text}")).into_vec().join(", ");
+        let cells =
+            cells.map(|(key, text)| format!("{key} = {text}")).collect::<Vec<_>>().join(", ");
         values.extend(quote!((#segment, #spelling, #cells),));
     }
     let is_strict = own.origin != Origin::File && template.is_whole

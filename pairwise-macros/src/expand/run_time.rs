@@ -4,7 +4,6 @@
 //! in any other function, and one more checks the plan.
 
 use pairwise_core::Outcome;
-use pairwise_core::gather::IntoVec;
 use proc_macro2::{Ident, Span};
 use quote::{format_ident, quote};
 use syn::LitStr;
@@ -20,7 +19,6 @@ use crate::error::{Errors, Site};
 use crate::function::argument_name;
 use crate::rows::{Described, PlanFile, Template, Test};
 use crate::spec::Role;
-use crate::trees::IntoStream;
 
 pub(super) fn add(
     caller: &Caller,
@@ -94,7 +92,7 @@ impl Writer<'_> {
             (Ident::new("__matrix", Span::mixed_site()), Ident::new("__run", Span::mixed_site()));
         let (chosen, cells) = (chosen(), cells());
         let (prelude, new) = self.matrix(Some(requests), errors);
-        let all: Vec<usize> = (0..spec.visible().len()).into_vec();
+        let all: Vec<usize> = (0..spec.visible().len()).collect();
         let call = self.dispatch(&all, &|source| self.caller.call(source), errors);
         let body = quote!({ let #cells = &#chosen.cells; #call });
         let asyncness = spec.function.signature.asyncness.map(|_| quote!(async));
@@ -148,13 +146,13 @@ impl Writer<'_> {
         ));
 
         let mut outcomes = spec.outcomes(&self.template.model);
-        let mut rows: Vec<Test> = plan.tests.iter().map(|(test, _)| test.clone()).into_vec();
+        let mut rows: Vec<Test> = plan.tests.iter().map(|(test, _)| test.clone()).collect();
         if requests.extra_rows.is_some() {
             items.in_module.extend(describe(self.caller, &Described::default(), &rows));
         }
         if rows.is_empty() {
             // Without some row the function would be dead code, and lints might stop the update.
-            let cells = self.template.forms.iter().map(|forms| forms[0]).into_vec();
+            let cells: Vec<_> = self.template.forms.iter().map(|forms| forms[0]).collect();
             rows.push(Test { cells, outcomes: vec![outcomes.len()], marks: String::new() });
             outcomes.push((
                 Outcome::Ignored,
@@ -171,7 +169,7 @@ impl Writer<'_> {
             let (name, list) = (list_name(parameter), arguments.list(parameter));
             quote!(let #name = || #list;)
         });
-        let (lists, row) = (lists.into_stream(), tests::row_number());
+        let (lists, row) = (lists.collect::<proc_macro2::TokenStream>(), tests::row_number());
         let prelude = |range: std::ops::Range<usize>| {
             let labels =
                 range.map(|index| plan.tests.get(index).map_or(&[][..], |(_, labels)| labels));

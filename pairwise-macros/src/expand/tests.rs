@@ -2,7 +2,6 @@
 //! number of its row.
 
 use pairwise_core::Outcome;
-use pairwise_core::gather::IntoVec;
 use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{TokenStreamExt, format_ident, quote};
 use syn::LitStr;
@@ -32,8 +31,8 @@ pub(super) fn add(
     prelude: &dyn Fn(std::ops::Range<usize>) -> TokenStream,
     items: &mut Items,
 ) {
-    let attributes =
-        caller.spec.runners.iter().map(|runner| one_level_down(runner.tokens())).into_vec();
+    let attributes: Vec<_> =
+        caller.spec.runners.iter().map(|runner| one_level_down(runner.tokens())).collect();
     let writer = Writer { caller, outcomes, attributes, lints: lints(caller.spec) };
     let size = if caller.may_share_runners() { ROWS_PER_RUNNER } else { 1 };
     for (index, tests) in tests.chunks(size).enumerate() {

@@ -1,7 +1,6 @@
 //! rstest's `#[case(..)]` attributes, and the older form in which `#[rstest(..)]` lists everything.
 
 use pairwise_core::Outcome;
-use pairwise_core::gather::PushAll;
 use proc_macro2::{Delimiter, Group, Ident, TokenTree};
 use quote::quote;
 use syn::parse::Parser;
@@ -69,9 +68,9 @@ impl Cases {
             }
         }
         attributes.append(&mut pending);
-        cases.arguments.push_all(
-            (0..arguments.len()).filter(|&index| has_attribute(arguments[index], "case")),
-        );
+        cases
+            .arguments
+            .extend((0..arguments.len()).filter(|&index| has_attribute(arguments[index], "case")));
         cases
     }
 
@@ -103,9 +102,7 @@ impl Cases {
             }
             _ => return false,
         };
-        arguments[index]
-            .attrs
-            .push_all(Attribute::parse_outer.parse2(attribute).unwrap_or_default());
+        arguments[index].attrs.extend(Attribute::parse_outer.parse2(attribute).unwrap_or_default());
         true
     }
 }

@@ -8,7 +8,6 @@ mod traced;
 
 use std::slice;
 
-use pairwise_core::gather::IntoVec;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
@@ -71,7 +70,7 @@ impl Function {
     /// The parts of its `where` clause.
     pub fn predicates(&self) -> Vec<&syn::WherePredicate> {
         let clause = self.signature.generics.where_clause.as_ref();
-        clause.map(|clause| clause.predicates.iter().into_vec()).unwrap_or_default()
+        clause.map(|clause| clause.predicates.iter().collect()).unwrap_or_default()
     }
 
     /// The names that the body knows each argument by, and then each type and const parameter.
@@ -86,7 +85,7 @@ impl Function {
             names
         };
         let generics = self.generics().map(|(name, _)| vec![trees::name(name)]);
-        self.arguments().map(bindings).chain(generics).into_vec()
+        self.arguments().map(bindings).chain(generics).collect()
     }
 
     /// Its `#[allow(..)]` and the like.

@@ -1,6 +1,5 @@
 //! The attributes that make each row a test, and what they do to it.
 
-use pairwise_core::gather::IntoVec;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
@@ -57,7 +56,7 @@ impl Runner {
         errors: &mut Errors,
     ) -> Self {
         let all = function.attributes.iter().chain(own);
-        let mut attributes: Vec<Attribute> = all.filter(|a| !is_for_body(a)).cloned().into_vec();
+        let mut attributes: Vec<Attribute> = all.filter(|a| !is_for_body(a)).cloned().collect();
         let has_fixtures = attributes.iter().any(|attribute| is_named(attribute, "rstest"));
         if !has_fixtures {
             // Only rstest knows these, and where it has been replaced their work is done here.

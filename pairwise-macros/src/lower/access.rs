@@ -4,7 +4,6 @@
 //! type has no `==`. It runs in the function that [`crate::expand`] writes for the checks.
 
 use pairwise_core::Comparison;
-use pairwise_core::gather::IntoVec;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Member, Type};
@@ -112,7 +111,8 @@ impl Access {
             }
             _ => quote!(#path { #member: #name, .. }),
         };
-        let path = self.path.iter().cloned().chain([(self.value.clone(), pattern)]).into_vec();
+        let path: Vec<_> =
+            self.path.iter().cloned().chain([(self.value.clone(), pattern)]).collect();
         let (value, has_shape) = (quote!(#name), self.is_concrete);
         self.has_shape.then_some(Self {
             value,

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use pairwise_core::gather::IntoVec;
 use pairwise_core::{Condition, Operator, Term};
 
 use crate::syntax::{Integer, NoValue};
@@ -91,7 +90,7 @@ impl Table<'_> {
         let low = self.split(parameter, values.start..middle, rest)?;
         let high = self.split(parameter, middle..values.end, rest)?;
         Some(Number::branch(
-            Condition::In { parameter, values: (values.start..middle).into_vec() },
+            Condition::In { parameter, values: (values.start..middle).collect() },
             low,
             high,
         ))

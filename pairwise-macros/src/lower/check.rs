@@ -3,7 +3,6 @@
 
 use std::ops::Range;
 
-use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::{Comparison, Condition};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -72,7 +71,7 @@ impl<'s> Lowerer<'_, 's> {
         let check = Check {
             test: accesses.fold(test, |test, access| access.within(test)),
             beliefs,
-            parameters: variables.iter().map(|variable| variable.parameter).into_vec(),
+            parameters: variables.iter().map(|variable| variable.parameter).collect(),
             cell: None,
             comparison: self.source.excerpt(&self.comparison),
             rule: self.source.whole(),
@@ -80,7 +79,7 @@ impl<'s> Lowerer<'_, 's> {
             runs_code: false,
         };
         if let (Purpose::Ignore, [variable]) = (self.purpose, variables) {
-            self.checks.push_all(check.for_each_constant(variable));
+            self.checks.extend(check.for_each_constant(variable));
         }
         self.checks.push(check);
     }
@@ -321,14 +320,14 @@ impl Variable<'_> {
     /// The condition that it has any form of the values that these entries are forms of.
     pub fn any_form_of(&self, entries: &[usize]) -> Condition {
         let mut values: Vec<usize> =
-            entries.iter().map(|&entry| self.entries[entry].value).into_vec();
+            entries.iter().map(|&entry| self.entries[entry].value).collect();
         values.sort_unstable();
         values.dedup();
         let aliases = self.listed.values.len()..self.entries.len();
         let aliases: Vec<usize> = aliases
             .filter(|&alias| values.binary_search(&self.entries[alias].value).is_ok())
-            .into_vec();
-        values.push_all(aliases);
+            .collect();
+        values.extend(aliases);
         Condition::In { parameter: self.parameter, values }
     }
 

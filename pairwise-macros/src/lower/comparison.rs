@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 
-use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::{Comparison, Condition, Term, harness, nearest_name};
 
 use super::check::is_exact_in;
@@ -190,7 +189,7 @@ impl<'s> Lowerer<'_, 's> {
             return Err(self.errors.push(self.source.error(&whole, a.mismatch(x, &b.name, y))));
         }
         // Equal entries get one number: the index of the first of them in `a`.
-        let mut numbers: Vec<i128> = (0..).take(a.entries.len()).into_vec();
+        let mut numbers: Vec<i128> = (0..).take(a.entries.len()).collect();
         let mut others = Vec::new();
         for entry in &b.entries {
             let equal = a.equal_to(entry);
@@ -238,7 +237,7 @@ impl<'s> Lowerer<'_, 's> {
         // NaN is in no order, so it comes first here, and is left out below.
         let [own, others] = [a, b].map(|variable| {
             let keys = variable.entries.iter().map(|entry| entry.literal.as_ref());
-            keys.map(|key| key.filter(|literal| !literal.is_nan())).into_vec()
+            keys.map(|key| key.filter(|literal| !literal.is_nan())).collect::<Vec<_>>()
         });
         let order = |x: &Option<&Literal>, y: &Option<&Literal>| match (x, y) {
             (Some(x), Some(y)) => x.order(y).unwrap_or(Ordering::Equal),
@@ -315,7 +314,7 @@ impl<'s> Lowerer<'_, 's> {
         while let Some(expr) = pending.pop() {
             match expr.dotted_name() {
                 Some(name) => words.push((expr, name)),
-                None => pending.push_all(expr.children().into_iter().rev()),
+                None => pending.extend(expr.children().into_iter().rev()),
             }
         }
         match words.iter().take(10).find(|(_, word)| is_near(word)).or(words.first()) {

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use pairwise_core::Condition;
-use pairwise_core::gather::IntoVec;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::Member;
@@ -36,7 +35,7 @@ impl<'s> Lowerer<'_, 's> {
         }
         let is_variant = |own: &&Expr| own.path().is_some_and(|own| own.agrees(path));
         let holders: Vec<Option<&Expr>> =
-            variable.entries.iter().map(|entry| entry.expr.filter(is_variant)).into_vec();
+            variable.entries.iter().map(|entry| entry.expr.filter(is_variant)).collect();
         let holds = Condition::matching(variable.parameter, holders.iter().map(Option::is_some));
         let mut listed =
             variable.entries.iter().zip(&holders).filter_map(|(own, expr)| Some((own, (*expr)?)));
@@ -63,7 +62,7 @@ impl<'s> Lowerer<'_, 's> {
         let is_settled = is_refutable && self.checks.len() > checks;
         if let Some(code) = code.filter(|_| !is_settled) {
             let entries: Vec<usize> =
-                (0..holders.len()).filter(|&own| holders[own].is_some()).into_vec();
+                (0..holders.len()).filter(|&own| holders[own].is_some()).collect();
             let shape = if path.is_empty() { quote!((..)) } else { quote!(#code { .. }) };
             self.check_pattern(variable, path, shape, &entries);
         }
@@ -94,7 +93,7 @@ impl<'s> Lowerer<'_, 's> {
             }
             _ => None,
         };
-        let parts: Vec<Option<&Expr>> = holders.iter().map(|holder| part((*holder)?)).into_vec();
+        let parts: Vec<Option<&Expr>> = holders.iter().map(|holder| part((*holder)?)).collect();
         let mut entries = 0..parts.len();
         if let Some(entry) = entries.find(|&own| holders[own].is_some() && parts[own].is_none()) {
             let value = abridged(&variable.entries[entry].spelling(), 100);
@@ -172,7 +171,7 @@ fn fields<'e>(pattern: &'e Expr, example: &Expr) -> Option<Vec<(Member, &'e Expr
                 Member::Unnamed(syn::Index { index: index as u32, span: Span::call_site() })
             };
             let pairs = align(patterns, example.children().len())?;
-            Some(pairs.into_iter().map(|(index, inner)| (member(index), inner)).into_vec())
+            Some(pairs.into_iter().map(|(index, inner)| (member(index), inner)).collect())
         }
     }
 }

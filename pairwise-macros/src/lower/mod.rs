@@ -17,7 +17,6 @@ mod reader;
 mod renumber;
 mod variable;
 
-use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::{Condition, Group, Model, Outcome, OutcomeRule, RequiredRow, Strength};
 
 use crate::attribute::{GroupRule, Key, Origin, Parameter};
@@ -53,9 +52,9 @@ type Narrowed = (usize, Vec<usize>);
 
 fn read(spec: &Spec, errors: &mut Errors) -> Result<(Model, Beliefs, Vec<Narrowed>), Reported> {
     let mut model = spec.model_file.as_ref().map(|file| file.model.clone()).unwrap_or_default();
-    let labels: Vec<ByForm> = spec.parameters.iter().map(names::labels).into_vec();
+    let labels: Vec<ByForm> = spec.parameters.iter().map(names::labels).collect();
     let listed = spec.parameters.iter().zip(&labels).filter(|(p, _)| p.origin != Origin::File);
-    model.parameters.push_all(listed.map(|(listed, labels)| parameter(listed, labels)));
+    model.parameters.extend(listed.map(|(listed, labels)| parameter(listed, labels)));
 
     let mut reader = Reader::new(Variables::new(spec, &labels, errors));
     let rules = &spec.rules;
@@ -64,12 +63,12 @@ fn read(spec: &Spec, errors: &mut Errors) -> Result<(Model, Beliefs, Vec<Narrowe
         let is_rejection = rule.outcome == Outcome::Rejected;
         let answer =
             spec.answer(spec::Purpose::Outcome(index)).map(|column| Condition::is(column, 1));
-        reader.variables.rejections.push_all(answer.clone().filter(|_| is_rejection));
+        reader.variables.rejections.extend(answer.clone().filter(|_| is_rejection));
         answer.or_else(|| {
             is_rejection.then(|| reader.rule(&rule.condition, Purpose::Rejection, errors))
         })
     });
-    let rejections: Vec<Option<Condition>> = rejections.into_vec();
+    let rejections: Vec<Option<Condition>> = rejections.collect();
     for constraint in &rules.constraints {
         model.constraints.push(reader.rule(constraint, Purpose::Constraint, errors));
     }
@@ -79,14 +78,14 @@ fn read(spec: &Spec, errors: &mut Errors) -> Result<(Model, Beliefs, Vec<Narrowe
         let condition = known.unwrap_or_else(|| reader.rule(&rule.condition, purpose, errors));
         model.outcomes.push(OutcomeRule { condition, outcome: rule.outcome });
     }
-    model.outcomes.push_all(spec.case_outcomes());
+    model.outcomes.extend(spec.case_outcomes());
     rules.early_returns.iter().for_each(|rule| _ = group(rule, &reader.variables, errors));
     early_returns::add_guards(spec, &mut model, &mut |exit| reader.guard(&exit.guard), errors);
-    let narrowed = rules
+    let narrowed: Vec<_> = rules
         .narrowings
         .iter()
         .filter_map(|own| kept_values(own, &mut reader, errors).ok())
-        .into_vec();
+        .collect();
     for include in &rules.includes {
         let cells = include.cells.iter().map(|(key, phrase)| (key, phrase));
         let cells = required_cells(&mut { cells }, &mut reader, errors).unwrap_or_default();
@@ -96,10 +95,10 @@ fn read(spec: &Spec, errors: &mut Errors) -> Result<(Model, Beliefs, Vec<Narrowe
     for rule in &rules.groups {
         let group = group(rule, variables, errors);
         check_group(rule, group.as_ref().ok(), spec, errors);
-        model.groups.push_all(group);
+        model.groups.extend(group);
     }
     for rule in &rules.submodels {
-        model.submodels.push_all(group(rule, variables, errors));
+        model.submodels.extend(group(rule, variables, errors));
     }
     if spec.parameters.iter().any(|parameter| parameter.is_broken) {
         Err(Reported)
@@ -117,7 +116,7 @@ fn parameter(listed: &Parameter, labels: &ByForm) -> pairwise_core::Parameter {
         is_base: value.base.is_some(),
     });
     // PICT's syntax has no room for the comma in `(input, want)`.
-    let keys: Vec<&str> = listed.keys.iter().map(|key| key.name.as_str()).into_vec();
+    let keys: Vec<&str> = listed.keys.iter().map(|key| key.name.as_str()).collect();
     let parameter = pairwise_core::Parameter::new(keys.join("_"), values);
     // A hidden parameter follows from the others, or does not matter.
     pairwise_core::Parameter { strength: listed.is_hidden.then_some(Strength::Of(1)), ..parameter }
@@ -145,7 +144,7 @@ fn kept_values(
         }
         let cells = list.keys.iter().zip(value.forms[0].cells.iter().map(|cell| &cell.phrase));
         let found = required_cells(&mut { cells }, reader, errors).unwrap_or_default();
-        kept.push_all(found.iter().map(|cell| cell.1));
+        kept.extend(found.iter().map(|cell| cell.1));
     }
     kept.sort_unstable();
     kept.dedup();
@@ -178,7 +177,7 @@ fn required_cells(
         if values.len() > 1 {
             errors.add(key.span, format!("several values of `{}` fit this; use a label", key.name));
         }
-        cells.push_all(values.first().map(|&value| (parameter, value)));
+        cells.extend(values.first().map(|&value| (parameter, value)));
     }
     if errors.count() > before || errors.is_full() { Err(Reported) } else { Ok(cells) }
 }

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use pairwise_core::UnknownName;
-use pairwise_core::gather::IntoVec;
 
 use super::variable::{Entry, Variable, is_exact_in_any_type, misfit};
 use crate::attribute::Origin;
@@ -88,7 +87,7 @@ impl Variable<'_> {
     fn agreeing(&self, wanted: &Expr) -> Vec<usize> {
         let agrees =
             |&entry: &usize| self.entries[entry].expr.is_some_and(|own| own.agrees(wanted));
-        (0..self.entries.len()).filter(agrees).into_vec()
+        (0..self.entries.len()).filter(agrees).collect()
     }
 
     /// The entries that `wanted` names in an attribute, where naming none is a mistake.
@@ -141,7 +140,7 @@ impl Variable<'_> {
             Some(label) if literal.is_some() && self.common_literal().is_none() => {
                 format!("; did you mean `{label}`?")
             }
-            _ => suggest(spelling, known.into_vec().iter().map(String::as_str)),
+            _ => suggest(spelling, known.collect::<Vec<_>>().iter().map(String::as_str)),
         };
         format!("{unknown}{near}")
     }

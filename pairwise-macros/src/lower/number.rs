@@ -1,6 +1,5 @@
 //! Lowers integer arithmetic, which overflows where the argument's own type would.
 
-use pairwise_core::gather::IntoVec;
 use pairwise_core::{Comparison, Condition, Fault, Operator, Term, harness};
 
 use super::cases::{Number, Table};
@@ -35,7 +34,7 @@ impl Lowerer<'_, '_> {
     pub fn parity(&mut self, at: &Expr, parts: Vec<Condition>) -> Lowered {
         // Each step copies its second part, so the longest goes first, or nesting would double it.
         let mut parts: Vec<(usize, Condition)> =
-            parts.into_iter().map(|own| (size(&own), own)).into_vec();
+            parts.into_iter().map(|own| (size(&own), own)).collect();
         self.check_cases(parts.len() * MOST_CASES / pairwise_core::limits::NESTING, at)?;
         let longest = (0..parts.len()).max_by_key(|&part| parts[part].0).unwrap_or(0);
         let first = parts.remove(longest).1;

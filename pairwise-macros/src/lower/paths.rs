@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use pairwise_core::gather::{IntoVec, PushAll};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 
@@ -35,7 +34,7 @@ impl Lowerer<'_, '_> {
                 _ if listed.literal().is_some() => continue,
                 _ => {}
             }
-            pending.push_all(listed.children().into_iter().zip(written.children()));
+            pending.extend(listed.children().into_iter().zip(written.children()));
         }
         (entry.code(&edits), is_as_listed)
     }
@@ -69,7 +68,7 @@ pub fn in_scope_or(path: &TokenStream, fallback: TokenStream) -> TokenStream {
         TokenTree::Ident(name) => Some(name),
         _ => None,
     });
-    let mut names: Vec<Ident> = names.into_vec();
+    let mut names: Vec<Ident> = names.collect();
     // An editor should not take the stand-in for the definition.
     names.iter_mut().for_each(|name| name.set_span(Span::call_site()));
     let last = names.pop();

@@ -3,7 +3,6 @@
 use std::mem;
 use std::rc::Rc;
 
-use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::{Comparison, Condition};
 
 use super::cases::Number;
@@ -43,7 +42,7 @@ impl<'s> Lowerer<'_, 's> {
         let allowed = mem::replace(&mut self.allows_misses, allows_misses);
         let arms = self.each(arms, |this, (matches, bindings)| {
             let outer = this.bindings.len();
-            this.bindings.push_all(bindings);
+            this.bindings.extend(bindings);
             let guard = this.condition(guard);
             this.bindings.truncate(outer);
             Ok(matches.and(guard?))
@@ -228,9 +227,9 @@ pub fn is_wildcard(pattern: &Expr) -> bool {
 /// Each pattern with the index of the field that it is for, where a `..` skips some.
 pub fn align(patterns: &[Expr], fields: usize) -> Option<Vec<(usize, &Expr)>> {
     let Some(rest) = patterns.iter().position(Expr::is_rest) else {
-        return (patterns.len() == fields).then(|| patterns.iter().enumerate().into_vec());
+        return (patterns.len() == fields).then(|| patterns.iter().enumerate().collect());
     };
     let skipped = (fields + 1).checked_sub(patterns.len())?;
     let after = (rest + skipped..).zip(&patterns[rest + 1..]);
-    Some(patterns[..rest].iter().enumerate().chain(after).into_vec())
+    Some(patterns[..rest].iter().enumerate().chain(after).collect())
 }

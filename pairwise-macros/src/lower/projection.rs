@@ -3,7 +3,6 @@
 //! A row of the remaining parameters is valid if some valid values of the dropped ones complete it.
 //! An outcome rule applies to it if it does however the row is completed.
 
-use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::{Condition, Feasibility, Model, Outcome, OutcomeRule, TruthTable, harness};
 
 use super::Beliefs;
@@ -79,7 +78,7 @@ fn completions(
     condition: &Condition,
 ) -> Result<(TruthTable, Vec<usize>), String> {
     let (mut parameters, mut linked) = (condition.parameters(), Vec::new());
-    let scopes: Vec<Vec<usize>> = whole.constraints.iter().map(Condition::parameters).into_vec();
+    let scopes: Vec<Vec<usize>> = whole.constraints.iter().map(Condition::parameters).collect();
     while let Some(next) = (0..scopes.len()).find(|index| {
         !linked.contains(index)
             && scopes[*index].iter().any(|own| *own >= count && parameters.contains(own))
@@ -88,7 +87,7 @@ fn completions(
         parameters.extend(&scopes[next]);
     }
     let mut model = Model { parameters: whole.parameters.clone(), ..Model::new() };
-    model.constraints.push_all(linked.iter().map(|&index| whole.constraints[index].clone()));
+    model.constraints.extend(linked.iter().map(|&index| whole.constraints[index].clone()));
     model.constraints.push(condition.clone());
     for (index, parameter) in model.parameters.iter_mut().enumerate() {
         if index >= count {
@@ -101,7 +100,7 @@ fn completions(
         parameter.values.iter_mut().for_each(|value| value.is_invalid = false);
     }
 
-    let parameters: Vec<usize> = (0..count).filter(|own| parameters.contains(own)).into_vec();
+    let parameters: Vec<usize> = (0..count).filter(|own| parameters.contains(own)).collect();
     if harness::product(&parameters, &model.sizes()) > MOST_COMBINATIONS {
         return Err(format!(
             "its rules link more than {MOST_COMBINATIONS} combinations of the rest"
@@ -111,7 +110,7 @@ fn completions(
     let mut failure = None;
     let table = TruthTable::tabulate(&parameters, &model.sizes(), &mut |row| {
         let Some(rows) = feasibility.as_mut().filter(|_| failure.is_none()) else { return false };
-        let cells: Vec<_> = parameters.iter().map(|&own| (own, row[own])).into_vec();
+        let cells: Vec<_> = parameters.iter().map(|&own| (own, row[own])).collect();
         rows.allows(&cells).map_err(|error| failure = Some(error.to_string())) == Ok(true)
     });
     failure.map_or(Ok((table, linked)), Err)

@@ -1,7 +1,6 @@
 //! Reads the rules and guards of one function, and collects what the macro believes of them.
 
 use pairwise_core::Condition;
-use pairwise_core::gather::IntoVec;
 use proc_macro2::TokenTree;
 
 use super::check::Check;
@@ -93,7 +92,7 @@ impl<'s> Reader<'s> {
             self.beliefs.checks.push(check);
         }
         let mut values: Vec<usize> =
-            named.entries.iter().map(|&own| variable.entries[own].value).into_vec();
+            named.entries.iter().map(|&own| variable.entries[own].value).collect();
         values.sort_unstable();
         values.dedup();
         Ok((variable.parameter, values))
@@ -117,7 +116,7 @@ impl<'s> Reader<'s> {
             return Ok(joined);
         }
         let first_forms: Vec<Vec<usize>> =
-            (0..sizes.len()).map(|own| (0..values(own)).into_vec()).into_vec();
+            (0..sizes.len()).map(|own| (0..values(own)).collect()).collect();
         let mut by_value = joined.clone();
         renumber(&mut by_value, &first_forms);
         let unheard = &mut Errors::default();

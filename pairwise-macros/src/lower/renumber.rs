@@ -1,6 +1,5 @@
 //! Rewrites a condition for a model whose parameters have other lists of values.
 
-use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::{Condition, Term, TruthTable};
 
 /// `sources` has, for each parameter and each of its new values, the old value that it stands for.
@@ -22,12 +21,12 @@ pub fn renumber(condition: &mut Condition, sources: &[Vec<usize>]) {
             for (parameter, old) in std::mem::take(cells) {
                 let news =
                     (0..sources[parameter].len()).filter(|&new| sources[parameter][new] == old);
-                cells.push_all(news.map(|new| (parameter, new)));
+                cells.extend(news.map(|new| (parameter, new)));
             }
         }
         Condition::Table(table) => {
             let (old, mut row) = (Condition::Table(table.clone()), vec![0; sources.len()]);
-            let sizes: Vec<usize> = sources.iter().map(Vec::len).into_vec();
+            let sizes: Vec<usize> = sources.iter().map(Vec::len).collect();
             let parameters = &table.parameters.clone();
             **table = TruthTable::tabulate(parameters, &sizes, &mut |new| {
                 parameters.iter().for_each(|&own| row[own] = sources[own][new[own]]);
@@ -41,7 +40,7 @@ fn renumber_term(term: &mut Term, sources: &[Vec<usize>]) {
     match term {
         Term::Constant(_) => {}
         Term::Lookup { parameter, numbers } => {
-            *numbers = sources[*parameter].iter().map(|&old| numbers[old]).into_vec();
+            *numbers = sources[*parameter].iter().map(|&old| numbers[old]).collect();
         }
         Term::Chain { first, rest, .. } => {
             renumber_term(first, sources);

@@ -4,7 +4,6 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use pairwise_core::gather::IntoVec;
 use pairwise_core::{Condition, Term, UnknownName};
 use quote::ToTokens;
 use syn::{GenericArgument, PathArguments, Type};
@@ -70,7 +69,7 @@ impl<'s> Variables<'s> {
             variables.push(Rc::new(Variable::new(spec, column, labels, errors)));
         }
         let by_name = variables.iter().map(|own| own.name.clone()).zip(0..).collect();
-        let sizes = spec.parameters.iter().map(|own| own.forms().len()).into_vec();
+        let sizes: Vec<_> = spec.parameters.iter().map(|own| own.forms().len()).collect();
         Self { variables, by_name, spec, sizes, rejections: Vec::new() }
     }
 
@@ -139,7 +138,7 @@ impl<'s> Variable<'s> {
             Some(part) => Entry::new(whole.value, whole.cell, part, None, false).0,
             None => Entry { expr: None, literal: None, is_parsed: false, ..*whole },
         };
-        let entries = self.entries.iter().zip(parts).map(entry).into_vec();
+        let entries: Vec<_> = self.entries.iter().zip(parts).map(entry).collect();
         let (primitive, labels, index) = (None, None, OnceCell::new());
         Self { name, entries, primitive, access, labels, index, ..*self }.finish()
     }
@@ -170,7 +169,7 @@ impl<'s> Variable<'s> {
     pub fn lookup(&self, number: &dyn Fn(&Entry<'s>) -> i128) -> Term {
         Term::Lookup {
             parameter: self.parameter,
-            numbers: self.entries.iter().map(number).into_vec(),
+            numbers: self.entries.iter().map(number).collect(),
         }
     }
 

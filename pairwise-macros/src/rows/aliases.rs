@@ -3,7 +3,6 @@
 //! The engine takes a value and its aliases for one, and lets them take turns. Rust may tell them
 //! apart, as `n < 10` does `#[alias(100)] 1`.
 
-use pairwise_core::gather::IntoVec;
 use pairwise_core::{Condition, Feasibility, Model, Outcome, harness};
 
 use super::Test;
@@ -40,7 +39,7 @@ impl Aliases<'_> {
                     .parameters()
                     .into_iter()
                     .map(|own| (own, test.cells[own].0))
-                    .into_vec();
+                    .collect();
                 let message = format!(
                     "this takes a value and its aliases for one, and in Rust no form of them \
                      meets it when {}",
@@ -72,7 +71,8 @@ impl Aliases<'_> {
         errors: &mut Errors,
     ) {
         let rank = |test: &Test| (self.fit(test), self.severity(test));
-        let holders = tests.iter().filter(|test| test.cells[parameter].0 == cell.0).into_vec();
+        let holders: Vec<_> =
+            tests.iter().filter(|test| test.cells[parameter].0 == cell.0).collect();
         let mut best: Option<Test> = None;
         for &holder in &holders {
             let mut test = holder.clone();
@@ -110,7 +110,7 @@ impl Aliases<'_> {
     fn solve(&self, target: &Test, parameter: usize, is_exact: bool) -> Option<Test> {
         let (parameters, cell) = (&self.spec.parameters, target.cells[parameter]);
         let mut forms: Vec<Vec<usize>> =
-            parameters.iter().map(|own| (0..own.values.len()).into_vec()).into_vec();
+            parameters.iter().map(|own| (0..own.values.len()).collect()).collect();
         forms[parameter][cell.0] = parameters[parameter].form_index(cell);
         let mut conditions = self.spec.enabled_values();
         for rule in self.rules.iter().filter(|rule| is_exact || rule.is_constraint) {
@@ -118,7 +118,7 @@ impl Aliases<'_> {
             lower::renumber(&mut by_form, &forms);
             conditions.push(rule.by_value.clone().then_else(by_form.clone(), !by_form));
         }
-        let row: Vec<usize> = target.cells.iter().map(|&(value, _)| value).into_vec();
+        let row: Vec<usize> = target.cells.iter().map(|&(value, _)| value).collect();
         let mut feasibility = Feasibility::given(self.model, &conditions).ok()??;
         let row = feasibility.nearest(&row, &[(parameter, cell.0)]).ok()??;
         let mut turns = vec![0; row.len()];
@@ -129,10 +129,10 @@ impl Aliases<'_> {
     /// The same row, with the forms that fit best.
     fn best_forms(&self, test: &Test) -> Test {
         let parameters =
-            Condition::All(self.rules.iter().map(|rule| rule.by_value.clone()).into_vec())
+            Condition::All(self.rules.iter().map(|rule| rule.by_value.clone()).collect())
                 .parameters();
         let cells = self.spec.parameters.iter().zip(&test.cells);
-        let sizes: Vec<usize> = cells.map(|(own, cell)| own.values[cell.0].forms.len()).into_vec();
+        let sizes: Vec<usize> = cells.map(|(own, cell)| own.values[cell.0].forms.len()).collect();
         let (mut best, mut next, mut forms) = (test.clone(), test.clone(), vec![0; sizes.len()]);
         for _ in 0..MOST_TRIED {
             parameters.iter().for_each(|&own| next.cells[own].1 = forms[own]);

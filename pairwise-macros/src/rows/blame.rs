@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::{Diagnostic, Kind, Model, Place, Strength, harness};
 
 use crate::environment::STRENGTH;
@@ -27,8 +26,8 @@ impl Blamer<'_> {
         }
         // An error has one span, so the other constraints at fault go in the message.
         let mut quoted = diagnostic.places.iter().filter_map(|place| self.quote(place));
-        let mut rules: Vec<String> = quoted.by_ref().take(MOST_QUOTED).into_vec();
-        rules.push_all(quoted.next().map(|_| "...".to_owned()));
+        let mut rules: Vec<String> = quoted.by_ref().take(MOST_QUOTED).collect();
+        rules.extend(quoted.next().map(|_| "...".to_owned()));
         if diagnostic.places.len() > 1 && !rules.is_empty() {
             _ = write!(message, ":\n  {}", rules.join("\n  "));
         }
@@ -53,7 +52,7 @@ impl Blamer<'_> {
             return Some(abridged(&phrase.spelling(), 200));
         }
         let (file, bytes) = (&self.spec.model_file.as_ref()?.file, self.model.origin(place)?);
-        let words: Vec<&str> = file.text.get(bytes.clone())?.split_whitespace().into_vec();
+        let words: Vec<&str> = file.text.get(bytes.clone())?.split_whitespace().collect();
         Some(format!("{}: {}", file.position(bytes.start), abridged(&words.join(" "), 200)))
     }
 

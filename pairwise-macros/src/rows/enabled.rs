@@ -1,6 +1,5 @@
 //! The part of a model that `#[cfg]`, and the function's shorter lists, leave in this build.
 
-use pairwise_core::gather::IntoVec;
 use pairwise_core::{Combination, Model, Row};
 
 use crate::attribute::Parameter;
@@ -22,7 +21,7 @@ impl Enabled {
         for parameter in &spec.parameters {
             let indices = 0..parameter.values.len();
             let kept: Vec<usize> =
-                indices.filter(|&value| parameter.values[value].is_enabled).into_vec();
+                indices.filter(|&value| parameter.values[value].is_enabled).collect();
             if kept.is_empty() {
                 let name = parameter.name();
                 let message = format!(
@@ -40,10 +39,10 @@ impl Enabled {
     /// The same whatever the build, as a plan must be.
     pub fn in_any_build(spec: &Spec) -> Self {
         let kept = |own: &Parameter| {
-            own.narrowed.clone().unwrap_or_else(|| (0..own.values.len()).into_vec())
+            own.narrowed.clone().unwrap_or_else(|| (0..own.values.len()).collect())
         };
         let is_all = spec.parameters.iter().all(|own| own.narrowed.is_none());
-        Self { values: spec.parameters.iter().map(kept).into_vec(), is_all }
+        Self { values: spec.parameters.iter().map(kept).collect(), is_all }
     }
 
     /// Each remaining value once for each of its forms.
@@ -93,12 +92,12 @@ impl Enabled {
 
     /// The cells that remain of a row of the whole model.
     pub fn cells(&self, row: &Row) -> Combination {
-        row.iter().copied().enumerate().filter_map(|cell| self.cell(cell)).into_vec()
+        row.iter().copied().enumerate().filter_map(|cell| self.cell(cell)).collect()
     }
 
     /// A row of the smaller model, as a row of the whole one.
     pub fn original(&self, row: &Row) -> Row {
-        row.iter().zip(&self.values).map(|(&value, kept)| kept[value]).into_vec()
+        row.iter().zip(&self.values).map(|(&value, kept)| kept[value]).collect()
     }
 
     fn cell(&self, (parameter, value): (usize, usize)) -> Option<(usize, usize)> {
@@ -106,6 +105,6 @@ impl Enabled {
     }
 
     fn pick<T: Clone>(&self, parameter: usize, items: &[T]) -> Vec<T> {
-        self.values[parameter].iter().map(|&value| items[value].clone()).into_vec()
+        self.values[parameter].iter().map(|&value| items[value].clone()).collect()
     }
 }

@@ -1,7 +1,6 @@
 //! Runs the engine, and reports what it finds as compile errors.
 
 use pairwise_core::format::Spelling;
-use pairwise_core::gather::IntoVec;
 use pairwise_core::{Diagnostic, Effort, Kind, Model, Options, Place, Strength, Suite, harness};
 
 use super::blame::Blamer;
@@ -75,7 +74,7 @@ impl<'a> Generator<'a> {
                     .copied()
                     .enumerate()
                     .filter(|&(p, _)| !model.parameters[p].is_result);
-                let inputs = model.describe(&inputs.into_vec());
+                let inputs = model.describe(&inputs.collect::<Vec<_>>());
                 let message = format!("no rule decides `{}` when {inputs}", result.name);
                 self.report([&Diagnostic::new(Kind::Model, message).at(Place::Parameter(index))]);
             }

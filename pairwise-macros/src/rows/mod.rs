@@ -9,7 +9,6 @@ mod probes;
 mod template;
 
 use pairwise_core::format::KeptRow;
-use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::harness::names;
 use pairwise_core::{Model, Options, RequiredRow, Strategy, Strength, Suite};
 
@@ -60,8 +59,8 @@ impl Test {
     fn new(model: &Model, row: &[usize], turns: Vec<usize>) -> Self {
         let rules = model.outcomes.iter().enumerate();
         let outcomes = rules.filter(|(_, rule)| rule.condition.holds(row)).map(|(index, _)| index);
-        let (outcomes, marks) = (outcomes.into_vec(), names::marks(model, row));
-        Self { outcomes, marks, cells: row.iter().copied().zip(turns).into_vec() }
+        let (outcomes, marks) = (outcomes.collect(), names::marks(model, row));
+        Self { outcomes, marks, cells: row.iter().copied().zip(turns).collect() }
     }
 }
 
@@ -120,7 +119,7 @@ fn rows(
             let rows = suite.rows.iter().zip(suite.alias_turns(&whole));
             let kept =
                 rows.map(|(row, turns)| KeptRow::new(enabled.cells(&listed.original(row)), &turns));
-            let kept: Vec<KeptRow> = kept.into_vec();
+            let kept: Vec<KeptRow> = kept.collect();
             (Some(plan), Some((suite, kept, enabled == listed)))
         }
         None => (None, None),
@@ -135,7 +134,7 @@ fn rows(
         Some((_, kept, _)) => {
             let mut keeping = reduced.clone();
             let cells = kept.iter().map(|row| row.cells.clone());
-            keeping.required.push_all(cells.map(|cells| RequiredRow { cells, is_optional: true }));
+            keeping.required.extend(cells.map(|cells| RequiredRow { cells, is_optional: true }));
             let mut suite = generator
                 .generate(&mut keeping, &Options { strategy: Strategy::Covering, ..options })?;
             suite.keep(&kept);
@@ -154,7 +153,7 @@ fn rows(
             let (row, turns): (Vec<usize>, Vec<usize>) = test.cells.iter().copied().unzip();
             KeptRow::new(enabled.cells(&row), &turns)
         };
-        suite.keep(&tests.iter().map(kept).into_vec());
+        suite.keep(&tests.iter().map(kept).collect::<Vec<_>>());
     }
     let described =
         requests.extra_rows.as_ref().map(|rows| probes::add(&aliases, rows, &mut tests));
@@ -206,5 +205,5 @@ fn options(spec: &Spec) -> Options {
 
 fn tests(model: &Model, reduced: &Model, suite: &Suite, enabled: &Enabled) -> Vec<Test> {
     let rows = suite.rows.iter().zip(suite.alias_turns(reduced));
-    rows.map(|(row, turns)| Test::new(model, &enabled.original(row), turns)).into_vec()
+    rows.map(|(row, turns)| Test::new(model, &enabled.original(row), turns)).collect()
 }

@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use pairwise_core::format::plan;
-use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::{Condition, Model, Options, Strength, UnknownName};
 use syn::LitStr;
 
@@ -62,7 +61,7 @@ impl Template {
         generator.tolerate_unused(whole)?;
         let mut constraints: Vec<String> = (0..whole.constraints.len())
             .map(|index| generator.blamer.constraint_text(index))
-            .into_vec();
+            .collect();
 
         let is_whole = enabled.is_all();
         let mut model = enabled.with_aliases(spec).model(whole);
@@ -74,7 +73,7 @@ impl Template {
             let mut own = Vec::new();
             for (index, value) in listed.values.iter().enumerate() {
                 if value.is_enabled {
-                    own.push_all((0..value.forms.len()).map(|form| (index, form)));
+                    own.extend((0..value.forms.len()).map(|form| (index, form)));
                 }
             }
             for (value, &(_, form)) in parameter.values.iter_mut().zip(&own) {
@@ -145,7 +144,7 @@ impl Template {
             let (row, turns) = cells.into_iter().unzip::<_, _, Vec<_>, _>();
             tests.push((Test::new(whole, &row, turns), labels));
         }
-        for index in iterated.into_vec().into_iter().filter(|_| has_rows) {
+        for index in iterated.collect::<Vec<_>>().into_iter().filter(|_| has_rows) {
             let (parameter, mut places) = (&mut spec.parameters[index], HashMap::new());
             parameter.values.clear();
             for (test, labels) in &mut tests {
@@ -164,7 +163,7 @@ impl Template {
 
     /// A plan's rows: the cells that the macro can make out, and the labels of all.
     fn rows(&self, spec: &Spec, text: &str) -> Result<Vec<PlannedRow>, String> {
-        let names: Vec<&str> = self.model.parameters.iter().map(|own| own.name.as_str()).into_vec();
+        let names: Vec<&str> = self.model.parameters.iter().map(|own| own.name.as_str()).collect();
         let mut rows = Vec::new();
         for labels in plan::labels(text, &names).map_err(|error| error.to_string())? {
             let mut cells = Vec::new();
@@ -198,9 +197,12 @@ type PlannedRow = (Vec<(usize, usize)>, Vec<String>);
 
 fn by_forms(spec: &Spec, forms: &[Vec<(usize, usize)>], condition: &Condition) -> Condition {
     let indices = |(own, forms): (&Parameter, &Vec<_>)| {
-        forms.iter().map(|&cell| own.form_index(cell)).into_vec()
+        forms.iter().map(|&cell| own.form_index(cell)).collect()
     };
     let mut condition = condition.clone();
-    lower::renumber(&mut condition, &spec.parameters.iter().zip(forms).map(indices).into_vec());
+    lower::renumber(
+        &mut condition,
+        &spec.parameters.iter().zip(forms).map(indices).collect::<Vec<_>>(),
+    );
     condition
 }

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::{did_you_mean, nearest_name};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
@@ -16,7 +15,7 @@ use crate::files::ModelFile;
 use crate::function::{
     Function, LOG_HELPER, Runner, argument_name, has_attribute, is_lint_level, is_named, type_name,
 };
-use crate::trees::{self, IntoStream};
+use crate::trees;
 
 pub struct Binder<'a> {
     function: &'a Function,
@@ -42,7 +41,7 @@ impl<'a> Binder<'a> {
     ) -> Self {
         let (mut unclaimed, mut seen) = (Vec::new(), HashSet::new());
         let iterated = parameters.iter().filter(|own| own.is_shared && own.iterator.is_some());
-        let iterated: Vec<String> = iterated.map(Parameter::name).into_vec();
+        let iterated: Vec<String> = iterated.map(Parameter::name).collect();
         for (index, parameter) in parameters.iter_mut().enumerate() {
             let advice = match iterated.contains(&parameter.name()) {
                 true => "narrow those after a model's `in` with `where`",
@@ -94,8 +93,7 @@ impl<'a> Binder<'a> {
     fn other_bounds(&self, generic: &Ident) -> TokenStream {
         let generics = &self.function.signature.generics;
         let others = generics.type_params().filter(|other| other.ident != *generic);
-        let mut bounds: TokenStream =
-            others.map(|other| other.bounds.to_token_stream()).into_stream();
+        let mut bounds: TokenStream = others.map(|other| other.bounds.to_token_stream()).collect();
         for predicate in self.function.predicates() {
             if let syn::WherePredicate::Type(predicate) = predicate {
                 predicate.bounds.to_tokens(&mut bounds);
@@ -107,13 +105,13 @@ impl<'a> Binder<'a> {
     pub fn arguments(&mut self) -> Vec<Role> {
         let function = self.function;
         // `_os` may take the values of `os`, but not ahead of an argument that is called `os`.
-        let exact: Vec<_> = function.arguments().map(|a| self.claim(&argument_name(a))).into_vec();
+        let exact: Vec<_> = function.arguments().map(|a| self.claim(&argument_name(a))).collect();
         if let ([case, ..], []) = (&*function.cases.list, &*function.cases.arguments) {
             let message = "no argument takes this; write `#[case]` before each one that does";
             self.errors.add(case.values.span(), message);
         }
         let arguments = function.arguments().zip(exact).enumerate();
-        arguments.map(|(index, (argument, exact))| self.argument(index, argument, exact)).into_vec()
+        arguments.map(|(index, (argument, exact))| self.argument(index, argument, exact)).collect()
     }
 
     fn argument(&mut self, index: usize, argument: &PatType, exact: Option<Column>) -> Role {
@@ -171,7 +169,7 @@ impl<'a> Binder<'a> {
             let (root, field) = key.split();
             if !field.is_empty() && (root == name || root == stem) {
                 let column = self.claim(&key.name);
-                self.fields.push_all(column.map(|column| (index, column)));
+                self.fields.extend(column.map(|column| (index, column)));
             }
         }
         self.fields.len() > before
@@ -207,7 +205,7 @@ impl<'a> Binder<'a> {
             let tokens = trees::respanned(text.parse().unwrap_or_default(), key.span);
             Value::new(Form::single(&trees::flat(tokens)))
         };
-        let values = values.iter().map(value).into_vec();
+        let values: Vec<_> = values.iter().map(value).collect();
         self.add(Parameter::new(key, values, Origin::Argument))
     }
 
@@ -216,7 +214,7 @@ impl<'a> Binder<'a> {
             let (cases, arguments) = (&self.function.cases, self.function.arguments());
             let keys =
                 cases.arguments.iter().filter_map(|&index| arguments.clone().nth(index).map(key));
-            self.parameters.push(Parameter::of_cases(keys.into_vec(), &cases.list, self.errors));
+            self.parameters.push(Parameter::of_cases(keys.collect(), &cases.list, self.errors));
             self.parameters.len() - 1
         })
     }

@@ -1,7 +1,6 @@
 //! The parameters of a model file, as if they had been listed in the attribute.
 
 use pairwise_core::Place;
-use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::harness::names::snake_case;
 use syn::Type;
 
@@ -15,7 +14,7 @@ pub fn parameters(source: &ModelFile, function: &Function, errors: &mut Errors) 
     let ModelFile { file, model } = source;
     let span = file.literal.span();
     let arguments: Vec<(String, &Type)> =
-        function.arguments().map(|argument| (argument_name(argument), &*argument.ty)).into_vec();
+        function.arguments().map(|argument| (argument_name(argument), &*argument.ty)).collect();
     let mut parameters = Vec::new();
     for (index, parameter) in model.parameters.iter().enumerate() {
         let snake = snake_case(&parameter.name);
@@ -37,7 +36,7 @@ pub fn parameters(source: &ModelFile, function: &Function, errors: &mut Errors) 
                 Form { text: Some(text.clone()), ..Form::literal(literal, span) }
             });
             let mut new = Value::new(forms.next().expect("a value has a name"));
-            new.forms.push_all(forms);
+            new.forms.extend(forms);
             values.push(Value { is_invalid: value.is_invalid, ..new });
         }
         parameters.push(Parameter::new(Key { name, span }, values, Origin::File));

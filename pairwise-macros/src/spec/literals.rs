@@ -4,7 +4,6 @@
 //! came from another crate's model. The value would wrap in silence. So such a literal is given the
 //! standing of the user's own function, and keeps its place in the source.
 
-use pairwise_core::gather::{IntoVec, PushAll};
 use proc_macro2::{Span, TokenTree};
 
 use super::{Column, Spec};
@@ -18,12 +17,12 @@ pub fn expose(spec: &mut Spec) {
         Some(ty) => !is_known(ty),
         None => spec.fields.iter().any(|field| field.1 == *column),
     };
-    let columns = spec.all_columns().into_iter().filter(is_hidden).into_vec();
+    let columns: Vec<_> = spec.all_columns().into_iter().filter(is_hidden).collect();
     let own = spec.function.signature.ident.span();
     for Column { parameter, key } in columns {
         let mut cells = Vec::new();
         for value in &mut spec.parameters[parameter].values {
-            cells.push_all(value.forms.iter_mut().map(|form| &mut form.cells[key]));
+            cells.extend(value.forms.iter_mut().map(|form| &mut form.cells[key]));
         }
         // The two ends of a range are enough, and an error for each value would be noise.
         let (mut least, mut greatest) = (i128::MAX, i128::MIN);

@@ -8,7 +8,6 @@ mod uses;
 
 use std::collections::HashMap;
 
-use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::{Condition, Model, OptionKind, Outcome, OutcomeRule, Strategy};
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::{GenericParam, LitStr, Type};
@@ -100,7 +99,7 @@ impl Spec {
             .unwrap_or_default();
         let inherited =
             listed.iter().filter(|own| own.is_shared && own.iterator.is_none()).chain(&parameters);
-        let inherited: Vec<String> = inherited.map(Parameter::name).into_vec();
+        let inherited: Vec<String> = inherited.map(Parameter::name).collect();
         let mut hidden = Vec::new();
         for own in listed {
             let is_narrowing =
@@ -209,13 +208,13 @@ impl Spec {
         let enabled = |(index, own): (usize, &Parameter)| {
             Condition::matching(index, own.values.iter().map(|value| value.is_enabled))
         };
-        self.parameters.iter().enumerate().map(enabled).into_vec()
+        self.parameters.iter().enumerate().map(enabled).collect()
     }
 
     pub fn all_columns(&self) -> Vec<Column> {
         let mut columns = Vec::new();
         for (parameter, own) in self.parameters.iter().enumerate() {
-            columns.push_all((0..own.keys.len()).map(|key| Column { parameter, key }));
+            columns.extend((0..own.keys.len()).map(|key| Column { parameter, key }));
         }
         columns
     }
@@ -254,7 +253,7 @@ impl Spec {
                 .iter()
                 .filter(|field| field.0 == argument)
                 .map(|field| field.1)
-                .into_vec(),
+                .collect(),
         }
     }
 
@@ -262,17 +261,12 @@ impl Spec {
     pub fn outcomes(&self, model: &Model) -> Vec<(Outcome, Option<LitStr>)> {
         let mut texts =
             vec![None; self.model_file.as_ref().map_or(0, |file| file.model.outcomes.len())];
-        texts.push_all(self.rules.outcomes.iter().map(|rule| rule.text.clone()));
-        texts.push_all(
+        texts.extend(self.rules.outcomes.iter().map(|rule| rule.text.clone()));
+        texts.extend(
             self.function.cases.list.iter().filter_map(|case| Some(case.outcome.clone()?.1)),
         );
         let text = |index: usize| texts.get(index).cloned().flatten();
-        model
-            .outcomes
-            .iter()
-            .enumerate()
-            .map(|(index, rule)| (rule.outcome, text(index)))
-            .into_vec()
+        model.outcomes.iter().enumerate().map(|(index, rule)| (rule.outcome, text(index))).collect()
     }
 
     /// The rules that `#[should_panic]` and `#[ignore]` on cases stand for. They follow the

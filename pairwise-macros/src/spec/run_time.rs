@@ -1,6 +1,5 @@
 //! What only the test can evaluate: the values after `in`, and the conditions that are any Rust.
 
-use pairwise_core::gather::{IntoVec, PushAll};
 use proc_macro2::Ident;
 
 use super::{Role, Spec};
@@ -110,7 +109,7 @@ impl Spec {
         let is_named = |key: &Key| members.iter().any(|member| key.answers_to(&member.name));
         (0..self.visible().len())
             .filter(|&own| self.parameters[own].keys.iter().any(is_named))
-            .into_vec()
+            .collect()
     }
 
     /// The name of an input that exists only once a row runs.
@@ -125,7 +124,7 @@ impl Spec {
         let mut inputs = self.arguments_named(&free_names::locals(rule.code.clone(), true));
         let names = free_names::variables(rule.code.clone());
         let generics = self.function.generics().zip(self.arguments.len()..);
-        inputs.push_all(
+        inputs.extend(
             generics
                 .filter(|((name, _), _)| names.contains(&trees::name(name)))
                 .map(|(_, input)| input),

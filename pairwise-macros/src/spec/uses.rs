@@ -1,6 +1,5 @@
 //! Which arguments are built from which others, as `#[values(0, capacity - 1)]` is from `capacity`.
 
-use pairwise_core::gather::{IntoVec, PushAll};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::{Pat, PatType};
@@ -20,9 +19,9 @@ impl Spec {
             self.columns(index)
                 .into_iter()
                 .for_each(|column| self.names_in_values(column, &mut names));
-            self.arguments_named(&names).into_iter().filter(|&other| other < index).into_vec()
+            self.arguments_named(&names).into_iter().filter(|&other| other < index).collect()
         };
-        self.function.arguments().enumerate().map(uses).into_vec()
+        self.function.arguments().enumerate().map(uses).collect()
     }
 
     fn names_in_values(&self, column: Column, names: &mut Vec<String>) {
@@ -34,7 +33,7 @@ impl Spec {
                 && cell.spelling.contains(char::is_lowercase)
             {
                 // rstest lets an argument hide a function. In the attribute, `path()` is the function.
-                names.push_all(free_names::locals(
+                names.extend(free_names::locals(
                     trees::stream(&cell.code),
                     parameter.origin == Origin::Argument,
                 ));
@@ -50,7 +49,7 @@ impl Spec {
                 && names.iter().any(|name| *name == own || own.strip_prefix('_') == Some(name))
         };
         let arguments = self.function.arguments().enumerate().filter(|_| !names.is_empty());
-        arguments.filter(|(_, argument)| is_named(argument)).map(|(index, _)| index).into_vec()
+        arguments.filter(|(_, argument)| is_named(argument)).map(|(index, _)| index).collect()
     }
 
     /// How many of the first arguments rstest must work out, because a fixture or an attribute
@@ -74,7 +73,7 @@ impl Spec {
         let count = self.arguments.len();
         let mut is_needed = vec![false; count + self.generics.len()];
         inputs.iter().for_each(|&input| is_needed[input] = true);
-        let arguments: Vec<&PatType> = self.function.arguments().into_vec();
+        let arguments: Vec<&PatType> = self.function.arguments().collect();
         // An argument is built only from earlier ones, and from the generic parameters in its type.
         for index in (0..count).rev() {
             if is_needed[index] {
@@ -85,7 +84,7 @@ impl Spec {
                 }
             }
         }
-        (0..is_needed.len()).filter(|&input| is_needed[input]).into_vec()
+        (0..is_needed.len()).filter(|&input| is_needed[input]).collect()
     }
 
     /// The parameters that some of those inputs depend on, in order.
@@ -93,14 +92,14 @@ impl Spec {
         let mut columns = Vec::new();
         for input in self.needs(inputs) {
             match self.arguments.get(input) {
-                Some(Role::Row) => return (0..self.visible().len()).into_vec(),
-                Some(_) => columns.push_all(self.columns(input)),
-                None => columns.push_all(self.generics[input - self.arguments.len()]),
+                Some(Role::Row) => return (0..self.visible().len()).collect(),
+                Some(_) => columns.extend(self.columns(input)),
+                None => columns.extend(self.generics[input - self.arguments.len()]),
             }
         }
         (0..self.parameters.len())
             .filter(|&own| columns.iter().any(|column| column.parameter == own))
-            .into_vec()
+            .collect()
     }
 }
 

@@ -3,8 +3,7 @@
 use std::mem;
 use std::ops::Range;
 
-use crate::trees::{self, IntoStream};
-use pairwise_core::gather::IntoVec;
+use crate::trees;
 use proc_macro2::{Delimiter, Group, Punct, Spacing, Span, TokenStream, TokenTree};
 
 use super::{Source, Token, TokenKind};
@@ -47,7 +46,7 @@ impl Source {
         match (&token.tree, token.kind) {
             (Some(last), TokenKind::Punct) => {
                 let leading = token.text.chars().take(token.text.len() - 1);
-                leading.map(joint).chain([last.clone()]).into_vec()
+                leading.map(joint).chain([last.clone()]).collect()
             }
             (Some(name), _) if token.text.starts_with('\'') && token.kind == TokenKind::Word => {
                 vec![joint('\''), name.clone()]
@@ -71,7 +70,7 @@ pub fn generated(tokens: TokenStream) -> TokenStream {
         }
         _ => placed(tree.clone(), tree.span()),
     };
-    tokens.into_iter().map(copy).into_stream()
+    tokens.into_iter().map(copy).collect()
 }
 
 fn placed(mut tree: TokenTree, span: Span) -> TokenTree {

@@ -2,7 +2,6 @@
 
 use std::ops::{Deref, Range};
 
-use pairwise_core::gather::IntoVec;
 use pairwise_core::{Comparison, Operator};
 
 use super::{Integer, Literal};
@@ -158,23 +157,23 @@ impl Expr {
     pub fn children(&self) -> Vec<&Self> {
         match &self.node {
             Node::Literal(_) | Node::Path(_) | Node::Opaque(_) => Vec::new(),
-            Node::Call(_, items) | Node::List(items) => items.iter().into_vec(),
-            Node::Struct(_, fields) => fields.iter().map(|(_, value)| value).into_vec(),
-            Node::Method(receiver, _, items) => [&**receiver].into_iter().chain(items).into_vec(),
+            Node::Call(_, items) | Node::List(items) => items.iter().collect(),
+            Node::Struct(_, fields) => fields.iter().map(|(_, value)| value).collect(),
+            Node::Method(receiver, _, items) => [&**receiver].into_iter().chain(items).collect(),
             Node::Field(inner, _)
             | Node::Not(inner)
             | Node::Negate(inner)
             | Node::Cast(inner, _)
             | Node::Binding(_, inner) => vec![inner],
             Node::Chain(first, rest) => {
-                [&**first].into_iter().chain(rest.iter().map(|(_, operand)| operand)).into_vec()
+                [&**first].into_iter().chain(rest.iter().map(|(_, operand)| operand)).collect()
             }
             Node::Compare(left, _, right) => vec![left, right],
             Node::If(a, b, c) | Node::Matches(a, b, c) => {
-                [&**a, &**b].into_iter().chain(c.as_deref()).into_vec()
+                [&**a, &**b].into_iter().chain(c.as_deref()).collect()
             }
             Node::Range(start, _, end) => {
-                start.as_deref().into_iter().chain(end.as_deref()).into_vec()
+                start.as_deref().into_iter().chain(end.as_deref()).collect()
             }
         }
     }

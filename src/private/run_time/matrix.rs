@@ -3,7 +3,6 @@
 use std::fmt::Write;
 
 use pairwise_core::format::{Layout, write_pict, write_rows};
-use pairwise_core::gather::IntoVec;
 use pairwise_core::harness::{self, description, encoding, names};
 use pairwise_core::{
     Condition, Diagnostic, Error, Kind, Model, Options, Place, Suite, UnknownName,
@@ -63,15 +62,15 @@ impl<'m> Matrix<'m> {
         let mut lists = lists.iter();
         for (outline, parameter) in self.outline.parameters.iter().zip(&mut self.model.parameters) {
             let Some(list) = outline.values.is_empty().then(|| lists.next()).flatten() else {
-                self.segments.push(outline.values.iter().map(|own| own.0.to_owned()).into_vec());
-                self.included.push(outline.values.iter().map(|own| own.2.to_owned()).into_vec());
+                self.segments.push(outline.values.iter().map(|own| own.0.to_owned()).collect());
+                self.included.push(outline.values.iter().map(|own| own.2.to_owned()).collect());
                 continue;
             };
             let key = outline.key;
             parameter.values = values::parameter(key, *list).values;
             harness::count_fault(key, parameter.values.len()).map_or(Ok(()), Err)?;
             let labels: Vec<String> =
-                parameter.values.iter().map(|value| value.name.clone()).into_vec();
+                parameter.values.iter().map(|value| value.name.clone()).collect();
             let words = |value: usize, is_exact| names::text_words(&labels[value], is_exact);
             self.segments.push(names::segments(key, &labels, &words));
             // Any one of some linked keys stands for them all.
@@ -152,11 +151,11 @@ impl<'m> Matrix<'m> {
             _ => false,
         };
         let faults: Vec<&Diagnostic> = match &result {
-            Ok(suite) => suite.notices.iter().filter(is_fault).into_vec(),
-            Err(error) => error.diagnostics().iter().into_vec(),
+            Ok(suite) => suite.notices.iter().filter(is_fault).collect(),
+            Err(error) => error.diagnostics().iter().collect(),
         };
         let messages: Vec<String> =
-            faults.into_iter().take(20).map(|fault| self.explain(fault)).into_vec();
+            faults.into_iter().take(20).map(|fault| self.explain(fault)).collect();
         result.ok().filter(|_| messages.is_empty()).ok_or_else(|| messages.join("\n"))
     }
 
@@ -178,7 +177,7 @@ impl<'m> Matrix<'m> {
     }
 
     pub(super) fn segments(&self, row: &[usize]) -> Vec<&str> {
-        self.segments.iter().zip(row).map(|(own, &value)| own[value].as_str()).into_vec()
+        self.segments.iter().zip(row).map(|(own, &value)| own[value].as_str()).collect()
     }
 
     /// A line `key = value` for each parameter, each after a line break.
@@ -207,7 +206,7 @@ impl<'m> Matrix<'m> {
             id: names::row_id(&segments),
             labels: parameters
                 .map(|((own, all), &value)| (own.key, all.values[value].name.clone()))
-                .into_vec(),
+                .collect(),
             is_invalid: marks.starts_with(names::INVALID),
         }
     }
@@ -255,7 +254,7 @@ impl Chosen {
     #[must_use]
     pub fn row(&self) -> Row {
         let leak = |text: &String| &*text.clone().leak();
-        let labels: Vec<_> = self.labels.iter().map(|(key, label)| (*key, leak(label))).into_vec();
+        let labels: Vec<_> = self.labels.iter().map(|(key, label)| (*key, leak(label))).collect();
         private::row(leak(&self.name), leak(&self.id), labels.leak(), self.is_invalid)
     }
 }

@@ -5,7 +5,6 @@
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use pairwise_core::gather::PushAll;
 use pairwise_core::harness::{description, names};
 use pairwise_core::{ConfirmedCause, Isolation, Outcome, Row};
 
@@ -141,7 +140,7 @@ impl Run<'_> {
             isolation.record(&chosen.cells, failure.is_none());
         }
         if self.deadline.is_none() {
-            self.failures.push_all(failure.map(|failure| (chosen.cells.clone(), failure)));
+            self.failures.extend(failure.map(|failure| (chosen.cells.clone(), failure)));
         }
     }
 

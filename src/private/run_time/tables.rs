@@ -2,7 +2,6 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use pairwise_core::gather::{IntoVec, PushAll};
 use pairwise_core::{Combination, Condition, Feasibility, Model, TruthTable, harness};
 
 use super::{Role, Rule, catching};
@@ -37,7 +36,7 @@ pub(super) fn tabulate(
         }
         tables.push(table);
         // The test itself meets a guard's panic.
-        panics.push_all(
+        panics.extend(
             panicked.filter(|_| !matches!(rule.role, Role::Guard(_))).map(|rows| (index, rows)),
         );
     }
@@ -58,7 +57,7 @@ fn check_size(model: &Model, rule: &Rule) -> Result<(), String> {
     }
     let parameters = rule.parameters.iter().map(|&index| &model.parameters[index]);
     let sizes: Vec<String> =
-        parameters.map(|own| format!("{} of `{}`", own.values.len(), own.name)).into_vec();
+        parameters.map(|own| format!("{} of `{}`", own.values.len(), own.name)).collect();
     Err(format!(
         "`{}` is evaluated on every combination of its parameters' values ({}), and the limit is \
          {MOST_COMBINATIONS}; split it into rules that each name fewer parameters",
@@ -77,7 +76,7 @@ fn table(
 ) -> Result<(Condition, Option<Condition>), String> {
     let is_within =
         |other: &&Condition| other.parameters().iter().all(|own| rule.parameters.contains(own));
-    let earlier: Vec<&Condition> = model.constraints.iter().filter(is_within).into_vec();
+    let earlier: Vec<&Condition> = model.constraints.iter().filter(is_within).collect();
     let (mut panicked, mut panics, mut failure) = (Vec::new(), 0, None);
     let table = TruthTable::tabulate(rule.parameters, &model.sizes(), &mut |row| {
         let is_asked =
@@ -107,6 +106,6 @@ pub(super) fn answer(evaluate: Answerer, row: &[usize]) -> Result<bool, String> 
 }
 
 fn no_answer(model: &Model, rule: &Rule, row: &[usize], reason: &str) -> String {
-    let cells: Combination = rule.parameters.iter().map(|&own| (own, row[own])).into_vec();
+    let cells: Combination = rule.parameters.iter().map(|&own| (own, row[own])).collect();
     format!("`{}` panics when {}: {reason}", rule.text, model.describe(&cells))
 }

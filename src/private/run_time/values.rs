@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::fmt::Debug;
 
 use pairwise_core::format::plan;
-use pairwise_core::gather::IntoVec;
 use pairwise_core::harness::names;
 use pairwise_core::{Parameter, limits};
 
@@ -38,7 +37,7 @@ pub fn values<A: Debug>(values: impl IntoIterator<Item: Item<A>>) -> Vec<A> {
 
 /// The values as they come. One past the limit is enough to refuse an endless iterator.
 pub fn items<T: Debug>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    items.into_iter().take(limits::VALUES + 1).into_vec()
+    items.into_iter().take(limits::VALUES + 1).collect()
 }
 
 /// A list of values of any type.
@@ -49,7 +48,7 @@ pub trait Values {
 
 impl<T: Debug> Values for Vec<T> {
     fn texts(&self) -> Vec<String> {
-        self.iter().map(|value| label(value)).into_vec()
+        self.iter().map(|value| label(value)).collect()
     }
 
     fn is_string(&self, index: usize) -> bool {

@@ -14,7 +14,6 @@ mod tests;
 use std::cmp::Reverse;
 
 use super::tabulate;
-use crate::gather::IntoVec;
 use crate::{limits, sort};
 
 /// One column of an orthogonal array.
@@ -31,7 +30,7 @@ pub(crate) struct Factor {
 /// has at least `sizes[i]` levels. `None` when none is found within the [`limits`], which does not
 /// show that there is none.
 pub(crate) fn orthogonal_array(sizes: &[usize], strength: usize) -> Option<Vec<Factor>> {
-    let (mut order, mut varying): (Vec<usize>, _) = ((0..sizes.len()).into_vec(), Vec::new());
+    let (mut order, mut varying): (Vec<usize>, _) = ((0..sizes.len()).collect(), Vec::new());
     sort::by_key(&mut order, |&i| Reverse(sizes[i]));
     for &i in &order {
         if sizes[i] > 1 {

@@ -51,9 +51,9 @@ impl Trail {
     pub(super) fn add_variable(&mut self) -> Lit {
         let literal = 2 * self.reasons.len;
         if literal == self.values.len() {
-            let mut values = std::mem::take(&mut self.values).into_vec();
+            let mut values: Vec<_> = std::mem::take(&mut self.values).into_vec();
             values.resize(2 * literal + 16, UNKNOWN);
-            let mut watches = std::mem::take(&mut self.watches).into_vec();
+            let mut watches: Vec<_> = std::mem::take(&mut self.watches).into_vec();
             watches.resize(values.len(), List::default());
             (self.values, self.watches) = (values.into(), watches.into());
         }

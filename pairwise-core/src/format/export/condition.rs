@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 use super::names::Names;
 use super::unwritable;
 use crate::format::rules::{ANY_INTEGER, Key, misordered};
-use crate::gather::IntoVec;
 use crate::{Comparison, Condition, Diagnostic, Operator, Term};
 
 type Written<T = String> = Result<T, Diagnostic>;
@@ -143,7 +142,7 @@ impl Names<'_> {
     }
 
     fn numbered(&self, parameter: usize, numbers: &[i128]) -> String {
-        let numbers: Vec<String> = numbers.iter().map(i128::to_string).into_vec();
+        let numbers: Vec<String> = numbers.iter().map(i128::to_string).collect();
         format!("{} AS {{{}}}", self.parameter(parameter), numbers.join(", "))
     }
 

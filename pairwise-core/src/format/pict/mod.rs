@@ -7,7 +7,6 @@ mod spreadsheet;
 use super::reader::{Reader, group, strength};
 use super::rules::{Dialect, Parser, STATEMENTS};
 use super::text::Piece;
-use crate::gather::IntoVec;
 use crate::{Diagnostic, Kind};
 pub(super) use parameter::without_weight;
 pub(super) use slips::stray_separator;
@@ -34,7 +33,7 @@ pub(super) fn read(reader: &mut Reader) -> Result<(), Diagnostic> {
         has_quotes && line.text.starts_with('"') || !is_submodel(line) && !starts_rules(line)
     };
     let declarations = std::iter::from_fn(|| lines.next_if(is_parameter));
-    read_parameters(reader, declarations.take(MOST_DECLARATIONS).into_vec(), has_quotes)?;
+    read_parameters(reader, declarations.take(MOST_DECLARATIONS).collect(), has_quotes)?;
     if let Some(line) =
         lines.peek().filter(|_| reader.model.parameters.is_empty() && !reader.has_errors())
     {

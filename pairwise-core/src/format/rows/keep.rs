@@ -2,7 +2,6 @@
 
 use super::Table;
 use super::results::Results;
-use crate::gather::IntoVec;
 use crate::model::{holds, values_of};
 use crate::{Combination, Model, RequiredRow, Suite, sort};
 
@@ -98,10 +97,10 @@ impl Suite {
 /// For each kept row, a row of the suite that holds it. Two share one only when no other is free.
 fn holders(suite: &Suite, kept: &[KeptRow]) -> Vec<Option<usize>> {
     let rows = &suite.rows;
-    let mut sorted: Vec<usize> = (0..rows.len()).into_vec();
+    let mut sorted: Vec<usize> = (0..rows.len()).collect();
     sort::by(&mut sorted, &|&a, &b| rows[a].cmp(&rows[b]));
     // Fuller rows have fewer holders, so they choose first.
-    let mut order: Vec<usize> = (0..kept.len()).into_vec();
+    let mut order: Vec<usize> = (0..kept.len()).collect();
     sort::by(&mut order, &|&a, &b| kept[b].cells.len().cmp(&kept[a].cells.len()));
 
     let (mut holders, mut is_taken) = (vec![None; kept.len()], vec![false; rows.len()]);

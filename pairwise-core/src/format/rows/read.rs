@@ -8,7 +8,6 @@ use super::write::unguarded;
 use super::{ExtraColumn, Table, TableRow};
 use crate::format::text::{Piece, quote};
 use crate::format::{ReadOptions, check_size};
-use crate::gather::PushAll;
 use crate::{Diagnostic, Error, Kind, Model, Place, UnknownName, limits};
 
 /// How far down the header may be, below titles and comments. ACTS writes a comment for each
@@ -342,7 +341,7 @@ impl RowReader<'_> {
                     let has_aliases =
                         !self.model.parameters[parameter].values[value].aliases.is_empty();
                     row.cells.push((parameter, value));
-                    row.aliases.push_all(has_aliases.then_some((parameter, alias)));
+                    row.aliases.extend(has_aliases.then_some((parameter, alias)));
                 }
                 _ if matches!(text, "" | "*" | "?") => {
                     let is_input = parameter.is_some_and(|p| !self.model.parameters[p].is_result);

@@ -6,7 +6,6 @@ use super::results::Results;
 use crate::format::ReadOptions;
 use crate::format::number::Number;
 use crate::format::text::names_of;
-use crate::gather::IntoVec;
 use crate::{Model, Row, Suite};
 
 /// The cell of an expected result that the constraints leave open, as in PICT.
@@ -54,7 +53,7 @@ pub fn write_table<S: AsRef<str>>(table: &[Vec<S>], layout: Layout) -> String {
     let encoder = Encoder::new(layout, &Vec::from_iter(table.iter().flatten().map(AsRef::as_ref)));
     let mut text = String::new();
     for row in table {
-        encoder.push_line(&mut text, &row.iter().map(AsRef::as_ref).into_vec());
+        encoder.push_line(&mut text, &row.iter().map(AsRef::as_ref).collect::<Vec<_>>());
     }
     text
 }
@@ -94,7 +93,7 @@ impl<'m, 's> Spelling<'m, 's> {
         let (mut results, mut open) = (Results::new(model), Vec::new());
         for (p, parameter) in model.parameters.iter().enumerate() {
             let rows = if parameter.is_result { suite.rows.as_slice() } else { &[] };
-            open.push(rows.iter().map(|row| !results.is_settled(row, p)).into_vec());
+            open.push(rows.iter().map(|row| !results.is_settled(row, p)).collect());
         }
         Self { model, names, first_name, rows: &suite.rows, turns, open }
     }

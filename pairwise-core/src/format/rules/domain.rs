@@ -4,7 +4,6 @@ use std::cmp::Ordering;
 
 use crate::format::number::Number;
 use crate::format::text::{differ_only_in_case, fold};
-use crate::gather::IntoVec;
 use crate::{Comparison, Condition, Parameter, Value, sort};
 
 /// A value or a literal, in the form in which it is compared. Text is above every number.
@@ -78,7 +77,7 @@ impl Domain {
                 _ => Key::Text(case.fold(&value.name)),
             });
         }
-        let mut sorted: Vec<usize> = (0..keys.len()).into_vec();
+        let mut sorted: Vec<usize> = (0..keys.len()).collect();
         sort::by(&mut sorted, &|&a, &b| keys[a].compare(&keys[b]));
         Self { keys, sorted, case }
     }
@@ -146,7 +145,7 @@ pub(super) fn one_of(parameter: usize, mut values: Vec<usize>) -> Condition {
 
 /// Whether `text` fits a pattern in which `*` is any run of characters and `?` is any one.
 pub(super) fn is_like(text: &str, pattern: &[char]) -> bool {
-    let text: Vec<char> = text.chars().into_vec();
+    let text: Vec<char> = text.chars().collect();
     let (mut t, mut p) = (0, 0);
     // Only the latest star ever needs to take more of the text.
     let mut retry = None;

@@ -8,7 +8,6 @@ use super::lexer::Symbol;
 use super::{Dialect, Parsed, Parser};
 use crate::format::number::Number;
 use crate::format::text::{Piece, quote};
-use crate::gather::{IntoVec, PushAll};
 use crate::{Comparison, Condition, Diagnostic, Kind, Parameter, Term, UnknownName, Value};
 
 /// A model file has no integer types, so its arithmetic is as wide as a [`Term`] allows.
@@ -262,7 +261,7 @@ impl<'t> Parser<'_, 't> {
     pub(super) fn is_in(&mut self, parameter: usize, literals: &[Literal]) -> Parsed<Condition> {
         let mut values = Vec::new();
         for literal in literals {
-            values.push_all(self.select(parameter, Comparison::Equal, literal)?);
+            values.extend(self.select(parameter, Comparison::Equal, literal)?);
         }
         Ok(one_of(parameter, values))
     }
@@ -276,7 +275,7 @@ impl<'t> Parser<'_, 't> {
         if literal.number.is_some() {
             self.key(parameter, &domain, literal)?;
         }
-        let pattern: Vec<char> = self.reader.fold(&literal.text).chars().into_vec();
+        let pattern: Vec<char> = self.reader.fold(&literal.text).chars().collect();
         let mut values = Vec::new();
         for (value, key) in domain.keys.iter().enumerate() {
             let text = match key {
@@ -287,7 +286,7 @@ impl<'t> Parser<'_, 't> {
             };
             // The steps that matching may take count against the same budget as memory.
             self.reader.spend(text.len().saturating_mul(pattern.len()) + 8, literal.origin)?;
-            values.push_all(is_like(text, &pattern).then_some(value));
+            values.extend(is_like(text, &pattern).then_some(value));
         }
         if values.is_empty() {
             self.check_idle_pattern(parameter, literal)?;

@@ -1,7 +1,6 @@
 //! How much of an orthogonal array's balance a suite keeps.
 
 use super::orthogonal::Array;
-use crate::gather::IntoVec;
 use crate::{Model, Row};
 
 /// How many uneven parameters a summary names.
@@ -42,7 +41,7 @@ impl Balance {
 
     /// Compares a suite's distinct rows with the array that they include.
     pub(crate) fn measure(model: &Model, array: &Array, rows: &[Row]) -> Self {
-        let invalid: Vec<_> = model.invalid_values().into_vec();
+        let invalid: Vec<_> = model.invalid_values().collect();
         let mut counted = Vec::new();
         for row in rows {
             if !invalid.iter().any(|&(parameter, value)| row[parameter] == value) {

@@ -5,7 +5,6 @@ mod path;
 
 use std::mem;
 
-use pairwise_core::gather::IntoVec;
 use pairwise_core::{Comparison, Operator, limits};
 use syn::Result;
 
@@ -227,7 +226,7 @@ impl<'s> Parser<'s> {
                 let has_comma = self.source.tokens[self.position - 2].text == ",";
                 match items.pop() {
                     Some(only) if items.is_empty() && !has_comma => return Ok(only),
-                    last => Node::Call(Path::default(), items.into_iter().chain(last).into_vec()),
+                    last => Node::Call(Path::default(), items.into_iter().chain(last).collect()),
                 }
             }
             _ => return Err(self.expected("a parameter or a value")),
