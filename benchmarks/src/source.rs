@@ -71,7 +71,7 @@ fn expression(condition: &Condition) -> Result<String> {
         Condition::Not(inner) => Ok(format!("!{}", expression(inner)?)),
         Condition::All(parts) => chain(parts, " && ", "true"),
         Condition::Any(parts) => chain(parts, " || ", "false"),
-        Condition::Clause(_) | Condition::If(_) | Condition::Compare(..) | Condition::Table(_) => {
+        _ => {
             bail!(
                 "the compile benchmark takes no model with ELSE, arithmetic or compared parameters"
             )

@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use pairwise_core::format::plan::{self, Plan, Review};
 use pairwise_core::format::{ReadOptions, read_model};
+use pairwise_core::internal::format::plan::{self, Plan, Review};
 use pairwise_core::{Error, Model, Options, Place};
 use pairwise_fuzz::{MODEL, check_range, check_rewrite};
 

@@ -17,7 +17,7 @@ pub fn full_product(model: &Model) -> Option<Vec<Row>> {
 /// Refuses a large model, and does not search for fewer rows.
 pub fn generate(model: &Model, options: &Options) -> Result<Suite, Error> {
     full_product(model).ok_or_else(|| Diagnostic::new(Kind::Limit, "too large to fuzz"))?;
-    let options = Options { effort: Effort::Fast, max_rows: Some(40), ..options.clone() };
+    let options = options.clone().with_effort(Effort::Fast).with_max_rows(40);
     let suite = pairwise_core::generate(model, &options).inspect_err(check_not_internal)?;
     assert!(!suite.rows.is_empty());
     assert!(suite.rows.iter().all(|row| model.constraints.iter().all(|rule| rule.holds(row))));

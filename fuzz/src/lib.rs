@@ -16,10 +16,10 @@ pub const MODEL: &str = "File system: FAT | FAT16, NTFS, ~none\nSize: 1.50, 10, 
 pub fn options(text: &str) -> ReadOptions {
     let default = ReadOptions::default();
     match text.len() % 8 {
-        0 => ReadOptions { case_sensitive: true, ..default },
-        1 => ReadOptions { allow_unknown_values: true, ..default },
-        2 => ReadOptions { value_separator: '、', alias_separator: ' ', ..default },
-        3 => ReadOptions { invalid_prefix: '¬', ..default },
+        0 => default.with_case_sensitive(true),
+        1 => default.with_allow_unknown_values(true),
+        2 => default.with_value_separator('、').with_alias_separator(' '),
+        3 => default.with_invalid_prefix('¬'),
         _ => default,
     }
 }

@@ -17,6 +17,6 @@ pub struct Arguments {
 impl Arguments {
     pub fn options(&self) -> Options {
         let strength = self.strength.unwrap_or_default();
-        Options { strength, seed: self.seed, ..Options::default() }
+        Options::default().with_strength(strength).with_seed(self.seed)
     }
 }

@@ -36,7 +36,7 @@ impl<'f> Findings<'f> {
     ) -> Result<Self, Failure> {
         let analysis = progress::during("checking the rows", |_| {
             let witnesses = if rows_file.is_some() { witnesses(&file.model) } else { Vec::new() };
-            pairwise_core::analyze_open(&file.model, rows, open, &witnesses, strength)
+            pairwise_core::internal::analyze_open(&file.model, rows, open, &witnesses, strength)
         });
         Ok(Self { file, rows, open, rows_file, analysis: analysis.map_err(|e| file.failure(&e))? })
     }
@@ -129,6 +129,6 @@ fn witnesses(model: &Model) -> Vec<Row> {
     if model.parameters.len() < WIDE || model.constraints.len() < WIDE {
         return Vec::new();
     }
-    let options = Options { effort: Effort::Fast, ..Options::default() };
+    let options = Options::default().with_effort(Effort::Fast);
     pairwise_core::generate(model, &options).map_or(Vec::new(), |suite| suite.rows)
 }

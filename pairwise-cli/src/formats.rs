@@ -5,7 +5,8 @@ use std::path::Path;
 
 use clap::ValueEnum;
 use pairwise_core::Suite;
-use pairwise_core::format::{Encoder, Layout, Spelling};
+use pairwise_core::format::Layout;
+use pairwise_core::internal::format::{Encoder, Spelling};
 
 use crate::encoding::BYTE_ORDER_MARK;
 use crate::input::ModelFile;

@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use clap::Parser;
-use pairwise_core::format::Revision;
+use pairwise_core::internal::format::Revision;
 use pairwise_core::{Model, Suite};
 
 use crate::formats::Format;

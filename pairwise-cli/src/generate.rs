@@ -7,7 +7,8 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use pairwise_core::{Effort, OptionKind, Options, Strategy};
+use pairwise_core::internal::OptionKind;
+use pairwise_core::{Effort, Options, Strategy};
 
 use crate::formats::Format;
 use crate::include::{self, DROP_MISFITS, Rewrite};
@@ -100,7 +101,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     if let Some(rewrite) = rewrite {
         rewrite.write(&file, &mut suite)?;
     } else {
-        suite.keep(&file.kept);
+        pairwise_core::internal::format::keep(&mut suite, &file.kept);
         output::stream(arguments.output(), &|out| format.write(&file, &suite, out))?;
     }
     arguments.report.write_generated(&file, &suite)?;
@@ -131,11 +132,14 @@ impl Arguments {
             self.effort.map(|_| ("--effort", OptionKind::Effort)),
             self.coverage.strength.map(|_| ("--strength", OptionKind::Strength)),
         ];
-        if let Some((flag, _)) = given.into_iter().flatten().find(|&(_, c)| strategy.ignores(c)) {
+        if let Some((flag, _)) =
+            given.into_iter().flatten().find(|&(_, c)| c.is_ignored_by(strategy))
+        {
             return Err(format!("`{flag}` does nothing with `--strategy {name}`").into());
         }
-        let rows = self.rows.map(usize::from);
-        Ok(Options { effort, strategy, rows, ..self.coverage.options() })
+        let mut options = self.coverage.options().with_effort(effort).with_strategy(strategy);
+        options.rows = self.rows.map(usize::from);
+        Ok(options)
     }
 
     fn output(&self) -> Option<&Path> {

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use pairwise_core::format::{Layout, Revision};
+use pairwise_core::format::Layout;
+use pairwise_core::internal::format::Revision;
 use pairwise_core::{Kind, Strength, Suite};
 
 use crate::formats::Format;

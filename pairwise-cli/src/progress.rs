@@ -6,7 +6,8 @@ use std::thread;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use pairwise_core::{Error, Model, Options, Suite, generate_watched};
+use pairwise_core::internal::generate_watched;
+use pairwise_core::{Error, Model, Options, Suite};
 
 /// A step that ends sooner shows nothing.
 const QUIET: Duration = Duration::from_secs(1);

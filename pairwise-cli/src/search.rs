@@ -25,8 +25,7 @@ pub fn generate_for(model: &Model, options: &Options, limit: Duration) -> Result
     let (start, fewest) = (Instant::now(), AtomicUsize::new(usize::MAX));
     let search = |core: usize| {
         // The first core has the user's seed, so a time limit starts where a plain run does.
-        let options =
-            Options { seed: options.seed.wrapping_add((core as u64) << 32), ..options.clone() };
+        let options = options.clone().with_seed(options.seed.wrapping_add((core as u64) << 32));
         let outcome = generate_while(model, &options, &mut |rows| {
             fewest.fetch_min(rows, Relaxed);
             !is_over.load(Relaxed) && signals::interruption().is_none() && start.elapsed() < limit

@@ -51,9 +51,6 @@ fn idle_comparisons(file: &ModelFile) -> impl Iterator<Item = Message> {
 fn idle_parameter(condition: &Condition) -> Option<usize> {
     match condition {
         Condition::In { parameter, values } => values.is_empty().then_some(*parameter),
-        Condition::Not(inner) => idle_parameter(inner),
-        Condition::All(parts) | Condition::Any(parts) => parts.iter().find_map(idle_parameter),
-        Condition::If(parts) => parts.iter().find_map(idle_parameter),
-        Condition::Clause(_) | Condition::Compare(..) | Condition::Table(_) => None,
+        _ => condition.parts().iter().find_map(idle_parameter),
     }
 }

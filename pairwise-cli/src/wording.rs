@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use pairwise_core::Model;
+use pairwise_core::internal::combination_noun;
 
 /// `1 row` or `1,200 rows`.
 pub fn count(number: impl Display, noun: &str) -> String {
@@ -32,8 +33,8 @@ pub fn percent(part: u64, whole: u64) -> f64 {
 
 /// What a model's combinations are called, in a text that may speak of two strengths.
 pub fn combination(model: &Model, strength: usize) -> String {
-    let noun = model.combination_noun(strength);
-    let names_its_size = noun != model.combination_noun(strength + 1);
+    let noun = combination_noun(model, strength);
+    let names_its_size = noun != combination_noun(model, strength + 1);
     if names_its_size { noun.to_owned() } else { format!("strength-{strength} {noun}") }
 }
 

@@ -108,14 +108,13 @@ fn verify(folder: &Path, arguments: &[String], output: &Output) -> Fallible<&'st
             Err("no statistics".into())
         };
     }
-    let options = ReadOptions {
-        case_sensitive: flag("c").is_some(),
-        allow_unknown_values: true,
-        allow_idle_patterns: true,
-        value_separator: character("d", ','),
-        alias_separator: character("a", '|'),
-        invalid_prefix: character("n", '~'),
-    };
+    let options = ReadOptions::default()
+        .with_case_sensitive(flag("c").is_some())
+        .with_allow_unknown_values(true)
+        .with_allow_idle_patterns(true)
+        .with_value_separator(character("d", ','))
+        .with_alias_separator(character("a", '|'))
+        .with_invalid_prefix(character("n", '~'));
     let strength = match flag("o") {
         Some("max") => Strength::All,
         order => Strength::Of(order.unwrap_or("2").parse::<f64>()? as usize),

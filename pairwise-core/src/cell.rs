@@ -1,6 +1,6 @@
 //! A column's value as a type, and the one way to give every cell a number.
 
-use crate::{Combination, bits};
+use crate::{Choice, Combination, bits};
 
 /// One value of one column, each by its index.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -16,7 +16,7 @@ impl Cell {
     }
 
     /// The cells of a combination as the public API spells it.
-    pub(crate) fn of(combination: &[(usize, usize)]) -> Vec<Self> {
+    pub(crate) fn of(combination: &[Choice]) -> Vec<Self> {
         combination.iter().map(|&(column, value)| Self { column, value }).collect()
     }
 

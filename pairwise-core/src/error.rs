@@ -5,6 +5,7 @@ use std::ops::Range;
 
 /// The part of a model, or of a text, that a [`Diagnostic`] is about. Numbers are indices.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Place {
     /// One of [`Model::parameters`](crate::Model::parameters).
     Parameter(usize),
@@ -62,6 +63,7 @@ pub enum Kind {
 
 /// One thing that is wrong, or worth telling the user.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Diagnostic {
     /// Its sort.
     pub kind: Kind,
@@ -128,7 +130,7 @@ impl std::error::Error for Error {}
 /// `known` is near it, and otherwise nothing.
 ///
 /// ```
-/// let hint = pairwise_core::did_you_mean("Safary", ["Chrome", "Safari"]);
+/// let hint = pairwise_core::internal::did_you_mean("Safary", ["Chrome", "Safari"]);
 /// assert_eq!(hint, "; did you mean `Safari`?");
 /// ```
 pub fn did_you_mean<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
@@ -136,13 +138,11 @@ pub fn did_you_mean<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -
 }
 
 /// The name that [`did_you_mean`] suggests.
-#[doc(hidden)]
 pub fn nearest_name<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     nearest(wrong, &mut known.into_iter()).map(|(_, name)| name)
 }
 
 /// A name that names nothing. Its `Display` is the message.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct UnknownName<'n> {
     /// The parameter that it should be a value of, or `None` if it should be a parameter.

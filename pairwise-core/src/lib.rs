@@ -43,7 +43,7 @@ mod error;
 pub mod format;
 mod generate;
 #[doc(hidden)]
-pub mod harness;
+pub mod internal;
 mod isolate;
 pub mod limits;
 mod local_search;
@@ -57,32 +57,19 @@ mod sort;
 mod suite;
 mod verification;
 
-#[cfg(feature = "tools")]
-#[doc(hidden)]
-pub use algebra::tables;
 pub use error::{Diagnostic, Error, Kind, Place};
-#[doc(hidden)]
-pub use error::{UnknownName, did_you_mean, nearest_name};
-#[cfg(feature = "tools")]
-#[doc(hidden)]
-pub use generate::generate_watched;
 pub use generate::strategy::balance::Balance;
 pub use generate::{generate, generate_while};
 pub use isolate::{ConfirmedCause, Findings, Isolation};
 #[cfg(feature = "tools")]
 pub use locate::{Cause, Diagnosis, Suspect, Verdict, locate};
 pub use model::{
-    Combination, Comparison, Condition, Fault, Group, Model, Operator, Outcome, OutcomeRule,
-    Parameter, RequiredRow, Row, Term, TruthTable, Value,
+    Choice, Combination, Comparison, Condition, Fault, Group, Model, Operator, Outcome,
+    OutcomeRule, Parameter, RequiredRow, Row, Term, TruthTable, Value,
 };
-#[doc(hidden)]
-pub use options::OptionKind;
 pub use options::{Effort, Options, Strategy, Strength};
 pub use problem::feasibility::Feasibility;
 pub use suite::Suite;
-#[cfg(feature = "tools")]
-#[doc(hidden)]
-pub use verification::analyze_open;
 #[cfg(feature = "tools")]
 pub use verification::{Analysis, Exclusion, Exclusions, Profile, Share, analyze, exclusions};
 pub use verification::{Coverage, Violation, measure};

@@ -59,6 +59,7 @@ impl fmt::Display for Strength {
 ///
 /// An effort counts steps, never time, so it gives the same rows on every machine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Effort {
     /// Little more than building the first suite.
     Fast,
@@ -71,6 +72,7 @@ pub enum Effort {
 
 /// How rows are chosen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Strategy {
     /// The fewest rows that hold every feasible combination.
     #[default]
@@ -82,7 +84,6 @@ pub enum Strategy {
 }
 
 /// Something that a user may ask for, and that not every [`Strategy`] has a use for.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OptionKind {
     /// A strength for the suite, a group or one parameter.
@@ -99,22 +100,27 @@ pub enum OptionKind {
     Rows,
 }
 
-impl Strategy {
-    /// Whether an option would do nothing under this strategy. Whoever takes it from a user refuses it.
-    #[doc(hidden)]
-    pub fn ignores(self, option: OptionKind) -> bool {
-        match self {
-            Self::Covering => false,
-            Self::Orthogonal => {
-                matches!(option, OptionKind::TimeLimit | OptionKind::Submodel | OptionKind::Rows)
-            }
-            Self::BaseChoice => true,
+impl OptionKind {
+    /// Whether it would do nothing under a strategy. Whoever takes it from a user then refuses it.
+    pub fn is_ignored_by(self, strategy: Strategy) -> bool {
+        match strategy {
+            Strategy::Covering => false,
+            Strategy::Orthogonal => matches!(self, Self::TimeLimit | Self::Submodel | Self::Rows),
+            Strategy::BaseChoice => true,
         }
     }
 }
 
 /// The settings of one generation.
+///
+/// ```
+/// use pairwise_core::{Effort, Options, Strength};
+///
+/// let options = Options::default().with_strength(Strength::Of(3)).with_effort(Effort::High);
+/// assert_eq!(options.seed, 0);
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Options {
     /// How many parameters each combination spans.
     pub strength: Strength,
@@ -129,4 +135,42 @@ pub struct Options {
     /// Make exactly this many rows. Those that the strength leaves spare cover as much of the next
     /// strength as they can. Too few is an error.
     pub rows: Option<usize>,
+}
+
+impl Options {
+    /// Sets [`strength`](Self::strength).
+    #[must_use]
+    pub fn with_strength(self, strength: Strength) -> Self {
+        Self { strength, ..self }
+    }
+
+    /// Sets [`effort`](Self::effort).
+    #[must_use]
+    pub fn with_effort(self, effort: Effort) -> Self {
+        Self { effort, ..self }
+    }
+
+    /// Sets [`seed`](Self::seed).
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets [`strategy`](Self::strategy).
+    #[must_use]
+    pub fn with_strategy(self, strategy: Strategy) -> Self {
+        Self { strategy, ..self }
+    }
+
+    /// Sets [`max_rows`](Self::max_rows).
+    #[must_use]
+    pub fn with_max_rows(self, max_rows: usize) -> Self {
+        Self { max_rows: Some(max_rows), ..self }
+    }
+
+    /// Sets [`rows`](Self::rows).
+    #[must_use]
+    pub fn with_rows(self, rows: usize) -> Self {
+        Self { rows: Some(rows), ..self }
+    }
 }

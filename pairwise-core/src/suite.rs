@@ -40,7 +40,6 @@ impl Suite {
 
     /// For each cell, whose turn it is among its value's names: 0 for the first name, and `n` for
     /// the `n`th alias.
-    #[doc(hidden)]
     pub fn alias_turns(&self, model: &Model) -> Vec<Vec<usize>> {
         let mut next: Vec<Vec<usize>> =
             model.sizes().into_iter().map(|size| vec![0; size]).collect();
@@ -77,7 +76,7 @@ impl Suite {
             1 => "1 row covers".to_owned(),
             rows => format!("{rows} rows cover"),
         };
-        let noun = model.combination_noun(self.strength);
+        let noun = combination_noun(model, self.strength);
         let bound = if let Some(balance) = &self.balance {
             balance.describe(model)
         } else if self.strategy == Strategy::BaseChoice {
@@ -97,7 +96,7 @@ impl Suite {
         if let Some(next) = &self.next_strength {
             // Rounded down, so that 100% means all of them.
             let tenths = 1000 * next.covered / next.feasible.max(1);
-            let noun = model.combination_noun(self.strength + 1);
+            let noun = combination_noun(model, self.strength + 1);
             let noun = if noun == "combination" {
                 "combinations of the next strength"
             } else {
@@ -110,27 +109,22 @@ impl Suite {
     }
 }
 
-impl Model {
-    /// What one of its combinations is called at a strength. Where parts of the model have a strength
-    /// of their own, they are not all of one size.
-    #[doc(hidden)]
-    pub fn combination_noun(&self, strength: usize) -> &'static str {
-        let is_mixed = !self.groups.is_empty()
-            || !self.submodels.is_empty()
-            || self
-                .parameters
-                .iter()
-                .any(|p| p.strength.is_some() && p.is_combined() || p.is_result);
-        match strength {
-            1 if !is_mixed => "value",
-            2 if !is_mixed => "pair",
-            3 if !is_mixed => "triple",
-            _ => "combination",
-        }
+/// What one of a model's combinations is called at a strength. Where parts of the model have a strength
+/// of their own, they are not all of one size.
+pub fn combination_noun(model: &Model, strength: usize) -> &'static str {
+    let is_mixed = !model.groups.is_empty()
+        || !model.submodels.is_empty()
+        || model.parameters.iter().any(|p| p.strength.is_some() && p.is_combined() || p.is_result);
+    match strength {
+        1 if !is_mixed => "value",
+        2 if !is_mixed => "pair",
+        3 if !is_mixed => "triple",
+        _ => "combination",
     }
+}
 
+impl Model {
     /// The number of rows before constraints, as text: exact, or such as `1.3e30` when it is huge.
-    #[doc(hidden)]
     pub fn full_product(&self) -> String {
         let sizes = self.sizes();
         match sizes.iter().try_fold(1u64, |product, &size| product.checked_mul(size as u64)) {

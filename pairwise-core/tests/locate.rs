@@ -19,7 +19,8 @@ fn holds(row: &[usize], cells: &[(usize, usize)]) -> bool {
 
 fn suite(model: &Model, strength: usize, seed: u64) -> Option<Vec<Row>> {
     let strength = Strength::Of(strength);
-    let options = Options { strength, seed, effort: Effort::Fast, ..Options::default() };
+    let options =
+        Options::default().with_strength(strength).with_seed(seed).with_effort(Effort::Fast);
     generate(model, &options).ok().map(|suite| suite.rows)
 }
 
@@ -130,7 +131,7 @@ fn a_row_that_stops_early_does_not_clear_its_other_values() {
     let plain = random_model::with_sizes(&[2, 3]);
     let (mut invalid, mut panics) = (plain.clone(), plain.clone());
     invalid.parameters[1].values[2].is_invalid = true;
-    panics.outcomes.push(OutcomeRule { condition: Condition::is(1, 2), outcome: Outcome::Panics });
+    panics.outcomes.push(OutcomeRule::new(Condition::is(1, 2), Outcome::Panics));
     assert_eq!(causes(&locate(&plain, &rows, &verdicts).unwrap()).len(), 2);
     for model in [&invalid, &panics] {
         assert_eq!(causes(&locate(model, &rows, &verdicts).unwrap()), [[[(0, 0)]]]);

@@ -35,7 +35,7 @@ pub fn add_guards(
             && possible.iter().all(|&own| spec.parameters[own].iterator.is_none());
         match if is_readable { read(exit) } else { answer } {
             Some(condition) => {
-                model.outcomes.push(OutcomeRule { condition, outcome: Outcome::Returns });
+                model.outcomes.push(OutcomeRule::new(condition, Outcome::Returns));
                 guards += 1;
             }
             None => unknown.push((exit, if likely.is_empty() { possible } else { likely })),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use pairwise_core::Strength;
-use pairwise_core::harness::description::DESCRIBE;
+use pairwise_core::internal::description::DESCRIBE;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 

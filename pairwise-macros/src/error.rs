@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::ops::Range;
 
-use pairwise_core::harness::names::start;
-use pairwise_core::harness::width;
+use pairwise_core::internal::names::start;
+use pairwise_core::internal::width;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use syn::Error;
 
@@ -109,7 +109,7 @@ pub fn suggest<'a>(wrong: &str, known: impl Iterator<Item = &'a str>) -> String 
 
 fn suggest_among(wrong: &str, known: &[&str]) -> String {
     const SHOWN: usize = 8;
-    let near = pairwise_core::did_you_mean(wrong, known.iter().copied());
+    let near = pairwise_core::internal::did_you_mean(wrong, known.iter().copied());
     if !near.is_empty() {
         return near;
     }

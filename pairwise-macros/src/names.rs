@@ -1,6 +1,6 @@
 //! What the values in an attribute are called in tables and messages, and in the names of tests.
 
-use pairwise_core::harness::names::{self, join, snake_case, text_words};
+use pairwise_core::internal::names::{self, join, snake_case, text_words};
 
 use crate::attribute::{Cell, Form, Parameter};
 use crate::syntax::{Literal, Node, Token, TokenKind};

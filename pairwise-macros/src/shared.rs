@@ -5,7 +5,7 @@
 
 use std::vec;
 
-use pairwise_core::harness::names;
+use pairwise_core::internal::names;
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use syn::parse::{ParseStream, Parser};

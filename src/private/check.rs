@@ -11,7 +11,7 @@ use std::ops::Deref;
 pub use std::process::{ExitCode, Termination};
 use std::str::FromStr;
 
-use pairwise_core::harness;
+use pairwise_core::internal;
 
 /// The result of a test that cannot tell.
 pub const UNKNOWN: Option<bool> = None;
@@ -54,7 +54,7 @@ fn explain<'a>(beliefs: &'a str, about: &'a str) -> String {
             (kind, "name the parameters that decide the guard with `early_return(..)`".into())
         }
         "cell" => (kind, "use a label".into()),
-        _ => ("rule", harness::where_advice(rule, kind == "when")),
+        _ => ("rule", internal::where_advice(rule, kind == "when")),
     };
     format!(
         "the macro misread the {kind} `{rule}` for {cells}, so the rows may be wrong\n\

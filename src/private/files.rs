@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use pairwise_core::format::plan;
+use pairwise_core::internal::format::plan;
 
 use super::tell;
 

@@ -14,7 +14,7 @@ pub use files::{export, update_plan};
 pub use pairwise_macros::tests;
 pub use parsing::parser;
 
-use pairwise_core::harness::description;
+use pairwise_core::internal::description;
 
 use crate::Row;
 

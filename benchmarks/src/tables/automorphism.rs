@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use fastrand::Rng;
-use pairwise_core::tables::{Elimination, Field, Point};
+use pairwise_core::internal::tables::{Elimination, Field, Point};
 
 /// A matrix, by rows.
 pub type Matrix = [Point; size_of::<Point>()];

@@ -2,8 +2,10 @@
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
+use pairwise_core::internal::tables::{
+    Elimination, HashFamily, hash_family_covers, is_prime_power,
+};
 use pairwise_core::limits;
-use pairwise_core::tables::{Elimination, HashFamily, hash_family_covers, is_prime_power};
 
 use super::automorphism::Space;
 use super::hash_search::{Draft, Search};

@@ -11,7 +11,7 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use pairwise_core::tables::{Point, for_each_set};
+use pairwise_core::internal::tables::{Point, for_each_set};
 
 use super::automorphism::{Matrix, Space};
 

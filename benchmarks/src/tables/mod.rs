@@ -11,7 +11,7 @@ mod table;
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
-use pairwise_core::tables::{HASH_FAMILIES, STARTERS};
+use pairwise_core::internal::tables::{HASH_FAMILIES, STARTERS};
 
 use table::{Entry, Table};
 

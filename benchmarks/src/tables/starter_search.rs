@@ -5,7 +5,7 @@
 //! few images and costs few rows.
 
 use fastrand::Rng;
-use pairwise_core::tables::{Starter, Symmetry, for_each_set};
+use pairwise_core::internal::tables::{Starter, Symmetry, for_each_set};
 
 use super::choose;
 use super::table::base_36;

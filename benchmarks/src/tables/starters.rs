@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
-use pairwise_core::tables::{Starter, Symmetry, starter_covers};
+use pairwise_core::internal::tables::{Starter, Symmetry, starter_covers};
 use pairwise_core::{Model, Options, Strength, generate};
 
 use super::starter_search::{Orbits, anneal};
@@ -70,7 +70,7 @@ fn generated_rows(strength: usize, symbols: usize, columns: usize) -> Result<usi
     for column in 0..columns {
         model.add_parameter(format!("p{column}"), 0..symbols);
     }
-    let options = Options { strength: Strength::Of(strength), ..Options::default() };
+    let options = Options::default().with_strength(Strength::Of(strength));
     Ok(generate(&model, &options)?.rows.len())
 }
 

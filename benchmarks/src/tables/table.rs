@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
-use pairwise_core::tables::planned_rows;
+use pairwise_core::internal::tables::planned_rows;
 
 use super::Goal;
 
@@ -152,7 +152,7 @@ pub fn base_36(number: usize, width: u32) -> impl Iterator<Item = char> {
 
 #[cfg(test)]
 mod tests {
-    use pairwise_core::tables::{HASH_FAMILIES, STARTERS};
+    use pairwise_core::internal::tables::{HASH_FAMILIES, STARTERS};
 
     use super::Table;
 

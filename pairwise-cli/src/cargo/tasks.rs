@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
-use pairwise_core::did_you_mean;
+use pairwise_core::internal::did_you_mean;
 use regex_lite::Regex;
 
 use super::cargo;

@@ -8,7 +8,8 @@ use std::rc::Rc;
 
 use clap::Args;
 use encoding_rs::Encoding;
-use pairwise_core::format::{self, KeptRow, ReadOptions, Table};
+use pairwise_core::format::{self, ReadOptions, Table};
+use pairwise_core::internal::format::KeptRow;
 use pairwise_core::{Diagnostic, Error, Kind, Model, Place};
 
 use crate::message::{self, Failure, Message};
@@ -155,14 +156,14 @@ impl ModelArguments {
 
     fn parse(&self, source: &Rc<Source>) -> Result<ModelFile, Error> {
         let reading = &self.reading;
-        let options = ReadOptions {
-            case_sensitive: reading.case_sensitive,
-            allow_unknown_values: reading.allow_unknown_values,
-            allow_idle_patterns: reading.follows_pict,
-            value_separator: if source.is_translation() { ',' } else { reading.separator },
-            alias_separator: reading.alias_separator,
-            invalid_prefix: reading.invalid_prefix,
-        };
+        let separator = if source.is_translation() { ',' } else { reading.separator };
+        let options = ReadOptions::default()
+            .with_case_sensitive(reading.case_sensitive)
+            .with_allow_unknown_values(reading.allow_unknown_values)
+            .with_allow_idle_patterns(reading.follows_pict)
+            .with_value_separator(separator)
+            .with_alias_separator(reading.alias_separator)
+            .with_invalid_prefix(reading.invalid_prefix);
         let (model, warnings) = if reading.follows_pict {
             format::read_as_pict(&source.text, &options)?
         } else {
@@ -212,7 +213,7 @@ impl ModelFile {
 
     /// Asks for what fits of each row.
     pub fn include(&mut self, rows: &RowsFile) {
-        self.kept = rows.table.kept_rows(&self.model);
+        self.kept = KeptRow::from_table(&rows.table, &self.model);
         for (kept, row) in self.kept.iter().zip(&rows.table.rows) {
             if let Some(required) = kept.required() {
                 self.model.required.push(required);

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use pairwise_core::format::Spelling;
+use pairwise_core::internal::format::Spelling;
 use pairwise_core::{Kind, Model, Options, Place, Strength, Suite, limits};
 
 use crate::formats::{Format, json_array, json_string};
@@ -83,7 +83,7 @@ fn generate(flags: &Flags) -> Outcome<()> {
     let mut file = flags.model.read().map_err(coded)?;
     include_seed_rows(flags, &mut file).map_err(|failure| (Code::BadSeedRows, failure))?;
     let strength = strength(flags, &file).map_err(|message| (Code::BadModel, message.into()))?;
-    let options = Options { strength, seed: flags.seed.unwrap_or(0), ..Options::default() };
+    let options = Options::default().with_strength(strength).with_seed(flags.seed.unwrap_or(0));
     suspects::warn(&file);
     let suite = crate::progress::generate(&file.model, &options)
         .map_err(|error| coded(file.failure(&error)))?;

@@ -56,7 +56,7 @@ impl Arguments {
         let size = asked.coverage.feasible;
         let effort = if size > MOST_TO_SHRINK { Effort::Fast } else { Effort::Normal };
         let strength = Strength::Of(asked.strength);
-        let options = Options { strength, effort, ..Options::default() };
+        let options = Options::default().with_strength(strength).with_effort(effort);
         let generate = || progress::generate(findings.model(), &options).ok();
         write(path, findings, (size <= MOST_TO_GENERATE).then(generate).flatten().as_ref())
     }

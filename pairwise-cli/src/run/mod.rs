@@ -10,7 +10,8 @@ use std::time::Duration;
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
-use pairwise_core::format::{include_statement, spell_rows, write_table};
+use pairwise_core::format::{spell_rows, write_table};
+use pairwise_core::internal::format::include_statement;
 use pairwise_core::{ConfirmedCause, Isolation, Outcome, Row, Suite};
 
 use crate::children::{Children, Ending, shell_line};

@@ -2,7 +2,8 @@
 
 use std::process::Command;
 
-use pairwise_core::{Model, did_you_mean};
+use pairwise_core::Model;
+use pairwise_core::internal::did_you_mean;
 
 use crate::input::ModelFile;
 use crate::message::{Failure, Message};

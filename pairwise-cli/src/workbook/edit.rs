@@ -9,7 +9,7 @@ use std::fmt::Write as _;
 use std::io::{Cursor, Read, Write};
 use std::ops::Range;
 
-use pairwise_core::format::{Edit, Revision};
+use pairwise_core::internal::format::{Edit, Revision};
 use rust_xlsxwriter::utility::row_col_to_cell;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};

@@ -15,7 +15,7 @@ use std::io::{self, Cursor, Read};
 use std::rc::Rc;
 
 use calamine::{DataRef, Dimensions, FillPattern, Reader, SheetType, SheetVisible, Style, Xlsx};
-use pairwise_core::did_you_mean;
+use pairwise_core::internal::did_you_mean;
 use pairwise_core::limits::FILE_BYTES;
 use zip::ZipArchive;
 

@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use pairwise_core::format::enclosed;
+use pairwise_core::internal::format::enclosed;
 use pairwise_core::{Model, Place};
 
 use super::Workbook;

@@ -6,8 +6,10 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
-use pairwise_core::format::{Lookup, ReadOptions};
-use pairwise_core::{Condition, Model, Parameter, UnknownName};
+use pairwise_core::format::ReadOptions;
+use pairwise_core::internal::UnknownName;
+use pairwise_core::internal::format::Lookup;
+use pairwise_core::{Condition, Model, Parameter};
 
 use super::Workbook;
 use super::blocks::{Block, NOTE_HEADINGS, starts_with_any};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pairwise_core::format::{PictParts, enclosed};
+use pairwise_core::internal::format::{PictParts, enclosed};
 use pairwise_core::{Condition, Model};
 use rust_xlsxwriter::{Color, Format, Workbook, Worksheet, XlsxError};
 
@@ -56,7 +56,8 @@ pub fn rows(lines: impl Iterator<Item = Vec<impl AsRef<str>>>) -> Outcome<Vec<u8
 /// The sheets that [`super::model`] reads.
 pub fn model(model: &Model) -> Outcome<Vec<u8>> {
     let lists: Vec<ListReader> = model.parameters.iter().map(ListReader::new).collect();
-    let (mut rest, mut columns) = (Model { constraints: Vec::new(), ..model.clone() }, Vec::new());
+    let (mut rest, mut columns) = (model.clone(), Vec::new());
+    rest.constraints.clear();
     for constraint in &model.constraints {
         match as_columns(constraint, model, &lists) {
             Some(own) if columns.len() + own.len() + SPARE_COLUMNS < GRID.1 as usize => {

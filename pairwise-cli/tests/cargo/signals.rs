@@ -132,7 +132,7 @@ fn test_ends_the_tests_in_each_of_its_stages() {
             println!("cargo::rerun-if-env-changed={0}");
             if std::env::var_os("{0}").is_some() && std::env::var("STAGE").unwrap() == "build" {{ {RUN_HANG} }}
         }}"#,
-        pairwise_core::harness::description::DESCRIBE
+        pairwise_core::internal::description::DESCRIBE
     );
     let user = User::new("signalled", &source);
     user.0.write("build.rs", &script);

@@ -8,7 +8,8 @@ use super::reader::{Declaration, Reader, group, strength};
 use super::rows::{closing_quote, read_headless, read_table};
 use super::rules::{Dialect, Parser};
 use super::text::{Piece, differ_only_in_case, quote};
-use crate::{Diagnostic, Kind, RequiredRow, Value, did_you_mean, limits};
+use crate::error::did_you_mean;
+use crate::{Diagnostic, Kind, RequiredRow, Value, limits};
 
 const SECTIONS: [&str; 6] = ["System", "Parameter", "Relation", "Constraint", "Test Set", "Misc"];
 

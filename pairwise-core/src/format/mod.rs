@@ -5,30 +5,26 @@
 mod acts;
 #[cfg(feature = "tools")]
 mod dimacs;
-mod export;
+pub(crate) mod export;
 mod number;
 mod pict;
-#[doc(hidden)]
-pub mod plan;
+pub(crate) mod plan;
 mod reader;
-mod rows;
+pub(crate) mod rows;
 mod rules;
 mod text;
 
 use crate::{Diagnostic, Error, Kind, Model, Place, limits};
 pub use export::write_pict;
-#[doc(hidden)]
-#[cfg(feature = "tools")]
-pub use export::{PictParts, enclosed, include_statement};
 use reader::Reader;
+use rows::KeptRow;
 #[cfg(feature = "tools")]
 pub use rows::spell_rows;
-#[doc(hidden)]
-pub use rows::{Edit, Encoder, KeptRow, Lookup, Revision, Spelling};
 pub use rows::{ExtraColumn, Layout, Table, TableRow, read_rows, write_rows, write_table};
 
 /// How to read a model, and rows against it.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct ReadOptions {
     /// Whether names that differ only in letter case are different names.
     pub case_sensitive: bool,
@@ -42,6 +38,44 @@ pub struct ReadOptions {
     pub alias_separator: char,
     /// What marks an invalid value in a PICT model or in rows. The default is `~`.
     pub invalid_prefix: char,
+}
+
+impl ReadOptions {
+    /// Sets [`case_sensitive`](Self::case_sensitive).
+    #[must_use]
+    pub fn with_case_sensitive(self, case_sensitive: bool) -> Self {
+        Self { case_sensitive, ..self }
+    }
+
+    /// Sets [`allow_unknown_values`](Self::allow_unknown_values).
+    #[must_use]
+    pub fn with_allow_unknown_values(self, allow_unknown_values: bool) -> Self {
+        Self { allow_unknown_values, ..self }
+    }
+
+    /// Sets [`allow_idle_patterns`](Self::allow_idle_patterns).
+    #[must_use]
+    pub fn with_allow_idle_patterns(self, allow_idle_patterns: bool) -> Self {
+        Self { allow_idle_patterns, ..self }
+    }
+
+    /// Sets [`value_separator`](Self::value_separator).
+    #[must_use]
+    pub fn with_value_separator(self, value_separator: char) -> Self {
+        Self { value_separator, ..self }
+    }
+
+    /// Sets [`alias_separator`](Self::alias_separator).
+    #[must_use]
+    pub fn with_alias_separator(self, alias_separator: char) -> Self {
+        Self { alias_separator, ..self }
+    }
+
+    /// Sets [`invalid_prefix`](Self::invalid_prefix).
+    #[must_use]
+    pub fn with_invalid_prefix(self, invalid_prefix: char) -> Self {
+        Self { invalid_prefix, ..self }
+    }
 }
 
 impl Default for ReadOptions {
@@ -89,7 +123,6 @@ pub fn read_model(text: &str, options: &ReadOptions) -> Result<Model, Error> {
 /// # Errors
 ///
 /// As for [`read_model`].
-#[doc(hidden)]
 #[cfg(feature = "tools")]
 pub fn read_as_pict(text: &str, options: &ReadOptions) -> Result<(Model, Vec<Diagnostic>), Error> {
     let mut reader = Reader::new(text, options);

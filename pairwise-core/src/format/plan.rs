@@ -62,7 +62,8 @@ impl<'p> Plan<'p> {
             Err(_) if is_blank => None,
             table => Some(table?),
         };
-        let kept = table.as_ref().map(|table| table.kept_rows(model)).unwrap_or_default();
+        let kept =
+            table.as_ref().map(|table| KeptRow::from_table(table, model)).unwrap_or_default();
         Ok(Self { text, model, table, kept, has_title })
     }
 

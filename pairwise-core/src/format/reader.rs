@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::ReadOptions;
 use super::text::{Piece, fold, names_of, quote};
+use crate::error::UnknownName;
 use crate::{
-    Diagnostic, Error, Group, Kind, Model, Parameter, Place, RequiredRow, Strength, UnknownName,
-    Value, limits,
+    Diagnostic, Error, Group, Kind, Model, Parameter, Place, RequiredRow, Strength, Value, limits,
 };
 
 /// More errors than this are not read by anyone, and each suggestion costs a search.

@@ -50,8 +50,6 @@ pub fn generate_while(
 /// # Errors
 ///
 /// As for [`generate`].
-#[cfg(feature = "tools")]
-#[doc(hidden)]
 pub fn generate_watched(
     model: &Model,
     options: &Options,

@@ -32,7 +32,7 @@ pub(super) fn next_strength(
 ) -> Result<Strength, Error> {
     let (count, strength) =
         (model.parameters.len(), options.strength.among(model.parameters.len()));
-    let message = if options.strategy.ignores(crate::OptionKind::Rows) {
+    let message = if crate::options::OptionKind::Rows.is_ignored_by(options.strategy) {
         "`rows` needs the covering strategy, as the others have a size of their own"
     } else if !model.submodels.is_empty() {
         "`rows` cannot be used with a sub-model, as spare rows would add configurations"

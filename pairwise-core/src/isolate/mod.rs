@@ -12,7 +12,7 @@ mod region;
 mod report;
 mod suspects;
 
-pub use report::{ConfirmedCause, Findings};
+pub use report::{ConfirmedCause, Findings, include_advice};
 
 use crate::model::holds;
 use crate::random::Random;

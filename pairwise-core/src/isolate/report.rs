@@ -172,12 +172,9 @@ impl Findings {
     }
 }
 
-impl ConfirmedCause {
-    /// The line that tells how to keep a cause in a test function's rows.
-    #[doc(hidden)]
-    pub fn include_cells(cells: &str) -> Option<String> {
-        (!cells.is_empty()).then(|| format!("to keep testing it:  include({cells})"))
-    }
+/// The line that tells how to keep a cause in a test function's rows.
+pub fn include_advice(cells: &str) -> Option<String> {
+    (!cells.is_empty()).then(|| format!("to keep testing it:  include({cells})"))
 }
 
 fn count(number: usize, noun: &str) -> String {

@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::error::did_you_mean;
 use crate::error::quote;
 use crate::format::Table;
-use crate::{Diagnostic, Error, Kind, Place, did_you_mean};
+use crate::{Diagnostic, Error, Kind, Place};
 
 /// Parts of the headings of columns that hold verdicts.
 const VERDICT_HEADINGS: [&str; 8] =

@@ -1,9 +1,9 @@
 //! Between rows and combinations.
 
-use super::{Combination, Row};
+use super::{Choice, Combination, Row};
 
 /// The row of a combination that has a cell for every parameter, in order.
-pub(crate) fn values_of(cells: &[(usize, usize)]) -> Row {
+pub(crate) fn values_of(cells: &[Choice]) -> Row {
     let mut row = Vec::new();
     for cell in cells {
         row.push(cell.1);
@@ -21,6 +21,6 @@ pub(crate) fn cells_of(row: &[usize]) -> Combination {
 }
 
 /// Whether a row has every cell of a combination.
-pub(crate) fn holds(row: &[usize], cells: &[(usize, usize)]) -> bool {
+pub(crate) fn holds(row: &[usize], cells: &[Choice]) -> bool {
     cells.iter().all(|&(parameter, value)| row[parameter] == value)
 }

@@ -3,11 +3,12 @@
 use std::cmp::Ordering;
 use std::ops::{Not, RangeInclusive};
 
-use crate::{TruthTable, sort};
+use crate::{Choice, TruthTable, sort};
 
 /// Something that is true or false of a row. It is evaluated left to right and stops early, as
 /// Rust does, so an earlier part can guard a later division.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Condition {
     /// The parameter has one of the values.
     In {
@@ -18,7 +19,7 @@ pub enum Condition {
     },
     /// The row holds at least one of these cells, each a parameter's index and a value's. It says
     /// what `Any` of several `In` would, in a quarter of the memory.
-    Clause(Vec<(usize, usize)>),
+    Clause(Vec<Choice>),
     /// The condition is false.
     Not(Box<Condition>),
     /// Every condition is true, as it is when there are none.
@@ -35,6 +36,7 @@ pub enum Condition {
 
 /// An integer that depends on a row.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Term {
     /// The same in every row.
     Constant(i128),
@@ -58,6 +60,7 @@ pub enum Term {
 
 /// An integer operation. Division rounds towards zero, as in Rust.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Operator {
     /// `+`
     Add,
@@ -112,7 +115,6 @@ impl Comparison {
 
     /// The same comparison with its sides exchanged.
     #[must_use]
-    #[doc(hidden)]
     pub fn mirrored(self) -> Self {
         match self {
             Self::Equal | Self::NotEqual => self,
@@ -275,7 +277,6 @@ impl Condition {
     }
 
     /// Whether it holds an operation, and so may have no result.
-    #[doc(hidden)]
     pub fn has_arithmetic(&self) -> bool {
         match self {
             Self::Compare(left, _, right) => {
@@ -286,7 +287,6 @@ impl Condition {
     }
 
     /// The conditions directly inside this one.
-    #[doc(hidden)]
     pub fn parts(&self) -> &[Self] {
         match self {
             Self::In { .. } | Self::Clause(_) | Self::Compare(..) | Self::Table(_) => &[],
@@ -297,7 +297,6 @@ impl Condition {
     }
 
     /// The conditions directly inside this one, to change.
-    #[doc(hidden)]
     pub fn parts_mut(&mut self) -> &mut [Self] {
         match self {
             Self::In { .. } | Self::Clause(_) | Self::Compare(..) | Self::Table(_) => &mut [],

@@ -13,16 +13,21 @@ pub use condition::{Comparison, Condition, Fault, Operator, Term};
 pub use outcome::{Outcome, OutcomeRule};
 pub use truth_table::TruthTable;
 
-use crate::{Diagnostic, Error, Kind, Place, Strength, UnknownName};
+use crate::error::UnknownName;
+use crate::{Diagnostic, Error, Kind, Place, Strength};
 
 /// One value index for each parameter, in the model's order.
 pub type Row = Vec<usize>;
 
-/// Pairs of a parameter index and a value index, each parameter at most once.
-pub type Combination = Vec<(usize, usize)>;
+/// A parameter and one of its values, each by its index: `(parameter, value)`.
+pub type Choice = (usize, usize);
+
+/// Values of some parameters, with each parameter at most once.
+pub type Combination = Vec<Choice>;
 
 /// Parameters and the rules over them. Every index in it is a position in one of its lists.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Model {
     /// The columns of a suite.
     pub parameters: Vec<Parameter>,
@@ -43,6 +48,7 @@ pub struct Model {
 
 /// One thing that varies between rows.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Parameter {
     /// Its name, unique in the model.
     pub name: String,
@@ -74,6 +80,7 @@ impl Parameter {
 
 /// One thing that a parameter can be.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Value {
     /// Its name in constraints, messages and output.
     pub name: String,
@@ -86,6 +93,33 @@ pub struct Value {
     pub is_invalid: bool,
     /// Whether it is in the base row of [`Strategy::BaseChoice`](crate::Strategy::BaseChoice).
     pub is_base: bool,
+}
+
+impl Value {
+    /// Adds one of its [`aliases`](Self::aliases).
+    #[must_use]
+    pub fn with_alias(mut self, alias: impl Into<String>) -> Self {
+        self.aliases.push(alias.into());
+        self
+    }
+
+    /// Sets [`weight`](Self::weight).
+    #[must_use]
+    pub fn with_weight(self, weight: u32) -> Self {
+        Self { weight, ..self }
+    }
+
+    /// Sets [`is_invalid`](Self::is_invalid).
+    #[must_use]
+    pub fn invalid(self) -> Self {
+        Self { is_invalid: true, ..self }
+    }
+
+    /// Sets [`is_base`](Self::is_base).
+    #[must_use]
+    pub fn base(self) -> Self {
+        Self { is_base: true, ..self }
+    }
 }
 
 impl From<String> for Value {
@@ -116,6 +150,7 @@ values_from!(bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usi
 
 /// Some parameters, and the strength at which to combine them.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Group {
     /// Their indices.
     pub parameters: Vec<usize>,
@@ -123,8 +158,16 @@ pub struct Group {
     pub strength: Option<Strength>,
 }
 
+impl Group {
+    /// These parameters at a strength, or with `None` at the suite's.
+    pub fn new(parameters: Vec<usize>, strength: Option<Strength>) -> Self {
+        Self { parameters, strength }
+    }
+}
+
 /// A whole or partial row that must appear in the suite.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct RequiredRow {
     /// The values that it fixes.
     pub cells: Combination,
@@ -132,10 +175,27 @@ pub struct RequiredRow {
     pub is_optional: bool,
 }
 
+impl RequiredRow {
+    /// It is an error if no valid row holds these values.
+    pub fn new(cells: Combination) -> Self {
+        Self { cells, is_optional: false }
+    }
+
+    /// It is skipped, with a notice, if no valid row holds these values.
+    pub fn optional(cells: Combination) -> Self {
+        Self { cells, is_optional: true }
+    }
+}
+
 impl Model {
     /// A model with no parameters yet.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// A model of these parameters and constraints, and nothing else.
+    pub fn from_parts(parameters: Vec<Parameter>, constraints: Vec<Condition>) -> Self {
+        Self { parameters, constraints, ..Self::default() }
     }
 
     /// Adds a parameter, and returns its index.
@@ -165,7 +225,7 @@ impl Model {
     /// # Errors
     ///
     /// When either name is unknown.
-    pub fn find(&self, parameter: &str, value: &str) -> Result<(usize, usize), Error> {
+    pub fn find(&self, parameter: &str, value: &str) -> Result<Choice, Error> {
         let unknown = |name: UnknownName| Diagnostic::new(Kind::Constraint, name.to_string());
         let names = self.parameters.iter().map(|p| p.name.as_str());
         let index = names.clone().position(|name| name == parameter);
@@ -192,7 +252,7 @@ impl Model {
     }
 
     /// Every invalid value, as a parameter index and a value index.
-    pub fn invalid_values(&self) -> impl Iterator<Item = (usize, usize)> {
+    pub fn invalid_values(&self) -> impl Iterator<Item = Choice> {
         self.parameters.iter().enumerate().flat_map(|(p, parameter)| {
             let values = parameter.values.iter().enumerate();
             values.filter(|(_, value)| value.is_invalid).map(move |(v, _)| (p, v))
@@ -200,7 +260,7 @@ impl Model {
     }
 
     /// A combination in words, such as `browser = Safari, os = MacOs`.
-    pub fn describe(&self, combination: &[(usize, usize)]) -> String {
+    pub fn describe(&self, combination: &[Choice]) -> String {
         let cells = combination.iter().map(|&(p, v)| {
             let parameter = &self.parameters[p];
             format!("{} = {}", parameter.name, parameter.values[v].name)
@@ -217,7 +277,6 @@ impl Model {
     }
 
     /// How many values each parameter has.
-    #[doc(hidden)]
     pub fn sizes(&self) -> Vec<usize> {
         self.parameters.iter().map(|parameter| parameter.values.len()).collect()
     }

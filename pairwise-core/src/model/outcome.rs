@@ -28,11 +28,19 @@ pub enum Outcome {
 /// [`Outcome::Returns`] it never meets an earlier one. A rule that can have no such row is an
 /// error, except that a guard need never be entered.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct OutcomeRule {
     /// The rows that it applies to.
     pub condition: Condition,
     /// What becomes of them.
     pub outcome: Outcome,
+}
+
+impl OutcomeRule {
+    /// The rows where `condition` holds have this outcome.
+    pub fn new(condition: Condition, outcome: Outcome) -> Self {
+        Self { condition, outcome }
+    }
 }
 
 /// How little of the test a row reaches. An earlier guard is more severe than a later one.

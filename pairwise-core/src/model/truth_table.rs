@@ -26,7 +26,6 @@ pub struct TruthTable {
 impl TruthTable {
     /// The answer for each tuple of some parameters, in a model whose parameters have these sizes.
     /// `answer` is given a row in which the others have their first value.
-    #[doc(hidden)]
     pub fn tabulate(
         parameters: &[usize],
         sizes: &[usize],
@@ -34,7 +33,7 @@ impl TruthTable {
     ) -> Self {
         let mut row = vec![0; sizes.len()];
         let mut allowed = vec![answer(&row)];
-        while crate::harness::advance(&mut row, parameters, sizes) {
+        while crate::internal::advance(&mut row, parameters, sizes) {
             allowed.push(answer(&row));
         }
         let sizes: Vec<_> = parameters.iter().map(|&own| sizes[own]).collect();

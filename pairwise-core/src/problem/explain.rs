@@ -3,7 +3,8 @@
 use crate::cell::Cell;
 use crate::constraints::{self, CoreFinder};
 use crate::{
-    Comparison, Condition, Diagnostic, Error, Fault, Kind, Model, Operator, Place, Row, Term,
+    Choice, Comparison, Condition, Diagnostic, Error, Fault, Kind, Model, Operator, Place, Row,
+    Term,
 };
 
 /// Past this many, faults are reported without their constraints, as each takes several queries.
@@ -76,7 +77,7 @@ impl<'m> Explainer<'m> {
     pub(crate) fn impossible_row(&mut self, index: usize) -> Result<Diagnostic, Error> {
         let model = self.model;
         let (cells, place) = (&model.required[index].cells, Place::Required(index));
-        let is_invalid = |&(p, v): &(usize, usize)| model.parameters[p].values[v].is_invalid;
+        let is_invalid = |&(p, v): &Choice| model.parameters[p].values[v].is_invalid;
         if let invalid @ [_, _, ..] = &*cells.iter().copied().filter(is_invalid).collect::<Vec<_>>()
         {
             let message =
@@ -90,7 +91,7 @@ impl<'m> Explainer<'m> {
     }
 
     /// Explains why no row without an invalid value holds the values marked as the base.
-    pub(crate) fn impossible_base(mut self, cells: &[(usize, usize)]) -> Result<Diagnostic, Error> {
+    pub(crate) fn impossible_base(mut self, cells: &[Choice]) -> Result<Diagnostic, Error> {
         let model = self.model;
         self.cores =
             Some(CoreFinder::new(&model.sizes(), &!model.is_invalid(), &model.constraints)?);
@@ -104,7 +105,7 @@ impl<'m> Explainer<'m> {
         &mut self,
         kind: Kind,
         place: Option<Place>,
-        cells: &[(usize, usize)],
+        cells: &[Choice],
         message: &dyn Fn(&str) -> String,
     ) -> Result<Diagnostic, Error> {
         let mut constraints = Vec::new();

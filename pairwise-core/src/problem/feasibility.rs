@@ -4,7 +4,7 @@ use super::{constraints_and, explain, validate};
 use crate::cell::Cell;
 use crate::constraints::Solver;
 use crate::random::Random;
-use crate::{Condition, Error, Model, Row, Strength};
+use crate::{Choice, Condition, Error, Model, Row, Strength};
 
 /// Answers which combinations a model's valid rows hold, and finds such rows.
 ///
@@ -62,7 +62,7 @@ impl Feasibility {
     /// # Errors
     ///
     /// When a cell is not the model's, two share a parameter, or the solver's budget runs out.
-    pub fn allows(&mut self, cells: &[(usize, usize)]) -> Result<bool, Error> {
+    pub fn allows(&mut self, cells: &[Choice]) -> Result<bool, Error> {
         validate::cells(cells, self.solver.sizes())?;
         Ok(self.solver.allows(&Cell::of(cells))?)
     }
@@ -72,7 +72,7 @@ impl Feasibility {
     /// # Errors
     ///
     /// As for [`allows`](Self::allows).
-    pub fn complete(&mut self, cells: &[(usize, usize)]) -> Result<Option<Row>, Error> {
+    pub fn complete(&mut self, cells: &[Choice]) -> Result<Option<Row>, Error> {
         validate::cells(cells, self.solver.sizes())?;
         Ok(self.solver.row_holding(&Cell::of(cells))?)
     }
@@ -84,11 +84,7 @@ impl Feasibility {
     /// # Errors
     ///
     /// As for [`allows`](Self::allows), and when `target` is not a row of the model.
-    pub fn nearest(
-        &mut self,
-        target: &[usize],
-        cells: &[(usize, usize)],
-    ) -> Result<Option<Row>, Error> {
+    pub fn nearest(&mut self, target: &[usize], cells: &[Choice]) -> Result<Option<Row>, Error> {
         validate::row(target, self.solver.sizes())?;
         validate::cells(cells, self.solver.sizes())?;
         Ok(self.solver.nearest(target, &Cell::of(cells))?)

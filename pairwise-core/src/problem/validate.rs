@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use crate::problem::relation::Relation;
-use crate::{Condition, Diagnostic, Error, Group, Kind, Model, Place, Strength, Term, limits};
+use crate::{
+    Choice, Condition, Diagnostic, Error, Group, Kind, Model, Place, Strength, Term, limits,
+};
 
 /// A reader may build several levels of the tree for one level as written.
 const DEEPEST_TREE: usize = 4 * limits::NESTING;
@@ -72,7 +74,7 @@ pub(crate) fn condition(condition: &Condition, sizes: &[usize]) -> Result<(), Di
 }
 
 /// Refuses cells that are not values of different parameters of these sizes.
-pub(crate) fn cells(cells: &[(usize, usize)], sizes: &[usize]) -> Result<(), Diagnostic> {
+pub(crate) fn cells(cells: &[Choice], sizes: &[usize]) -> Result<(), Diagnostic> {
     if !are_known(cells, sizes) {
         return Err(stray_index());
     }
@@ -158,7 +160,7 @@ fn bad_list(model: &Model, mut parameters: impl Iterator<Item = usize>) -> Optio
     })
 }
 
-fn are_known(cells: &[(usize, usize)], sizes: &[usize]) -> bool {
+fn are_known(cells: &[Choice], sizes: &[usize]) -> bool {
     cells.iter().all(|&(parameter, value)| parameter < sizes.len() && value < sizes[parameter])
 }
 

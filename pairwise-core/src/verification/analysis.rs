@@ -88,7 +88,6 @@ pub fn analyze(model: &Model, rows: &[Row], strength: Strength) -> Result<Analys
 /// # Errors
 ///
 /// As for [`analyze`].
-#[doc(hidden)]
 pub fn analyze_open(
     model: &Model,
     rows: &[Row],

@@ -11,7 +11,7 @@ use crate::problem::explain::at_most_one_invalid;
 use crate::problem::relation::Relation;
 use crate::problem::subproblem::{self, Subproblem, Tier};
 use crate::random::Random;
-use crate::{Combination, Error, Model, Row, Strength, limits, sort};
+use crate::{Choice, Combination, Error, Model, Row, Strength, limits, sort};
 
 /// The work that each size of combination may take, which is about a second when optimised.
 const STEPS_FOR_A_SIZE: u64 = 1_000_000_000;
@@ -109,7 +109,7 @@ struct Minimal<'m> {
 impl Watcher for Minimal<'_> {
     fn infeasible(&mut self, cells: &[Cell]) {
         let cells = Cell::to_combination(cells);
-        let is_invalid = |&&(p, v): &&(usize, usize)| self.model.parameters[p].values[v].is_invalid;
+        let is_invalid = |&&(p, v): &&Choice| self.model.parameters[p].values[v].is_invalid;
         let part = |bits: usize| {
             let chosen = cells.iter().enumerate().filter(|(at, _)| bits >> at & 1 == 1);
             chosen.map(|(_, &cell)| cell).collect::<Combination>()

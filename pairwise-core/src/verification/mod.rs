@@ -45,6 +45,7 @@ pub struct Coverage {
 
 /// A row that is not valid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Violation {
     /// The row's index.
     pub row: usize,

@@ -98,7 +98,7 @@ fn a_required_row_and_the_first_of_two_equal_rows_are_kept() {
     let redundant = |model: &Model| analyze(model, &rows, Strength::Of(1)).unwrap().redundant;
     assert_eq!(redundant(&model), [2, 3]);
     let cells = vec![(0, 0), (1, 1)];
-    model.required.push(pairwise_core::RequiredRow { cells, is_optional: false });
+    model.required.push(pairwise_core::RequiredRow::new(cells));
     assert_eq!(redundant(&model), [2]);
 }
 
@@ -106,7 +106,7 @@ fn a_required_row_and_the_first_of_two_equal_rows_are_kept() {
 fn overlapping_groups_count_a_combination_once() {
     let mut model = random_model::with_sizes(&[2; 5]);
     for parameters in [vec![0, 1, 2, 3], vec![1, 2, 3, 4]] {
-        model.groups.push(Group { parameters, strength: Some(Strength::Of(3)) });
+        model.groups.push(Group::new(parameters, Some(Strength::Of(3))));
     }
     let coverage = measure(&model, &[], Strength::Of(2)).unwrap();
     assert_eq!(coverage.feasible, 10 * 4 + 7 * 8);
@@ -138,7 +138,7 @@ fn exclusions_are_the_minimal_ones_and_blame_no_spare_constraint() {
             let excludes = |spared: Option<usize>| {
                 let kept = exclusion.constraints.iter().filter(|&&index| Some(index) != spared);
                 let constraints = kept.map(|&index| model.constraints[index].clone()).collect();
-                let rows = valid_rows(&Model { constraints, ..model.clone() });
+                let rows = valid_rows(&Model::from_parts(model.parameters.clone(), constraints));
                 !rows.iter().any(|row| holds(row, &exclusion.combination))
             };
             assert!(excludes(None), "{exclusion:?} in {model:?}");

@@ -18,7 +18,7 @@ fn refusal(model: &Model) -> Diagnostic {
 }
 
 fn at(strength: Strength) -> Options {
-    Options { strength, ..Options::default() }
+    Options::default().with_strength(strength)
 }
 
 #[test]
@@ -36,7 +36,7 @@ fn faults_of_form_are_reported_together() {
     let mut model = with_sizes(&[2, 0]);
     model.add_parameter("p0", ["a"]);
     model.add_constraint(Condition::is(0, 7));
-    model.groups.push(Group { parameters: vec![0, 0], strength: None });
+    model.groups.push(Group::new(vec![0, 0], None));
     let expected = "`p1` has no values\n\
                     there are two parameters named `p0`\n\
                     an index here is not that of a parameter or value of the model\n\
@@ -70,7 +70,7 @@ fn only_the_contradicting_constraints_are_blamed() {
 #[test]
 fn an_impossible_required_row_names_its_constraint() {
     let mut model = checkout();
-    model.required.push(RequiredRow { cells: vec![(0, 2), (1, 2)], is_optional: false });
+    model.required.push(RequiredRow::new(vec![(0, 2), (1, 2)]));
     let fault = refusal(&model);
     assert_eq!(
         fault.message,
@@ -83,7 +83,7 @@ fn an_impossible_required_row_names_its_constraint() {
 fn an_outcome_that_no_row_can_have_is_a_fault() {
     let mut model = checkout();
     let condition = Condition::is(0, 2).and(Condition::is(1, 2));
-    model.outcomes.push(OutcomeRule { condition, outcome: Outcome::Ignored });
+    model.outcomes.push(OutcomeRule::new(condition, Outcome::Ignored));
     assert_eq!(refusal(&model).places, [Place::Outcome(0)]);
 }
 
@@ -116,7 +116,7 @@ fn sizes_past_a_limit_are_refused() {
 
 #[test]
 fn a_cap_on_rows_is_exact() {
-    let capped = |rows| Options { max_rows: Some(rows), ..Options::default() };
+    let capped = |rows| Options::default().with_max_rows(rows);
     assert_eq!(
         refusal_with(&checkout(), &capped(8)).message,
         "the suite needs at least 9 rows, and the limit is 8"

@@ -27,7 +27,7 @@ pub fn checkout() -> Model {
 }
 
 fn at(model: &Model, strength: Strength) -> Suite {
-    generate(model, &Options { strength, ..Options::default() }).unwrap()
+    generate(model, &Options::default().with_strength(strength)).unwrap()
 }
 
 fn uses(suite: &Suite, parameter: usize, value: usize) -> usize {
@@ -45,7 +45,7 @@ pub fn number(model: &Model, parameter: usize) -> Term {
 fn checkout_needs_eleven_rows_with_any_seed() {
     let model = checkout();
     for seed in 0..20 {
-        let suite = generate(&model, &Options { seed, ..Options::default() }).unwrap();
+        let suite = generate(&model, &Options::default().with_seed(seed)).unwrap();
         assert_eq!(suite.summary(&model), "11 rows cover all 43 pairs (full product: 54; minimal)");
     }
     assert_eq!(at(&model, Strength::All).rows.len(), 42);
@@ -60,8 +60,7 @@ pub fn unconstrained_checkout_is_minimal_at_each_strength() {
 
 #[test]
 fn a_seed_decides_the_rows() {
-    let with_seed =
-        |seed| generate(&checkout(), &Options { seed, ..Options::default() }).unwrap().rows;
+    let with_seed = |seed| generate(&checkout(), &Options::default().with_seed(seed)).unwrap().rows;
     assert_eq!(with_seed(1), with_seed(1));
     let suites: BTreeSet<_> = (0..20).map(with_seed).collect();
     assert!(suites.len() >= 18, "{}", suites.len());
@@ -71,7 +70,7 @@ fn a_seed_decides_the_rows() {
 fn more_effort_gives_no_more_rows() {
     let model = with_sizes(&[4, 4, 4, 4, 3, 3, 3, 3, 3, 3]);
     let rows =
-        |effort| generate(&model, &Options { effort, ..Options::default() }).unwrap().rows.len();
+        |effort| generate(&model, &Options::default().with_effort(effort)).unwrap().rows.len();
     assert!(
         rows(Effort::High) <= rows(Effort::Normal) && rows(Effort::Normal) <= rows(Effort::Fast)
     );
@@ -81,14 +80,14 @@ fn more_effort_gives_no_more_rows() {
 fn narrow_columns_fit_into_an_array_for_the_wide_ones() {
     // Two blocks of a hash family hold 16 columns of 5 values. An array for all 17 takes a third.
     let model = with_sizes(&[[5; 11].as_slice(), &[4, 4, 4, 4, 3, 3]].concat());
-    let options = Options { strength: Strength::Of(4), effort: Effort::Fast, ..Options::default() };
+    let options = Options::default().with_strength(Strength::Of(4)).with_effort(Effort::Fast);
     assert!(generate(&model, &options).unwrap().rows.len() < 1400);
 }
 
 #[test]
 fn a_long_search_reports_its_progress_and_stops_when_told() {
     let mut reports = Vec::new();
-    let options = Options { effort: Effort::Fast, ..Options::default() };
+    let options = Options::default().with_effort(Effort::Fast);
     let suite =
         generate_while(&with_sizes(&[5, 5, 4, 4, 4, 4, 4, 4, 4, 4, 3, 3]), &options, &mut |rows| {
             reports.push(rows);
@@ -101,7 +100,7 @@ fn a_long_search_reports_its_progress_and_stops_when_told() {
 #[test]
 fn a_submodel_keeps_its_configurations_few_and_adjacent() {
     let mut model = with_sizes(&[2, 3, 3, 3, 4]);
-    model.submodels.push(Group { parameters: vec![1, 2, 3], strength: Some(Strength::Of(2)) });
+    model.submodels.push(Group::new(vec![1, 2, 3], Some(Strength::Of(2))));
     let rows = at(&model, Strength::Of(2)).rows;
     let runs: Vec<_> = rows.chunk_by(|a, b| a[1..4] == b[1..4]).collect();
     assert_eq!((runs.len(), rows.len()), (9, 36));
@@ -115,7 +114,7 @@ fn a_submodel_keeps_its_configurations_few_and_adjacent() {
 #[test]
 fn a_submodel_keeps_its_configurations_at_the_highest_strength() {
     let mut model = with_sizes(&[3, 3, 3, 2]);
-    model.submodels.push(Group { parameters: vec![0, 1, 2], strength: Some(Strength::Of(1)) });
+    model.submodels.push(Group::new(vec![0, 1, 2], Some(Strength::Of(1))));
     assert_eq!(at(&model, Strength::All).rows.len(), 3 * 2);
 }
 
@@ -134,7 +133,7 @@ fn rows_are_the_same_everywhere() {
 #[test]
 fn a_group_alone_is_combined_at_strength_one() {
     let mut model = with_sizes(&[3, 3, 5, 5, 5]);
-    model.groups.push(Group { parameters: vec![0, 1], strength: Some(Strength::Of(2)) });
+    model.groups.push(Group::new(vec![0, 1], Some(Strength::Of(2))));
     let suite = at(&model, Strength::Of(1));
     assert_eq!((suite.rows.len(), suite.combinations), (9, 9 + 15));
 }
@@ -161,7 +160,7 @@ fn free_cells_follow_the_weights_and_are_otherwise_even() {
     assert_eq!(uses(&at(&model, Strength::Of(2)), 2, 1), 32);
     model.parameters[2].values[1].weight = 3;
     for effort in [Effort::Fast, Effort::Normal] {
-        let suite = generate(&model, &Options { effort, ..Options::default() }).unwrap();
+        let suite = generate(&model, &Options::default().with_effort(effort)).unwrap();
         assert_eq!((suite.rows.len(), uses(&suite, 2, 1)), (64, 48));
     }
 }
@@ -170,7 +169,7 @@ fn free_cells_follow_the_weights_and_are_otherwise_even() {
 fn required_rows_come_first_and_in_order() {
     let mut model = checkout();
     let rows = [vec![(0, 2), (2, 2)], vec![(0, 1), (1, 2), (2, 0), (3, 1)]];
-    model.required = rows.map(|cells| RequiredRow { cells, is_optional: false }).into();
+    model.required = rows.map(RequiredRow::new).into();
     let rows = at(&model, Strength::Of(2)).rows;
     assert_eq!((rows.len(), &rows[0][..3], &rows[1][..]), (11, &[2, 1, 2][..], &[1, 2, 0, 1][..]));
 }
@@ -193,7 +192,7 @@ fn a_sum_over_large_ranges_is_solved_without_their_product() {
     model.add_constraint(Condition::compare(sum, Comparison::Equal, Term::Constant(396)));
     let suite = generate(
         &model,
-        &Options { strength: Strength::Of(1), effort: Effort::Fast, ..Options::default() },
+        &Options::default().with_strength(Strength::Of(1)).with_effort(Effort::Fast),
     )
     .unwrap();
     assert_eq!(suite.combinations, 800);
@@ -211,7 +210,7 @@ fn a_chain_of_ten_thousand_alternatives_is_one_flat_constraint() {
     model.add_constraint((1..10_000).map(row).fold(row(0), Condition::or));
     let suite = generate(
         &model,
-        &Options { strength: Strength::Of(1), effort: Effort::Fast, ..Options::default() },
+        &Options::default().with_strength(Strength::Of(1)).with_effort(Effort::Fast),
     )
     .unwrap();
     assert_eq!(suite.combinations, 4 + 4 + 3);

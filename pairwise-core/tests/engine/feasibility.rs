@@ -23,9 +23,9 @@ fn tables_work_as_constraints_negated_and_as_outcomes() {
         match seed % 3 {
             0 => model.constraints.push(table),
             1 => model.constraints.push((!table).or(other)),
-            _ => model.outcomes.push(OutcomeRule { condition: !table, outcome: Outcome::Ignored }),
+            _ => model.outcomes.push(OutcomeRule::new(!table, Outcome::Ignored)),
         }
-        let options = Options { effort: Effort::Fast, seed, ..Options::default() };
+        let options = Options::default().with_effort(Effort::Fast).with_seed(seed);
         generated += usize::from(check(&model, &options).is_some());
     }
     assert!(generated > 60, "{generated}");
@@ -56,7 +56,7 @@ fn a_table_may_have_a_million_tuples() {
     let allowed = (0..1_000_000).map(|tuple| digits(tuple) <= 12).collect();
     let table = TruthTable { parameters: (0..6).collect(), sizes: vec![10; 6], allowed };
     model.add_constraint(table.into());
-    let suite = generate(&model, &Options { effort: Effort::Fast, ..Options::default() }).unwrap();
+    let suite = generate(&model, &Options::default().with_effort(Effort::Fast)).unwrap();
     assert!(suite.rows.iter().all(|row| row.iter().sum::<usize>() <= 12));
     // Of the 100 pairs of two digits, 21 add up to more than 12.
     assert_eq!(suite.combinations, 15 * 79);

@@ -69,7 +69,8 @@ fn assert_minimal(model: &Model, blamed: &[Place], cells: &[(usize, usize)]) {
         let is_kept = |place: Place| blamed.contains(&place) && Some(&place) != spared;
         let kept =
             model.constraints.iter().enumerate().filter(|&(i, _)| is_kept(Place::Constraint(i)));
-        let model = Model { constraints: kept.map(|(_, c)| c.clone()).collect(), ..model.clone() };
+        let model =
+            Model::from_parts(model.parameters.clone(), kept.map(|(_, c)| c.clone()).collect());
         !valid_rows(&model).iter().any(|row| holds(row, cells))
     };
     assert!(excludes(None), "{blamed:?} do not exclude {cells:?} in {model:?}");
@@ -93,7 +94,12 @@ fn suites_are_valid_and_complete_at_every_strength() {
         );
         let strength = if strength == 7 { Strength::All } else { Strength::Of(strength) };
         let effort = if seed % 4 == 0 && parameters < 7 { Effort::Normal } else { Effort::Fast };
-        if check(&model, &Options { strength, effort, seed, ..Options::default() }).is_some() {
+        if check(
+            &model,
+            &Options::default().with_strength(strength).with_effort(effort).with_seed(seed),
+        )
+        .is_some()
+        {
             generated += 1;
             with_implied_exclusions += usize::from(has_implied_exclusion(&model));
         }
@@ -108,7 +114,7 @@ fn suites_are_valid_and_complete_at_every_strength() {
 fn has_implied_exclusion(model: &Model) -> bool {
     let pairs = |model: &Model| credits(model, Strength::Of(2), &all_rows(model));
     let alone = |constraint: &Condition| {
-        pairs(&Model { constraints: vec![constraint.clone()], ..model.clone() })
+        pairs(&Model::from_parts(model.parameters.clone(), vec![constraint.clone()]))
     };
     let each = model.constraints.iter().map(alone);
     let allowed = each.reduce(|mut all, own| {
@@ -127,7 +133,11 @@ fn features_work_in_any_combination() {
         let strength = dice.pick(&[1, 2, 2, 2, 3, 6].map(Strength::Of));
         let effort = dice.pick(&[Effort::Fast, Effort::Fast, Effort::Normal]);
         generated += usize::from(
-            check(&model, &Options { strength, effort, seed, ..Options::default() }).is_some(),
+            check(
+                &model,
+                &Options::default().with_strength(strength).with_effort(effort).with_seed(seed),
+            )
+            .is_some(),
         );
     }
     assert!(generated > 200, "{generated}");
@@ -137,18 +147,12 @@ fn features_work_in_any_combination() {
 fn a_suite_fed_back_as_required_rows_reproduces_itself() {
     for seed in seeds(200) {
         let mut model = random_model::featureful(&mut Dice::new(seed));
-        let options = Options { effort: Effort::Fast, ..Options::default() };
+        let options = Options::default().with_effort(Effort::Fast);
         let Ok(first) = generate(&model, &options) else { continue };
-        let require = |row: &Row| pairwise_core::RequiredRow {
-            cells: row.iter().copied().enumerate().collect(),
-            is_optional: false,
-        };
+        let require =
+            |row: &Row| pairwise_core::RequiredRow::new(row.iter().copied().enumerate().collect());
         model.required = first.rows.iter().map(require).collect();
-        assert_eq!(
-            generate(&model, &Options { seed: 1, ..options }).unwrap().rows,
-            first.rows,
-            "{model:?}"
-        );
+        assert_eq!(generate(&model, &options.with_seed(1)).unwrap().rows, first.rows, "{model:?}");
     }
 }
 
@@ -156,8 +160,9 @@ fn a_suite_fed_back_as_required_rows_reproduces_itself() {
 fn measuring_finds_exactly_what_is_missing_or_broken() {
     for seed in seeds(200) {
         let dice = &mut Dice::new(seed);
-        let model =
-            Model { groups: Vec::new(), submodels: Vec::new(), ..random_model::featureful(dice) };
+        let mut model = random_model::featureful(dice);
+        model.groups.clear();
+        model.submodels.clear();
         let (strength, all) = (Strength::Of(1 + dice.below(3)), all_rows(&model));
         let rows: Vec<Row> =
             (0..dice.below(12)).map(|_| all[dice.below(all.len())].clone()).collect();
@@ -237,7 +242,7 @@ fn arithmetic_agrees_with_evaluating_every_row() {
         .unwrap();
         let is_faulty = all_rows(&model).iter().any(|row| constraint.evaluate(row).is_err());
         model.add_constraint(constraint);
-        let options = Options { effort: Effort::Fast, ..Options::default() };
+        let options = Options::default().with_effort(Effort::Fast);
         if is_faulty {
             assert_eq!(
                 generate(&model, &options).unwrap_err().diagnostics()[0].kind,
@@ -271,7 +276,7 @@ fn dense_rules_are_solved_exactly() {
             let parity = first.then_else(second.clone(), !second).then_else(third.clone(), !third);
             model.add_constraint(parity.or(fourth));
         }
-        let options = Options { effort: Effort::Fast, seed, ..Options::default() };
+        let options = Options::default().with_effort(Effort::Fast).with_seed(seed);
         generated += usize::from(check(&model, &options).is_some());
     }
     assert!(generated > 2, "{generated}");
@@ -279,19 +284,17 @@ fn dense_rules_are_solved_exactly() {
 
 #[test]
 fn an_encoded_model_decodes_to_itself() {
-    use pairwise_core::harness::encoding::{decode, encode};
+    use pairwise_core::internal::encoding::{decode, encode};
 
     for seed in seeds(200) {
         let mut model = random_model::featureful(&mut Dice::new(seed));
         model.parameters[0].values[0].aliases = vec![String::new(), "7 é ".to_owned()];
         let strength = [Strength::All, Strength::Of(3)][seed as usize % 2];
-        let options = Options {
-            strength,
-            seed,
-            effort: Effort::High,
-            max_rows: Some(9),
-            ..Options::default()
-        };
+        let options = Options::default()
+            .with_strength(strength)
+            .with_seed(seed)
+            .with_effort(Effort::High)
+            .with_max_rows(9);
         let text = encode(&model, &options, &model.constraints);
         assert_eq!(decode(&text), Some((model.clone(), options, model.constraints)));
         assert_eq!(decode(&text[..text.len() - 1]), None);

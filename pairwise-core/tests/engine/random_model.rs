@@ -64,19 +64,19 @@ pub fn featureful(dice: &mut Dice) -> Model {
         let size = 1 + dice.below(4);
         let strength =
             dice.pick(&[None, Some(Strength::Of(1)), Some(Strength::Of(3)), Some(Strength::All)]);
-        let group = Group { parameters: dice.distinct(size, count), strength };
+        let group = Group::new(dice.distinct(size, count), strength);
         if dice.one_in(2) { model.groups.push(group) } else { model.submodels.push(group) }
     }
     for _ in 0..dice.below(3) {
         let outcome =
             dice.pick(&[Outcome::Rejected, Outcome::Panics, Outcome::Returns, Outcome::Ignored]);
-        model.outcomes.push(OutcomeRule { condition: condition(dice, &model, 1), outcome });
+        model.outcomes.push(OutcomeRule::new(condition(dice, &model, 1), outcome));
     }
     for _ in 0..dice.below(3) {
         let size = 1 + dice.below(count);
         let cell = |p: usize| (p, dice.below(model.parameters[p].values.len()));
         let cells = Dice::new(size as u64).distinct(size, count).into_iter().map(cell).collect();
-        model.required.push(RequiredRow { cells, is_optional: true });
+        model.required.push(RequiredRow::optional(cells));
     }
     model
 }

@@ -7,7 +7,7 @@ use crate::properties::{check, seeds};
 use crate::random_model::{self, Dice, with_sizes};
 
 fn sized(rows: usize) -> Options {
-    Options { rows: Some(rows), ..Options::default() }
+    Options::default().with_rows(rows)
 }
 
 fn refusal(model: &Model, options: &Options) -> String {
@@ -21,17 +21,16 @@ fn spare_rows_keep_every_promise() {
     let mut grown = 0;
     for seed in seeds(250) {
         let dice = &mut Dice::new(seed);
-        let model = Model { submodels: Vec::new(), ..random_model::featureful(dice) };
+        let mut model = random_model::featureful(dice);
+        model.submodels.clear();
         let strength = 1 + dice.below(2);
-        let plain = Options {
-            strength: Strength::Of(strength),
-            effort: Effort::Fast,
-            seed,
-            ..Options::default()
-        };
+        let plain = Options::default()
+            .with_strength(Strength::Of(strength))
+            .with_effort(Effort::Fast)
+            .with_seed(seed);
         let Ok(least) = generate(&model, &plain) else { continue };
         let rows = least.rows.len() + dice.below(4);
-        let options = Options { rows: Some(rows), ..plain };
+        let options = plain.with_rows(rows);
         if generate(&model, &options).is_err_and(|e| e.diagnostics()[0].kind == Kind::RowCount) {
             let is_plain = model.outcomes.is_empty() && model.invalid_values().next().is_none();
             let has_next = strength < model.parameters.len();
@@ -68,10 +67,10 @@ fn a_number_that_cannot_be_met_is_refused() {
     let model = with_sizes(&[3; 4]);
     assert!(refusal(&model, &sized(8)).ends_with("the smallest complete suite found has 9"));
     let mut pinned = model.clone();
-    pinned.required.push(RequiredRow { cells: vec![(0, 0)], is_optional: false });
+    pinned.required.push(RequiredRow::new(vec![(0, 0)]));
     assert!(refusal(&pinned, &sized(8)).contains("keeps every planned or included row"));
     assert!(refusal(&model, &sized(82)).contains("only 81 rows"));
-    assert!(refusal(&model, &Options { strength: Strength::All, ..sized(81) }).contains("none"));
-    let orthogonal = Options { strategy: Strategy::Orthogonal, ..sized(12) };
+    assert!(refusal(&model, &sized(81).with_strength(Strength::All)).contains("none"));
+    let orthogonal = sized(12).with_strategy(Strategy::Orthogonal);
     assert!(refusal(&model, &orthogonal).contains("covering strategy"));
 }

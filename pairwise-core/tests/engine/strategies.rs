@@ -14,7 +14,7 @@ use crate::properties::{check, seeds};
 use crate::random_model::{self, Dice, with_sizes};
 
 fn options(strategy: Strategy) -> Options {
-    Options { strategy, ..Options::default() }
+    Options::default().with_strategy(strategy)
 }
 
 fn orthogonal(model: &Model) -> Suite {
@@ -44,7 +44,7 @@ fn pairs(count: usize) -> impl Iterator<Item = [usize; 2]> {
 }
 
 fn require(model: &mut Model, cells: &[(usize, usize)]) {
-    model.required.push(RequiredRow { cells: cells.to_vec(), is_optional: false });
+    model.required.push(RequiredRow::new(cells.to_vec()));
 }
 
 /// Adds a result that is 1 when the first two parameters have the same value.
@@ -109,7 +109,7 @@ fn the_summary_names_the_array_and_what_was_lost() {
 
 #[test]
 fn strength_3_balances_triples() {
-    let options = Options { strength: Strength::Of(3), ..options(Strategy::Orthogonal) };
+    let options = options(Strategy::Orthogonal).with_strength(Strength::Of(3));
     let rows = generate(&with_sizes(&[3; 10]), &options).unwrap().rows;
     assert_eq!(rows.len(), 81);
     assert!(pairs(10).all(|[a, b]| (b + 1..10).all(|c| is_balanced(&rows, &[a, b, c], 27))));
@@ -118,7 +118,7 @@ fn strength_3_balances_triples() {
 #[test]
 fn repeated_values_leave_the_other_parameters_balanced() {
     // In L27(3^4), folding two columns to two values makes some rows equal.
-    let options = Options { strength: Strength::Of(3), ..options(Strategy::Orthogonal) };
+    let options = options(Strategy::Orthogonal).with_strength(Strength::Of(3));
     let suite = generate(&with_sizes(&[3, 2, 2, 3]), &options).unwrap();
     assert_eq!((suite.rows.len(), suite.balance.unwrap().uneven), (27, vec![1, 2]));
     assert!(is_balanced(&suite.rows, &[0, 3], 9));
@@ -172,7 +172,7 @@ fn the_balance_reported_is_the_balance_counted() {
         let count = 2 + dice.below(7);
         let mut model = random_model::constrained(dice, count, 6);
         model.constraints.truncate(dice.below(3));
-        let Ok(suite) = generate(&model, &Options { seed, ..options(Strategy::Orthogonal) }) else {
+        let Ok(suite) = generate(&model, &options(Strategy::Orthogonal).with_seed(seed)) else {
             continue;
         };
         let (rows, balance) = (&suite.rows, suite.balance.as_ref().unwrap());
@@ -195,15 +195,16 @@ fn both_strategies_keep_every_promise_with_any_features() {
     let mut generated = 0;
     for seed in seeds(300) {
         let dice = &mut Dice::new(seed);
-        let mut model = Model { submodels: Vec::new(), ..random_model::featureful(dice) };
+        let mut model = random_model::featureful(dice);
+        model.submodels.clear();
         if !has_plain_row(&model) {
             assert!(generate(&model, &options(Strategy::Orthogonal)).is_err());
             continue;
         }
         let strength = dice.pick(&[1, 2, 2, 3, 6].map(Strength::Of));
-        check(&model, &Options { strength, seed, ..options(Strategy::Orthogonal) });
+        check(&model, &options(Strategy::Orthogonal).with_strength(strength).with_seed(seed));
         model.groups.clear();
-        let options = Options { strength: Strength::Of(1), seed, ..options(Strategy::BaseChoice) };
+        let options = options(Strategy::BaseChoice).with_strength(Strength::Of(1)).with_seed(seed);
         generated += usize::from(check(&model, &options).is_some());
     }
     assert!(generated > 150, "{generated}");
@@ -265,7 +266,7 @@ fn each_of_several_marks_gets_a_base_row() {
 fn a_change_that_panics_is_also_tried_where_it_does_not() {
     let mut model = with_sizes(&[2, 2]);
     let condition = Condition::is(0, 1).and(Condition::is(1, 0));
-    model.outcomes.push(OutcomeRule { condition, outcome: Outcome::Panics });
+    model.outcomes.push(OutcomeRule::new(condition, Outcome::Panics));
     assert_eq!(base_choice(&model).rows, [[0, 0], [1, 0], [0, 1], [1, 1]]);
 }
 
@@ -302,19 +303,19 @@ fn a_base_that_cannot_be_is_an_error() {
 #[test]
 fn what_a_strategy_cannot_honour_is_an_error() {
     let mut model = checkout();
-    let group = Group { parameters: vec![0, 1, 2], strength: Some(Strength::Of(3)) };
+    let group = Group::new(vec![0, 1, 2], Some(Strength::Of(3)));
     (model.groups, model.submodels) = (vec![group.clone()], vec![group]);
     model.parameters[3].strength = Some(Strength::Of(1));
     assert_eq!(
         faults(&model, &options(Strategy::Orthogonal)),
         [(Kind::Model, vec![Place::Submodel(0)])]
     );
-    let strong = Options { strength: Strength::Of(3), ..options(Strategy::BaseChoice) };
+    let strong = options(Strategy::BaseChoice).with_strength(Strength::Of(3));
     let places =
         [vec![Place::Submodel(0)], vec![Place::Group(0)], vec![Place::Parameter(3)], vec![]];
     assert_eq!(faults(&model, &strong), places.map(|places| (Kind::Model, places)));
     for strategy in [Strategy::Orthogonal, Strategy::BaseChoice] {
-        let capped = Options { max_rows: Some(7), ..options(strategy) };
+        let capped = options(strategy).with_max_rows(7);
         assert_eq!(faults(&checkout(), &capped), [(Kind::TooManyRows, vec![])]);
     }
 }

@@ -16,7 +16,7 @@ fn suite(model: &Model) -> Suite {
 fn require(model: &mut Model, rows: &[Row]) {
     for row in rows {
         let cells = row.iter().copied().enumerate().collect();
-        model.required.push(RequiredRow { cells, is_optional: false });
+        model.required.push(RequiredRow::new(cells));
     }
 }
 
@@ -24,7 +24,7 @@ fn require(model: &mut Model, rows: &[Row]) {
 fn a_complete_suite_that_crosses_nothing_is_kept() {
     let mut model = with_sizes(&[2, 2, 2, 2]);
     let rows = suite(&model).rows;
-    model.submodels.push(Group { parameters: vec![0, 1], strength: None });
+    model.submodels.push(Group::new(vec![0, 1], None));
     assert!(suite(&model).rows.len() > rows.len());
     require(&mut model, &rows);
     let mut kept = suite(&model).rows;
@@ -61,7 +61,7 @@ fn rules_raise_the_configurations_no_more_than_they_must() {
     for seed in seeds(60) {
         let dice = &mut Dice::new(seed);
         let mut model = with_sizes(&[3, 2, 2, 3, 2]);
-        model.submodels.push(Group { parameters: vec![0, 1, 2], strength: Some(Strength::Of(1)) });
+        model.submodels.push(Group::new(vec![0, 1, 2], Some(Strength::Of(1))));
         model.parameters[0].values[2].is_invalid = seed % 4 == 0;
         for _ in 0..3 {
             let mut cell = |first, count| Condition::is(first + dice.below(count), dice.below(2));
@@ -79,7 +79,7 @@ fn rules_raise_the_configurations_no_more_than_they_must() {
 fn the_summary_counts_each_submodels_configurations() {
     let mut model = with_sizes(&[2, 2, 3, 3]);
     for parameters in [vec![0, 1], vec![2, 3]] {
-        model.submodels.push(Group { parameters, strength: Some(Strength::Of(1)) });
+        model.submodels.push(Group::new(parameters, Some(Strength::Of(1))));
     }
     let summary = suite(&model).summary(&model);
     assert!(summary.contains("(full product: 36; configurations: 2, 3; "), "{summary}");

@@ -47,7 +47,7 @@ fn a_tall_suite_holds_every_feasible_combination() {
     let mut model = with_sizes(&[2, 13, 3, 11, 9]);
     model.add_constraint(Condition::is(0, 1).implies(!Condition::is(1, 4)));
     let strength = Strength::Of(3);
-    let options = Options { strength, effort: Effort::Fast, ..Options::default() };
+    let options = Options::default().with_strength(strength).with_effort(Effort::Fast);
     let rows = generate(&model, &options).unwrap().rows;
     assert_eq!(rows.len(), 13 * 11 * 9);
     assert!(rows.iter().all(|row| is_valid(&model, row)));

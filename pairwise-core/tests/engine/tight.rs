@@ -38,11 +38,12 @@ fn feature_models_are_covered_with_their_required_rows() {
         let mut model = feature_model(dice, 9);
         for _ in 0..dice.below(3) {
             let cells = (dice.pick(&[0, 6, 7])..9).map(|p| (p, dice.below(2))).collect();
-            model.required.push(RequiredRow { cells, is_optional: true });
+            model.required.push(RequiredRow::optional(cells));
         }
         let strength = Strength::Of(2 + usize::from(seed % 5 == 0));
         let effort = dice.pick(&[Effort::Fast, Effort::Normal]);
-        let options = Options { strength, effort, seed, ..Options::default() };
+        let options =
+            Options::default().with_strength(strength).with_effort(effort).with_seed(seed);
         generated += usize::from(check(&model, &options).is_some());
     }
     assert!(generated > 50, "{generated}");
@@ -78,7 +79,7 @@ fn no_suite_is_below_the_lower_bound() {
 #[test]
 fn a_thousand_features_take_few_rows() {
     let model = feature_model(&mut Dice::new(3), 1_000);
-    let fast = generate(&model, &Options { effort: Effort::Fast, ..Options::default() }).unwrap();
+    let fast = generate(&model, &Options::default().with_effort(Effort::Fast)).unwrap();
     assert!(measure(&model, &fast.rows, Strength::Of(2)).unwrap().is_complete());
     assert!(fast.rows.len() < 200, "{}", fast.rows.len());
 }
@@ -103,7 +104,7 @@ fn sums_of_many_parameters_mean_what_they_say() {
         let limit = Term::Constant(dice.below(9) as i128 - 4);
         model.add_constraint(Condition::compare(sum, comparison[seed as usize / 2 % 6], limit));
         let (strength, effort) = (Strength::All, Effort::Fast);
-        let all = generate(&model, &Options { strength, effort, ..Options::default() });
+        let all = generate(&model, &Options::default().with_strength(strength).with_effort(effort));
         assert_eq!(all.map_or(Vec::new(), |suite| suite.rows), valid_rows(&model));
     }
 }

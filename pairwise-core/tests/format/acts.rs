@@ -19,11 +19,8 @@ fn sections() {
     );
     let values = &model.parameters[0].values;
     assert!(values[1].is_base && values[2].is_invalid && !values[1].is_invalid);
-    assert_eq!(
-        model.groups,
-        [Group { parameters: vec![0, 1, 2], strength: Some(Strength::Of(3)) }]
-    );
-    assert_eq!(model.required, [RequiredRow { cells: vec![(0, 1), (2, 1)], is_optional: true }]);
+    assert_eq!(model.groups, [Group::new(vec![0, 1, 2], Some(Strength::Of(3)))]);
+    assert_eq!(model.required, [RequiredRow::optional(vec![(0, 1), (2, 1)])]);
 }
 
 #[test]

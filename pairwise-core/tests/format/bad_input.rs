@@ -71,8 +71,8 @@ fn damaged_files_never_panic() {
         let mut text = sample.to_string();
         for _ in 0..random.usize(1..4) {
             let start =
-                pairwise_core::harness::names::start(&text, random.usize(..=text.len())).len();
-            let end = pairwise_core::harness::names::start(&text, start + random.usize(..4)).len();
+                pairwise_core::internal::names::start(&text, random.usize(..=text.len())).len();
+            let end = pairwise_core::internal::names::start(&text, start + random.usize(..4)).len();
             text.replace_range(start..end, random.choice(AWKWARD).unwrap());
         }
         let errors =

@@ -63,17 +63,16 @@ fn random_model(random: &mut Rng) -> Model {
         value.aliases = awkward_names(random, count).into_iter().map(String::from).collect();
     }
     model.constraints = (0..random.usize(..3)).map(|_| condition(random, 3)).collect();
-    let group =
-        Group { parameters: vec![2, 0], strength: random.bool().then_some(Strength::Of(2)) };
+    let group = Group::new(vec![2, 0], random.bool().then_some(Strength::Of(2)));
     model.groups.extend(random.bool().then(|| group.clone()));
     model.submodels.extend(random.bool().then_some(group));
     let cells = vec![(1, random.usize(..SIZE)), (0, 0)];
-    model.required.extend(random.bool().then(|| RequiredRow { cells, is_optional: random.bool() }));
+    model.required.extend(random.bool().then(|| {
+        if random.bool() { RequiredRow::optional(cells) } else { RequiredRow::new(cells) }
+    }));
     let outcome =
         [Outcome::Rejected, Outcome::Panics, Outcome::Returns, Outcome::Ignored][random.usize(..4)];
-    model
-        .outcomes
-        .extend(random.bool().then(|| OutcomeRule { condition: condition(random, 2), outcome }));
+    model.outcomes.extend(random.bool().then(|| OutcomeRule::new(condition(random, 2), outcome)));
     model
 }
 

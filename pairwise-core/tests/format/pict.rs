@@ -15,7 +15,7 @@ fn parameter_lines() {
         [&["Win 7", "BeOS", "f(x)"][..], &["x", "y"], &["Win 7", "BeOS", "f(x)", "<z>"], &["ok"]]
     );
     let os = &model.parameters[0];
-    assert_eq!(os.values[0], Value { aliases: vec!["W7".into()], weight: 5, .."Win 7".into() });
+    assert_eq!(os.values[0], Value::from("Win 7").with_alias("W7").with_weight(5));
     assert_eq!((&*os.name, os.strength), ("OS", Some(Strength::Of(3))));
     assert_eq!(model.invalid_values().collect::<Vec<_>>(), [(0, 1), (2, 1)]);
     assert!(model.parameters[3].is_result && !os.is_result);
@@ -37,8 +37,8 @@ fn parameters_that_look_like_rules() {
 #[test]
 fn submodels() {
     let model = model("A: 1\nB: 1\nC: 1\n{ A, b, A } @ 2\n{C}");
-    let first = Group { parameters: vec![0, 1], strength: Some(Strength::Of(2)) };
-    assert_eq!(model.submodels, [first, Group { parameters: vec![2], strength: None }]);
+    let first = Group::new(vec![0, 1], Some(Strength::Of(2)));
+    assert_eq!(model.submodels, [first, Group::new(vec![2], None)]);
 }
 
 #[test]
@@ -93,22 +93,21 @@ fn statements() {
         "{HEAD}@base [N] = 2;\n@group {{[L], [N]}} @ all;\n@include [L] = \"c\", [N] = 10;\n@panics [N] > 2;"
     ));
     assert!(model.parameters[1].values[1].is_base);
-    assert_eq!(model.groups, [Group { parameters: vec![0, 1], strength: Some(Strength::All) }]);
-    assert_eq!(model.required, [RequiredRow { cells: vec![(0, 2), (1, 2)], is_optional: false }]);
+    assert_eq!(model.groups, [Group::new(vec![0, 1], Some(Strength::All))]);
+    assert_eq!(model.required, [RequiredRow::new(vec![(0, 2), (1, 2)])]);
     assert_eq!(model.outcomes[0].outcome, Outcome::Panics);
     assert!(model.outcomes[0].condition.holds(&[0, 2]));
 }
 
 #[test]
 fn options() {
-    let options = ReadOptions {
-        case_sensitive: true,
-        allow_unknown_values: true,
-        allow_idle_patterns: false,
-        value_separator: ';',
-        alias_separator: '/',
-        invalid_prefix: '!',
-    };
+    let options = ReadOptions::default()
+        .with_case_sensitive(true)
+        .with_allow_unknown_values(true)
+        .with_allow_idle_patterns(false)
+        .with_value_separator(';')
+        .with_alias_separator('/')
+        .with_invalid_prefix('!');
     let model = read_model("A: a,b/c; !x\na: y\n[A] <> \"X\";", &options).unwrap();
     assert_eq!(value_names(&model), [&["a,b", "x"][..], &["y"]]);
     assert!(model.parameters[0].values[1].is_invalid && model.constraints[0].holds(&[1, 0]));
@@ -194,7 +193,7 @@ fn every_faulty_rule_is_reported() {
 
 #[test]
 fn a_number_or_a_pattern_must_match_a_value() {
-    let lenient = ReadOptions { allow_unknown_values: true, ..ReadOptions::default() };
+    let lenient = ReadOptions::default().with_allow_unknown_values(true);
     for (rule, culprit, message) in [
         ("[Size] = 1025", "1025", "`Size` has no value `1025`; did you mean `1024`?"),
         ("1025 <> [Size]", "1025", "`Size` has no value `1025`"),

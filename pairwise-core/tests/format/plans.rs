@@ -1,4 +1,4 @@
-use pairwise_core::format::plan::{self, Plan, Review, Update};
+use pairwise_core::internal::format::plan::{self, Plan, Review, Update};
 use pairwise_core::{Error, Options, generate};
 use pretty_assertions::assert_eq;
 

@@ -3,9 +3,7 @@
 mod planted;
 
 use fastrand::Rng;
-use pairwise_core::{
-    Condition, ConfirmedCause, Findings, Isolation, Model, Outcome, OutcomeRule, Row,
-};
+use pairwise_core::{Condition, Findings, Isolation, Model, Outcome, OutcomeRule, Row};
 use planted::{Setting, holds, score, search, suite};
 use pretty_assertions::assert_eq;
 
@@ -66,7 +64,7 @@ fn causes(model: &Model, findings: &Findings) -> Vec<String> {
 
 fn report(model: &Model, findings: &Findings) -> String {
     findings.report(model, "checkout", "row", &|cause| {
-        ConfirmedCause::include_cells(&model.describe(&cause.combination))
+        pairwise_core::internal::include_advice(&model.describe(&cause.combination))
     })
 }
 
@@ -176,7 +174,7 @@ fn with_early_stops() -> Model {
     let mut model = uniform(6, 3);
     model.parameters[0].values[2].is_invalid = true;
     let condition = Condition::is(1, 2).and(!Condition::is(2, 2));
-    model.outcomes.push(OutcomeRule { condition, outcome: Outcome::Panics });
+    model.outcomes.push(OutcomeRule::new(condition, Outcome::Panics));
     model
 }
 

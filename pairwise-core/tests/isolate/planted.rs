@@ -98,7 +98,7 @@ pub fn score(setting: &Setting, experiments: usize) -> Score {
 }
 
 pub fn suite(model: &Model) -> Option<Vec<Row>> {
-    let options = Options { effort: Effort::Fast, ..Options::default() };
+    let options = Options::default().with_effort(Effort::Fast);
     Some(generate(model, &options).ok()?.rows)
 }
 

@@ -355,7 +355,7 @@ impl Reader<'_> {
                 let arguments: Vec<String> = self.function.arguments().map(argument_name).collect();
                 let mut known: Vec<&str> = options();
                 known.extend(arguments.iter().map(String::as_str));
-                let near = pairwise_core::did_you_mean(&name, known);
+                let near = pairwise_core::internal::did_you_mean(&name, known);
                 // It may have been meant for an argument, which then needs no error of its own.
                 self.attribute.parameters.push(Parameter::broken(vec![key.into()]));
                 format!("there is no option or argument `{name}`{near}")

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::vec;
 
-use pairwise_core::{Comparison, harness, limits};
+use pairwise_core::{Comparison, internal, limits};
 use proc_macro2::{Delimiter, Ident, Span, TokenTree};
 
 use super::key::{Key, read_keys, tuple};
@@ -159,7 +159,7 @@ impl Parameter {
         }
         // A list whose values have all had an error needs no other.
         if tokens.is_empty() || !self.values.is_empty() {
-            harness::count_fault(&self.name(), self.values.len()).map(|why| errors.add(list, why));
+            internal::count_fault(&self.name(), self.values.len()).map(|why| errors.add(list, why));
         }
         self.is_broken = errors.count() > before || errors.is_full();
         self.check_repeats(errors);
@@ -230,7 +230,7 @@ impl Parameter {
         };
         let count =
             end.saturating_sub(start).saturating_add((*end_rule != Comparison::Less).into());
-        if let Some(why) = harness::count_fault(&name, count.clamp(0, i32::MAX.into()) as usize) {
+        if let Some(why) = internal::count_fault(&name, count.clamp(0, i32::MAX.into()) as usize) {
             return Err(site.error(why));
         }
         let end_for = |number| if number < 0 { site.0 } else { site.1 };

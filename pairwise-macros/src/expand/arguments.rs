@@ -1,6 +1,6 @@
 //! The code of each argument that a row supplies.
 
-use pairwise_core::harness;
+use pairwise_core::internal;
 use proc_macro2::{Ident, Literal, Punct, Spacing, Span, TokenStream};
 use quote::{ToTokens, TokenStreamExt, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -260,7 +260,7 @@ impl<'a> Arguments<'a> {
             return quote_spanned!(span=> #chosen.row());
         };
         let (name, id) = (self.naming.name(test), self.naming.id(test));
-        let is_invalid = test.marks.starts_with(harness::names::INVALID);
+        let is_invalid = test.marks.starts_with(internal::names::INVALID);
         let labels = self.spec.visible().iter().zip(&test.cells).zip(&self.naming.labels);
         let labels = labels.map(|((parameter, &(value, form)), labels)| {
             let (name, label) = (parameter.name(), &labels[value][form]);

@@ -1,6 +1,7 @@
 //! The function that checks a row's real values against the macro's beliefs, and then calls the
 //! user's function. It has that function's generics and arguments, after one for the beliefs.
 
+use pairwise_core::internal::renumber;
 use pairwise_core::{Condition, Model, Outcome};
 use proc_macro2::{Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
@@ -36,7 +37,7 @@ impl<'a> Checker<'a> {
         let mut panics = Condition::any(rules.map(|rule| rule.condition.clone())).or(always);
         let values =
             spec.parameters.iter().map(|own| own.forms().map(|(value, _)| value).collect());
-        lower::renumber(&mut panics, &values.collect::<Vec<_>>());
+        renumber(&mut panics, &values.collect::<Vec<_>>());
         let mut beliefs = vec![panics];
         for check in checks {
             beliefs.extend_from_slice(&check.beliefs);

@@ -1,6 +1,6 @@
 //! What a row is called: in its test's name, in what the test prints, and in its `Row`.
 
-use pairwise_core::harness;
+use pairwise_core::internal;
 
 use crate::attribute::{Form, Parameter, Value};
 use crate::names::{self, ByForm};
@@ -35,11 +35,11 @@ impl Naming {
     }
 
     pub fn name(&self, test: &Test) -> String {
-        harness::names::test_name(&self.segments(test), &test.marks)
+        internal::names::test_name(&self.segments(test), &test.marks)
     }
 
     pub fn id(&self, test: &Test) -> String {
-        harness::names::row_id(&self.segments(test))
+        internal::names::row_id(&self.segments(test))
     }
 
     fn segments(&self, test: &Test) -> Vec<&str> {

@@ -1,7 +1,7 @@
 //! Writes the `Outline` from which a test builds the rest of its function's model.
 
 use pairwise_core::Condition;
-use pairwise_core::harness::encoding::encode;
+use pairwise_core::internal::encoding::encode;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 

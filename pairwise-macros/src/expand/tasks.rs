@@ -1,8 +1,8 @@
 //! The extra tests that a variable asks for. A macro must not write files, but a test may.
 
-use pairwise_core::format::plan::Update;
 use pairwise_core::format::{Layout, write_pict, write_rows};
-use pairwise_core::harness::{description, table};
+use pairwise_core::internal::format::plan::Update;
+use pairwise_core::internal::{description, table};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 

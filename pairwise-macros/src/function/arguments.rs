@@ -1,6 +1,6 @@
 //! What the spelling of an argument tells: its name, its type and its attributes.
 
-use pairwise_core::harness::names::snake_case;
+use pairwise_core::internal::names::snake_case;
 use quote::ToTokens;
 use syn::{Pat, PatType, Type};
 

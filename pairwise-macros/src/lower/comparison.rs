@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use pairwise_core::{Comparison, Condition, Term, harness, nearest_name};
+use pairwise_core::internal::nearest_name;
+use pairwise_core::{Comparison, Condition, Term, internal};
 
 use super::check::is_exact_in;
 use super::condition::{Lowered, Lowerer};
@@ -54,7 +55,7 @@ impl<'s> Lowerer<'_, 's> {
             if condition.evaluate(&row) != Ok(false) {
                 return true;
             }
-            if !harness::advance(&mut row, &parameters, sizes) {
+            if !internal::advance(&mut row, &parameters, sizes) {
                 return false;
             }
         }

@@ -210,7 +210,7 @@ impl<'a, 's> Lowerer<'a, 's> {
                 "a rule cannot use `cfg!`; put `#[cfg(..)]` on the values".to_owned()
             }
             (Node::Call(path, _), _) if !path.is_empty() => {
-                let near = pairwise_core::did_you_mean(path.name(), ["is_invalid"]);
+                let near = pairwise_core::internal::did_you_mean(path.name(), ["is_invalid"]);
                 return Err(
                     self.refuse(expr, format!("the macro cannot call `{}`{near}", path.name()))
                 );

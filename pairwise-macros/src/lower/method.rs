@@ -62,7 +62,7 @@ impl Lowerer<'_, '_> {
     }
 
     fn cannot_call(&mut self, call: &Expr, name: &str) -> Reported {
-        let near = pairwise_core::did_you_mean(name, PREDICATES);
+        let near = pairwise_core::internal::did_you_mean(name, PREDICATES);
         let message = match name {
             "len" => "this is a number, not a condition; compare it with something".to_owned(),
             _ if PREDICATES.contains(&name) => {

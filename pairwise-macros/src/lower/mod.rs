@@ -14,7 +14,6 @@ mod paths;
 mod pattern;
 mod projection;
 mod reader;
-mod renumber;
 mod variable;
 
 use pairwise_core::{Condition, Group, Model, Outcome, OutcomeRule, RequiredRow, Strength};
@@ -29,7 +28,6 @@ pub use access::argument;
 pub use check::Check;
 use reader::Reader;
 pub use reader::{AliasedRule, Beliefs, Purpose};
-pub use renumber::renumber;
 use variable::Variables;
 
 /// Reports the faults in each rule, and leaves a harmless rule in its place, so that the others
@@ -76,7 +74,7 @@ fn read(spec: &Spec, errors: &mut Errors) -> Result<(Model, Beliefs, Vec<Narrowe
         let purpose =
             if rule.outcome == Outcome::Ignored { Purpose::Ignore } else { Purpose::Outcome };
         let condition = known.unwrap_or_else(|| reader.rule(&rule.condition, purpose, errors));
-        model.outcomes.push(OutcomeRule { condition, outcome: rule.outcome });
+        model.outcomes.push(OutcomeRule::new(condition, rule.outcome));
     }
     model.outcomes.extend(spec.case_outcomes());
     rules.early_returns.iter().for_each(|rule| _ = group(rule, &reader.variables, errors));
@@ -89,7 +87,7 @@ fn read(spec: &Spec, errors: &mut Errors) -> Result<(Model, Beliefs, Vec<Narrowe
     for include in &rules.includes {
         let cells = include.cells.iter().map(|(key, phrase)| (key, phrase));
         let cells = required_cells(&mut { cells }, &mut reader, errors).unwrap_or_default();
-        model.required.push(RequiredRow { cells, is_optional: false });
+        model.required.push(RequiredRow::new(cells));
     }
     let variables = &reader.variables;
     for rule in &rules.groups {
@@ -108,18 +106,20 @@ fn read(spec: &Spec, errors: &mut Errors) -> Result<(Model, Beliefs, Vec<Narrowe
 }
 
 fn parameter(listed: &Parameter, labels: &ByForm) -> pairwise_core::Parameter {
-    let values = listed.values.iter().zip(labels).map(|(value, names)| pairwise_core::Value {
-        name: names[0].clone(),
-        aliases: names[1..].to_vec(),
-        weight: value.weight.unwrap_or(1),
-        is_invalid: value.is_invalid,
-        is_base: value.base.is_some(),
+    let values = listed.values.iter().zip(labels).map(|(value, names)| {
+        let mut lowered = pairwise_core::Value::from(names[0].clone());
+        lowered.aliases = names[1..].to_vec();
+        lowered.weight = value.weight.unwrap_or(1);
+        lowered.is_invalid = value.is_invalid;
+        lowered.is_base = value.base.is_some();
+        lowered
     });
     // PICT's syntax has no room for the comma in `(input, want)`.
     let keys: Vec<&str> = listed.keys.iter().map(|key| key.name.as_str()).collect();
-    let parameter = pairwise_core::Parameter::new(keys.join("_"), values);
+    let mut parameter = pairwise_core::Parameter::new(keys.join("_"), values);
     // A hidden parameter follows from the others, or does not matter.
-    pairwise_core::Parameter { strength: listed.is_hidden.then_some(Strength::Of(1)), ..parameter }
+    parameter.strength = listed.is_hidden.then_some(Strength::Of(1));
+    parameter
 }
 
 /// Finds the values of a function's shorter list in its model's.
@@ -197,7 +197,7 @@ fn group(rule: &GroupRule, variables: &Variables, errors: &mut Errors) -> Result
             Err(reported) => outcome = Err(reported),
         }
     }
-    outcome.map(|()| Group { parameters, strength: rule.strength })
+    outcome.map(|()| Group::new(parameters, rule.strength))
 }
 
 fn check_group(rule: &GroupRule, group: Option<&Group>, spec: &Spec, errors: &mut Errors) {

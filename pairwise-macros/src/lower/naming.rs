@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use pairwise_core::UnknownName;
+use pairwise_core::internal::UnknownName;
 
 use super::variable::{Entry, Variable, is_exact_in_any_type, misfit};
 use crate::attribute::Origin;

@@ -1,6 +1,6 @@
 //! Lowers integer arithmetic, which overflows where the argument's own type would.
 
-use pairwise_core::{Comparison, Condition, Fault, Operator, Term, harness};
+use pairwise_core::{Comparison, Condition, Fault, Operator, Term, internal};
 
 use super::cases::{Number, Table};
 use super::condition::{Lowered, Lowerer};
@@ -139,7 +139,7 @@ impl Lowerer<'_, '_> {
             let parameters =
                 Condition::compare(left.clone(), Comparison::Equal, right.clone()).parameters();
             // The last parameter is looked up, and each row of the others is a case.
-            let own = harness::product(&parameters[..parameters.len().saturating_sub(1)], sizes);
+            let own = internal::product(&parameters[..parameters.len().saturating_sub(1)], sizes);
             cases.set(cases.get().saturating_add(own));
             let value = |row: &[usize]| match (left.evaluate(row), right.evaluate(row)) {
                 (Ok(left), Ok(right)) => operation(left, right),

@@ -1,6 +1,6 @@
 //! Arithmetic that has no result in some rows, where that need not stop the build.
 
-use pairwise_core::{Condition, Fault, Term, TruthTable, harness};
+use pairwise_core::{Condition, Fault, Term, TruthTable, internal};
 use quote::quote;
 
 use super::access;
@@ -60,7 +60,7 @@ fn rows_where(
     is_wanted: &dyn Fn(Result<bool, Fault>) -> bool,
 ) -> Option<Condition> {
     let parameters = condition.parameters();
-    if !condition.has_arithmetic() || harness::product(&parameters, sizes) > MOST_TRIED {
+    if !condition.has_arithmetic() || internal::product(&parameters, sizes) > MOST_TRIED {
         return None;
     }
     let table =

@@ -3,7 +3,7 @@
 //! A row of the remaining parameters is valid if some valid values of the dropped ones complete it.
 //! An outcome rule applies to it if it does however the row is completed.
 
-use pairwise_core::{Condition, Feasibility, Model, Outcome, OutcomeRule, TruthTable, harness};
+use pairwise_core::{Condition, Feasibility, Model, Outcome, OutcomeRule, TruthTable, internal};
 
 use super::Beliefs;
 use crate::error::{Errors, Reported};
@@ -35,11 +35,9 @@ pub fn drop_left_out(
         let is_ever_certain =
             escapes.allowed.iter().zip(&meets.allowed).any(|(escapes, meets)| *meets && !escapes);
         *rule = match is_ever_certain {
-            true => OutcomeRule { condition: !condition(escapes), outcome: rule.outcome },
+            true => OutcomeRule::new(!condition(escapes), rule.outcome),
             // Only a guard may hold in no row. Removing the rule would renumber the others.
-            false => {
-                OutcomeRule { condition: Condition::constant(false), outcome: Outcome::Returns }
-            }
+            false => OutcomeRule::new(Condition::constant(false), Outcome::Returns),
         };
     }
     for index in 0..model.constraints.len() {
@@ -86,7 +84,7 @@ fn completions(
         linked.push(next);
         parameters.extend(&scopes[next]);
     }
-    let mut model = Model { parameters: whole.parameters.clone(), ..Model::new() };
+    let mut model = Model::from_parts(whole.parameters.clone(), Vec::new());
     model.constraints.extend(linked.iter().map(|&index| whole.constraints[index].clone()));
     model.constraints.push(condition.clone());
     for (index, parameter) in model.parameters.iter_mut().enumerate() {
@@ -101,7 +99,7 @@ fn completions(
     }
 
     let parameters: Vec<usize> = (0..count).filter(|own| parameters.contains(own)).collect();
-    if harness::product(&parameters, &model.sizes()) > MOST_COMBINATIONS {
+    if internal::product(&parameters, &model.sizes()) > MOST_COMBINATIONS {
         return Err(format!(
             "its rules link more than {MOST_COMBINATIONS} combinations of the rest"
         ));

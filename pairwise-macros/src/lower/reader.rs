@@ -1,12 +1,12 @@
 //! Reads the rules and guards of one function, and collects what the macro believes of them.
 
 use pairwise_core::Condition;
+use pairwise_core::internal::renumber;
 use proc_macro2::TokenTree;
 
 use super::check::Check;
 use super::condition::{Lowered, Lowerer};
 use super::naming::Naming;
-use super::renumber;
 use super::variable::Variables;
 use crate::attribute::Key;
 use crate::error::{Errors, Reported, Site};

@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use pairwise_core::{Condition, Term, UnknownName};
+use pairwise_core::internal::UnknownName;
+use pairwise_core::{Condition, Term};
 use quote::ToTokens;
 use syn::{GenericArgument, PathArguments, Type};
 

@@ -3,11 +3,12 @@
 //! The engine takes a value and its aliases for one, and lets them take turns. Rust may tell them
 //! apart, as `n < 10` does `#[alias(100)] 1`.
 
-use pairwise_core::{Condition, Feasibility, Model, Outcome, harness};
+use pairwise_core::internal::renumber;
+use pairwise_core::{Condition, Feasibility, Model, Outcome, internal};
 
 use super::Test;
 use crate::error::{Errors, Reported};
-use crate::lower::{self, AliasedRule};
+use crate::lower::AliasedRule;
 use crate::spec::Spec;
 
 /// The most choices of forms that are tried for one test.
@@ -115,7 +116,7 @@ impl Aliases<'_> {
         let mut conditions = self.spec.enabled_values();
         for rule in self.rules.iter().filter(|rule| is_exact || rule.is_constraint) {
             let mut by_form = rule.by_form.clone();
-            lower::renumber(&mut by_form, &forms);
+            renumber(&mut by_form, &forms);
             conditions.push(rule.by_value.clone().then_else(by_form.clone(), !by_form));
         }
         let row: Vec<usize> = target.cells.iter().map(|&(value, _)| value).collect();
@@ -139,7 +140,8 @@ impl Aliases<'_> {
             if self.fit(&next) < self.fit(&best) {
                 best = next.clone();
             }
-            if self.fit(&best) == Fit::Exact || !harness::advance(&mut forms, &parameters, &sizes) {
+            if self.fit(&best) == Fit::Exact || !internal::advance(&mut forms, &parameters, &sizes)
+            {
                 break;
             }
         }
@@ -165,7 +167,7 @@ impl Aliases<'_> {
     fn severity(&self, test: &Test) -> (Option<Outcome>, bool) {
         (
             test.outcomes.iter().map(|&rule| self.model.outcomes[rule].outcome).max(),
-            test.marks.starts_with(harness::names::INVALID),
+            test.marks.starts_with(internal::names::INVALID),
         )
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use pairwise_core::{Diagnostic, Kind, Model, Place, Strength, harness};
+use pairwise_core::{Diagnostic, Kind, Model, Place, Strength, internal};
 
 use crate::environment::STRENGTH;
 use crate::error::{Site, abridged};
@@ -20,7 +20,7 @@ pub struct Blamer<'a> {
 
 impl Blamer<'_> {
     pub fn error(&self, diagnostic: &Diagnostic) -> syn::Error {
-        let mut message = harness::message(diagnostic);
+        let mut message = internal::message(diagnostic);
         if let (Kind::TooManyRows | Kind::Limit, Some(strength)) = (diagnostic.kind, self.raised) {
             _ = write!(message, " (`{STRENGTH}` is {strength})");
         }
@@ -76,7 +76,7 @@ impl Blamer<'_> {
             Place::Outcome(index) => {
                 self.own(&rules.outcomes, |file| file.outcomes.len(), index)?.condition.source.site
             }
-            Place::Text(_) => return None,
+            _ => return None,
         })
     }
 

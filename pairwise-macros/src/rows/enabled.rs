@@ -1,10 +1,10 @@
 //! The part of a model that `#[cfg]`, and the function's shorter lists, leave in this build.
 
+use pairwise_core::internal::renumber;
 use pairwise_core::{Combination, Model, Row};
 
 use crate::attribute::Parameter;
 use crate::error::Errors;
-use crate::lower;
 use crate::spec::Spec;
 
 /// For each parameter, the indices of the values that remain.
@@ -76,7 +76,7 @@ impl Enabled {
             .constraints
             .iter_mut()
             .chain(outcomes)
-            .for_each(|condition| lower::renumber(condition, &self.values));
+            .for_each(|condition| renumber(condition, &self.values));
         // Those that are dropped leave an empty row, which keeps the others' indices.
         for row in &mut model.required {
             row.cells = row

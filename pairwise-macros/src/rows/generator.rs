@@ -1,7 +1,7 @@
 //! Runs the engine, and reports what it finds as compile errors.
 
-use pairwise_core::format::Spelling;
-use pairwise_core::{Diagnostic, Effort, Kind, Model, Options, Place, Strength, Suite, harness};
+use pairwise_core::internal::format::Spelling;
+use pairwise_core::{Diagnostic, Effort, Kind, Model, Options, Place, Strength, Suite, internal};
 
 use super::blame::Blamer;
 use crate::attribute::Origin;
@@ -27,8 +27,7 @@ impl<'a> Generator<'a> {
         if self.errors.check().is_ok() {
             return Ok(());
         }
-        let (parameters, constraints) = (model.parameters.clone(), model.constraints.clone());
-        let model = Model { parameters, constraints, ..Model::new() };
+        let model = Model::from_parts(model.parameters.clone(), model.constraints.clone());
         Err(match pairwise_core::generate(&model, &quick()) {
             Ok(suite) => self.report_unused(&suite),
             Err(error) => {
@@ -39,7 +38,9 @@ impl<'a> Generator<'a> {
 
     /// Finds faults with every value present, so that they are the same in every build.
     pub fn tolerate_unused(&mut self, whole: &Model) -> Result<(), Reported> {
-        let model = Model { groups: Vec::new(), submodels: Vec::new(), ..whole.clone() };
+        let mut model = whole.clone();
+        model.groups.clear();
+        model.submodels.clear();
         let result = pairwise_core::generate(&model, &quick());
         let suite = result.map_err(|error| self.report(error.diagnostics()))?;
         self.report_unused(&suite);
@@ -51,9 +52,9 @@ impl<'a> Generator<'a> {
     pub fn generate(&mut self, model: &mut Model, options: &Options) -> Result<Suite, Reported> {
         let deciders = self.spec.deciders();
         let generate =
-            |model: &Model| harness::generate(model, options, self.blamer.raised, &deciders);
+            |model: &Model| internal::generate(model, options, self.blamer.raised, &deciders);
         let result = match self.is_tolerant {
-            true => harness::without_unused_outcomes(model, &generate),
+            true => internal::without_unused_outcomes(model, &generate),
             false => generate(model),
         };
         let suite = result.map_err(|error| self.report(error.diagnostics()))?;
@@ -103,5 +104,5 @@ impl<'a> Generator<'a> {
 
 /// The least work that still finds a model's faults.
 fn quick() -> Options {
-    Options { strength: Strength::Of(1), effort: Effort::Fast, ..Options::default() }
+    Options::default().with_strength(Strength::Of(1)).with_effort(Effort::Fast)
 }

@@ -8,8 +8,8 @@ mod plan;
 mod probes;
 mod template;
 
-use pairwise_core::format::KeptRow;
-use pairwise_core::harness::names;
+use pairwise_core::internal::format::KeptRow;
+use pairwise_core::internal::names;
 use pairwise_core::{Model, Options, RequiredRow, Strategy, Strength, Suite};
 
 use crate::environment::{Environment, Requests};
@@ -134,10 +134,10 @@ fn rows(
         Some((_, kept, _)) => {
             let mut keeping = reduced.clone();
             let cells = kept.iter().map(|row| row.cells.clone());
-            keeping.required.extend(cells.map(|cells| RequiredRow { cells, is_optional: true }));
-            let mut suite = generator
-                .generate(&mut keeping, &Options { strategy: Strategy::Covering, ..options })?;
-            suite.keep(&kept);
+            keeping.required.extend(cells.map(RequiredRow::optional));
+            let mut suite =
+                generator.generate(&mut keeping, &options.with_strategy(Strategy::Covering))?;
+            pairwise_core::internal::format::keep(&mut suite, &kept);
             reduced.outcomes = keeping.outcomes;
             suite
         }
@@ -153,7 +153,10 @@ fn rows(
             let (row, turns): (Vec<usize>, Vec<usize>) = test.cells.iter().copied().unzip();
             KeptRow::new(enabled.cells(&row), &turns)
         };
-        suite.keep(&tests.iter().map(kept).collect::<Vec<_>>());
+        pairwise_core::internal::format::keep(
+            &mut suite,
+            &tests.iter().map(kept).collect::<Vec<_>>(),
+        );
     }
     let described =
         requests.extra_rows.as_ref().map(|rows| probes::add(&aliases, rows, &mut tests));
@@ -168,7 +171,8 @@ fn raised(spec: &Spec, requests: &Requests) -> Option<Strength> {
 /// The options with the seed that a variable asks for.
 fn for_this_build(spec: &Spec, requests: &Requests) -> Options {
     let declared = options(spec);
-    Options { seed: requests.seed.unwrap_or(declared.seed), ..declared }
+    let seed = requests.seed.unwrap_or(declared.seed);
+    declared.with_seed(seed)
 }
 
 /// A shorter list may leave a model's other values in no row, but not its own.
@@ -191,16 +195,16 @@ fn check_narrowed(spec: &Spec, tests: &[Test], errors: &mut Errors) {
 
 fn options(spec: &Spec) -> Options {
     let settings = &spec.settings;
-    Options {
-        strength: settings.strength(),
-        effort: settings.effort.as_ref().map(|setting| setting.value).unwrap_or_default(),
-        seed: settings.seed.as_ref().map_or(0, |setting| setting.value),
-        strategy: settings.strategy(),
-        rows: settings.rows.as_ref().map(|setting| setting.value),
-        max_rows: Some(
+    let mut options = Options::default()
+        .with_strength(settings.strength())
+        .with_effort(settings.effort.as_ref().map(|setting| setting.value).unwrap_or_default())
+        .with_seed(settings.seed.as_ref().map_or(0, |setting| setting.value))
+        .with_strategy(settings.strategy())
+        .with_max_rows(
             settings.max_tests.as_ref().map_or(DEFAULT_MAX_TESTS, |setting| setting.value),
-        ),
-    }
+        );
+    options.rows = settings.rows.as_ref().map(|setting| setting.value);
+    options
 }
 
 fn tests(model: &Model, reduced: &Model, suite: &Suite, enabled: &Enabled) -> Vec<Test> {

@@ -3,8 +3,8 @@
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
-use pairwise_core::format::plan::{self, Review, Update};
-use pairwise_core::{Diagnostic, Effort, Error, Model, Options, Suite};
+use pairwise_core::internal::format::plan::{self, Review, Update};
+use pairwise_core::{Effort, Error, Model, Options, Suite};
 use syn::LitStr;
 
 use super::Generator;
@@ -39,7 +39,7 @@ pub(super) fn follow(
 
     // Outside an update either nothing is added or the build fails, so there is nothing to search for.
     let effort = if requests.updates_plans { options.effort } else { Effort::Fast };
-    let (mut keeping, options) = pinned.request(&Options { effort, ..options.clone() });
+    let (mut keeping, options) = pinned.request(&options.clone().with_effort(effort));
     let suite = generator.generate(&mut keeping, &options)?;
     let Review { suite, update } =
         pinned.review(suite, options.strength).map_err(|error| refuse(error, generator.errors))?;
@@ -50,9 +50,9 @@ pub(super) fn follow(
     let command = update_command(generator.spec, environment);
     let error = match (file, update) {
         (Some(file), None) => return Ok((Plan::Current(file), suite)),
-        (Some(file), Some(Update { reason, .. })) => {
-            let message = format!("{reason}\nupdate the plan with `{command}`");
-            file.fault(&Diagnostic { message, ..reason })
+        (Some(file), Some(Update { mut reason, .. })) => {
+            reason.message = format!("{reason}\nupdate the plan with `{command}`");
+            file.fault(&reason)
         }
         (None, _) => missing(literal, &command),
     };

@@ -1,6 +1,6 @@
 //! The extra rows that `cargo pairwise test` asks for, to find the cause of a failure.
 
-use pairwise_core::harness::{description, encoding, names};
+use pairwise_core::internal::{description, encoding, names};
 use pairwise_core::{Model, Options};
 
 use super::Test;

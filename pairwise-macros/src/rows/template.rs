@@ -2,8 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use pairwise_core::format::plan;
-use pairwise_core::{Condition, Model, Options, Strength, UnknownName};
+use pairwise_core::internal::UnknownName;
+use pairwise_core::internal::format::plan;
+use pairwise_core::internal::renumber;
+use pairwise_core::{Condition, Model, Options, Strength};
 use syn::LitStr;
 
 use super::enabled::Enabled;
@@ -13,7 +15,7 @@ use crate::attribute::{Parameter, Value};
 use crate::environment::{Environment, Requests};
 use crate::error::{Errors, Reported};
 use crate::files::File;
-use crate::lower::{self, Beliefs};
+use crate::lower::Beliefs;
 use crate::spec::Spec;
 
 pub struct Template {
@@ -200,9 +202,6 @@ fn by_forms(spec: &Spec, forms: &[Vec<(usize, usize)>], condition: &Condition) -
         forms.iter().map(|&cell| own.form_index(cell)).collect()
     };
     let mut condition = condition.clone();
-    lower::renumber(
-        &mut condition,
-        &spec.parameters.iter().zip(forms).map(indices).collect::<Vec<_>>(),
-    );
+    renumber(&mut condition, &spec.parameters.iter().zip(forms).map(indices).collect::<Vec<_>>());
     condition
 }

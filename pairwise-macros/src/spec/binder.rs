@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use pairwise_core::{did_you_mean, nearest_name};
+use pairwise_core::internal::{did_you_mean, nearest_name};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::ToTokens;
 use syn::spanned::Spanned;

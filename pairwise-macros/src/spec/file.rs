@@ -1,7 +1,7 @@
 //! The parameters of a model file, as if they had been listed in the attribute.
 
 use pairwise_core::Place;
-use pairwise_core::harness::names::snake_case;
+use pairwise_core::internal::names::snake_case;
 use syn::Type;
 
 use crate::attribute::{Form, Key, Origin, Parameter, Value};

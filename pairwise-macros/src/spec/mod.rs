@@ -8,7 +8,8 @@ mod uses;
 
 use std::collections::HashMap;
 
-use pairwise_core::{Condition, Model, OptionKind, Outcome, OutcomeRule, Strategy};
+use pairwise_core::internal::OptionKind;
+use pairwise_core::{Condition, Model, Outcome, OutcomeRule, Strategy};
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::{GenericParam, LitStr, Type};
 
@@ -164,7 +165,7 @@ impl Spec {
             ("plan", OptionKind::Plan, plan.as_ref().map(|setting| setting.site)),
             ("strength", OptionKind::Strength, strength.as_ref().map(|setting| setting.site)),
         ];
-        for (name, _, site) in sites.into_iter().filter(|own| strategy.ignores(own.1)) {
+        for (name, _, site) in sites.into_iter().filter(|own| own.1.is_ignored_by(strategy)) {
             let message = format!("`{name}` does nothing with `strategy = base_choice`");
             site.map(|site| errors.add(site, message));
         }
@@ -273,10 +274,7 @@ impl Spec {
     /// attribute's in the model.
     pub fn case_outcomes(&self) -> impl Iterator<Item = OutcomeRule> {
         self.function.cases.list.iter().enumerate().filter_map(|(value, case)| {
-            Some(OutcomeRule {
-                condition: Condition::is(self.cases?, value),
-                outcome: case.outcome.as_ref()?.0,
-            })
+            Some(OutcomeRule::new(Condition::is(self.cases?, value), case.outcome.as_ref()?.0))
         })
     }
 

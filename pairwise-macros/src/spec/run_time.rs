@@ -140,9 +140,9 @@ impl Spec {
             );
         } else if self.sources(&inputs).is_empty() && errors.check().is_ok() {
             let keys = keys_of(&self.parameters, |_| true);
-            let mut near = names
-                .iter()
-                .map(|name| pairwise_core::did_you_mean(name, keys.iter().map(|key| &*key.name)));
+            let mut near = names.iter().map(|name| {
+                pairwise_core::internal::did_you_mean(name, keys.iter().map(|key| &*key.name))
+            });
             let near = near.find(|near| !near.is_empty()).unwrap_or_default();
             errors.add(
                 rule.site,

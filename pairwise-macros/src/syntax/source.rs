@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::ops::Range;
 
-use pairwise_core::harness;
+use pairwise_core::internal;
 use proc_macro2::{Delimiter, Spacing, Span, TokenTree};
 
 use super::token::{OPERATORS, Token, TokenKind};
@@ -65,7 +65,7 @@ impl Source {
 
     /// A message about a rule that is beyond the macro, and then what to do with it.
     pub fn with_where_advice(&self, message: impl Display) -> String {
-        format!("{message}\nyou can {}", harness::where_advice(&self.whole(), self.is_when))
+        format!("{message}\nyou can {}", internal::where_advice(&self.whole(), self.is_when))
     }
 
     /// An error on some tokens, or on the last one when they are past the end.

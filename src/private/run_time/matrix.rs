@@ -3,10 +3,9 @@
 use std::fmt::Write;
 
 use pairwise_core::format::{Layout, write_pict, write_rows};
-use pairwise_core::harness::{self, description, encoding, names};
-use pairwise_core::{
-    Condition, Diagnostic, Error, Kind, Model, Options, Place, Suite, UnknownName,
-};
+use pairwise_core::internal::UnknownName;
+use pairwise_core::internal::{self, description, encoding, names};
+use pairwise_core::{Condition, Diagnostic, Error, Kind, Model, Options, Place, Suite};
 
 use super::tables::{self, Evaluator};
 use super::{Outline, Role, Values, reported, values};
@@ -68,7 +67,7 @@ impl<'m> Matrix<'m> {
             };
             let key = outline.key;
             parameter.values = values::parameter(key, *list).values;
-            harness::count_fault(key, parameter.values.len()).map_or(Ok(()), Err)?;
+            internal::count_fault(key, parameter.values.len()).map_or(Ok(()), Err)?;
             let labels: Vec<String> =
                 parameter.values.iter().map(|value| value.name.clone()).collect();
             let words = |value: usize, is_exact| names::text_words(&labels[value], is_exact);
@@ -134,7 +133,7 @@ impl<'m> Matrix<'m> {
     /// The rows for this build.
     pub(super) fn suite(&self) -> Result<Suite, String> {
         let completion = self.outline.completion.and_then(|strength| strength.parse().ok());
-        self.accept(harness::generate(
+        self.accept(internal::generate(
             &self.model,
             &self.options,
             completion,
@@ -162,7 +161,7 @@ impl<'m> Matrix<'m> {
     /// A message, with the text of the rules that it is about.
     fn explain(&self, diagnostic: &Diagnostic) -> String {
         let Outline { constraints, rules, .. } = self.outline;
-        let mut message = harness::message(diagnostic);
+        let mut message = internal::message(diagnostic);
         for place in &diagnostic.places {
             let text = match *place {
                 Place::Constraint(index) => {
@@ -214,7 +213,7 @@ impl<'m> Matrix<'m> {
     /// The test `_show`.
     pub fn show(mut self) -> TestResult {
         let suite = reported(self.solve_plainly().and_then(|()| self.suite()))?;
-        private::show(self.outline.module, &harness::table(&self.model, &suite));
+        private::show(self.outline.module, &internal::table(&self.model, &suite));
         Ok(())
     }
 

@@ -26,7 +26,7 @@ pub struct Outline {
     pub cargo: &'static str,
     /// The variables that changed the rows in this build, as they would stand before a command.
     pub variables: &'static str,
-    /// The [encoded](pairwise_core::harness::encoding) model, options and beliefs.
+    /// The [encoded](pairwise_core::internal::encoding) model, options and beliefs.
     ///
     /// A parameter written with `in` has one stand-in value there. After the function's parameters
     /// comes an *answer column* for each `when` or guard that is in Rust, which is `false` or

@@ -1,7 +1,7 @@
 //! The plan of a function whose values or rules only its tests can evaluate.
 
-use pairwise_core::format::plan::{self, Update};
-use pairwise_core::{Effort, harness};
+use pairwise_core::internal::format::plan::{self, Update};
+use pairwise_core::{Effort, internal};
 
 use super::{Matrix, Role, reported, tables};
 use crate::__private::{TestResult, update_plan};
@@ -44,7 +44,7 @@ impl Matrix<'_> {
         let pinned = plan::Plan::read(plan.text, &self.model).map_err(about_file)?;
         let (model, options) = pinned.request(&self.options);
         let suite =
-            self.accept(harness::generate(&model, &options, None, self.outline.deciders))?;
+            self.accept(internal::generate(&model, &options, None, self.outline.deciders))?;
         Ok(pinned.review(suite, options.strength).map_err(about_file)?.update)
     }
 

@@ -5,7 +5,7 @@
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use pairwise_core::harness::{description, names};
+use pairwise_core::internal::{description, names};
 use pairwise_core::{ConfirmedCause, Isolation, Outcome, Row};
 
 use super::catching::{Ending, message};
@@ -171,7 +171,7 @@ impl Run<'_> {
             let findings = isolation.findings();
             let include = |cause: &ConfirmedCause| {
                 let cells = cause.combination.iter().map(|&(p, v)| &*self.matrix.included[p][v]);
-                ConfirmedCause::include_cells(&Vec::from_iter(cells).join(", "))
+                pairwise_core::internal::include_advice(&Vec::from_iter(cells).join(", "))
             };
             _ = write!(report, "\n{}", findings.report(model, function, "row", &include));
         }

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use pairwise_core::{Combination, Condition, Feasibility, Model, TruthTable, harness};
+use pairwise_core::{Combination, Condition, Feasibility, Model, TruthTable, internal};
 
 use super::{Role, Rule, catching};
 use crate::__private::Failed;
@@ -52,7 +52,7 @@ pub(super) fn tabulate(
 }
 
 fn check_size(model: &Model, rule: &Rule) -> Result<(), String> {
-    if harness::product(rule.parameters, &model.sizes()) <= MOST_COMBINATIONS {
+    if internal::product(rule.parameters, &model.sizes()) <= MOST_COMBINATIONS {
         return Ok(());
     }
     let parameters = rule.parameters.iter().map(|&index| &model.parameters[index]);

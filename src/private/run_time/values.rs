@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::fmt::Debug;
 
-use pairwise_core::format::plan;
-use pairwise_core::harness::names;
+use pairwise_core::internal::format::plan;
+use pairwise_core::internal::names;
 use pairwise_core::{Parameter, limits};
 
 use crate::__private::Failed;

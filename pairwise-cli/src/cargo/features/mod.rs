@@ -15,7 +15,7 @@ use std::process::ExitCode;
 
 use cargo_metadata::{Metadata, MetadataCommand, Package};
 use clap::{Args, ValueEnum};
-use pairwise_core::did_you_mean;
+use pairwise_core::internal::did_you_mean;
 use regex_lite::Regex;
 
 use super::words;

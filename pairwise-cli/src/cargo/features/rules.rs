@@ -1,7 +1,8 @@
 //! The rules in `[package.metadata.pairwise]`.
 
 use cargo_metadata::Package;
-use pairwise_core::{Condition, Row, did_you_mean};
+use pairwise_core::internal::did_you_mean;
+use pairwise_core::{Condition, Row};
 use serde_json::Value;
 
 use super::graph::Graph;

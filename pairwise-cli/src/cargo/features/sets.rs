@@ -132,10 +132,10 @@ impl Sets {
         }
         for set in &self.sets {
             let cells = with_truths(set, conditions).into_iter().enumerate().collect();
-            model.required.push(RequiredRow { cells, is_optional: false });
+            model.required.push(RequiredRow::new(cells));
         }
         let effort = if model.parameters.len() > WIDE { Effort::Fast } else { options.effort };
-        for mut row in generate(&model, &Options { effort, ..options.clone() })?.rows {
+        for mut row in generate(&model, &options.clone().with_effort(effort))?.rows {
             row.truncate(self.graph.names.len());
             self.add(row);
         }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use cargo_metadata::Message;
-use pairwise_core::harness::description::{self, Binary, Description};
-use pairwise_core::harness::encoding;
+use pairwise_core::internal::description::{self, Binary, Description};
+use pairwise_core::internal::encoding;
 
 use crate::cargo::relative;
 use crate::spellings::Spellings;

@@ -13,7 +13,7 @@ use std::process::{Command, ExitCode, Output};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use pairwise_core::harness::description::{DESCRIBE, ONLY};
+use pairwise_core::internal::description::{DESCRIBE, ONLY};
 
 use super::cargo;
 use super::foreground::{self, Shown};

@@ -1,7 +1,7 @@
 //! `--only`: the rows that hold some values.
 
-use pairwise_core::did_you_mean;
-use pairwise_core::harness::description;
+use pairwise_core::internal::description;
+use pairwise_core::internal::did_you_mean;
 
 use super::function::{Function, Value};
 

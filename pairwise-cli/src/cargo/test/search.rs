@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pairwise_core::harness::description;
+use pairwise_core::internal::description;
 use pairwise_core::{ConfirmedCause, Isolation};
 
 use super::Arguments;
@@ -192,7 +192,7 @@ impl Search<'_> {
         let include = |cause: &ConfirmedCause| {
             let parameters =
                 Vec::from_iter(cause.combination.iter().map(|cell| spellings.parameter(cell.0)));
-            ConfirmedCause::include_cells(
+            pairwise_core::internal::include_advice(
                 &function.written(&spellings.split(&cause.row), &parameters),
             )
         };

@@ -6,7 +6,6 @@ use crate::model::{holds, values_of};
 use crate::{Combination, Model, RequiredRow, Suite, sort};
 
 /// A whole or partial row to keep, and the names that it was written with.
-#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct KeptRow {
     /// Its values, in the model's order. A row that has none asks for nothing.
@@ -30,16 +29,13 @@ impl KeptRow {
         (!self.cells.is_empty())
             .then(|| RequiredRow { cells: self.cells.clone(), is_optional: true })
     }
-}
 
-impl Table {
-    /// What fits the model of each of the [`rows`](Self::rows). An expected result follows from the
+    /// What fits the model of each of a table's rows. An expected result follows from the
     /// other cells, so it gives way where the constraints no longer allow it.
-    #[doc(hidden)]
-    pub fn kept_rows(&self, model: &Model) -> Vec<KeptRow> {
+    pub fn from_table(table: &Table, model: &Model) -> Vec<KeptRow> {
         let mut results = Results::new(model);
         let mut kept = Vec::new();
-        for (row, spread) in self.rows.iter().zip(&results.spread(&self.rows)) {
+        for (row, spread) in table.rows.iter().zip(&results.spread(&table.rows)) {
             let (cells, mut aliases) = (results.reconcile(spread), Vec::new());
             for &(parameter, alias) in &row.aliases {
                 if matches!(row.value(parameter), Some(value) if cells.contains(&(parameter, value)))
@@ -53,45 +49,40 @@ impl Table {
     }
 }
 
-impl Suite {
-    /// Finds the row that holds each kept row, if one does, and gives it that row's aliases. A row
-    /// that was written twice with different aliases is then in the suite twice.
-    #[doc(hidden)]
-    pub fn keep(&mut self, kept: &[KeptRow]) -> Vec<Option<usize>> {
-        if kept.is_empty() {
-            return Vec::new();
-        }
-        let mut holders = holders(self, kept);
-        let generated = self.rows.len();
-        for (index, row) in kept.iter().enumerate() {
-            let Some(mut holder) = holders[index] else { continue };
-            if !self.can_take(holder, &row.aliases) {
-                let original = holder;
-                holder = generated;
-                while holder < self.rows.len()
-                    && !(self.rows[holder] == self.rows[original]
-                        && self.can_take(holder, &row.aliases))
-                {
-                    holder += 1;
-                }
-                if holder == self.rows.len() {
-                    self.rows.push(self.rows[original].clone());
-                }
-                holders[index] = Some(holder);
-            }
-            for &(parameter, alias) in &row.aliases {
-                self.kept_aliases.insert((holder, parameter), alias);
-            }
-        }
-        holders
+/// Finds the row that holds each kept row, if one does, and gives it that row's aliases. A row
+/// that was written twice with different aliases is then in the suite twice.
+pub fn keep(suite: &mut Suite, kept: &[KeptRow]) -> Vec<Option<usize>> {
+    if kept.is_empty() {
+        return Vec::new();
     }
+    let mut holders = holders(suite, kept);
+    let generated = suite.rows.len();
+    for (index, row) in kept.iter().enumerate() {
+        let Some(mut holder) = holders[index] else { continue };
+        if !can_take(suite, holder, &row.aliases) {
+            let original = holder;
+            holder = generated;
+            while holder < suite.rows.len()
+                && !(suite.rows[holder] == suite.rows[original]
+                    && can_take(suite, holder, &row.aliases))
+            {
+                holder += 1;
+            }
+            if holder == suite.rows.len() {
+                suite.rows.push(suite.rows[original].clone());
+            }
+            holders[index] = Some(holder);
+        }
+        for &(parameter, alias) in &row.aliases {
+            suite.kept_aliases.insert((holder, parameter), alias);
+        }
+    }
+    holders
+}
 
-    /// Whether no earlier kept row gave a row other aliases than these.
-    fn can_take(&self, row: usize, aliases: &[(usize, usize)]) -> bool {
-        aliases
-            .iter()
-            .all(|&(p, alias)| *self.kept_aliases.get(&(row, p)).unwrap_or(&alias) == alias)
-    }
+/// Whether no earlier kept row gave a row other aliases than these.
+fn can_take(suite: &Suite, row: usize, aliases: &[(usize, usize)]) -> bool {
+    aliases.iter().all(|&(p, alias)| *suite.kept_aliases.get(&(row, p)).unwrap_or(&alias) == alias)
 }
 
 /// For each kept row, a row of the suite that holds it. Two share one only when no other is free.

@@ -18,7 +18,6 @@ pub(super) enum Match {
 }
 
 /// The names of a model's parameters, or of one parameter's values.
-#[doc(hidden)]
 pub struct Lookup {
     exact: HashMap<String, Match>,
     /// The names without their letter case, and then in the forms that `loosest` gives. They are

@@ -10,7 +10,7 @@ mod write;
 
 use std::ops::Range;
 
-pub use keep::KeptRow;
+pub use keep::{KeptRow, keep};
 pub use lookup::Lookup;
 pub use read::read_rows;
 pub(super) use read::{read_headless, read_labels, read_table};
@@ -131,7 +131,6 @@ impl Table {
     /// # Errors
     ///
     /// As for [`whole_rows`](Self::whole_rows).
-    #[doc(hidden)]
     #[cfg(feature = "tools")]
     pub fn starred_rows(&self, model: &Model) -> Result<Vec<Combination>, Error> {
         Error::from_any(self.missing_columns(model))?;
@@ -148,14 +147,12 @@ impl Table {
     }
 
     /// Leaves out the lines that have text only in columns of notes, such as a total or a signature.
-    #[doc(hidden)]
     #[cfg(feature = "tools")]
     pub fn drop_notes(&mut self) {
         self.rows.retain(|row| !(row.has_notes && row.cells.is_empty() && row.misfits.is_empty()));
     }
 
     /// The first column that is more likely a misspelt parameter than notes.
-    #[doc(hidden)]
     pub fn misspelt_column(&self) -> Option<&ExtraColumn> {
         self.extra_columns.iter().find(|column| column.suggestion.is_some())
     }

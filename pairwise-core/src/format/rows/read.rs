@@ -6,9 +6,10 @@ use super::lookup::{Lookup, Match};
 use super::records::{Cell, Record, Records};
 use super::write::unguarded;
 use super::{ExtraColumn, Table, TableRow};
+use crate::error::UnknownName;
 use crate::format::text::{Piece, quote};
 use crate::format::{ReadOptions, check_size};
-use crate::{Diagnostic, Error, Kind, Model, Place, UnknownName, limits};
+use crate::{Diagnostic, Error, Kind, Model, Place, limits};
 
 /// How far down the header may be, below titles and comments. ACTS writes a comment for each
 /// parameter, so the search goes on for that many lines more.

@@ -16,7 +16,6 @@ const MOST_LISTED: usize = 25;
 pub type NewCells<'s> = Vec<(usize, &'s str)>;
 
 /// What must change in a table so that its rows are a suite's.
-#[doc(hidden)]
 pub struct Revision<'r> {
     table: &'r Table,
     model: &'r Model,
@@ -44,7 +43,6 @@ pub(in crate::format) enum Fate {
 }
 
 /// A change to one line.
-#[doc(hidden)]
 pub enum Edit<'s> {
     /// These cells get new text.
     Set(NewCells<'s>),
@@ -56,7 +54,7 @@ impl<'r> Revision<'r> {
     /// Compares a table with a suite that was generated to hold its [`Table::kept_rows`]. The suite
     /// takes on the table's aliases.
     pub fn new(table: &'r Table, kept: &[KeptRow], model: &'r Model, suite: &'r mut Suite) -> Self {
-        let holders = suite.keep(kept);
+        let holders = super::keep(suite, kept);
         let mut has_line = vec![false; suite.rows.len()];
         let is_fixed = |row: &TableRow| row.has_notes || row.open_input(model).is_none();
         for (index, row) in table.rows.iter().enumerate() {

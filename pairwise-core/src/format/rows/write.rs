@@ -13,6 +13,7 @@ const OPEN_RESULT: &Cow<'_, str> = &Cow::Borrowed("?");
 
 /// How cells are set apart, and kept from meaning something else.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Layout {
     /// Tabs, for scripts. As in PICT's output each cell is as it is, unless it holds a tab or a
     /// line break, which needs quotes.
@@ -59,7 +60,6 @@ pub fn write_table<S: AsRef<str>>(table: &[Vec<S>], layout: Layout) -> String {
 }
 
 /// The cells of `spell_rows`, with each name stored once however many rows hold it.
-#[doc(hidden)]
 pub struct Spelling<'m, 's> {
     model: &'m Model,
     /// Each name of each value, as it is written.
@@ -137,7 +137,6 @@ impl<'m, 's> Spelling<'m, 's> {
 }
 
 /// Writes cells in one [`Layout`].
-#[doc(hidden)]
 pub struct Encoder {
     pub(super) separator: char,
     /// A cell that holds one of these goes in quotes.

@@ -6,9 +6,10 @@ use std::ops::RangeInclusive;
 use super::domain::{Domain, Key, boolean, is_like, one_of};
 use super::lexer::Symbol;
 use super::{Dialect, Parsed, Parser};
+use crate::error::UnknownName;
 use crate::format::number::Number;
 use crate::format::text::{Piece, quote};
-use crate::{Comparison, Condition, Diagnostic, Kind, Parameter, Term, UnknownName, Value};
+use crate::{Comparison, Condition, Diagnostic, Kind, Parameter, Term, Value};
 
 /// A model file has no integer types, so its arithmetic is as wide as a [`Term`] allows.
 pub(in crate::format) const ANY_INTEGER: RangeInclusive<i128> = i128::MIN..=i128::MAX;

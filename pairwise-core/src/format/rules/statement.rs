@@ -2,11 +2,10 @@
 
 use super::lexer::Symbol;
 use super::{Parsed, Parser};
+use crate::error::did_you_mean;
 use crate::format::reader::{group, strength};
 use crate::format::text::quote;
-use crate::{
-    Combination, Comparison, Group, Kind, Outcome, OutcomeRule, Place, RequiredRow, did_you_mean,
-};
+use crate::{Combination, Comparison, Group, Kind, Outcome, OutcomeRule, Place, RequiredRow};
 
 pub(in crate::format) const STATEMENTS: [&str; 10] = [
     "@base",

@@ -12,11 +12,12 @@ use super::context::Context;
 use super::cover::{self, Cover};
 use crate::cell::Cell;
 use crate::constraints::Solver;
+use crate::options::OptionKind;
 use crate::problem::relation::Relation;
 use crate::problem::subproblem::Subproblem;
 use crate::{
-    Diagnostic, Error, Kind, Model, OptionKind, Options, Parameter, Place, Row, Strategy, Strength,
-    bounds, sort,
+    Diagnostic, Error, Kind, Model, Options, Parameter, Place, Row, Strategy, Strength, bounds,
+    sort,
 };
 
 /// The rows that the chosen strategy gives, and the orthogonal array if they come from one.
@@ -47,7 +48,7 @@ pub(crate) fn promised_strength(model: &Model, options: &Options) -> Result<Stre
     };
     let mut faults = Vec::new();
     let mut check = |option: OptionKind, what: &str, place: Option<Place>| {
-        if strategy.ignores(option) {
+        if option.is_ignored_by(strategy) {
             let message = format!(
                 "{reason}, so {what} does nothing; remove it, or use the covering strategy"
             );

@@ -1,6 +1,6 @@
 //! Rewrites a condition for a model whose parameters have other lists of values.
 
-use pairwise_core::{Condition, Term, TruthTable};
+use crate::{Condition, Term, TruthTable};
 
 /// `sources` has, for each parameter and each of its new values, the old value that it stands for.
 pub fn renumber(condition: &mut Condition, sources: &[Vec<usize>]) {

@@ -1,12 +1,23 @@
-//! What the attribute, its tests and `cargo pairwise` share. It may change in any release.
+//! What only this project's own crates use. It may change in any release.
 
 pub mod description;
 pub mod encoding;
+pub mod format;
 pub mod names;
+mod renumber;
 mod slices;
 mod table;
 
+pub use renumber::renumber;
 pub use table::{table, width};
+
+pub use crate::error::{UnknownName, did_you_mean, nearest_name};
+pub use crate::generate::generate_watched;
+pub use crate::isolate::include_advice;
+pub use crate::options::OptionKind;
+pub use crate::suite::combination_noun;
+#[cfg(feature = "tools")]
+pub use crate::{algebra::tables, verification::analyze_open};
 
 use crate::generate::strategy::promised_strength;
 use crate::model::cells_of;

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::format::Spelling;
+use super::format::Spelling;
 use crate::{Model, Outcome, Suite};
 
 /// The summary, the rows in aligned columns, and the engine's notices.
