@@ -4,7 +4,7 @@ use pretty_assertions::assert_eq;
 use proc_macro2::{TokenStream, TokenTree};
 
 use crate::environment::Environment;
-use crate::stages;
+use crate::expand;
 use crate::syntax::Phrase;
 
 /// The number of tests, or the first error.
@@ -18,10 +18,10 @@ fn expand(arguments: &str, signature: &str) -> Result<usize, String> {
 
 fn run_stages(arguments: &str, signature: &str) -> Result<usize, String> {
     let item = format!("fn f{signature} {{}}").parse().unwrap();
-    let first = stages::first(arguments.parse().unwrap(), item);
+    let first = expand::first(arguments.parse().unwrap(), item);
     first_error(&first)?;
     let Some(TokenTree::Group(input)) = first.into_iter().last() else { panic!("no second stage") };
-    let second = stages::second(input.stream(), &Environment(|_| None));
+    let second = expand::second(input.stream(), &Environment(|_| None));
     first_error(&second)?;
     Ok(second.to_string().matches("v1 :: test]").count())
 }
@@ -196,11 +196,11 @@ fn an_operation_on_variants_is_not_a_variant() {
 fn a_test_attribute_is_added_only_where_no_other_makes_the_test() {
     let added = |header: &str| {
         let first =
-            stages::first(TokenStream::new(), format!("{header} f(a: bool) {{}}").parse().unwrap());
+            expand::first(TokenStream::new(), format!("{header} f(a: bool) {{}}").parse().unwrap());
         let Some(TokenTree::Group(input)) = first.into_iter().last() else {
             panic!("no second stage")
         };
-        let second = stages::second(input.stream(), &Environment(|_| None));
+        let second = expand::second(input.stream(), &Environment(|_| None));
         first_error(&second).map(|()| second.to_string().matches("v1 :: test]").count())
     };
     assert_eq!(added("#[wasm_bindgen_test] fn"), Ok(2));

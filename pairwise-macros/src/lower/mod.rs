@@ -1,34 +1,22 @@
-//! From what the user wrote to the engine's [`Model`]. Every value is in it, whatever its `#[cfg]`.
+//! The third stage: from what the user wrote to the engine's [`Model`]. Every value is in it, whatever its `#[cfg]`.
 
-mod access;
-mod cases;
-mod check;
-mod comparison;
-mod condition;
-mod fields;
-mod method;
-mod naming;
-mod number;
-mod overflow;
-mod paths;
-mod pattern;
+mod beliefs;
 mod projection;
-mod reader;
+mod rule;
+mod skips;
 mod variable;
 
 use pairwise_core::{Condition, Group, Model, Outcome, OutcomeRule, RequiredRow, Strength};
 
-use crate::attribute::{GroupRule, Key, Origin, Parameter};
-use crate::early_returns;
+use crate::ast::attribute::names::{self, ByForm};
+use crate::ast::attribute::{GroupRule, Key, Origin, Parameter};
+use crate::bind::{self, Spec};
 use crate::error::{Errors, Reported};
-use crate::names::{self, ByForm};
-use crate::spec::{self, Spec};
 use crate::syntax::Phrase;
-pub use access::argument;
-pub use check::Check;
-use reader::Reader;
-pub use reader::{AliasedRule, Beliefs, Purpose};
+pub use beliefs::{AliasedRule, Beliefs, Check, Purpose};
+use rule::Reader;
 use variable::Variables;
+pub use variable::access::argument;
 
 /// Reports the faults in each rule, and leaves a harmless rule in its place, so that the others
 /// can still be checked against each other. Fails when a parameter is broken.
@@ -60,7 +48,7 @@ fn read(spec: &Spec, errors: &mut Errors) -> Result<(Model, Beliefs, Vec<Narrowe
     let rejections = rules.outcomes.iter().enumerate().map(|(index, rule)| {
         let is_rejection = rule.outcome == Outcome::Rejected;
         let answer =
-            spec.answer(spec::Purpose::Outcome(index)).map(|column| Condition::is(column, 1));
+            spec.answer(bind::Purpose::Outcome(index)).map(|column| Condition::is(column, 1));
         reader.variables.rejections.extend(answer.clone().filter(|_| is_rejection));
         answer.or_else(|| {
             is_rejection.then(|| reader.rule(&rule.condition, Purpose::Rejection, errors))
@@ -78,7 +66,7 @@ fn read(spec: &Spec, errors: &mut Errors) -> Result<(Model, Beliefs, Vec<Narrowe
     }
     model.outcomes.extend(spec.case_outcomes());
     rules.early_returns.iter().for_each(|rule| _ = group(rule, &reader.variables, errors));
-    early_returns::add_guards(spec, &mut model, &mut |exit| reader.guard(&exit.guard), errors);
+    skips::add_guards(spec, &mut model, &mut |exit| reader.guard(&exit.guard), errors);
     let narrowed: Vec<_> = rules
         .narrowings
         .iter()

@@ -5,9 +5,9 @@
 
 use pairwise_core::{Condition, Feasibility, Model, Outcome, OutcomeRule, TruthTable, internal};
 
-use super::Beliefs;
+use super::beliefs::Beliefs;
+use crate::bind::Spec;
 use crate::error::{Errors, Reported};
-use crate::spec::Spec;
 
 /// The most combinations of remaining parameters that the rules of a dropped one may link.
 const MOST_COMBINATIONS: usize = 100_000;

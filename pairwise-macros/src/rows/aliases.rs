@@ -6,10 +6,10 @@
 use pairwise_core::internal::renumber;
 use pairwise_core::{Condition, Feasibility, Model, Outcome, internal};
 
-use super::Test;
+use super::row::Test;
+use crate::bind::Spec;
 use crate::error::{Errors, Reported};
 use crate::lower::AliasedRule;
-use crate::spec::Spec;
 
 /// The most choices of forms that are tried for one test.
 const MOST_TRIED: usize = 4096;

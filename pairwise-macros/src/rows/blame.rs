@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use pairwise_core::{Diagnostic, Kind, Model, Place, Strength, internal};
 
+use crate::bind::Spec;
 use crate::environment::STRENGTH;
 use crate::error::{Site, abridged};
-use crate::spec::Spec;
 use crate::syntax::Phrase;
 
 const MOST_QUOTED: usize = 20;

@@ -3,9 +3,9 @@
 use pairwise_core::internal::renumber;
 use pairwise_core::{Combination, Model, Row};
 
-use crate::attribute::Parameter;
+use crate::ast::attribute::Parameter;
+use crate::bind::Spec;
 use crate::error::Errors;
-use crate::spec::Spec;
 
 /// For each parameter, the indices of the values that remain.
 #[derive(PartialEq)]

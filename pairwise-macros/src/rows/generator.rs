@@ -4,9 +4,9 @@ use pairwise_core::internal::format::Spelling;
 use pairwise_core::{Diagnostic, Effort, Kind, Model, Options, Place, Strength, Suite, internal};
 
 use super::blame::Blamer;
-use crate::attribute::Origin;
+use crate::ast::attribute::Origin;
+use crate::bind::Spec;
 use crate::error::{Errors, Reported};
-use crate::spec::Spec;
 
 pub struct Generator<'a> {
     pub spec: &'a Spec,

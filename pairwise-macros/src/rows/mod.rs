@@ -1,30 +1,29 @@
-//! Chooses the rows: runs the engine, minding the plan, `#[cfg]` and the environment.
+//! The fourth stage, which chooses the rows: runs the engine, minding the plan, `#[cfg]` and the environment.
 
 mod aliases;
 mod blame;
 mod enabled;
 mod generator;
+mod options;
 mod plan;
 mod probes;
+mod row;
 mod template;
 
 use pairwise_core::internal::format::KeptRow;
-use pairwise_core::internal::names;
-use pairwise_core::{Model, Options, RequiredRow, Strategy, Strength, Suite};
+use pairwise_core::{Model, RequiredRow, Strategy, Suite};
 
+use crate::bind::Spec;
 use crate::environment::{Environment, Requests};
 use crate::error::{Errors, Reported};
 use crate::lower::Beliefs;
-use crate::spec::Spec;
 use aliases::Aliases;
 use enabled::Enabled;
 use generator::Generator;
 pub use plan::Plan;
 pub use probes::Described;
+pub use row::Test;
 pub use template::{PlanFile, Template};
-
-/// The most tests that one function becomes, unless `max_tests` says otherwise.
-const DEFAULT_MAX_TESTS: usize = 5_000;
 
 pub struct Rows {
     /// The model without the values that `#[cfg]` removed.
@@ -44,26 +43,6 @@ pub enum Choice {
     Template(Box<Template>),
 }
 
-/// One row, in terms of what the user wrote.
-#[derive(Clone)]
-pub struct Test {
-    /// For each parameter, the index of a value and of the form whose turn it is.
-    pub cells: Vec<(usize, usize)>,
-    /// The indices of the outcome rules that hold in it.
-    pub outcomes: Vec<usize>,
-    /// How it stops early, as the end of its name.
-    pub marks: String,
-}
-
-impl Test {
-    fn new(model: &Model, row: &[usize], turns: Vec<usize>) -> Self {
-        let rules = model.outcomes.iter().enumerate();
-        let outcomes = rules.filter(|(_, rule)| rule.condition.holds(row)).map(|(index, _)| index);
-        let (outcomes, marks) = (outcomes.collect(), names::marks(model, row));
-        Self { outcomes, marks, cells: row.iter().copied().zip(turns).collect() }
-    }
-}
-
 pub fn choose(
     spec: &mut Spec,
     model: &Model,
@@ -77,7 +56,7 @@ pub fn choose(
             .map(|template| Choice::Template(template.into()));
     }
     let mut refusals = Errors::default();
-    if raised(spec, requests).is_some()
+    if options::raised(spec, requests).is_some()
         && errors.check().is_ok()
         && let Ok(rows) = rows(spec, model, beliefs, requests, environment, &mut refusals)
     {
@@ -100,7 +79,7 @@ fn rows(
     let mut generator = Generator::new(spec, model, errors);
     generator.stop_after_errors(model)?;
 
-    let declared = options(spec);
+    let declared = options::declared(spec);
     if !enabled.is_all() {
         generator.tolerate_unused(model)?;
     }
@@ -126,7 +105,8 @@ fn rows(
     };
 
     let mut reduced = enabled.model(model);
-    let (options, completion) = (for_this_build(spec, requests), raised(spec, requests));
+    let (options, completion) =
+        (options::for_this_build(spec, requests), options::raised(spec, requests));
     generator.blamer.raised = completion;
     let mut suite = match pinned {
         None => generator.generate(&mut reduced, &options)?,
@@ -163,18 +143,6 @@ fn rows(
     Ok(Rows { model: reduced, suite, tests, plan, refusal: None, described })
 }
 
-/// The strength that a variable asks for, if that is above the function's own.
-fn raised(spec: &Spec, requests: &Requests) -> Option<Strength> {
-    requests.strength.filter(|&strength| strength > spec.settings.covered_strength())
-}
-
-/// The options with the seed that a variable asks for.
-fn for_this_build(spec: &Spec, requests: &Requests) -> Options {
-    let declared = options(spec);
-    let seed = requests.seed.unwrap_or(declared.seed);
-    declared.with_seed(seed)
-}
-
 /// A shorter list may leave a model's other values in no row, but not its own.
 fn check_narrowed(spec: &Spec, tests: &[Test], errors: &mut Errors) {
     for list in &spec.rules.narrowings {
@@ -191,20 +159,6 @@ fn check_narrowed(spec: &Spec, tests: &[Test], errors: &mut Errors) {
             errors.add(list.site, message);
         }
     }
-}
-
-fn options(spec: &Spec) -> Options {
-    let settings = &spec.settings;
-    let mut options = Options::default()
-        .with_strength(settings.strength())
-        .with_effort(settings.effort.as_ref().map(|setting| setting.value).unwrap_or_default())
-        .with_seed(settings.seed.as_ref().map_or(0, |setting| setting.value))
-        .with_strategy(settings.strategy())
-        .with_max_rows(
-            settings.max_tests.as_ref().map_or(DEFAULT_MAX_TESTS, |setting| setting.value),
-        );
-    options.rows = settings.rows.as_ref().map(|setting| setting.value);
-    options
 }
 
 fn tests(model: &Model, reduced: &Model, suite: &Suite, enabled: &Enabled) -> Vec<Test> {

@@ -7,11 +7,11 @@ use pairwise_core::internal::format::plan::{self, Review, Update};
 use pairwise_core::{Effort, Error, Model, Options, Suite};
 use syn::LitStr;
 
-use super::Generator;
+use super::generator::Generator;
+use crate::bind::Spec;
+use crate::environment::files::File;
 use crate::environment::{Environment, Requests, UPDATE};
 use crate::error::{Errors, Reported};
-use crate::files::File;
-use crate::spec::Spec;
 
 pub enum Plan {
     /// The file is valid and complete.

@@ -3,8 +3,8 @@
 use pairwise_core::internal::{description, encoding, names};
 use pairwise_core::{Model, Options};
 
-use super::Test;
 use super::aliases::Aliases;
+use super::row::Test;
 
 /// What the command needs to choose such rows.
 #[derive(Default)]

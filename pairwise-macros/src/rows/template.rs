@@ -10,13 +10,14 @@ use syn::LitStr;
 
 use super::enabled::Enabled;
 use super::generator::Generator;
-use super::{Test, plan as plan_file};
-use crate::attribute::{Parameter, Value};
+use super::row::Test;
+use super::{options, plan as plan_file};
+use crate::ast::attribute::{Parameter, Value};
+use crate::bind::Spec;
+use crate::environment::files::File;
 use crate::environment::{Environment, Requests};
 use crate::error::{Errors, Reported};
-use crate::files::File;
 use crate::lower::Beliefs;
-use crate::spec::Spec;
 
 pub struct Template {
     /// The model in this build, with a stand-in for the values after each `in`. An alias is a value
@@ -94,9 +95,9 @@ impl Template {
         let mut template = Self {
             model,
             forms,
-            options: super::for_this_build(spec, requests),
-            completion: super::raised(spec, requests),
-            declared: super::options(spec),
+            options: options::for_this_build(spec, requests),
+            completion: options::raised(spec, requests),
+            declared: options::declared(spec),
             constraints,
             is_whole,
             cargo: environment.cargo_test(),
@@ -109,7 +110,7 @@ impl Template {
         Ok(template)
     }
 
-    /// A condition over [forms](crate::attribute::Parameter::forms), as one over this model's values.
+    /// A condition over [forms](crate::ast::attribute::Parameter::forms), as one over this model's values.
     pub fn condition(&self, spec: &Spec, condition: &Condition) -> Condition {
         by_forms(spec, &self.forms, condition)
     }

@@ -3,7 +3,7 @@
 use std::mem;
 use std::ops::Range;
 
-use crate::trees;
+use crate::syntax::trees;
 use proc_macro2::{Delimiter, Group, Punct, Spacing, Span, TokenStream, TokenTree};
 
 use super::{Source, Token, TokenKind};

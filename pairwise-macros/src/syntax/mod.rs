@@ -1,8 +1,10 @@
-//! The subset of Rust's expressions that the macro understands, in constraints and in values.
+//! Tokens, and the subset of Rust's expressions that the macro understands, in constraints and in values.
 
 mod code;
 mod constant;
+mod entries;
 mod foreign;
+pub mod free_names;
 mod lexer;
 mod literal;
 mod parser;
@@ -10,9 +12,11 @@ mod source;
 mod spelling;
 mod token;
 mod tree;
+pub mod trees;
 
 pub use code::generated;
 pub use constant::NoValue;
+pub use entries::{Grammar, assignment, expression, split_entries, value_length, with_whole_key};
 pub use literal::{Integer, Literal, Primitive};
 pub use parser::VIEWS;
 pub use source::Source;

@@ -9,7 +9,7 @@ use proc_macro2::{Delimiter, Spacing, Span, TokenTree};
 use super::token::{OPERATORS, Token, TokenKind};
 use super::{Literal, lexer, spelling};
 use crate::error::{Site, abridged, caret_lines};
-use crate::trees;
+use crate::syntax::trees;
 
 pub struct Source {
     pub tokens: Vec<Token>,

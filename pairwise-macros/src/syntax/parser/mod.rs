@@ -9,7 +9,7 @@ use pairwise_core::{Comparison, Operator, limits};
 use syn::Result;
 
 use super::{Binary, Expr, Integer, Literal, Node, Path, Source, TokenKind};
-use crate::trees;
+use crate::syntax::trees;
 
 /// The methods that give another view of the same value, and leave no node.
 pub const VIEWS: [&str; 4] = ["as_deref", "as_ref", "as_slice", "as_str"];

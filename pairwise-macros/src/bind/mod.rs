@@ -1,0 +1,96 @@
+//! The second stage: matches the attribute's parameters with the function's arguments.
+
+mod binder;
+mod literals;
+mod model_file;
+mod options;
+mod run_time;
+mod spec;
+mod uses;
+
+use proc_macro2::{Span, TokenStream};
+
+use crate::ast::attribute::{Attribute, Parameter};
+use crate::ast::body::Body;
+use crate::ast::function::{Function, Runner};
+use crate::environment::Environment;
+use crate::environment::files::ModelFile;
+use crate::error::{Errors, Reported};
+use binder::Binder;
+pub use spec::{Column, Evaluated, Purpose, Role, Spec};
+
+/// Reports what does not match, and fails only when nothing more can be checked.
+pub fn bind(
+    function: Function,
+    body: Body,
+    attribute: Attribute,
+    facade: TokenStream,
+    environment: &Environment,
+    errors: &mut Errors,
+) -> Result<Spec, Reported> {
+    let Attribute { parameters: listed, mut rules, settings, model_file, test_attr } = attribute;
+    function.check(errors);
+    let mut runners: Vec<Runner> = Vec::new();
+    for index in 0..function.cases.list.len().max(1) {
+        let own = function.cases.list.get(index).map_or(&[][..], |case| &case.attributes);
+        // One error about a missing runtime is enough.
+        let errors = if errors.check().is_ok() || index == 0 {
+            &mut *errors
+        } else {
+            &mut Errors::default()
+        };
+        runners.push(Runner::of(&function, own, test_attr.clone(), errors));
+    }
+    let model_file =
+        model_file.map(|path| ModelFile::read(&path, environment, errors)).transpose()?;
+    let mut parameters: Vec<Parameter> = model_file
+        .as_ref()
+        .map(|file| model_file::parameters(file, &function, errors))
+        .unwrap_or_default();
+    let inherited =
+        listed.iter().filter(|own| own.is_shared && own.iterator.is_none()).chain(&parameters);
+    let inherited: Vec<String> = inherited.map(Parameter::name).collect();
+    let mut hidden = Vec::new();
+    for own in listed {
+        let is_narrowing =
+            !own.is_shared && own.iterator.is_none() && inherited.contains(&own.name());
+        match (own.is_hidden, is_narrowing) {
+            (true, _) => hidden.push(own),
+            (_, true) => rules.narrowings.push(own),
+            _ => parameters.push(own),
+        }
+    }
+
+    let mut binder = Binder::new(&function, &runners[0], parameters, errors);
+    let generics = binder.generics();
+    let arguments = binder.arguments();
+    let (cases, fields) = (binder.cases, binder.fields.clone());
+    let parameters = binder.finish(model_file.as_ref());
+    let mut spec = Spec {
+        function,
+        body,
+        runners,
+        cases,
+        fields,
+        uses: Vec::new(),
+        evaluated: Vec::new(),
+        parameters,
+        arguments,
+        generics,
+        rules,
+        settings,
+        model_file,
+        facade,
+    };
+    spec.uses = spec.find_uses();
+    literals::expose(&mut spec);
+    options::check(&spec, errors);
+    if spec.parameters.is_empty() && errors.check().is_ok() {
+        let message = "there are no parameters; write `argument = [values]` for each \
+                           argument, and put `#[pairwise]` above any attribute that removes them";
+        return Err(errors.add(Span::call_site(), message));
+    }
+    spec.find_evaluated(errors);
+    spec.parameters.append(&mut hidden);
+    Ok(spec)
+}

@@ -1,0 +1,145 @@
+//! What only the test can evaluate: the values after `in`, and the conditions that are any Rust.
+
+use proc_macro2::Ident;
+
+use super::spec::{Evaluated, Purpose, Role, Spec};
+use crate::ast::attribute::{Form, Key, Origin, Parameter, RustRule, Value, keys_of};
+use crate::ast::function::argument_name;
+use crate::error::{Errors, Site};
+use crate::syntax::{free_names, trees};
+
+impl Spec {
+    /// Whether its rows can be chosen only by its test.
+    pub fn is_run_time(&self) -> bool {
+        !self.evaluated.is_empty() || self.visible().iter().any(|own| own.iterator.is_some())
+    }
+
+    /// The answer column of a condition, if the test evaluates it.
+    pub fn answer(&self, purpose: Purpose) -> Option<usize> {
+        self.evaluated.iter().find(|own| own.purpose == purpose)?.answer
+    }
+
+    pub(super) fn find_evaluated(&mut self, errors: &mut Errors) {
+        self.check_iterators(errors);
+        for rule in std::mem::take(&mut self.rules.wheres) {
+            self.evaluate(rule, Purpose::Constraint, "", errors);
+        }
+        for index in 0..self.rules.outcomes.len() {
+            let own = &self.rules.outcomes[index];
+            if let (Some(rule), key) = (own.rust.clone(), own.key.to_string()) {
+                self.evaluate(rule, Purpose::Outcome(index), &key, errors);
+            }
+        }
+        for index in 0..self.body.exits.len() {
+            if let Some(rule) = self.guard_to_evaluate(index) {
+                self.evaluate(rule, Purpose::Guard(index), "return", errors);
+            }
+        }
+    }
+
+    fn check_iterators(&self, errors: &mut Errors) {
+        for (index, parameter) in self.parameters.iter().enumerate() {
+            let Some(iterator) = &parameter.iterator else { continue };
+            if self.is_for_generic(index) {
+                let name = parameter.name();
+                errors.add(
+                    parameter.site,
+                    format!("the compiler needs the values of `{name}`; write `{name} = [..]`"),
+                );
+            }
+            let named = self.arguments_named(&free_names::locals(trees::stream(iterator), false));
+            if let Some(argument) =
+                named.first().and_then(|&index| self.function.arguments().nth(index))
+            {
+                let message = format!(
+                    "these values cannot depend on `{}`; give them all here, and relate the \
+                     two with `where`",
+                    argument_name(argument)
+                );
+                errors.add(Site::of(iterator), message);
+            }
+        }
+    }
+
+    /// The condition of a guard that the rule language cannot read, as it is about values after `in`.
+    fn guard_to_evaluate(&self, exit: usize) -> Option<RustRule> {
+        let exit = &self.body.exits[exit];
+        let sources = self.sources(&exit.possible);
+        let is_plain = |token| {
+            !trees::is_punct(token, '?')
+                && !trees::is_word(token, "await")
+                && !trees::is_word(token, "let")
+        };
+        let is_wanted = sources.iter().any(|&own| self.parameters[own].iterator.is_some())
+            && !sources
+                .iter()
+                .all(|own| self.deciders().contains(own) || !self.parameters[*own].varies())
+            && self.outside_input(&self.needs(&exit.possible)).is_none();
+        let is_possible = !exit.guard.is_empty() && exit.guard.iter().all(is_plain);
+        if is_wanted && is_possible { RustRule::read(&exit.guard).ok() } else { None }
+    }
+
+    /// The parameters that `early_return(..)` names.
+    pub fn deciders(&self) -> Vec<usize> {
+        let mut members = Vec::new();
+        for rule in &self.rules.early_returns {
+            members.extend_from_slice(&rule.members);
+        }
+        let is_named = |key: &Key| members.iter().any(|member| key.answers_to(&member.name));
+        (0..self.visible().len())
+            .filter(|&own| self.parameters[own].keys.iter().any(is_named))
+            .collect()
+    }
+
+    /// The name of an input that exists only once a row runs.
+    fn outside_input(&self, inputs: &[usize]) -> Option<String> {
+        let is_outside =
+            |&&input: &&usize| matches!(self.arguments.get(input), Some(Role::Row | Role::Passed));
+        self.function.arguments().nth(*inputs.iter().find(is_outside)?).map(argument_name)
+    }
+
+    /// `word` begins the name of the answer column.
+    fn evaluate(&mut self, rule: RustRule, purpose: Purpose, word: &str, errors: &mut Errors) {
+        let mut inputs = self.arguments_named(&free_names::locals(rule.code.clone(), true));
+        let names = free_names::variables(rule.code.clone());
+        let generics = self.function.generics().zip(self.arguments.len()..);
+        inputs.extend(
+            generics
+                .filter(|((name, _), _)| names.contains(&trees::name(name)))
+                .map(|(_, input)| input),
+        );
+        if let Purpose::Guard(exit) = purpose {
+            inputs.extend(&self.body.exits[exit].possible);
+        }
+        let inputs = self.needs(&inputs);
+        if let Some(name) = self.outside_input(&inputs) {
+            errors.add(
+                rule.site,
+                format!("`{name}` is not a parameter, so a rule cannot depend on it"),
+            );
+        } else if self.sources(&inputs).is_empty() && errors.check().is_ok() {
+            let keys = keys_of(&self.parameters, |_| true);
+            let mut near = names.iter().map(|name| {
+                pairwise_core::internal::did_you_mean(name, keys.iter().map(|key| &*key.name))
+            });
+            let near = near.find(|near| !near.is_empty()).unwrap_or_default();
+            errors.add(
+                rule.site,
+                format!("this names no parameter, so it is the same in every row{near}"),
+            );
+        }
+        let answer = (purpose != Purpose::Constraint).then_some(self.parameters.len());
+        if answer.is_some() {
+            let is_alike = |own: &&Parameter| own.is_hidden && own.keys[0].name.starts_with(word);
+            let name = format!("{word} {}", self.parameters.iter().filter(is_alike).count() + 1);
+            let value = |word| Value::new(Form::single(&[Ident::new(word, rule.site.0).into()]));
+            let column = Parameter::new(
+                Key { name, span: rule.site.0 },
+                vec![value("false"), value("true")],
+                Origin::Attribute,
+            );
+            self.parameters.push(Parameter { is_hidden: true, ..column });
+        }
+        self.evaluated.push(Evaluated { rule, purpose, inputs, answer });
+    }
+}

@@ -1,0 +1,115 @@
+//! Which arguments are built from which others, as `#[values(0, capacity - 1)]` is from `capacity`.
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::{Pat, PatType};
+
+use super::spec::{Column, Role, Spec};
+use crate::ast::attribute::Origin;
+use crate::ast::function::argument_name;
+use crate::syntax::{Node, free_names, trees};
+
+impl Spec {
+    /// For each argument, the earlier ones that its values or its attributes name.
+    pub(super) fn find_uses(&self) -> Vec<Vec<usize>> {
+        let uses = |(index, argument): (usize, &PatType)| {
+            let mut names = free_names::variables(arguments_of(&argument.attrs));
+            self.columns(index)
+                .into_iter()
+                .for_each(|column| self.names_in_values(column, &mut names));
+            self.arguments_named(&names).into_iter().filter(|&other| other < index).collect()
+        };
+        self.function.arguments().enumerate().map(uses).collect()
+    }
+
+    fn names_in_values(&self, column: Column, names: &mut Vec<String>) {
+        let parameter = &self.parameters[column.parameter];
+        for form in parameter.written_forms() {
+            let cell = &form.cells[column.key];
+            // A lone string is not a format string, and most values are too plain to name anything.
+            if !matches!(cell.phrase.expr.node, Node::Literal(_))
+                && cell.spelling.contains(char::is_lowercase)
+            {
+                // rstest lets an argument hide a function. In the attribute, `path()` is the function.
+                names.extend(free_names::locals(
+                    trees::stream(&cell.code),
+                    parameter.origin == Origin::Argument,
+                ));
+            }
+        }
+    }
+
+    /// The arguments that have these names, with or without a leading `_`.
+    pub fn arguments_named(&self, names: &[String]) -> Vec<usize> {
+        let is_named = |argument: &PatType| {
+            let own = argument_name(argument);
+            matches!(&*argument.pat, Pat::Ident(_))
+                && names.iter().any(|name| *name == own || own.strip_prefix('_') == Some(name))
+        };
+        let arguments = self.function.arguments().enumerate().filter(|_| !names.is_empty());
+        arguments.filter(|(_, argument)| is_named(argument)).map(|(index, _)| index).collect()
+    }
+
+    /// How many of the first arguments rstest must work out, because a fixture or an attribute
+    /// such as `#[timeout(delay)]` is built from the last of them.
+    pub fn arguments_for_rstest(&self) -> usize {
+        let mut code = TokenStream::new();
+        for runner in &self.runners {
+            code.extend(arguments_of(&runner.attributes));
+        }
+        let mut used = self.arguments_named(&free_names::variables(code));
+        for (role, uses) in self.arguments.iter().zip(&self.uses) {
+            used.extend(uses.iter().filter(|_| *role == Role::Passed));
+        }
+        used.retain(|&index| self.arguments[index] != Role::Passed && self.runners[0].has_fixtures);
+        used.into_iter().max().map_or(0, |last| last + 1)
+    }
+
+    /// Some of the function's [inputs](crate::ast::function::Function::inputs), and all that they are
+    /// built from, in order.
+    pub fn needs(&self, inputs: &[usize]) -> Vec<usize> {
+        let count = self.arguments.len();
+        let mut is_needed = vec![false; count + self.generics.len()];
+        inputs.iter().for_each(|&input| is_needed[input] = true);
+        let arguments: Vec<&PatType> = self.function.arguments().collect();
+        // An argument is built only from earlier ones, and from the generic parameters in its type.
+        for index in (0..count).rev() {
+            if is_needed[index] {
+                self.uses[index].iter().for_each(|&used| is_needed[used] = true);
+                for ((name, _), input) in self.function.generics().zip(count..) {
+                    is_needed[input] |=
+                        trees::mentions(arguments[index].ty.to_token_stream(), &name.to_string());
+                }
+            }
+        }
+        (0..is_needed.len()).filter(|&input| is_needed[input]).collect()
+    }
+
+    /// The parameters that some of those inputs depend on, in order.
+    pub fn sources(&self, inputs: &[usize]) -> Vec<usize> {
+        let mut columns = Vec::new();
+        for input in self.needs(inputs) {
+            match self.arguments.get(input) {
+                Some(Role::Row) => return (0..self.visible().len()).collect(),
+                Some(_) => columns.extend(self.columns(input)),
+                None => columns.extend(self.generics[input - self.arguments.len()]),
+            }
+        }
+        (0..self.parameters.len())
+            .filter(|&own| columns.iter().any(|column| column.parameter == own))
+            .collect()
+    }
+}
+
+/// What is in the parentheses of `#[with(..)]` or `#[timeout(..)]`, which hold expressions.
+fn arguments_of(attributes: &[syn::Attribute]) -> TokenStream {
+    let mut code = TokenStream::new();
+    for attribute in attributes {
+        if let syn::Meta::List(list) = &attribute.meta
+            && (list.path.is_ident("with") || list.path.is_ident("timeout"))
+        {
+            code.extend(list.tokens.clone());
+        }
+    }
+    code
+}

@@ -1,0 +1,112 @@
+//! Reads the rules and guards of one function, and collects what the macro believes of them.
+//!
+//! A rule is a tree, and one `Lowerer` walks it. Each file here gives it the methods for one kind of
+//! node, from `condition` at the root.
+
+mod cases;
+mod check;
+mod comparison;
+mod condition;
+mod fields;
+mod lowerer;
+mod method;
+mod number;
+mod overflow;
+mod paths;
+mod pattern;
+
+use pairwise_core::Condition;
+use pairwise_core::internal::renumber;
+use proc_macro2::TokenTree;
+
+use crate::ast::attribute::Key;
+use crate::error::{Errors, Reported};
+use crate::lower::beliefs::{AliasedRule, Beliefs, Purpose};
+use crate::lower::variable::Naming;
+use crate::lower::variable::Variables;
+use crate::syntax::Phrase;
+use lowerer::{Lowered, Lowerer};
+
+pub struct Reader<'s> {
+    pub variables: Variables<'s>,
+    beliefs: Beliefs,
+}
+
+impl<'s> Reader<'s> {
+    pub fn new(variables: Variables<'s>) -> Self {
+        Self { variables, beliefs: Beliefs::default() }
+    }
+
+    /// Leaves a harmless rule in place of a faulty one, so that the others can still be checked.
+    pub fn rule(&mut self, phrase: &Phrase, purpose: Purpose, errors: &mut Errors) -> Condition {
+        self.read(phrase, purpose, errors).unwrap_or_else(|Reported| Condition::constant(true))
+    }
+
+    /// The rows that enter a guard, if the rule language can read its condition.
+    pub fn guard(&mut self, tokens: &[TokenTree]) -> Option<Condition> {
+        self.read(&Phrase::condition(tokens, false).ok()?, Purpose::Guard, &mut Errors::default())
+            .ok()
+    }
+
+    /// The parameter that `key = phrase` is about, and the values of it that the phrase names.
+    pub fn cell(
+        &mut self,
+        key: &Key,
+        phrase: &Phrase,
+        errors: &mut Errors,
+    ) -> Lowered<(usize, Vec<usize>)> {
+        let variable = self.variables.named(key, errors)?;
+        let mut lowerer = Lowerer::new(&self.variables, &phrase.source, Purpose::Cell, errors);
+        lowerer.comparison = phrase.expr.at.clone();
+        let named = lowerer.named(variable, &phrase.expr)?;
+        if named.by != Naming::Label && phrase.expr.literal().is_none() {
+            lowerer.check_named(variable, &phrase.expr, &named);
+        }
+        for mut check in lowerer.checks {
+            // It does no harm if other values are equal to this one.
+            check.beliefs[0] = Condition::constant(false);
+            check.rule = format!("{} = {}", key.name, check.rule);
+            self.beliefs.checks.push(check);
+        }
+        let mut values: Vec<usize> =
+            named.entries.iter().map(|&own| variable.entries[own].value).collect();
+        values.sort_unstable();
+        values.dedup();
+        Ok((variable.parameter, values))
+    }
+
+    pub fn finish(self) -> Beliefs {
+        self.beliefs
+    }
+
+    fn read(&mut self, phrase: &Phrase, purpose: Purpose, errors: &mut Errors) -> Lowered {
+        let mut lowerer = Lowerer::new(&self.variables, &phrase.source, purpose, errors);
+        let joined = lowerer.rule(&phrase.expr)?;
+        self.beliefs.checks.append(&mut lowerer.checks);
+        if purpose == Purpose::Rejection {
+            self.variables.rejections.push(joined.clone());
+        }
+
+        let Variables { spec, sizes, .. } = &self.variables;
+        let values = |parameter: usize| spec.parameters[parameter].values.len();
+        if joined.parameters().into_iter().all(|own| sizes[own] == values(own)) {
+            return Ok(joined);
+        }
+        let first_forms: Vec<Vec<usize>> =
+            (0..sizes.len()).map(|own| (0..values(own)).collect()).collect();
+        let mut by_value = joined.clone();
+        renumber(&mut by_value, &first_forms);
+        let unheard = &mut Errors::default();
+        let mut lowerer = Lowerer::new(&self.variables, &phrase.source, purpose, unheard);
+        lowerer.joins_aliases = false;
+        let apart = lowerer.rule(&phrase.expr);
+        self.beliefs.aliased.push(AliasedRule {
+            by_value: by_value.clone(),
+            by_form: apart.unwrap_or(joined),
+            is_constraint: purpose == Purpose::Constraint,
+            spelling: phrase.source.excerpt(&phrase.expr.at),
+            site: phrase.source.site,
+        });
+        Ok(by_value)
+    }
+}

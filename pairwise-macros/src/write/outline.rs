@@ -1,0 +1,115 @@
+//! Writes the `Outline` from which a test builds the rest of its function's model.
+
+use pairwise_core::Condition;
+use pairwise_core::internal::encoding::encode;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+use super::call::Caller;
+use crate::ast::attribute::Origin;
+use crate::ast::attribute::names;
+use crate::bind::{Evaluated, Purpose};
+use crate::environment::{Requests, SEED, STRENGTH};
+use crate::rows::{PlanFile, Template};
+use crate::syntax::trees;
+
+/// With `requests` it is for this build, and without for what the attribute alone asks for.
+pub fn outline(caller: &Caller, template: &Template, requests: Option<&Requests>) -> TokenStream {
+    let Caller { spec, support, .. } = caller;
+    let (model, deciders) = (&template.model, spec.deciders());
+    let (options, completion) = match requests {
+        Some(_) => (&template.options, template.completion),
+        None => (&template.declared, None),
+    };
+    let beliefs = caller.checker.map_or(&[][..], |checker| &checker.beliefs).iter();
+    let beliefs: Vec<Condition> = beliefs.map(|belief| template.condition(spec, belief)).collect();
+    let encoding = encode(model, options, &beliefs);
+    let completion = optional(completion.map(|strength| strength.to_string()));
+    let strength = requests.and_then(|own| own.strength).map(|own| format!("{STRENGTH}={own} "));
+    let seed = requests.and_then(|own| own.seed).map(|own| format!("{SEED}={own} "));
+    let variables = strength.unwrap_or_default() + &seed.unwrap_or_default();
+
+    let parameters = (0..spec.visible().len()).map(|index| parameter(caller, template, index));
+    let rules = spec.evaluated.iter().map(|own| rule(caller, own));
+    let from_file = spec.model_file.as_ref().map_or(0, |file| file.model.outcomes.len());
+    let outcomes = spec.outcomes(model).into_iter().enumerate().map(|(index, (_, message))| {
+        let rule = index.checked_sub(from_file).and_then(|index| spec.rules.outcomes.get(index));
+        let text = rule.map(|rule| rule.condition.spelling()).unwrap_or_default();
+        let message = message.map(|message| message.value()).unwrap_or_default();
+        quote!((#text, #message))
+    });
+    let attribute =
+        spec.runners[0].attributes.iter().find(|own| own.path().is_ident("should_panic"));
+    let must_panic = optional(attribute.map(|own| {
+        trees::last_string(own.to_token_stream()).map(|text| text.value()).unwrap_or_default()
+    }));
+    let plan = optional(template.plan.as_ref().map(|own| plan(caller, own)));
+    let (module, cargo, constraints) =
+        (spec.module().to_string(), &template.cargo, &template.constraints);
+    quote! {
+        &#support::run_time::Outline {
+            module: ::core::concat!(::core::module_path!(), "::", #module),
+            cargo: #cargo,
+            variables: #variables,
+            encoding: #encoding,
+            completion: #completion,
+            deciders: &[#(#deciders),*],
+            parameters: &[#(#parameters),*],
+            constraints: &[#(#constraints),*],
+            rules: &[#(#rules),*],
+            outcomes: &[#(#outcomes),*],
+            must_panic: #must_panic,
+            plan: #plan,
+        }
+    }
+}
+
+fn parameter(caller: &Caller, template: &Template, index: usize) -> TokenStream {
+    let (own, naming) = (&caller.spec.parameters[index], &caller.arguments.naming);
+    let mut values = TokenStream::new();
+    for &(value, form) in if own.iterator.is_none() { &*template.forms[index] } else { &[] } {
+        let segment = &naming.segments[index][value][form];
+        let spelling = &naming.spellings[index][value][form];
+        let cells = names::as_included(own, value, form).into_iter();
+        let cells =
+            cells.map(|(key, text)| format!("{key} = {text}")).collect::<Vec<_>>().join(", ");
+        values.extend(quote!((#segment, #spelling, #cells),));
+    }
+    let is_strict = own.origin != Origin::File && template.is_whole
+        || own.narrowed.is_some()
+        || own.iterator.is_some() && !own.is_shared;
+    let (key, support) = (own.name(), caller.support);
+    quote!(#support::run_time::Parameter { key: #key, values: &[#values], is_strict: #is_strict })
+}
+
+fn rule(caller: &Caller, Evaluated { rule, purpose, inputs, answer }: &Evaluated) -> TokenStream {
+    let (text, parameters, support) = (&rule.text, caller.spec.sources(inputs), caller.support);
+    let role = match purpose {
+        Purpose::Constraint => quote!(Constraint),
+        Purpose::Outcome(_) => quote!(When(#answer)),
+        Purpose::Guard(_) => quote!(Guard(#answer)),
+    };
+    quote! {
+        #support::run_time::Rule {
+            text: #text,
+            parameters: &[#(#parameters),*],
+            role: #support::run_time::Role::#role,
+        }
+    }
+}
+
+fn plan(caller: &Caller, PlanFile { path, file, command, .. }: &PlanFile) -> TokenStream {
+    let (bytes, text) = match file {
+        Some(file) => (quote!(::core::include_bytes!(#path)), &*file.text),
+        None => (quote!(b""), ""),
+    };
+    let support = caller.support;
+    quote!(#support::run_time::Plan { path: #path, bytes: #bytes, text: #text, command: #command })
+}
+
+fn optional(value: Option<impl ToTokens>) -> TokenStream {
+    value.map_or(
+        quote!(::core::option::Option::None),
+        |value| quote!(::core::option::Option::Some(#value)),
+    )
+}
