@@ -1,7 +1,7 @@
 //! The arguments that are meant for cargo.
 
 /// The flags that decide what is built, which cargo and nextest share, and whether each has a value.
-const BUILD_FLAGS: [(&str, bool); 19] = [
+const BUILD_FLAGS: [(&str, bool); 20] = [
     ("--all", false),
     ("--all-features", false),
     ("--config", true),
@@ -19,6 +19,7 @@ const BUILD_FLAGS: [(&str, bool); 19] = [
     ("--target-dir", true),
     ("--workspace", false),
     ("-F", true),
+    ("-m", true),
     ("-p", true),
     ("-r", false),
 ];
@@ -36,11 +37,10 @@ const TARGET_FLAGS: [(&str, bool); 10] = [
     ("--tests", false),
 ];
 /// The other flags of `cargo test` and of libtest that have a value.
-const OTHER_FLAGS: [&str; 12] = [
+const OTHER_FLAGS: [&str; 11] = [
     "--color",
     "--format",
     "--jobs",
-    "--lockfile-path",
     "--logfile",
     "--message-format",
     "--profile",
@@ -58,9 +58,9 @@ pub fn split_at_dashes(words: &[String]) -> (&[String], &[String]) {
 
 /// Writes `-rp` as `-r -p`, so that each of cargo's flags is a word of its own.
 pub fn unbundled(words: &[String]) -> Vec<String> {
-    let (own, passed_on) = split_at_dashes(words);
+    let (for_cargo, passed_on) = split_at_dashes(words);
     let mut all = Vec::new();
-    for word in own {
+    for word in for_cargo {
         let mut word = word.clone();
         while word.len() > 2 && ["-q", "-r", "-v"].contains(&flag(&word)) {
             all.push(flag(&word).to_owned());
@@ -100,16 +100,16 @@ pub fn partition(words: &[String], flags: &[(&str, bool)]) -> (Vec<String>, Vec<
 
 /// The flags that make `cargo test` build the same test binaries as these arguments, and no doctest.
 pub fn build_flags(words: &[String], is_nextest: bool) -> Vec<String> {
-    let own = split_at_dashes(words).0;
+    let for_cargo = split_at_dashes(words).0;
     // Nextest's `--profile` is a profile of its own.
     let profile = if is_nextest { "--cargo-profile" } else { "--profile" };
-    let profile = partition(own, &[(profile, true), ("-Z", true)]).0.into_iter();
-    let mut targets = partition(own, &TARGET_FLAGS).0;
+    let profile = partition(for_cargo, &[(profile, true), ("-Z", true)]).0.into_iter();
+    let mut targets = partition(for_cargo, &TARGET_FLAGS).0;
     if targets.is_empty() {
         targets.push("--tests".to_owned());
     }
     let profile = profile.map(|word| word.replacen("--cargo-profile", "--profile", 1));
-    partition(own, &BUILD_FLAGS).0.into_iter().chain(targets).chain(profile).collect()
+    partition(for_cargo, &BUILD_FLAGS).0.into_iter().chain(targets).chain(profile).collect()
 }
 
 /// The names that the arguments of `cargo test` choose tests by.
@@ -169,6 +169,13 @@ mod tests {
         let nextest =
             "-pshop --profile ci -E all() --features fast --test=api --cargo-profile quick";
         assert_eq!(build_flags(&words(nextest), true), flags);
+    }
+
+    #[test]
+    fn the_short_flag_for_the_manifest_has_a_value() {
+        let line = words("-m shop/Cargo.toml pay");
+        assert_eq!(build_flags(&line, false), words("-m shop/Cargo.toml --tests"));
+        assert_eq!(Filters::of(&line).names, ["pay"]);
     }
 
     #[test]

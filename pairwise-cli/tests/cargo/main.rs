@@ -1,6 +1,7 @@
 //! `cargo pairwise`, with real cargo on scratch crates.
 
 mod features;
+mod flags;
 mod planted_gates;
 #[cfg(target_os = "linux")]
 mod signals;

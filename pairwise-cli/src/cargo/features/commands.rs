@@ -10,12 +10,13 @@ use std::process::Command;
 use cargo_metadata::{DependencyKind, Edition, Metadata, Package, TargetKind};
 use toml::{Table, Value};
 
+use super::lock_file;
 use crate::cargo::words::{self, flag, split_at_dashes};
 use crate::cargo::{cargo, relative};
 use crate::message::{Failure, Message};
 
 /// The flags that choose packages or features, which each set does for itself.
-const RESERVED: [&str; 10] = [
+const RESERVED: [&str; 11] = [
     "--all",
     "--all-features",
     "--exclude",
@@ -25,6 +26,7 @@ const RESERVED: [&str; 10] = [
     "--package",
     "--workspace",
     "-F",
+    "-m",
     "-p",
 ];
 /// The subcommands that build no dev-dependency, unless they have one of [`DEVELOPMENT_FLAGS`].
@@ -102,7 +104,7 @@ impl<'a> Commands<'a> {
             let folder =
                 metadata.target_directory.as_std_path().join("pairwise").join(&*package.name);
             if is_library {
-                write_dependent(&folder, package, &root, metadata)
+                write_dependent(&folder, package, &root, metadata, words)
                     .map_err(|error| format!("cannot write in `{}`: {error}", folder.display()))?;
                 bare_builds.push(BareBuild::AsDependency(folder.join("Cargo.toml")));
             }
@@ -147,6 +149,9 @@ impl<'a> Commands<'a> {
             }
         }
         command.args(words::partition(own, &SHARED).0);
+        if let BareBuild::AsDependency(manifest) = build {
+            command.args(lock_file::flag_for(&relative(manifest).with_file_name("")));
+        }
         command.args(words::has_any(own, &["--frozen", "--offline"]).then_some("--offline"));
         command
     }
@@ -200,6 +205,7 @@ fn write_dependent(
     package: &Package,
     root: &Table,
     metadata: &Metadata,
+    command: &[String],
 ) -> std::io::Result<()> {
     let (name, path) =
         (package.name.to_string(), package.manifest_path.with_file_name("").into_string());
@@ -226,7 +232,8 @@ fn write_dependent(
     fs::create_dir_all(folder)?;
     fs::write(folder.join("lib.rs"), "#![no_std]\n")?;
     fs::write(folder.join("Cargo.toml"), manifest.to_string())?;
-    if let Ok(lock) = fs::read(metadata.workspace_root.join("Cargo.lock")) {
+    let usual = metadata.workspace_root.join("Cargo.lock");
+    if let Ok(lock) = fs::read(lock_file::configured(command).unwrap_or(usual.into())) {
         fs::write(folder.join("Cargo.lock"), lock)?;
     }
     Ok(())

@@ -4,6 +4,7 @@ mod builds;
 mod causes;
 mod commands;
 mod graph;
+mod lock_file;
 mod nested;
 mod predicate;
 mod rules;
@@ -44,7 +45,7 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", requires = "workspace")]
     exclude: Vec<String>,
     /// The path of Cargo.toml
-    #[arg(long, value_name = "PATH")]
+    #[arg(short, long, value_name = "PATH")]
     manifest_path: Option<PathBuf>,
     #[command(flatten)]
     coverage: coverage::Arguments,
