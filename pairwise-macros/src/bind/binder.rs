@@ -11,7 +11,8 @@ use syn::{Error, PatType};
 use super::spec::{Column, Role};
 use crate::ast::attribute::{Form, Key, Origin, Parameter, Value, keys_of};
 use crate::ast::function::{
-    Function, LOG_HELPER, Runner, argument_name, has_attribute, is_lint_level, is_named, type_name,
+    Function, LOG_HELPER, TestAttributes, argument_name, has_attribute, is_lint_level, is_named,
+    type_name,
 };
 use crate::environment::files::ModelFile;
 use crate::error::Errors;
@@ -19,7 +20,7 @@ use crate::syntax::trees;
 
 pub struct Binder<'a> {
     function: &'a Function,
-    runner: &'a Runner,
+    attributes: &'a TestAttributes,
     parameters: Vec<Parameter>,
     /// The keys that no argument has claimed yet.
     unclaimed: Vec<(String, Column)>,
@@ -35,12 +36,14 @@ pub struct Binder<'a> {
 impl<'a> Binder<'a> {
     pub fn new(
         function: &'a Function,
-        runner: &'a Runner,
+        attributes: &'a TestAttributes,
         mut parameters: Vec<Parameter>,
         errors: &'a mut Errors,
     ) -> Self {
         let (mut unclaimed, mut seen) = (Vec::new(), HashSet::new());
-        let iterated = parameters.iter().filter(|own| own.is_shared && own.iterator.is_some());
+        let iterated = parameters
+            .iter()
+            .filter(|parameter| parameter.is_shared && parameter.iterator.is_some());
         let iterated: Vec<String> = iterated.map(Parameter::name).collect();
         for (index, parameter) in parameters.iter_mut().enumerate() {
             let advice = match iterated.contains(&parameter.name()) {
@@ -58,7 +61,7 @@ impl<'a> Binder<'a> {
         }
         Self {
             function,
-            runner,
+            attributes,
             parameters,
             unclaimed,
             cases: None,
@@ -69,7 +72,7 @@ impl<'a> Binder<'a> {
     }
 
     fn claim(&mut self, name: &str) -> Option<Column> {
-        let index = self.unclaimed.iter().position(|(own, _)| own == name)?;
+        let index = self.unclaimed.iter().position(|(key, _)| key == name)?;
         Some(self.unclaimed.remove(index).1)
     }
 
@@ -119,8 +122,11 @@ impl<'a> Binder<'a> {
         let key = key(argument);
         let stem = &key.name.clone();
         let cases = &self.function.cases;
-        let in_cases =
-            cases.arguments.iter().position(|&own| own == index).filter(|_| !cases.list.is_empty());
+        let in_cases = cases
+            .arguments
+            .iter()
+            .position(|&taker| taker == index)
+            .filter(|_| !cases.list.is_empty());
         let attribute = |name| argument.attrs.iter().find(|attribute| is_named(attribute, name));
         let role = match (exact.or_else(|| self.claim(stem)), attribute("values")) {
             (Some(column), _) => Role::Value(column),
@@ -136,15 +142,15 @@ impl<'a> Binder<'a> {
         };
         for attribute in &argument.attrs {
             let is_understood = match role {
-                Role::Value(Column { parameter: own, .. }) => {
-                    let parameter = &mut self.parameters[own];
+                Role::Value(Column { parameter: position, .. }) => {
+                    let parameter = &mut self.parameters[position];
                     if is_named(attribute, "exhaustive") {
                         parameter.exhaustive = Some(attribute.path().span().into());
                     }
                     ["by_ref", "exhaustive", "future", "notrace"]
                         .iter()
                         .any(|n| is_named(attribute, n))
-                        || is_named(attribute, "case") && self.cases == Some(own)
+                        || is_named(attribute, "case") && self.cases == Some(position)
                         || is_named(attribute, "values") && parameter.origin == Origin::Argument
                 }
                 Role::Fields => is_named(attribute, "notrace"),
@@ -182,12 +188,14 @@ impl<'a> Binder<'a> {
         };
         let values: &[&str] = match type_name(&argument.ty)?.as_str() {
             "bool" => &["false", "true"],
-            "Option" if is_option_of_bool(&argument.ty) && !self.runner.may_supply_arguments => {
+            "Option"
+                if is_option_of_bool(&argument.ty) && !self.attributes.may_supply_arguments =>
+            {
                 &["None", "Some(false)", "Some(true)"]
             }
             _ => return None,
         };
-        let is_free = !self.runner.has_fixtures && !has_attribute(argument, "case");
+        let is_free = !self.attributes.has_fixtures && !has_attribute(argument, "case");
         (is_free && !self.unclaimed.iter().any(is_misspelt)).then_some(values)
     }
 
@@ -244,7 +252,7 @@ impl<'a> Binder<'a> {
             "give it a name, or write `#[values(..)]` before it".to_owned()
         };
         let error = Error::new_spanned(&argument.pat, format!("`{name}` has no values; {advice}"));
-        self.wanting.push((name, (!self.runner.may_supply_arguments).then_some(error)));
+        self.wanting.push((name, (!self.attributes.may_supply_arguments).then_some(error)));
         Role::Passed
     }
 
@@ -256,15 +264,16 @@ impl<'a> Binder<'a> {
             let meant = nearest_name(name, self.wanting.iter().map(|(name, _)| name.as_str()));
             let meant = meant.map(str::to_owned);
             let is_field = name != parameter.keys[key].name;
-            let message = match self.function.arguments().any(|own| argument_name(own) == name) {
-                true if is_field => {
-                    format!("`{name}` already has values; list it whole, or list its fields")
-                }
-                _ => format!(
-                    "the function has no argument `{name}`{}",
-                    did_you_mean(name, meant.as_deref())
-                ),
-            };
+            let message =
+                match self.function.arguments().any(|argument| argument_name(argument) == name) {
+                    true if is_field => {
+                        format!("`{name}` already has values; list it whole, or list its fields")
+                    }
+                    _ => format!(
+                        "the function has no argument `{name}`{}",
+                        did_you_mean(name, meant.as_deref())
+                    ),
+                };
             match model_file {
                 _ if parameter.is_broken => {}
                 Some(ModelFile { file, model }) if parameter.origin == Origin::File => {

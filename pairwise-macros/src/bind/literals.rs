@@ -17,7 +17,7 @@ pub fn expose(spec: &mut Spec) {
         None => spec.fields.iter().any(|field| field.1 == *column),
     };
     let columns: Vec<_> = spec.all_columns().into_iter().filter(is_hidden).collect();
-    let own = spec.function.signature.ident.span();
+    let context = spec.function.signature.ident.span();
     for Column { parameter, key } in columns {
         let mut cells = Vec::new();
         for value in &mut spec.parameters[parameter].values {
@@ -36,7 +36,7 @@ pub fn expose(spec: &mut Spec) {
                 _ => cell.phrase.source.tokens.iter().any(|token| may_overflow(&token.text)),
             };
             if is_suspect {
-                adopt(&mut cell.code, own);
+                adopt(&mut cell.code, context);
             }
         }
     }
@@ -52,18 +52,20 @@ fn may_overflow(text: &str) -> bool {
         }
 }
 
-fn adopt(tokens: &mut [TokenTree], own: Span) {
+fn adopt(tokens: &mut [TokenTree], context: Span) {
     for index in 0..tokens.len() {
         match &tokens[index] {
             TokenTree::Group(group) => {
                 let mut inside = trees::inside(group);
-                adopt(&mut inside, own);
+                adopt(&mut inside, context);
                 tokens[index] = trees::regrouped(group, trees::stream(&inside)).into();
             }
             TokenTree::Literal(literal) if may_overflow(&literal.to_string()) => {
                 let has_sign = index > 0 && trees::is_punct(&tokens[index - 1], '-');
                 let number = &mut tokens[index - usize::from(has_sign)..=index];
-                number.iter_mut().for_each(|token| token.set_span(token.span().resolved_at(own)));
+                number
+                    .iter_mut()
+                    .for_each(|token| token.set_span(token.span().resolved_at(context)));
             }
             _ => {}
         }

@@ -12,12 +12,12 @@ use proc_macro2::{Span, TokenStream};
 
 use crate::ast::attribute::{Attribute, Parameter};
 use crate::ast::body::Body;
-use crate::ast::function::{Function, Runner};
+use crate::ast::function::{Function, TestAttributes};
 use crate::environment::Environment;
 use crate::environment::files::ModelFile;
 use crate::error::{Errors, Reported};
 use binder::Binder;
-pub use spec::{Column, Evaluated, Purpose, Role, Spec};
+pub use spec::{Column, Evaluated, Role, RuleKind, Spec};
 
 /// Reports what does not match, and fails only when nothing more can be checked.
 pub fn bind(
@@ -30,16 +30,16 @@ pub fn bind(
 ) -> Result<Spec, Reported> {
     let Attribute { parameters: listed, mut rules, settings, model_file, test_attr } = attribute;
     function.check(errors);
-    let mut runners: Vec<Runner> = Vec::new();
+    let mut test_attributes: Vec<TestAttributes> = Vec::new();
     for index in 0..function.cases.list.len().max(1) {
-        let own = function.cases.list.get(index).map_or(&[][..], |case| &case.attributes);
+        let attributes = function.cases.list.get(index).map_or(&[][..], |case| &case.attributes);
         // One error about a missing runtime is enough.
         let errors = if errors.check().is_ok() || index == 0 {
             &mut *errors
         } else {
             &mut Errors::default()
         };
-        runners.push(Runner::of(&function, own, test_attr.clone(), errors));
+        test_attributes.push(TestAttributes::of(&function, attributes, test_attr.clone(), errors));
     }
     let model_file =
         model_file.map(|path| ModelFile::read(&path, environment, errors)).transpose()?;
@@ -47,21 +47,24 @@ pub fn bind(
         .as_ref()
         .map(|file| model_file::parameters(file, &function, errors))
         .unwrap_or_default();
-    let inherited =
-        listed.iter().filter(|own| own.is_shared && own.iterator.is_none()).chain(&parameters);
+    let inherited = listed
+        .iter()
+        .filter(|parameter| parameter.is_shared && parameter.iterator.is_none())
+        .chain(&parameters);
     let inherited: Vec<String> = inherited.map(Parameter::name).collect();
     let mut hidden = Vec::new();
-    for own in listed {
-        let is_narrowing =
-            !own.is_shared && own.iterator.is_none() && inherited.contains(&own.name());
-        match (own.is_hidden, is_narrowing) {
-            (true, _) => hidden.push(own),
-            (_, true) => rules.narrowings.push(own),
-            _ => parameters.push(own),
+    for parameter in listed {
+        let is_narrowing = !parameter.is_shared
+            && parameter.iterator.is_none()
+            && inherited.contains(&parameter.name());
+        match (parameter.is_hidden, is_narrowing) {
+            (true, _) => hidden.push(parameter),
+            (_, true) => rules.narrowings.push(parameter),
+            _ => parameters.push(parameter),
         }
     }
 
-    let mut binder = Binder::new(&function, &runners[0], parameters, errors);
+    let mut binder = Binder::new(&function, &test_attributes[0], parameters, errors);
     let generics = binder.generics();
     let arguments = binder.arguments();
     let (cases, fields) = (binder.cases, binder.fields.clone());
@@ -69,7 +72,7 @@ pub fn bind(
     let mut spec = Spec {
         function,
         body,
-        runners,
+        test_attributes,
         cases,
         fields,
         uses: Vec::new(),

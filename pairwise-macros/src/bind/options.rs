@@ -8,7 +8,8 @@ use crate::ast::attribute::{Parameter, Settings};
 use crate::error::Errors;
 
 pub fn check(spec: &Spec, errors: &mut Errors) {
-    for rule in spec.rules.outcomes.iter().filter(|rule| spec.runners[0].has(&rule.key.to_string()))
+    for rule in
+        spec.rules.outcomes.iter().filter(|rule| spec.test_attributes[0].has(&rule.key.to_string()))
     {
         let message = format!("`#[{}]` on the function already applies to every row", rule.key);
         errors.add(rule.key.span(), message);
@@ -27,13 +28,14 @@ pub fn check(spec: &Spec, errors: &mut Errors) {
         ("plan", OptionKind::Plan, plan.as_ref().map(|setting| setting.site)),
         ("strength", OptionKind::Strength, strength.as_ref().map(|setting| setting.site)),
     ];
-    for (name, _, site) in sites.into_iter().filter(|own| own.1.is_ignored_by(strategy)) {
+    for (name, _, site) in sites.into_iter().filter(|(_, option, _)| option.is_ignored_by(strategy))
+    {
         let message = format!("`{name}` does nothing with `strategy = base_choice`");
         site.map(|site| errors.add(site, message));
     }
     // A misspelt strategy is an error already.
     if is_base_choice || errors.check().is_ok() {
-        spec.parameters.iter().for_each(|own| check_bases(own, is_base_choice, errors));
+        spec.parameters.iter().for_each(|parameter| check_bases(parameter, is_base_choice, errors));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use proc_macro2::Ident;
 
-use super::spec::{Evaluated, Purpose, Role, Spec};
+use super::spec::{Evaluated, Role, RuleKind, Spec};
 use crate::ast::attribute::{Form, Key, Origin, Parameter, RustRule, Value, keys_of};
 use crate::ast::function::argument_name;
 use crate::error::{Errors, Site};
@@ -11,28 +11,29 @@ use crate::syntax::{free_names, trees};
 impl Spec {
     /// Whether its rows can be chosen only by its test.
     pub fn is_run_time(&self) -> bool {
-        !self.evaluated.is_empty() || self.visible().iter().any(|own| own.iterator.is_some())
+        !self.evaluated.is_empty()
+            || self.visible().iter().any(|parameter| parameter.iterator.is_some())
     }
 
     /// The answer column of a condition, if the test evaluates it.
-    pub fn answer(&self, purpose: Purpose) -> Option<usize> {
-        self.evaluated.iter().find(|own| own.purpose == purpose)?.answer
+    pub fn answer(&self, kind: RuleKind) -> Option<usize> {
+        self.evaluated.iter().find(|evaluated| evaluated.kind == kind)?.answer
     }
 
     pub(super) fn find_evaluated(&mut self, errors: &mut Errors) {
         self.check_iterators(errors);
         for rule in std::mem::take(&mut self.rules.wheres) {
-            self.evaluate(rule, Purpose::Constraint, "", errors);
+            self.evaluate(rule, RuleKind::Constraint, "", errors);
         }
         for index in 0..self.rules.outcomes.len() {
-            let own = &self.rules.outcomes[index];
-            if let (Some(rule), key) = (own.rust.clone(), own.key.to_string()) {
-                self.evaluate(rule, Purpose::Outcome(index), &key, errors);
+            let outcome = &self.rules.outcomes[index];
+            if let (Some(rule), key) = (outcome.rust.clone(), outcome.key.to_string()) {
+                self.evaluate(rule, RuleKind::Outcome(index), &key, errors);
             }
         }
         for index in 0..self.body.exits.len() {
             if let Some(rule) = self.guard_to_evaluate(index) {
-                self.evaluate(rule, Purpose::Guard(index), "return", errors);
+                self.evaluate(rule, RuleKind::Guard(index), "return", errors);
             }
         }
     }
@@ -70,11 +71,12 @@ impl Spec {
                 && !trees::is_word(token, "await")
                 && !trees::is_word(token, "let")
         };
-        let is_wanted = sources.iter().any(|&own| self.parameters[own].iterator.is_some())
-            && !sources
-                .iter()
-                .all(|own| self.deciders().contains(own) || !self.parameters[*own].varies())
-            && self.outside_input(&self.needs(&exit.possible)).is_none();
+        let is_wanted =
+            sources.iter().any(|&parameter| self.parameters[parameter].iterator.is_some())
+                && !sources.iter().all(|parameter| {
+                    self.deciders().contains(parameter) || !self.parameters[*parameter].varies()
+                })
+                && self.outside_input(&self.needs(&exit.possible)).is_none();
         let is_possible = !exit.guard.is_empty() && exit.guard.iter().all(is_plain);
         if is_wanted && is_possible { RustRule::read(&exit.guard).ok() } else { None }
     }
@@ -87,7 +89,7 @@ impl Spec {
         }
         let is_named = |key: &Key| members.iter().any(|member| key.answers_to(&member.name));
         (0..self.visible().len())
-            .filter(|&own| self.parameters[own].keys.iter().any(is_named))
+            .filter(|&parameter| self.parameters[parameter].keys.iter().any(is_named))
             .collect()
     }
 
@@ -99,7 +101,7 @@ impl Spec {
     }
 
     /// `word` begins the name of the answer column.
-    fn evaluate(&mut self, rule: RustRule, purpose: Purpose, word: &str, errors: &mut Errors) {
+    fn evaluate(&mut self, rule: RustRule, kind: RuleKind, word: &str, errors: &mut Errors) {
         let mut inputs = self.arguments_named(&free_names::locals(rule.code.clone(), true));
         let names = free_names::variables(rule.code.clone());
         let generics = self.function.generics().zip(self.arguments.len()..);
@@ -108,7 +110,7 @@ impl Spec {
                 .filter(|((name, _), _)| names.contains(&trees::name(name)))
                 .map(|(_, input)| input),
         );
-        if let Purpose::Guard(exit) = purpose {
+        if let RuleKind::Guard(exit) = kind {
             inputs.extend(&self.body.exits[exit].possible);
         }
         let inputs = self.needs(&inputs);
@@ -128,9 +130,11 @@ impl Spec {
                 format!("this names no parameter, so it is the same in every row{near}"),
             );
         }
-        let answer = (purpose != Purpose::Constraint).then_some(self.parameters.len());
+        let answer = (kind != RuleKind::Constraint).then_some(self.parameters.len());
         if answer.is_some() {
-            let is_alike = |own: &&Parameter| own.is_hidden && own.keys[0].name.starts_with(word);
+            let is_alike = |parameter: &&Parameter| {
+                parameter.is_hidden && parameter.keys[0].name.starts_with(word)
+            };
             let name = format!("{word} {}", self.parameters.iter().filter(is_alike).count() + 1);
             let value = |word| Value::new(Form::single(&[Ident::new(word, rule.site.0).into()]));
             let column = Parameter::new(
@@ -140,6 +144,6 @@ impl Spec {
             );
             self.parameters.push(Parameter { is_hidden: true, ..column });
         }
-        self.evaluated.push(Evaluated { rule, purpose, inputs, answer });
+        self.evaluated.push(Evaluated { rule, kind, inputs, answer });
     }
 }

@@ -8,14 +8,14 @@ use syn::{GenericParam, LitStr, Type};
 
 use crate::ast::attribute::{Origin, Parameter, Rules, RustRule, Settings};
 use crate::ast::body::Body;
-use crate::ast::function::{Function, Runner, bare, referent, type_name};
+use crate::ast::function::{Function, TestAttributes, bare, referent, type_name};
 use crate::environment::files::ModelFile;
 
 pub struct Spec {
     pub function: Function,
     pub body: Body,
     /// One for each of rstest's cases, or else just one.
-    pub runners: Vec<Runner>,
+    pub test_attributes: Vec<TestAttributes>,
     /// The parameter that those cases make.
     pub cases: Option<usize>,
     /// Those of the model file, then the attribute's, then those that come from arguments, and
@@ -59,7 +59,7 @@ pub enum Role {
 /// A condition that the test evaluates on every combination of the parameters behind it.
 pub struct Evaluated {
     pub rule: RustRule,
-    pub purpose: Purpose,
+    pub kind: RuleKind,
     /// The [inputs](crate::ast::function::Function::inputs) that it needs.
     pub inputs: Vec<usize>,
     /// Unless it is a constraint, its *answer column*: a hidden parameter that is `false` or `true`
@@ -68,7 +68,7 @@ pub struct Evaluated {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
+pub enum RuleKind {
     Constraint,
     /// The condition of one of the attribute's outcome rules.
     Outcome(usize),
@@ -96,10 +96,10 @@ impl Spec {
 
     /// The declared type of a column's argument or const parameter.
     pub fn type_of(&self, column: Column) -> Option<&Type> {
-        if let Some(index) = self.arguments.iter().position(|own| *own == Role::Value(column)) {
+        if let Some(index) = self.arguments.iter().position(|role| *role == Role::Value(column)) {
             return Some(&self.function.arguments().nth(index)?.ty);
         }
-        let index = self.generics.iter().position(|own| *own == Some(column))?;
+        let index = self.generics.iter().position(|source| *source == Some(column))?;
         match self.function.generics().nth(index)? {
             (_, GenericParam::Const(constant)) => Some(&constant.ty),
             _ => None,
@@ -108,16 +108,16 @@ impl Spec {
 
     /// For each parameter, the condition that it has a value of this build.
     pub fn enabled_values(&self) -> Vec<Condition> {
-        let enabled = |(index, own): (usize, &Parameter)| {
-            Condition::matching(index, own.values.iter().map(|value| value.is_enabled))
+        let enabled = |(index, listed): (usize, &Parameter)| {
+            Condition::matching(index, listed.values.iter().map(|value| value.is_enabled))
         };
         self.parameters.iter().enumerate().map(enabled).collect()
     }
 
     pub fn all_columns(&self) -> Vec<Column> {
         let mut columns = Vec::new();
-        for (parameter, own) in self.parameters.iter().enumerate() {
-            columns.extend((0..own.keys.len()).map(|key| Column { parameter, key }));
+        for (parameter, listed) in self.parameters.iter().enumerate() {
+            columns.extend((0..listed.keys.len()).map(|key| Column { parameter, key }));
         }
         columns
     }
@@ -139,12 +139,15 @@ impl Spec {
 
     /// Whether a parameter gives a type or const parameter its values.
     pub fn is_for_generic(&self, parameter: usize) -> bool {
-        self.generics.iter().any(|own| matches!(own, Some(column) if column.parameter == parameter))
+        self.generics
+            .iter()
+            .any(|source| matches!(source, Some(column) if column.parameter == parameter))
     }
 
     /// The parameters that name a test.
     pub fn visible(&self) -> &[Parameter] {
-        &self.parameters[..self.parameters.iter().take_while(|own| !own.is_hidden).count()]
+        &self.parameters
+            [..self.parameters.iter().take_while(|parameter| !parameter.is_hidden).count()]
     }
 
     /// The columns that an argument gets its value from.

@@ -42,9 +42,11 @@ impl Spec {
     /// The arguments that have these names, with or without a leading `_`.
     pub fn arguments_named(&self, names: &[String]) -> Vec<usize> {
         let is_named = |argument: &PatType| {
-            let own = argument_name(argument);
+            let declared = argument_name(argument);
             matches!(&*argument.pat, Pat::Ident(_))
-                && names.iter().any(|name| *name == own || own.strip_prefix('_') == Some(name))
+                && names
+                    .iter()
+                    .any(|name| *name == declared || declared.strip_prefix('_') == Some(name))
         };
         let arguments = self.function.arguments().enumerate().filter(|_| !names.is_empty());
         arguments.filter(|(_, argument)| is_named(argument)).map(|(index, _)| index).collect()
@@ -54,14 +56,16 @@ impl Spec {
     /// such as `#[timeout(delay)]` is built from the last of them.
     pub fn arguments_for_rstest(&self) -> usize {
         let mut code = TokenStream::new();
-        for runner in &self.runners {
-            code.extend(arguments_of(&runner.attributes));
+        for attributes in &self.test_attributes {
+            code.extend(arguments_of(&attributes.list));
         }
         let mut used = self.arguments_named(&free_names::variables(code));
         for (role, uses) in self.arguments.iter().zip(&self.uses) {
             used.extend(uses.iter().filter(|_| *role == Role::Passed));
         }
-        used.retain(|&index| self.arguments[index] != Role::Passed && self.runners[0].has_fixtures);
+        used.retain(|&index| {
+            self.arguments[index] != Role::Passed && self.test_attributes[0].has_fixtures
+        });
         used.into_iter().max().map_or(0, |last| last + 1)
     }
 
@@ -96,7 +100,7 @@ impl Spec {
             }
         }
         (0..self.parameters.len())
-            .filter(|&own| columns.iter().any(|column| column.parameter == own))
+            .filter(|&parameter| columns.iter().any(|column| column.parameter == parameter))
             .collect()
     }
 }

@@ -6,11 +6,13 @@ mod rule;
 mod skips;
 mod variable;
 
-use pairwise_core::{Condition, Group, Model, Outcome, OutcomeRule, RequiredRow, Strength};
+use pairwise_core::{
+    Combination, Condition, Group, Model, Outcome, OutcomeRule, RequiredRow, Strength,
+};
 
 use crate::ast::attribute::names::{self, ByForm};
 use crate::ast::attribute::{GroupRule, Key, Origin, Parameter};
-use crate::bind::{self, Spec};
+use crate::bind::{RuleKind, Spec};
 use crate::error::{Errors, Reported};
 use crate::syntax::Phrase;
 pub use beliefs::{AliasedRule, Beliefs, Check, Purpose};
@@ -47,8 +49,7 @@ fn read(spec: &Spec, errors: &mut Errors) -> Result<(Model, Beliefs, Vec<Narrowe
     // `invalid(when = ..)` goes first, as `is_invalid()` in the other rules includes it.
     let rejections = rules.outcomes.iter().enumerate().map(|(index, rule)| {
         let is_rejection = rule.outcome == Outcome::Rejected;
-        let answer =
-            spec.answer(bind::Purpose::Outcome(index)).map(|column| Condition::is(column, 1));
+        let answer = spec.answer(RuleKind::Outcome(index)).map(|column| Condition::is(column, 1));
         reader.variables.rejections.extend(answer.clone().filter(|_| is_rejection));
         answer.or_else(|| {
             is_rejection.then(|| reader.rule(&rule.condition, Purpose::Rejection, errors))
@@ -70,7 +71,7 @@ fn read(spec: &Spec, errors: &mut Errors) -> Result<(Model, Beliefs, Vec<Narrowe
     let narrowed: Vec<_> = rules
         .narrowings
         .iter()
-        .filter_map(|own| kept_values(own, &mut reader, errors).ok())
+        .filter_map(|list| kept_values(list, &mut reader, errors).ok())
         .collect();
     for include in &rules.includes {
         let cells = include.cells.iter().map(|(key, phrase)| (key, phrase));
@@ -132,7 +133,7 @@ fn kept_values(
         }
         let cells = list.keys.iter().zip(value.forms[0].cells.iter().map(|cell| &cell.phrase));
         let found = required_cells(&mut { cells }, reader, errors).unwrap_or_default();
-        kept.extend(found.iter().map(|cell| cell.1));
+        kept.extend(found.iter().map(|&(_, value)| value));
     }
     kept.sort_unstable();
     kept.dedup();
@@ -144,7 +145,7 @@ fn required_cells(
     cells: &mut dyn Iterator<Item = (&Key, &Phrase)>,
     reader: &mut Reader,
     errors: &mut Errors,
-) -> Result<Vec<(usize, usize)>, Reported> {
+) -> Result<Combination, Reported> {
     let before = errors.count();
     // Linked columns narrow down one value between them.
     let mut choices: Vec<Option<(&Key, Vec<usize>)>> = vec![None; reader.variables.sizes.len()];
@@ -175,7 +176,7 @@ fn group(rule: &GroupRule, variables: &Variables, errors: &mut Errors) -> Result
     let mut outcome = Ok(());
     for (index, member) in rule.members.iter().enumerate() {
         match variables.named(member, errors) {
-            Ok(_) if rule.members[..index].iter().any(|own| own.name == member.name) => {
+            Ok(_) if rule.members[..index].iter().any(|earlier| earlier.name == member.name) => {
                 outcome = Err(
                     errors.add(member.span, format!("`{}` is repeated; keep one", member.name))
                 );
@@ -194,13 +195,13 @@ fn check_group(rule: &GroupRule, group: Option<&Group>, spec: &Spec, errors: &mu
         return;
     };
     let Some(group) = group else { return };
-    let own = strength.among(group.parameters.len());
+    let combined = strength.among(group.parameters.len());
     let suite = spec.settings.strength().among(spec.visible().len());
     let is_covering = spec.settings.strategy() != pairwise_core::Strategy::BaseChoice;
     // A shared model's group may matter to another function.
-    if own <= suite && is_covering && !rule.is_shared {
+    if combined <= suite && is_covering && !rule.is_shared {
         let message = format!(
-            "this group does nothing: it combines {own} at a time, and the suite's \
+            "this group does nothing: it combines {combined} at a time, and the suite's \
              strength is {suite}"
         );
         errors.add(rule.site, message);

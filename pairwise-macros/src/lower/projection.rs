@@ -18,10 +18,13 @@ pub fn drop_left_out(
     beliefs: &mut Beliefs,
     errors: &mut Errors,
 ) -> Result<(), Reported> {
-    let Some(count) = spec.parameters.iter().position(|own| own.is_hidden && own.is_shared) else {
+    let Some(count) =
+        spec.parameters.iter().position(|parameter| parameter.is_hidden && parameter.is_shared)
+    else {
         return Ok(());
     };
-    let is_kept = |condition: &Condition| condition.parameters().iter().all(|&own| own < count);
+    let is_kept =
+        |condition: &Condition| condition.parameters().iter().all(|&parameter| parameter < count);
     let mut completes = |whole: &Model, condition: &Condition| {
         completions(spec, whole, count, condition).map_err(|reason| {
             let dropped = &spec.parameters[*condition.parameters().last().unwrap_or(&count)];
@@ -51,11 +54,12 @@ pub fn drop_left_out(
     }
     model.required.iter_mut().for_each(|row| row.cells.retain(|cell| cell.0 < count));
     for groups in [&mut model.groups, &mut model.submodels] {
-        groups.iter_mut().for_each(|group| group.parameters.retain(|&own| own < count));
+        groups.iter_mut().for_each(|group| group.parameters.retain(|&parameter| parameter < count));
         groups.retain(|group| !group.parameters.is_empty());
     }
     beliefs.checks.retain(|check| {
-        check.beliefs.iter().all(is_kept) && check.parameters.iter().all(|&own| own < count)
+        check.beliefs.iter().all(is_kept)
+            && check.parameters.iter().all(|&parameter| parameter < count)
     });
     beliefs.aliased.retain(|rule| is_kept(&rule.by_value));
     model.parameters.truncate(count);
@@ -79,7 +83,9 @@ fn completions(
     let scopes: Vec<Vec<usize>> = whole.constraints.iter().map(Condition::parameters).collect();
     while let Some(next) = (0..scopes.len()).find(|index| {
         !linked.contains(index)
-            && scopes[*index].iter().any(|own| *own >= count && parameters.contains(own))
+            && scopes[*index]
+                .iter()
+                .any(|parameter| *parameter >= count && parameters.contains(parameter))
     }) {
         linked.push(next);
         parameters.extend(&scopes[next]);
@@ -92,13 +98,14 @@ fn completions(
             let values = spec.parameters[index].values.iter();
             model.constraints.push(Condition::matching(
                 index,
-                values.map(|own| own.is_enabled && !own.is_invalid),
+                values.map(|value| value.is_enabled && !value.is_invalid),
             ));
         }
         parameter.values.iter_mut().for_each(|value| value.is_invalid = false);
     }
 
-    let parameters: Vec<usize> = (0..count).filter(|own| parameters.contains(own)).collect();
+    let parameters: Vec<usize> =
+        (0..count).filter(|parameter| parameters.contains(parameter)).collect();
     if internal::product(&parameters, &model.sizes()) > MOST_COMBINATIONS {
         return Err(format!(
             "its rules link more than {MOST_COMBINATIONS} combinations of the rest"
@@ -108,7 +115,8 @@ fn completions(
     let mut failure = None;
     let table = TruthTable::tabulate(&parameters, &model.sizes(), &mut |row| {
         let Some(rows) = feasibility.as_mut().filter(|_| failure.is_none()) else { return false };
-        let cells: Vec<_> = parameters.iter().map(|&own| (own, row[own])).collect();
+        let cells: Vec<_> =
+            parameters.iter().map(|&parameter| (parameter, row[parameter])).collect();
         rows.allows(&cells).map_err(|error| failure = Some(error.to_string())) == Ok(true)
     });
     failure.map_or(Ok((table, linked)), Err)

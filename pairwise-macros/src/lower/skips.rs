@@ -7,7 +7,7 @@
 use pairwise_core::{Condition, Group, Model, Outcome, OutcomeRule, Strength};
 
 use crate::ast::body::Exit;
-use crate::bind::{Purpose, Spec};
+use crate::bind::{RuleKind, Spec};
 use crate::error::Errors;
 
 /// Adds an outcome rule for each guard that `read` can make out, and reports any other `return`
@@ -30,7 +30,7 @@ pub fn add_guards(
         if possible.iter().all(|parameter| deciders.contains(parameter)) {
             continue;
         }
-        let answer = spec.answer(Purpose::Guard(index)).map(|column| Condition::is(column, 1));
+        let answer = spec.answer(RuleKind::Guard(index)).map(|column| Condition::is(column, 1));
         let is_readable = !exit.guard.is_empty()
             && possible.iter().all(|&own| spec.parameters[own].iterator.is_none());
         match if is_readable { read(exit) } else { answer } {

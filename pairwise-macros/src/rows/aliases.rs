@@ -7,6 +7,7 @@ use pairwise_core::internal::renumber;
 use pairwise_core::{Condition, Feasibility, Model, Outcome, internal};
 
 use super::row::Test;
+use crate::ast::attribute::FormId;
 use crate::bind::Spec;
 use crate::error::{Errors, Reported};
 use crate::lower::AliasedRule;
@@ -39,7 +40,7 @@ impl Aliases<'_> {
                     .by_value
                     .parameters()
                     .into_iter()
-                    .map(|own| (own, test.cells[own].0))
+                    .map(|parameter| (parameter, test.cells[parameter].value))
                     .collect();
                 let message = format!(
                     "this takes a value and its aliases for one, and in Rust no form of them \
@@ -50,10 +51,8 @@ impl Aliases<'_> {
             }
         }
         for (parameter, listed) in self.spec.parameters.iter().enumerate() {
-            for (value, form) in
-                listed.forms().filter(|&(value, _)| listed.values[value].forms.len() > 1)
-            {
-                self.give_turn(parameter, (value, form), tests, errors);
+            for id in listed.forms().filter(|id| listed.values[id.value].forms.len() > 1) {
+                self.give_turn(parameter, id, tests, errors);
             }
         }
         errors.check()
@@ -63,17 +62,18 @@ impl Aliases<'_> {
         self.fit(test) != Fit::Forbidden
     }
 
-    /// Adds a test for a form, unless it has run in as mild a test as it can.
+    /// Sees to it that a form runs, and as far into the body as it can. If no test does that already,
+    /// it copies a test of the same value, or finds a new row where the rules forbid the copies.
     fn give_turn(
         &self,
         parameter: usize,
-        cell: (usize, usize),
+        cell: FormId,
         tests: &mut Vec<Test>,
         errors: &mut Errors,
     ) {
         let rank = |test: &Test| (self.fit(test), self.severity(test));
         let holders: Vec<_> =
-            tests.iter().filter(|test| test.cells[parameter].0 == cell.0).collect();
+            tests.iter().filter(|test| test.cells[parameter].value == cell.value).collect();
         let mut best: Option<Test> = None;
         for &holder in &holders {
             let mut test = holder.clone();
@@ -91,7 +91,7 @@ impl Aliases<'_> {
             best = found;
         }
         if let Some(rule) = self.differing(&best).find(|rule| rule.is_constraint) {
-            let form = &self.spec.parameters[parameter].values[cell.0].forms[cell.1];
+            let form = self.spec.parameters[parameter].form(cell);
             let message = format!(
                 "the rules leave `{}` in no row, as Rust tells it from the other forms:\n  {}",
                 form.spelling(),
@@ -106,24 +106,24 @@ impl Aliases<'_> {
         }
     }
 
-    /// A test near `target` that keeps its form of one parameter, and that the constraints allow,
-    /// or if `is_exact` all the rules.
+    /// A test near `target` with the same form of one parameter, in which Rust agrees with the engine
+    /// about the constraints. With `is_exact` it agrees about each `when` and guard too.
     fn solve(&self, target: &Test, parameter: usize, is_exact: bool) -> Option<Test> {
         let (parameters, cell) = (&self.spec.parameters, target.cells[parameter]);
         let mut forms: Vec<Vec<usize>> =
-            parameters.iter().map(|own| (0..own.values.len()).collect()).collect();
-        forms[parameter][cell.0] = parameters[parameter].form_index(cell);
+            parameters.iter().map(|listed| (0..listed.values.len()).collect()).collect();
+        forms[parameter][cell.value] = parameters[parameter].form_index(cell);
         let mut conditions = self.spec.enabled_values();
         for rule in self.rules.iter().filter(|rule| is_exact || rule.is_constraint) {
             let mut by_form = rule.by_form.clone();
             renumber(&mut by_form, &forms);
             conditions.push(rule.by_value.clone().then_else(by_form.clone(), !by_form));
         }
-        let row: Vec<usize> = target.cells.iter().map(|&(value, _)| value).collect();
+
         let mut feasibility = Feasibility::given(self.model, &conditions).ok()??;
-        let row = feasibility.nearest(&row, &[(parameter, cell.0)]).ok()??;
+        let row = feasibility.nearest(&target.row(), &[(parameter, cell.value)]).ok()??;
         let mut turns = vec![0; row.len()];
-        turns[parameter] = cell.1;
+        turns[parameter] = cell.form;
         Some(Test::new(self.model, &row, turns))
     }
 
@@ -133,10 +133,11 @@ impl Aliases<'_> {
             Condition::All(self.rules.iter().map(|rule| rule.by_value.clone()).collect())
                 .parameters();
         let cells = self.spec.parameters.iter().zip(&test.cells);
-        let sizes: Vec<usize> = cells.map(|(own, cell)| own.values[cell.0].forms.len()).collect();
+        let sizes: Vec<usize> =
+            cells.map(|(listed, cell)| listed.values[cell.value].forms.len()).collect();
         let (mut best, mut next, mut forms) = (test.clone(), test.clone(), vec![0; sizes.len()]);
         for _ in 0..MOST_TRIED {
-            parameters.iter().for_each(|&own| next.cells[own].1 = forms[own]);
+            parameters.iter().for_each(|&parameter| next.cells[parameter].form = forms[parameter]);
             if self.fit(&next) < self.fit(&best) {
                 best = next.clone();
             }
@@ -158,7 +159,7 @@ impl Aliases<'_> {
     fn differing(&self, test: &Test) -> impl Iterator<Item = &AliasedRule> {
         let cells = self.spec.parameters.iter().zip(&test.cells);
         let (values, forms): (Vec<usize>, Vec<usize>) =
-            cells.map(|(parameter, &cell)| (cell.0, parameter.form_index(cell))).unzip();
+            cells.map(|(parameter, &cell)| (cell.value, parameter.form_index(cell))).unzip();
         self.rules
             .iter()
             .filter(move |rule| rule.by_value.holds(&values) != rule.by_form.holds(&forms))

@@ -57,7 +57,7 @@ impl Blamer<'_> {
     }
 
     fn constraint(&self, index: usize) -> Option<&Phrase> {
-        self.own(&self.spec.rules.constraints, |file| file.constraints.len(), index)
+        self.in_attribute(&self.spec.rules.constraints, |file| file.constraints.len(), index)
     }
 
     fn site(&self, place: &Place) -> Option<Site> {
@@ -66,15 +66,20 @@ impl Blamer<'_> {
             Place::Parameter(parameter) => parameters.get(parameter)?.site,
             Place::Value(parameter, value) => parameters.get(parameter)?.values.get(value)?.site(),
             Place::Constraint(index) => self.constraint(index)?.source.site,
-            Place::Group(index) => self.own(&rules.groups, |file| file.groups.len(), index)?.site,
+            Place::Group(index) => {
+                self.in_attribute(&rules.groups, |file| file.groups.len(), index)?.site
+            }
             Place::Submodel(index) => {
-                self.own(&rules.submodels, |file| file.submodels.len(), index)?.site
+                self.in_attribute(&rules.submodels, |file| file.submodels.len(), index)?.site
             }
             Place::Required(index) => {
-                self.own(&rules.includes, |file| file.required.len(), index)?.site
+                self.in_attribute(&rules.includes, |file| file.required.len(), index)?.site
             }
             Place::Outcome(index) => {
-                self.own(&rules.outcomes, |file| file.outcomes.len(), index)?.condition.source.site
+                self.in_attribute(&rules.outcomes, |file| file.outcomes.len(), index)?
+                    .condition
+                    .source
+                    .site
             }
             _ => return None,
         })
@@ -94,7 +99,7 @@ impl Blamer<'_> {
     }
 
     /// The attribute's rule at an index into the model's list, in which a file's rules come first.
-    fn own<'l, T>(
+    fn in_attribute<'l, T>(
         &self,
         listed: &'l [T],
         count: fn(&Model) -> usize,

@@ -1,7 +1,7 @@
 //! The part of a model that `#[cfg]`, and the function's shorter lists, leave in this build.
 
 use pairwise_core::internal::renumber;
-use pairwise_core::{Combination, Model, Row};
+use pairwise_core::{Choice, Combination, Model, Row};
 
 use crate::ast::attribute::Parameter;
 use crate::bind::Spec;
@@ -36,12 +36,12 @@ impl Enabled {
         Self { values, is_all }
     }
 
-    /// The same whatever the build, as a plan must be.
+    /// What the shorter lists leave, whatever `#[cfg]` says. A plan serves every build, so it has these.
     pub fn in_any_build(spec: &Spec) -> Self {
-        let kept = |own: &Parameter| {
-            own.narrowed.clone().unwrap_or_else(|| (0..own.values.len()).collect())
+        let kept = |parameter: &Parameter| {
+            parameter.narrowed.clone().unwrap_or_else(|| (0..parameter.values.len()).collect())
         };
-        let is_all = spec.parameters.iter().all(|own| own.narrowed.is_none());
+        let is_all = spec.parameters.iter().all(|parameter| parameter.narrowed.is_none());
         Self { values: spec.parameters.iter().map(kept).collect(), is_all }
     }
 
@@ -77,7 +77,7 @@ impl Enabled {
             .iter_mut()
             .chain(outcomes)
             .for_each(|condition| renumber(condition, &self.values));
-        // Those that are dropped leave an empty row, which keeps the others' indices.
+        // A row with a removed value is emptied, not deleted, as errors find a row by its index.
         for row in &mut model.required {
             row.cells = row
                 .cells
@@ -100,8 +100,8 @@ impl Enabled {
         row.iter().zip(&self.values).map(|(&value, kept)| kept[value]).collect()
     }
 
-    fn cell(&self, (parameter, value): (usize, usize)) -> Option<(usize, usize)> {
-        Some((parameter, self.values[parameter].iter().position(|&own| own == value)?))
+    fn cell(&self, (parameter, value): Choice) -> Option<Choice> {
+        Some((parameter, self.values[parameter].iter().position(|&kept| kept == value)?))
     }
 
     fn pick<T: Clone>(&self, parameter: usize, items: &[T]) -> Vec<T> {

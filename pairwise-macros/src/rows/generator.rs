@@ -66,7 +66,8 @@ impl<'a> Generator<'a> {
 
     /// PICT prints `?` for a result that its rules leave open. A test would be given a guess.
     pub fn check_results(&mut self, model: &Model, suite: &Suite) -> Result<(), Reported> {
-        let results = model.parameters.iter().enumerate().filter(|(_, own)| own.is_result);
+        let results =
+            model.parameters.iter().enumerate().filter(|(_, parameter)| parameter.is_result);
         for (index, result) in results {
             if let Some(row) = Spelling::new(model, suite, None).first_open(index) {
                 let row = &suite.rows[row];

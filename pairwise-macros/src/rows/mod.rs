@@ -62,8 +62,8 @@ pub fn choose(
     {
         return Ok(Choice::Rows(rows.into()));
     }
-    let own = Requests { strength: None, ..requests.clone() };
-    let rows = rows(spec, model, beliefs, &own, environment, errors)?;
+    let unraised = Requests { strength: None, ..requests.clone() };
+    let rows = rows(spec, model, beliefs, &unraised, environment, errors)?;
     Ok(Choice::Rows(Rows { refusal: refusals.first_message(), ..rows }.into()))
 }
 
@@ -129,10 +129,7 @@ fn rows(
     aliases.place(&mut tests, errors)?;
     if !beliefs.aliased.is_empty() {
         // A table of the rows shows the forms that run.
-        let kept = |test: &Test| {
-            let (row, turns): (Vec<usize>, Vec<usize>) = test.cells.iter().copied().unzip();
-            KeptRow::new(enabled.cells(&row), &turns)
-        };
+        let kept = |test: &Test| KeptRow::new(enabled.cells(&test.row()), &test.forms());
         pairwise_core::internal::format::keep(
             &mut suite,
             &tests.iter().map(kept).collect::<Vec<_>>(),
@@ -146,16 +143,23 @@ fn rows(
 /// A shorter list may leave a model's other values in no row, but not its own.
 fn check_narrowed(spec: &Spec, tests: &[Test], errors: &mut Errors) {
     for list in &spec.rules.narrowings {
-        let Some(index) = spec.parameters.iter().position(|own| own.name() == list.name()) else {
+        let Some(index) =
+            spec.parameters.iter().position(|parameter| parameter.name() == list.name())
+        else {
             continue;
         };
-        let values =
-            spec.parameters[index].values.iter().enumerate().filter(|(_, own)| own.is_enabled);
-        for (_, own) in
-            values.filter(|&(value, _)| tests.iter().all(|test| test.cells[index].0 != value))
+        let values = spec.parameters[index]
+            .values
+            .iter()
+            .enumerate()
+            .filter(|(_, listed)| listed.is_enabled);
+        for (_, listed) in
+            values.filter(|&(value, _)| tests.iter().all(|test| test.cells[index].value != value))
         {
-            let message =
-                format!("the rules leave `{}` in no row of these lists", own.forms[0].spelling());
+            let message = format!(
+                "the rules leave `{}` in no row of these lists",
+                listed.forms[0].spelling()
+            );
             errors.add(list.site, message);
         }
     }

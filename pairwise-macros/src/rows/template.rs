@@ -12,7 +12,7 @@ use super::enabled::Enabled;
 use super::generator::Generator;
 use super::row::Test;
 use super::{options, plan as plan_file};
-use crate::ast::attribute::{Parameter, Value};
+use crate::ast::attribute::{FormId, Parameter, Value};
 use crate::bind::Spec;
 use crate::environment::files::File;
 use crate::environment::{Environment, Requests};
@@ -24,7 +24,7 @@ pub struct Template {
     /// of its own here, since a rule in Rust may tell it from the others.
     pub model: Model,
     /// For each parameter and each of its values in that model, the value and the form as written.
-    pub forms: Vec<Vec<(usize, usize)>>,
+    pub forms: Vec<Vec<FormId>>,
     pub options: Options,
     /// The strength to add rows for, after those of the strategy.
     pub completion: Option<Strength>,
@@ -73,19 +73,20 @@ impl Template {
         }
         let mut forms = Vec::new();
         for (listed, parameter) in spec.parameters.iter().zip(&mut model.parameters) {
-            let mut own = Vec::new();
+            let mut remaining = Vec::new();
             for (index, value) in listed.values.iter().enumerate() {
                 if value.is_enabled {
-                    own.extend((0..value.forms.len()).map(|form| (index, form)));
+                    remaining
+                        .extend((0..value.forms.len()).map(|form| FormId { value: index, form }));
                 }
             }
-            for (value, &(_, form)) in parameter.values.iter_mut().zip(&own) {
+            for (value, &FormId { form, .. }) in parameter.values.iter_mut().zip(&remaining) {
                 let aliases = std::mem::take(&mut value.aliases);
                 if let Some(alias) = form.checked_sub(1) {
                     (value.name, value.is_base) = (aliases[alias].clone(), false);
                 }
             }
-            forms.push(own);
+            forms.push(remaining);
         }
         for rule in beliefs.aliased.iter().filter(|rule| rule.is_constraint) {
             model.constraints.push(by_forms(spec, &forms, &rule.by_form));
@@ -124,7 +125,8 @@ impl Template {
         environment: &Environment,
     ) -> syn::Result<PlanFile> {
         let has_cfg = |value: &&Value| !value.cfgs.is_empty();
-        if let Some(value) = spec.parameters.iter().find_map(|own| own.values.iter().find(has_cfg))
+        if let Some(value) =
+            spec.parameters.iter().find_map(|parameter| parameter.values.iter().find(has_cfg))
         {
             let message = "a plan that a test writes cannot hold a value that some builds lack; \
                            put `#[cfg]` on the function, and give each one a plan";
@@ -141,10 +143,11 @@ impl Template {
         let rows = if requests.updates_plans { rows.unwrap_or_default() } else { rows? };
 
         let iterated =
-            (0..spec.parameters.len()).filter(|&own| spec.parameters[own].iterator.is_some());
+            (0..spec.parameters.len()).filter(|&index| spec.parameters[index].iterator.is_some());
         let (has_rows, mut tests) = (!rows.is_empty(), Vec::new());
         for (cells, labels) in rows {
-            let (row, turns) = cells.into_iter().unzip::<_, _, Vec<_>, _>();
+            let (row, turns) =
+                cells.iter().map(|id| (id.value, id.form)).unzip::<_, _, Vec<_>, _>();
             tests.push((Test::new(whole, &row, turns), labels));
         }
         for index in iterated.collect::<Vec<_>>().into_iter().filter(|_| has_rows) {
@@ -152,21 +155,22 @@ impl Template {
             parameter.values.clear();
             for (test, labels) in &mut tests {
                 let next = places.len();
-                test.cells[index].0 = *places.entry(labels[index].clone()).or_insert(next);
-                if test.cells[index].0 == next {
+                test.cells[index].value = *places.entry(labels[index].clone()).or_insert(next);
+                if test.cells[index].value == next {
                     parameter.values.push(parameter.labelled(&labels[index]));
                 }
             }
         }
         let (mut seen, visible) = (HashSet::new(), spec.visible().len());
-        tests.retain(|(test, _)| seen.insert(format!("{:?}", &test.cells[..visible])));
+        tests.retain(|(test, _)| seen.insert(test.cells[..visible].to_vec()));
         let path = environment.resolve(&literal.value()).to_string_lossy().into_owned();
         Ok(PlanFile { path, file, command, tests })
     }
 
     /// A plan's rows: the cells that the macro can make out, and the labels of all.
     fn rows(&self, spec: &Spec, text: &str) -> Result<Vec<PlannedRow>, String> {
-        let names: Vec<&str> = self.model.parameters.iter().map(|own| own.name.as_str()).collect();
+        let names: Vec<&str> =
+            self.model.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
         let mut rows = Vec::new();
         for labels in plan::labels(text, &names).map_err(|error| error.to_string())? {
             let mut cells = Vec::new();
@@ -177,7 +181,7 @@ impl Template {
                     _ if label.is_empty() => {
                         return Err(format!("a row has no value for `{}`", parameter.name));
                     }
-                    _ if spec.parameters[index].iterator.is_some() => (0, 0),
+                    _ if spec.parameters[index].iterator.is_some() => FormId::default(),
                     Some((value, _)) => self.forms[index][value],
                     None => {
                         return Err(UnknownName::value(&parameter.name, label, known).to_string());
@@ -196,11 +200,11 @@ impl Template {
     }
 }
 
-type PlannedRow = (Vec<(usize, usize)>, Vec<String>);
+type PlannedRow = (Vec<FormId>, Vec<String>);
 
-fn by_forms(spec: &Spec, forms: &[Vec<(usize, usize)>], condition: &Condition) -> Condition {
-    let indices = |(own, forms): (&Parameter, &Vec<_>)| {
-        forms.iter().map(|&cell| own.form_index(cell)).collect()
+fn by_forms(spec: &Spec, forms: &[Vec<FormId>], condition: &Condition) -> Condition {
+    let indices = |(parameter, forms): (&Parameter, &Vec<_>)| {
+        forms.iter().map(|&cell| parameter.form_index(cell)).collect()
     };
     let mut condition = condition.clone();
     renumber(&mut condition, &spec.parameters.iter().zip(forms).map(indices).collect::<Vec<_>>());

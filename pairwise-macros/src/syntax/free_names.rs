@@ -34,15 +34,15 @@ fn without_bindings(tokens: &[TokenTree]) -> TokenStream {
     while let Some(token) = tokens.get(at) {
         let before = at.checked_sub(1).map(|before| &tokens[before]);
         let opens_closure = is_punct(token, '|')
-            && before.is_none_or(|own| is_punct(own, ',') || is_word(own, "move"));
+            && before.is_none_or(|previous| is_punct(previous, ',') || is_word(previous, "move"));
         at += 1;
         let pattern = |end| {
-            &tokens[at..][..tokens[at..].iter().position(|own| is_punct(own, end)).unwrap_or(0)]
+            &tokens[at..][..tokens[at..].iter().position(|next| is_punct(next, end)).unwrap_or(0)]
         };
         if opens_closure {
             by_closure.append(&mut variables(stream(pattern('|'))));
             at += pattern('|').len() + 1;
-        } else if is_word(token, "let") && before.is_none_or(|own| is_punct(own, ';')) {
+        } else if is_word(token, "let") && before.is_none_or(|previous| is_punct(previous, ';')) {
             pending = variables(stream(pattern('=')));
             at += pattern('=').len();
         } else {

@@ -188,7 +188,8 @@ impl Integer {
 
     pub fn named(name: &str) -> Option<Self> {
         let rest = name.strip_prefix(['i', 'u'])?;
-        let width = ["8", "16", "32", "64", "128", "size"].into_iter().find(|own| *own == rest)?;
+        let width =
+            ["8", "16", "32", "64", "128", "size"].into_iter().find(|width| *width == rest)?;
         Some(Self { is_signed: name.starts_with('i'), width })
     }
 

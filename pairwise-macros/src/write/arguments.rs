@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 use syn::{GenericParam, Pat, PatType, Type};
 
 use super::naming::Naming;
-use crate::ast::attribute::Cell;
+use crate::ast::attribute::{Cell, FormId};
 use crate::ast::function::{bare, has_attribute, referent};
 use crate::bind::{Column, Role, Spec};
 use crate::rows::Test;
@@ -15,17 +15,17 @@ use crate::syntax::trees;
 
 /// Where code finds the values of its row.
 #[derive(Clone, Copy)]
-pub enum Source<'s> {
+pub enum RowSource<'s> {
     /// The row is known, and has a test of its own. Code in a runner can use its [lists](list_name).
     Test { test: &'s Test, is_in_runner: bool },
     /// The row is chosen at run time, and [`cells`] holds its indices into `forms`. Where values
     /// differ in type each needs code of its own, and `fixed` says which this code is for.
-    Running { forms: &'s [Vec<(usize, usize)>], fixed: &'s [Option<(usize, usize)>] },
+    Running { forms: &'s [Vec<FormId>], fixed: &'s [Option<FormId>] },
 }
 
-impl Source<'_> {
+impl RowSource<'_> {
     /// A parameter's value and form, if they are known.
-    fn cell(self, parameter: usize) -> Option<(usize, usize)> {
+    fn cell(self, parameter: usize) -> Option<FormId> {
         match self {
             Self::Test { test, .. } => Some(test.cells[parameter]),
             Self::Running { forms, .. } if forms[parameter].len() == 1 => Some(forms[parameter][0]),
@@ -98,7 +98,7 @@ impl<'a> Arguments<'a> {
     /// `Result`.
     pub fn write(
         &self,
-        source: Source,
+        source: RowSource,
         index: usize,
         unwrap: &dyn Fn(TokenStream) -> TokenStream,
         code: &mut TokenStream,
@@ -125,7 +125,7 @@ impl<'a> Arguments<'a> {
 
     fn column(
         &self,
-        source: Source,
+        source: RowSource,
         column: Column,
         index: usize,
         unwrap: &dyn Fn(TokenStream) -> TokenStream,
@@ -138,21 +138,20 @@ impl<'a> Arguments<'a> {
             let part = (parameter.keys.len() > 1).then(|| quote!(.#key));
             let (list, cells) = (list_name(column.parameter), cells());
             let item = match source {
-                Source::Test { test, is_in_runner } => {
-                    let label =
-                        parameter.values[test.cells[column.parameter].0].forms[0].spelling();
+                RowSource::Test { test, is_in_runner } => {
+                    let label = parameter.form(test.cells[column.parameter]).spelling();
                     let list =
                         if is_in_runner { quote!(#list()) } else { self.list(column.parameter) };
                     unwrap(quote!(#support::run_time::pick(#list, #label)))
                 }
-                Source::Running { .. } => quote!(#list[#cells[#position]]),
+                RowSource::Running { .. } => quote!(#list[#cells[#position]]),
             };
             let span = Span::call_site().located_at(parameter.site.0);
             return code.extend(quote_spanned!(span=> ::core::clone::Clone::clone(&#item #part)));
         }
         match (source.cell(column.parameter), source) {
             (Some(cell), _) => self.listed(self.cell(column, cell), column, index, unwrap, code),
-            (None, Source::Running { forms, .. }) => {
+            (None, RowSource::Running { forms, .. }) => {
                 let mut arms = TokenStream::new();
                 for (value, &cell) in forms[column.parameter].iter().enumerate() {
                     arms.extend(quote!(#value =>));
@@ -162,12 +161,12 @@ impl<'a> Arguments<'a> {
                 let cells = cells();
                 code.extend(quote!(match #cells[#position] { #arms _ => #support::no_such_row() }));
             }
-            (None, Source::Test { .. }) => {}
+            (None, RowSource::Test { .. }) => {}
         }
     }
 
-    fn cell(&self, column: Column, (value, form): (usize, usize)) -> &'a Cell {
-        &self.spec.parameters[column.parameter].values[value].forms[form].cells[column.key]
+    fn cell(&self, column: Column, id: FormId) -> &'a Cell {
+        &self.spec.parameters[column.parameter].form(id).cells[column.key]
     }
 
     fn listed(
@@ -219,7 +218,7 @@ impl<'a> Arguments<'a> {
     /// The type of a parameter's one argument, unless it is a reference or is generic.
     pub fn owned_type(&self, parameter: usize) -> Option<TokenStream> {
         let role = Role::Value(Column { parameter, key: 0 });
-        let argument = self.all[self.spec.arguments.iter().position(|own| *own == role)?];
+        let argument = self.all[self.spec.arguments.iter().position(|other| *other == role)?];
         let ty = argument.ty.to_token_stream();
         let is_owned =
             !matches!(bare(&argument.ty), Type::Reference(_)) && !has_attribute(argument, "future");
@@ -235,7 +234,7 @@ impl<'a> Arguments<'a> {
     }
 
     /// Code with this row's choice for each listed generic parameter.
-    pub fn substitute(&self, source: Source, code: TokenStream) -> TokenStream {
+    pub fn substitute(&self, source: RowSource, code: TokenStream) -> TokenStream {
         trees::replace_roots(code, &mut |root| {
             let mut generics = self.spec.function.generics().zip(&self.spec.generics);
             let ((_, generic), column) = generics.find(|((name, _), _)| name == root)?;
@@ -245,7 +244,7 @@ impl<'a> Arguments<'a> {
 
     pub fn generic_argument(
         &self,
-        source: Source,
+        source: RowSource,
         generic: &GenericParam,
         column: Column,
     ) -> Option<TokenStream> {
@@ -253,16 +252,16 @@ impl<'a> Arguments<'a> {
         Some(if matches!(generic, GenericParam::Const(_)) { quote!({ #code }) } else { code })
     }
 
-    fn row(&self, source: Source, index: usize) -> TokenStream {
+    fn row(&self, source: RowSource, index: usize) -> TokenStream {
         let span = Span::call_site().located_at(self.all[index].ty.span());
-        let Source::Test { test, .. } = source else {
+        let RowSource::Test { test, .. } = source else {
             let chosen = chosen();
             return quote_spanned!(span=> #chosen.row());
         };
         let (name, id) = (self.naming.name(test), self.naming.id(test));
         let is_invalid = test.marks.starts_with(internal::names::INVALID);
         let labels = self.spec.visible().iter().zip(&test.cells).zip(&self.naming.labels);
-        let labels = labels.map(|((parameter, &(value, form)), labels)| {
+        let labels = labels.map(|((parameter, &FormId { value, form }), labels)| {
             let (name, label) = (parameter.name(), &labels[value][form]);
             quote!((#name, #label))
         });
@@ -279,15 +278,15 @@ pub fn passed_name(index: usize) -> Ident {
 /// An argument's own name, for other values and attributes to find it by. The context keeps lints
 /// off this copy.
 pub fn visible_name(argument: &PatType, index: usize) -> Ident {
-    let Pat::Ident(own) = &*argument.pat else { return passed_name(index) };
-    let mut name = own.ident.clone();
+    let Pat::Ident(pattern) = &*argument.pat else { return passed_name(index) };
+    let mut name = pattern.ident.clone();
     name.set_span(name.span().resolved_at(Span::call_site()));
     name
 }
 
 pub fn mutability(argument: &PatType) -> Option<TokenStream> {
-    let Pat::Ident(own) = &*argument.pat else { return None };
-    own.mutability.map(|_| quote!(mut))
+    let Pat::Ident(pattern) = &*argument.pat else { return None };
+    pattern.mutability.map(|_| quote!(mut))
 }
 
 pub fn generic_name(generic: &GenericParam) -> String {

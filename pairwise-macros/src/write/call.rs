@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, TokenStream};
 use quote::{ToTokens, TokenStreamExt, format_ident, quote};
 
-use super::arguments::{Arguments, Source, chosen, mutability, passed_name, visible_name};
+use super::arguments::{Arguments, RowSource, chosen, mutability, passed_name, visible_name};
 use super::check::Checker;
 use crate::ast::attribute::Parameter;
 use crate::ast::function::has_attribute;
@@ -39,31 +39,34 @@ impl<'a> Caller<'a> {
     }
 
     pub fn may_share_runners(&self) -> bool {
-        let is_plain = |own: &Parameter| {
-            own.iterator.is_some() || own.written_forms().iter().all(|form| form.is_plain())
+        let is_plain = |parameter: &Parameter| {
+            parameter.iterator.is_some()
+                || parameter.written_forms().iter().all(|form| form.is_plain())
         };
         self.passed.is_empty()
             && self.spec.fields.is_empty()
             && self.spec.parameters.iter().all(is_plain)
     }
 
-    pub fn call(&self, source: Source) -> TokenStream {
+    pub fn call(&self, source: RowSource) -> TokenStream {
         let mut code = TokenStream::new();
         self.write_call(source, &mut code);
         code
     }
 
     /// The usual call is appended a token at a time, as it is written for every test.
-    pub fn write_call(&self, source: Source, code: &mut TokenStream) {
+    pub fn write_call(&self, source: RowSource, code: &mut TokenStream) {
         let Self { spec, support, .. } = self;
         let signature = &spec.function.signature;
         // A temporary in an arm of a `match` outlives the arm only under a `let`.
-        let is_sequential = matches!(source, Source::Running { .. }) || self.has_uses;
+        let is_sequential = matches!(source, RowSource::Running { .. }) || self.has_uses;
         let (mut bindings, mut arguments) = (TokenStream::new(), TokenStream::new());
         if let Some(checker) = self.checker {
             arguments = match (source, chosen()) {
-                (Source::Test { test, .. }, _) => checker.argument(&test.cells).into_token_stream(),
-                (Source::Running { .. }, chosen) => quote!(&#chosen.beliefs),
+                (RowSource::Test { test, .. }, _) => {
+                    checker.argument(&test.cells).into_token_stream()
+                }
+                (RowSource::Running { .. }, chosen) => quote!(&#chosen.beliefs),
             };
             arguments.append(self.comma.clone());
         }
@@ -101,7 +104,7 @@ impl<'a> Caller<'a> {
     }
 
     /// A `let` that puts an argument's value where later code can see it.
-    pub fn binding(&self, source: Source, index: usize, name: &Ident) -> TokenStream {
+    pub fn binding(&self, source: RowSource, index: usize, name: &Ident) -> TokenStream {
         let (argument, mut value) = (self.arguments.all[index], TokenStream::new());
         self.write(source, index, &mut value);
         // Later code may call a method on it, before the call has settled its type.
@@ -112,8 +115,8 @@ impl<'a> Caller<'a> {
         quote!(let #mutability #name #ty = #value;)
     }
 
-    fn write(&self, source: Source, index: usize, code: &mut TokenStream) {
-        if self.passed.contains(&index) && matches!(source, Source::Test { .. }) {
+    fn write(&self, source: RowSource, index: usize, code: &mut TokenStream) {
+        if self.passed.contains(&index) && matches!(source, RowSource::Test { .. }) {
             return code.append(passed_name(index));
         }
         let (argument, unwrap) = (self.arguments.all[index], |result| quote!(#result?));
@@ -130,7 +133,7 @@ impl<'a> Caller<'a> {
         }
     }
 
-    fn turbofish(&self, source: Source) -> Option<TokenStream> {
+    fn turbofish(&self, source: RowSource) -> Option<TokenStream> {
         let generics = self.spec.function.generics().zip(&self.spec.generics);
         let arguments = generics.map(|((_, generic), column)| {
             let listed =

@@ -6,6 +6,7 @@ use pairwise_core::{Condition, Model, Outcome};
 use proc_macro2::{Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 
+use crate::ast::attribute::FormId;
 use crate::ast::function::{is_lint_level, is_named};
 use crate::bind::Spec;
 use crate::lower::{self, Check, Purpose};
@@ -33,10 +34,12 @@ impl<'a> Checker<'a> {
             return None;
         }
         let rules = model.outcomes.iter().filter(|rule| rule.outcome == Outcome::Panics);
-        let always = Condition::constant(spec.runners.iter().all(|own| own.has("should_panic")));
+        let always = Condition::constant(
+            spec.test_attributes.iter().all(|attributes| attributes.has("should_panic")),
+        );
         let mut panics = Condition::any(rules.map(|rule| rule.condition.clone())).or(always);
         let values =
-            spec.parameters.iter().map(|own| own.forms().map(|(value, _)| value).collect());
+            spec.parameters.iter().map(|parameter| parameter.forms().map(|id| id.value).collect());
         renumber(&mut panics, &values.collect::<Vec<_>>());
         let mut beliefs = vec![panics];
         for check in checks {
@@ -48,14 +51,15 @@ impl<'a> Checker<'a> {
 
     /// The first argument for a row, whose cells are each a value and a form: a `0` or `1` for each
     /// belief, and then a line `key = value` for each parameter that a failure may name.
-    pub fn argument(&self, cells: &[(usize, usize)]) -> Literal {
+    pub fn argument(&self, cells: &[FormId]) -> Literal {
         let cells = self.spec.parameters.iter().zip(cells);
-        let row: Vec<usize> = cells.clone().map(|(own, &cell)| own.form_index(cell)).collect();
+        let row: Vec<usize> =
+            cells.clone().map(|(parameter, &cell)| parameter.form_index(cell)).collect();
         let digit = |belief: &Condition| if belief.holds(&row) { '1' } else { '0' };
         let mut text: String = self.beliefs.iter().map(digit).collect();
-        for (index, (parameter, &(value, form))) in cells.enumerate() {
+        for (index, (parameter, &id)) in cells.enumerate() {
             if self.checks.iter().any(|check| check.parameters.contains(&index)) {
-                let spelling = parameter.values[value].forms[form].spelling();
+                let spelling = parameter.form(id).spelling();
                 text +=
                     &format!("\n{} = {}", parameter.name(), crate::error::abridged(&spelling, 100));
             }
@@ -88,7 +92,8 @@ impl<'a> Checker<'a> {
         let about: Vec<String> = self.checks.iter().map(|check| self.about(check)).collect();
         let about = about.join("\n\n");
         let levels = lint_levels(&function.attributes);
-        let tracks_caller = function.attributes.iter().filter(|own| is_named(own, "track_caller"));
+        let tracks_caller =
+            function.attributes.iter().filter(|attribute| is_named(attribute, "track_caller"));
         quote! {
             #[allow(unused_qualifications)]
             #levels #(#tracks_caller)*
@@ -124,7 +129,7 @@ impl<'a> Checker<'a> {
             Purpose::Constraint => "rule",
             Purpose::Rejection | Purpose::Ignore | Purpose::Outcome => "when",
         };
-        let keys = check.parameters.iter().map(|&own| self.spec.parameters[own].name());
+        let keys = check.parameters.iter().map(|&parameter| self.spec.parameters[parameter].name());
         let keys: Vec<String> = keys.map(|key| check.cell.clone().unwrap_or(key)).collect();
         format!("{kind}\n{}\n{}\n{}", check.rule, check.comparison, keys.join("\n"))
     }

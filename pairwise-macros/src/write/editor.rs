@@ -23,8 +23,8 @@ pub fn for_editors(
         names.push((name.to_string(), matches!(generic, GenericParam::Type(_))));
     }
     for argument in function.arguments() {
-        if let Pat::Ident(own) = &*argument.pat {
-            names.push((own.ident.to_string(), false));
+        if let Pat::Ident(pattern) = &*argument.pat {
+            names.push((pattern.ident.to_string(), false));
         }
     }
     let mentions = words.iter().filter_map(|word| {
@@ -44,8 +44,9 @@ pub fn for_editors(
 /// The words that stand alone, outside the lists of values.
 fn collect(tokens: TokenStream, is_outermost: bool, words: &mut Vec<Ident>) {
     let tokens = trees::flat(tokens);
-    let is =
-        |index: usize, symbol| tokens.get(index).is_some_and(|own| trees::is_punct(own, symbol));
+    let is = |index: usize, symbol| {
+        tokens.get(index).is_some_and(|token| trees::is_punct(token, symbol))
+    };
     for (index, token) in tokens.iter().enumerate() {
         let before = index.wrapping_sub(1);
         match token {

@@ -3,12 +3,13 @@
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 
-use super::arguments::{Source, cells, list_name, visible_name};
+use super::arguments::{RowSource, cells, list_name, visible_name};
 use super::call::Caller;
 use super::items::lints;
 use super::outline::outline;
+use crate::ast::attribute::FormId;
 use crate::ast::function::has_attribute;
-use crate::bind::{Evaluated, Purpose, Role};
+use crate::bind::{Evaluated, Role, RuleKind};
 use crate::environment::Requests;
 use crate::error::Errors;
 use crate::rows::Template;
@@ -56,14 +57,19 @@ impl Writer<'_> {
         errors: &mut Errors,
     ) -> (TokenStream, TokenStream) {
         let Caller { spec, support, arguments, .. } = self.caller;
-        let (names, lists) =
-            (self.iterated().map(list_name), self.iterated().map(|own| arguments.list(own)));
+        let (names, lists) = (
+            self.iterated().map(list_name),
+            self.iterated().map(|parameter| arguments.list(parameter)),
+        );
         let [evaluate, rule] =
             ["__evaluate", "__rule"].map(|name| Ident::new(name, Span::mixed_site()));
         let (cells, mut arms) = (cells(), TokenStream::new());
-        for (index, own) in spec.evaluated.iter().enumerate() {
-            let code =
-                self.dispatch(&spec.sources(&own.inputs), &|source| self.rule(source, own), errors);
+        for (index, evaluated) in spec.evaluated.iter().enumerate() {
+            let code = self.dispatch(
+                &spec.sources(&evaluated.inputs),
+                &|source| self.rule(source, evaluated),
+                errors,
+            );
             arms.extend(quote!(#index => #code,));
         }
         let lent = names.clone();
@@ -81,15 +87,15 @@ impl Writer<'_> {
     /// A block that gives each argument of a rule its value, and evaluates the rule.
     fn rule(
         &self,
-        source: Source,
-        Evaluated { rule, inputs, purpose, .. }: &Evaluated,
+        source: RowSource,
+        Evaluated { rule, inputs, kind, .. }: &Evaluated,
     ) -> TokenStream {
         let Caller { spec, arguments, .. } = self.caller;
-        let own = inputs.iter().filter(|&&input| input < arguments.all.len());
-        let bindings = own.map(|&index| {
+        let needed = inputs.iter().filter(|&&input| input < arguments.all.len());
+        let bindings = needed.map(|&index| {
             self.caller.binding(source, index, &visible_name(arguments.all[index], index))
         });
-        let imports = matches!(purpose, Purpose::Guard(_))
+        let imports = matches!(kind, RuleKind::Guard(_))
             .then(|| syntax::generated(spec.body.imports.clone()));
         // An alias lets `T::default()` stand as it is, where `T` is `Vec<u8>`.
         let generics = spec.function.generics().zip(&spec.generics).zip(arguments.all.len()..);
@@ -108,8 +114,7 @@ impl Writer<'_> {
         let code = arguments.seeing(inputs, rule.code.clone());
         let answer = Ident::new("__answer", Span::mixed_site());
         // The names that a guard's pattern binds are for the body.
-        let binds =
-            matches!(purpose, Purpose::Guard(_)) && trees::mentions(code.clone(), "matches");
+        let binds = matches!(kind, RuleKind::Guard(_)) && trees::mentions(code.clone(), "matches");
         let levels = binds.then(|| quote!(#[allow(unused_variables, unused_mut)]));
         let answer = quote_spanned! {Span::call_site().located_at(rule.site.0)=>
             #levels let #answer: bool = #code;
@@ -127,7 +132,8 @@ impl Writer<'_> {
             for parameter in self.iterated() {
                 let mut values = Vec::new();
                 for key in &spec.parameters[parameter].keys {
-                    let cell = include.iterated.iter().find(|(own, _)| own.name == key.name);
+                    let cell =
+                        include.iterated.iter().find(|(included, _)| included.name == key.name);
                     values.extend(cell.map(|(_, value)| &**value));
                 }
                 let label = self.label(parameter, &values).into_iter();
@@ -143,13 +149,15 @@ impl Writer<'_> {
         let Caller { support, arguments, .. } = self.caller;
         let spelling = |value: &[TokenTree]| Phrase::value(value).spelling();
         let &value = values.first()?;
-        let is_whole =
-            |own: &&[TokenTree]| spelling(own) == spelling(value) && spelling(own).starts_with('(');
+        let is_whole = |part: &&[TokenTree]| {
+            spelling(part) == spelling(value) && spelling(part).starts_with('(')
+        };
         if values.len() > 1 && !values.iter().all(is_whole) {
-            let parts = values.iter().map(|&own| match (is_spelt_as_label(own), spelling(own)) {
-                (true, text) => quote!(::core::format_args!("{}", #text)),
-                (false, _) => quote!(#(#own)*),
-            });
+            let parts =
+                values.iter().map(|&part| match (is_spelt_as_label(part), spelling(part)) {
+                    (true, text) => quote!(::core::format_args!("{}", #text)),
+                    (false, _) => quote!(#(#part)*),
+                });
             return Some(quote!(#support::run_time::label(&(#(#parts),*))));
         }
         Some(match arguments.owned_type(parameter) {
@@ -168,16 +176,18 @@ impl Writer<'_> {
     pub fn dispatch(
         &self,
         parameters: &[usize],
-        code: &dyn Fn(Source) -> TokenStream,
+        code: &dyn Fn(RowSource) -> TokenStream,
         errors: &mut Errors,
     ) -> TokenStream {
         let (spec, forms) = (self.caller.spec, &self.template.forms);
         let typed: Vec<usize> = parameters
             .iter()
             .copied()
-            .filter(|&own| forms[own].len() > 1 && self.varies_in_type(own))
+            .filter(|&parameter| forms[parameter].len() > 1 && self.varies_in_type(parameter))
             .collect();
-        if typed.iter().fold(1usize, |product, &own| product.saturating_mul(forms[own].len()))
+        if typed
+            .iter()
+            .fold(1usize, |product, &parameter| product.saturating_mul(forms[parameter].len()))
             > MOST_COPIES
         {
             let message = format!(
@@ -193,11 +203,13 @@ impl Writer<'_> {
     fn branch(
         &self,
         typed: &[usize],
-        fixed: &mut [Option<(usize, usize)>],
-        code: &dyn Fn(Source) -> TokenStream,
+        fixed: &mut [Option<FormId>],
+        code: &dyn Fn(RowSource) -> TokenStream,
     ) -> TokenStream {
         let (support, forms) = (self.caller.support, &self.template.forms);
-        let [parameter, rest @ ..] = typed else { return code(Source::Running { forms, fixed }) };
+        let [parameter, rest @ ..] = typed else {
+            return code(RowSource::Running { forms, fixed });
+        };
         let mut arms = TokenStream::new();
         for (value, &cell) in forms[*parameter].iter().enumerate() {
             fixed[*parameter] = Some(cell);
@@ -211,9 +223,9 @@ impl Writer<'_> {
     /// Whether a parameter's values need not all have one type.
     fn varies_in_type(&self, parameter: usize) -> bool {
         let Caller { spec, arguments, .. } = self.caller;
-        let mut own = arguments.all.iter().zip(&spec.arguments);
+        let mut roles = arguments.all.iter().zip(&spec.arguments);
         spec.is_for_generic(parameter)
-            || own.any(|(argument, role)| {
+            || roles.any(|(argument, role)| {
                 matches!(role, Role::Value(column) if column.parameter == parameter)
                     && (!arguments.is_nameable(&argument.ty.to_token_stream())
                         || ["by_ref", "future"].iter().any(|name| has_attribute(argument, name)))

@@ -56,7 +56,9 @@ pub fn write(
             );
             items.in_module.extend(tasks::tasks(rows, requests, &support, errors));
             items.in_module.extend(
-                rows.described.iter().map(|own| tasks::describe(&caller, own, &rows.tests)),
+                rows.described
+                    .iter()
+                    .map(|described| tasks::describe(&caller, described, &rows.tests)),
             );
             rows.plan.as_ref().and_then(|plan| match plan {
                 Plan::Current(file) => Some(file),
@@ -90,12 +92,12 @@ pub fn write(
 
 /// What goes beside the module, and what goes in it, so that the tests' attributes resolve.
 fn imports(spec: &Spec, support: &Ident) -> (TokenStream, TokenStream) {
-    let all = spec.runners.iter().any(|runner| runner.needs_imports).then(|| {
+    let all = spec.test_attributes.iter().any(|attributes| attributes.needs_imports).then(|| {
         quote!(
             use super::*;
         )
     });
-    if !spec.runners.iter().any(|runner| runner.has("test")) {
+    if !spec.test_attributes.iter().any(|attributes| attributes.has("test")) {
         return (TokenStream::new(), quote!(#all));
     }
     // After `use test_log::test`, a glob would make `test` ambiguous with the prelude's.

@@ -57,7 +57,7 @@ impl Naming {
 fn pick<'l>(lists: &'l [ByForm], test: &Test) -> Vec<&'l str> {
     let (cells, mut items, mut at) = (test.cells.as_slice(), Vec::with_capacity(lists.len()), 0);
     while at < lists.len() {
-        items.push(lists[at].as_slice()[cells[at].0].as_slice()[cells[at].1].as_str());
+        items.push(lists[at].as_slice()[cells[at].value].as_slice()[cells[at].form].as_str());
         at += 1;
     }
     items

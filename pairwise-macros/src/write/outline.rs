@@ -6,9 +6,9 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 use super::call::Caller;
-use crate::ast::attribute::Origin;
 use crate::ast::attribute::names;
-use crate::bind::{Evaluated, Purpose};
+use crate::ast::attribute::{FormId, Origin};
+use crate::bind::{Evaluated, RuleKind};
 use crate::environment::{Requests, SEED, STRENGTH};
 use crate::rows::{PlanFile, Template};
 use crate::syntax::trees;
@@ -25,12 +25,13 @@ pub fn outline(caller: &Caller, template: &Template, requests: Option<&Requests>
     let beliefs: Vec<Condition> = beliefs.map(|belief| template.condition(spec, belief)).collect();
     let encoding = encode(model, options, &beliefs);
     let completion = optional(completion.map(|strength| strength.to_string()));
-    let strength = requests.and_then(|own| own.strength).map(|own| format!("{STRENGTH}={own} "));
-    let seed = requests.and_then(|own| own.seed).map(|own| format!("{SEED}={own} "));
+    let strength =
+        requests.and_then(|asked| asked.strength).map(|value| format!("{STRENGTH}={value} "));
+    let seed = requests.and_then(|asked| asked.seed).map(|value| format!("{SEED}={value} "));
     let variables = strength.unwrap_or_default() + &seed.unwrap_or_default();
 
     let parameters = (0..spec.visible().len()).map(|index| parameter(caller, template, index));
-    let rules = spec.evaluated.iter().map(|own| rule(caller, own));
+    let rules = spec.evaluated.iter().map(|evaluated| rule(caller, evaluated));
     let from_file = spec.model_file.as_ref().map_or(0, |file| file.model.outcomes.len());
     let outcomes = spec.outcomes(model).into_iter().enumerate().map(|(index, (_, message))| {
         let rule = index.checked_sub(from_file).and_then(|index| spec.rules.outcomes.get(index));
@@ -38,12 +39,14 @@ pub fn outline(caller: &Caller, template: &Template, requests: Option<&Requests>
         let message = message.map(|message| message.value()).unwrap_or_default();
         quote!((#text, #message))
     });
-    let attribute =
-        spec.runners[0].attributes.iter().find(|own| own.path().is_ident("should_panic"));
-    let must_panic = optional(attribute.map(|own| {
-        trees::last_string(own.to_token_stream()).map(|text| text.value()).unwrap_or_default()
+    let attribute = spec.test_attributes[0]
+        .list
+        .iter()
+        .find(|attribute| attribute.path().is_ident("should_panic"));
+    let must_panic = optional(attribute.map(|attribute| {
+        trees::last_string(attribute.to_token_stream()).map(|text| text.value()).unwrap_or_default()
     }));
-    let plan = optional(template.plan.as_ref().map(|own| plan(caller, own)));
+    let plan = optional(template.plan.as_ref().map(|file| plan(caller, file)));
     let (module, cargo, constraints) =
         (spec.module().to_string(), &template.cargo, &template.constraints);
     quote! {
@@ -65,29 +68,31 @@ pub fn outline(caller: &Caller, template: &Template, requests: Option<&Requests>
 }
 
 fn parameter(caller: &Caller, template: &Template, index: usize) -> TokenStream {
-    let (own, naming) = (&caller.spec.parameters[index], &caller.arguments.naming);
+    let (listed, naming) = (&caller.spec.parameters[index], &caller.arguments.naming);
     let mut values = TokenStream::new();
-    for &(value, form) in if own.iterator.is_none() { &*template.forms[index] } else { &[] } {
+    for &id @ FormId { value, form } in
+        if listed.iterator.is_none() { &*template.forms[index] } else { &[] }
+    {
         let segment = &naming.segments[index][value][form];
         let spelling = &naming.spellings[index][value][form];
-        let cells = names::as_included(own, value, form).into_iter();
+        let cells = names::as_included(listed, id).into_iter();
         let cells =
             cells.map(|(key, text)| format!("{key} = {text}")).collect::<Vec<_>>().join(", ");
         values.extend(quote!((#segment, #spelling, #cells),));
     }
-    let is_strict = own.origin != Origin::File && template.is_whole
-        || own.narrowed.is_some()
-        || own.iterator.is_some() && !own.is_shared;
-    let (key, support) = (own.name(), caller.support);
+    let is_strict = listed.origin != Origin::File && template.is_whole
+        || listed.narrowed.is_some()
+        || listed.iterator.is_some() && !listed.is_shared;
+    let (key, support) = (listed.name(), caller.support);
     quote!(#support::run_time::Parameter { key: #key, values: &[#values], is_strict: #is_strict })
 }
 
-fn rule(caller: &Caller, Evaluated { rule, purpose, inputs, answer }: &Evaluated) -> TokenStream {
+fn rule(caller: &Caller, Evaluated { rule, kind, inputs, answer }: &Evaluated) -> TokenStream {
     let (text, parameters, support) = (&rule.text, caller.spec.sources(inputs), caller.support);
-    let role = match purpose {
-        Purpose::Constraint => quote!(Constraint),
-        Purpose::Outcome(_) => quote!(When(#answer)),
-        Purpose::Guard(_) => quote!(Guard(#answer)),
+    let role = match kind {
+        RuleKind::Constraint => quote!(Constraint),
+        RuleKind::Outcome(_) => quote!(When(#answer)),
+        RuleKind::Guard(_) => quote!(Guard(#answer)),
     };
     quote! {
         #support::run_time::Rule {

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::Attribute;
 
-use super::arguments::{Source, generic_name, mutability, passed_name, visible_name};
+use super::arguments::{RowSource, generic_name, mutability, passed_name, visible_name};
 use super::call::Caller;
 use super::items::one_level_down;
 use crate::ast::function::{self, Function, has_attribute, is_named};
@@ -26,18 +26,19 @@ impl Passed {
     /// The arguments for one test. `failure` is what it returns to fail.
     pub fn of(caller: &Caller, test: &Test, failure: &TokenStream) -> Self {
         let (function, support) = (&caller.spec.function, caller.support);
-        let (arguments, source) = (&caller.arguments, Source::Test { test, is_in_runner: false });
+        let (arguments, source) =
+            (&caller.arguments, RowSource::Test { test, is_in_runner: false });
         let mut passed = Self::default();
         let mut types = TokenStream::new();
         for (index, argument) in
             function.arguments().enumerate().filter(|(i, _)| caller.passed.contains(i))
         {
-            let (own, inner) = (visible_name(argument, index), passed_name(index));
+            let (outer, inner) = (visible_name(argument, index), passed_name(index));
             let received =
                 arguments.substitute(source, function.received_type(argument).into_token_stream());
             passed.for_runner.extend(quote!(#inner: #received,));
             if has_attribute(argument, function::LOG_HELPER) {
-                let helper = Ident::new(&own.to_string(), Span::call_site());
+                let helper = Ident::new(&outer.to_string(), Span::call_site());
                 passed.names.extend(quote!(, |argument| #helper(argument)));
                 continue;
             }
@@ -63,12 +64,12 @@ impl Passed {
             let mutability = mutability(argument);
             let declared = arguments.substitute(source, argument.ty.to_token_stream());
             passed.for_test.extend(one_level_down(
-                quote!(#fixture #(#attributes)* #mutability #own: #declared,),
+                quote!(#fixture #(#attributes)* #mutability #outer: #declared,),
             ));
             passed.names.extend(
                 match caller.spec.cases.filter(|_| has_attribute(argument, "context")) {
-                    Some(cases) => with_case(function, &own, test.cells[cases].0),
-                    None => quote!(, #own),
+                    Some(cases) => with_case(function, &outer, test.cells[cases].value),
+                    None => quote!(, #outer),
                 },
             );
             types.extend(declared);

@@ -6,7 +6,7 @@ use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree
 use quote::{TokenStreamExt, format_ident, quote};
 use syn::LitStr;
 
-use super::arguments::Source;
+use super::arguments::RowSource;
 use super::call::Caller;
 use super::items::{Items, lints, one_level_down};
 use super::passed::Passed;
@@ -32,7 +32,7 @@ pub(super) fn add(
     items: &mut Items,
 ) {
     let attributes: Vec<_> =
-        caller.spec.runners.iter().map(|runner| one_level_down(runner.tokens())).collect();
+        caller.spec.test_attributes.iter().map(|list| one_level_down(list.tokens())).collect();
     let writer = Writer { caller, outcomes, attributes, lints: lints(caller.spec) };
     let size = if caller.may_share_runners() { ROWS_PER_RUNNER } else { 1 };
     for (index, tests) in tests.chunks(size).enumerate() {
@@ -49,7 +49,7 @@ pub(super) fn add(
 struct Writer<'a> {
     caller: &'a Caller<'a>,
     outcomes: &'a [(Outcome, Option<LitStr>)],
-    /// The attributes of the tests, for each of the spec's runners.
+    /// The attributes of the tests, for each of rstest's cases.
     attributes: Vec<TokenStream>,
     lints: TokenStream,
 }
@@ -78,10 +78,10 @@ impl Writer<'_> {
             let index = Literal::usize_unsuffixed(index);
             arms.append(index.clone());
             trees::append(&mut arms, &arrow);
-            caller.write_call(Source::Test { test, is_in_runner: true }, &mut arms);
+            caller.write_call(RowSource::Test { test, is_in_runner: true }, &mut arms);
             arms.append(caller.comma.clone());
             let kind = (self.case(test), &test.outcomes);
-            shape.take_if(|(own, _)| *own != kind);
+            shape.take_if(|(previous, _)| *previous != kind);
             let (_, shape) = shape.get_or_insert_with(|| (kind, self.shape(runner, test, &passed)));
             shape.write(&name, index, &mut items.in_module);
         }
@@ -95,13 +95,13 @@ impl Writer<'_> {
         });
     }
 
-    /// The index of a test's runner among the spec's.
+    /// Which of rstest's cases a test is, or 0 if there are none.
     fn case(&self, test: &Test) -> usize {
-        self.caller.spec.cases.map_or(0, |parameter| test.cells[parameter].0)
+        self.caller.spec.cases.map_or(0, |parameter| test.cells[parameter].value)
     }
 
     fn should_panic(&self, test: &Test) -> bool {
-        self.caller.spec.runners[self.case(test)].has("should_panic")
+        self.caller.spec.test_attributes[self.case(test)].has("should_panic")
             || test.outcomes.iter().any(|&rule| self.outcomes[rule].0 == Outcome::Panics)
     }
 

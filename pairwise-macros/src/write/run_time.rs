@@ -78,11 +78,11 @@ impl Writer<'_> {
             passed.iter().find(|&&index| spec.arguments[index] == Role::Passed).or(passed.last());
         let argument = supplied.map(|&index| arguments.all[index]);
         let attribute = spec.function.cases.list.iter().find_map(|case| case.attributes.first());
-        let argument =
-            argument.map(|own| (own.pat.span().into(), format!("`{}`", argument_name(own))));
-        argument
-            .or(attribute
-                .map(|own| (own.path().span().into(), "an attribute on one case".to_owned())))
+        let argument = argument
+            .map(|argument| (argument.pat.span().into(), format!("`{}`", argument_name(argument))));
+        argument.or(attribute.map(|attribute| {
+            (attribute.path().span().into(), "an attribute on one case".to_owned())
+        }))
     }
 
     /// The test `rows`, which runs them all.
@@ -116,8 +116,10 @@ impl Writer<'_> {
             }
         });
         // It is each row that must panic, and not the test.
-        let attributes =
-            spec.runners[0].attributes.iter().filter(|own| !own.path().is_ident("should_panic"));
+        let attributes = spec.test_attributes[0]
+            .list
+            .iter()
+            .filter(|attribute| !attribute.path().is_ident("should_panic"));
         let attributes = one_level_down(quote!(#(#attributes)*));
         items.in_module.extend(quote! {
             #attributes
@@ -164,7 +166,7 @@ impl Writer<'_> {
         let is_used = |&parameter: &usize| {
             (0..spec.arguments.len())
                 .filter(in_runner)
-                .any(|own| spec.columns(own).iter().any(|c| c.parameter == parameter))
+                .any(|argument| spec.columns(argument).iter().any(|c| c.parameter == parameter))
         };
         let lists = self.iterated().filter(is_used).map(|parameter| {
             let (name, list) = (list_name(parameter), arguments.list(parameter));

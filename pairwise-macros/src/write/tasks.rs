@@ -61,14 +61,17 @@ pub fn tasks(
 pub fn describe(caller: &Caller, described: &Described, tests: &[Test]) -> TokenStream {
     let (mut values, mut lines) = (String::new(), String::new());
     for (index, parameter) in caller.spec.visible().iter().enumerate() {
-        for (value, turn) in parameter.forms() {
-            for (key, text) in names::as_included(parameter, value, turn) {
-                values += &description::value_line(index, (value, turn), key, text);
+        for id in parameter.forms() {
+            for (key, text) in names::as_included(parameter, id) {
+                values += &description::value_line(index, (id.value, id.form), key, text);
             }
         }
     }
     for test in tests {
-        lines += &description::row_line(&caller.arguments.naming.name(test), &test.cells);
+        lines += &description::row_line(
+            &caller.arguments.naming.name(test),
+            &Vec::from_iter(test.row().into_iter().zip(test.forms())),
+        );
     }
     let (support, Described { key, model }) = (caller.support, described);
     let body =

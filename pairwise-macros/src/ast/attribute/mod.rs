@@ -16,7 +16,7 @@ pub use key::Key;
 pub use parameter::{Origin, Parameter, keys_of};
 pub use rules::{GroupRule, Include, OutcomeRule, RustRule};
 pub use settings::Settings;
-pub use value::{Cell, Form, Value};
+pub use value::{Cell, Form, FormId, Value};
 
 use crate::ast::function::{Function, argument_name};
 use crate::ast::shared_model::Entry;
@@ -87,7 +87,9 @@ impl Attribute {
         let mut iterated = Vec::new();
         for entry in entries {
             if let Some((key, _)) = iteration(Marker::take(&entry.tokens).1) {
-                iterated.extend(Parameter::skipped(key).map(|own| own.keys).unwrap_or_default());
+                iterated.extend(
+                    Parameter::skipped(key).map(|parameter| parameter.keys).unwrap_or_default(),
+                );
             }
         }
         let mut reader = Reader {

@@ -2,7 +2,8 @@
 
 use pairwise_core::internal::names::{self, join, snake_case, text_words};
 
-use crate::ast::attribute::{Cell, Form, Parameter};
+use super::parameter::Parameter;
+use super::value::{Cell, Form, FormId};
 use crate::syntax::{Literal, Node, Token, TokenKind};
 
 /// For each value of a parameter, for each of its forms.
@@ -40,8 +41,8 @@ pub fn segments(parameter: &Parameter) -> ByForm {
 }
 
 /// Each key, and the text by which `include(..)` names a form. A variant needs no path there.
-pub fn as_included(parameter: &Parameter, value: usize, form: usize) -> Vec<(&str, &str)> {
-    let (label, form) = (&parameter.values[value].label, &parameter.values[value].forms[form]);
+pub fn as_included(parameter: &Parameter, id: FormId) -> Vec<(&str, &str)> {
+    let (label, form) = (&parameter.values[id.value].label, parameter.form(id));
     let mut cells = Vec::new();
     for (index, key) in parameter.keys.iter().enumerate() {
         let text = match (label, &form.text) {

@@ -7,7 +7,7 @@ use pairwise_core::{Comparison, internal, limits};
 use proc_macro2::{Delimiter, Ident, Span, TokenTree};
 
 use super::key::{Key, read_keys, tuple};
-use super::value::{Form, Marker, Value};
+use super::value::{Form, FormId, Marker, Value};
 use crate::ast::function::{Case, Function};
 use crate::error::{Errors, Site, abridged};
 use crate::syntax::{self, Grammar, Literal, Node, Phrase, trees};
@@ -250,8 +250,9 @@ impl Parameter {
             let forms = value.forms.iter().filter(is_compared).map(|f| (identity(f), f.site));
             let names: Vec<(String, Site)> = label.chain(forms).collect();
             for (index, (identity, site)) in names.iter().enumerate() {
-                let is_own_label = index == 1 && value.label.is_some() && names[0].0 == *identity;
-                if !is_own_label && !seen.insert(identity.clone()) {
+                let is_spelt_as_label =
+                    index == 1 && value.label.is_some() && names[0].0 == *identity;
+                if !is_spelt_as_label && !seen.insert(identity.clone()) {
                     let identity = abridged(identity, 100);
                     errors.add(*site, format!("`{name}` already has the value `{identity}`"));
                     self.is_broken = true;
@@ -265,14 +266,17 @@ impl Parameter {
         !self.is_hidden && (self.values.len() != 1 || self.iterator.is_some())
     }
 
-    /// Each form, as the index of a value and of one of its forms. The first forms come first, so
-    /// a value and its first form have one index.
-    pub fn forms(&self) -> vec::IntoIter<(usize, usize)> {
-        let mut forms: Vec<_> = (0..self.values.len()).map(|value| (value, 0)).collect();
-        for (value, own) in self.values.iter().enumerate() {
-            forms.extend((1..own.forms.len()).map(|form| (value, form)));
+    /// Every value as it is listed, and then the aliases. So a value keeps its index here.
+    pub fn forms(&self) -> vec::IntoIter<FormId> {
+        let mut forms = Vec::from_fn(self.values.len(), |value| FormId { value, form: 0 });
+        for (value, listed) in self.values.iter().enumerate() {
+            forms.extend((1..listed.forms.len()).map(|form| FormId { value, form }));
         }
         forms.into_iter()
+    }
+
+    pub fn form(&self, id: FormId) -> &Form {
+        &self.values[id.value].forms[id.form]
     }
 
     /// Each form as it is written, value by value.
@@ -285,8 +289,8 @@ impl Parameter {
     }
 
     /// The position of a form in [`forms`](Self::forms).
-    pub fn form_index(&self, (value, form): (usize, usize)) -> usize {
-        let earlier = self.values[..value].iter().map(|own| own.forms.len() - 1);
+    pub fn form_index(&self, FormId { value, form }: FormId) -> usize {
+        let earlier = self.values[..value].iter().map(|listed| listed.forms.len() - 1);
         if form == 0 { value } else { self.values.len() + earlier.sum::<usize>() + form - 1 }
     }
 
@@ -299,7 +303,7 @@ impl Parameter {
 /// The keys of the parameters that pass a test.
 pub fn keys_of(parameters: &[Parameter], is_wanted: fn(&Parameter) -> bool) -> Vec<Key> {
     let mut keys = Vec::new();
-    for parameter in parameters.iter().filter(|own| is_wanted(own)) {
+    for parameter in parameters.iter().filter(|parameter| is_wanted(parameter)) {
         keys.extend_from_slice(&parameter.keys);
     }
     keys

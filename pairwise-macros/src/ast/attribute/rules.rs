@@ -126,7 +126,7 @@ impl Include {
             else {
                 return Err(Site::of(entry).error("expected `parameter = value`"));
             };
-            if iterated.iter().any(|own| own.name == key.name) {
+            if iterated.iter().any(|other| other.name == key.name) {
                 include.iterated.push((key, syntax::expression(value)));
             } else {
                 include.cells.push((key, Phrase::value(value)));

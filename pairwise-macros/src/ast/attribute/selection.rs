@@ -11,7 +11,7 @@ use crate::syntax::{self, Phrase, free_names, trees};
 /// Whether the function takes the parameter that an entry defines.
 pub fn takes(entry: &Entry, keys: &[Key]) -> bool {
     let is_named = |name: &Result<Key, Site>| {
-        name.as_ref().is_ok_and(|key| keys.iter().any(|own| own.name == key.name))
+        name.as_ref().is_ok_and(|key| keys.iter().any(|defined| defined.name == key.name))
     };
     entry.selections.iter().all(|selection| names(selection).iter().any(is_named))
 }
@@ -31,7 +31,7 @@ pub fn drop_unrelated(attribute: &mut Attribute, function: &Function) {
     for parameter in &attribute.parameters {
         for key in &parameter.keys {
             let is_named =
-                |rule: &Phrase| rule.source.tokens.iter().any(|own| own.text == key.split().0);
+                |rule: &Phrase| rule.source.tokens.iter().any(|token| token.text == key.split().0);
             let is_related =
                 !parameter.is_hidden || attribute.rules.constraints.iter().any(is_named);
             if is_related { &mut related } else { &mut unrelated }.push(key.clone());
@@ -47,7 +47,7 @@ pub fn drop_unrelated(attribute: &mut Attribute, function: &Function) {
 
 /// Reports a name that the model lacks, and any use of a parameter that is left out.
 pub fn check(entries: &[Entry], attribute: &Attribute, function: &Function, errors: &mut Errors) {
-    let shared = keys_of(&attribute.parameters, |own| own.is_shared);
+    let shared = keys_of(&attribute.parameters, |parameter| parameter.is_shared);
     let known = shared.iter().map(|key| key.name.as_str());
     let mut selections: Vec<&Group> = Vec::new();
     for entry in entries {
@@ -63,7 +63,7 @@ pub fn check(entries: &[Entry], attribute: &Attribute, function: &Function, erro
         }
         for name in names(selection) {
             match name {
-                Ok(Key { name, .. }) if known.clone().any(|own| own == name) => {}
+                Ok(Key { name, .. }) if known.clone().any(|key| key == name) => {}
                 Ok(Key { name, span }) => {
                     errors.add(
                         span,
@@ -78,7 +78,8 @@ pub fn check(entries: &[Entry], attribute: &Attribute, function: &Function, erro
         }
     }
 
-    let hidden = keys_of(&attribute.parameters, |own| own.is_shared && own.is_hidden);
+    let hidden =
+        keys_of(&attribute.parameters, |parameter| parameter.is_shared && parameter.is_hidden);
     let mut refuse = |site: Site, key: &Key| {
         errors.add(
             site,

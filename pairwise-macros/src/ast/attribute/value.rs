@@ -32,6 +32,14 @@ pub struct Form {
     pub text: Option<String>,
 }
 
+/// Finds a [`Form`] in its parameter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct FormId {
+    pub value: usize,
+    /// 0 for the value as it is listed, and `n` for its `n`th alias.
+    pub form: usize,
+}
+
 /// What one argument or generic parameter gets.
 pub struct Cell {
     /// Trees, since appending a stream to another costs a call into the compiler for each row.

@@ -77,17 +77,19 @@ impl Cases {
     /// Reads `argument`, `argument => [values]`, `fixture(arguments)` or `case(values)`.
     fn take_entry(&mut self, entry: &[TokenTree], arguments: &mut [&mut PatType]) -> bool {
         let is_attribute = |pair: &&[TokenTree; 2]| trees::is_punct(&pair[0], '#');
-        let (own, entry) =
+        let (attributes, entry) =
             entry.split_at(2 * entry.as_chunks::<2>().0.iter().take_while(is_attribute).count());
         let [TokenTree::Ident(first), rest @ ..] = entry else { return false };
         if let ([name @ .., TokenTree::Group(values)], true) = (rest, first == "case") {
             let name =
                 if let [_, _, TokenTree::Ident(name)] = name { Some(name.clone()) } else { None };
-            let own = Attribute::parse_outer.parse2(trees::stream(own)).unwrap_or_default();
-            self.list.push(Case::new(name, values.clone(), own));
+            let attributes =
+                Attribute::parse_outer.parse2(trees::stream(attributes)).unwrap_or_default();
+            self.list.push(Case::new(name, values.clone(), attributes));
             return true;
         }
-        let Some(index) = arguments.iter().position(|own| *first == argument_name(own)) else {
+        let Some(index) = arguments.iter().position(|argument| *first == argument_name(argument))
+        else {
             return false;
         };
         let attribute = match rest {

@@ -3,7 +3,7 @@
 mod arguments;
 mod attributes;
 mod cases;
-mod runner;
+mod test_attributes;
 mod traced;
 
 use std::slice;
@@ -17,7 +17,7 @@ use syn::{Attribute, Error, FnArg, GenericParam, Pat, PatType, ReturnType, Signa
 pub use arguments::{argument_name, bare, has_attribute, referent, type_name};
 pub use attributes::{is_lint_level, is_named};
 pub use cases::{Case, Cases};
-pub use runner::Runner;
+pub use test_attributes::TestAttributes;
 pub use traced::{LOG_HELPER, add_log_helpers};
 
 use crate::error::Errors;
@@ -130,7 +130,7 @@ impl Function {
 
     /// The error for a body that relies on `#[proptest]` to wrap it. That wraps each test instead.
     pub fn unwrapped_property(&self, body: &TokenStream) -> Option<Error> {
-        self.attributes.iter().find(|own| is_named(own, "proptest"))?;
+        self.attributes.iter().find(|attribute| is_named(attribute, "proptest"))?;
         let has = |name: &&str| trees::mentions(body.clone(), name);
         let message = if has(&"prop_assume") {
             "`prop_assume!` would fail the row, and not skip the case; write `#[filter(..)]` \
@@ -160,7 +160,9 @@ impl Function {
             errors.push(Error::new_spanned(attribute, message));
         }
         for argument in self.arguments() {
-            if let Some(attribute) = argument.attrs.iter().find(|own| own.path().is_ident("cfg")) {
+            if let Some(attribute) =
+                argument.attrs.iter().find(|attribute| attribute.path().is_ident("cfg"))
+            {
                 let message = "an argument cannot have `#[cfg]`; put it on the argument's values";
                 errors.push(Error::new_spanned(attribute, message));
             }

@@ -10,7 +10,7 @@ use crate::ast::function::argument_name;
 use crate::lower::beliefs::{Check, Purpose};
 use crate::lower::variable::access::{self, Access};
 use crate::lower::variable::{Entry, Variable, is_exact_in};
-use crate::lower::variable::{Named, Naming};
+use crate::lower::variable::{Named, NamedBy};
 use crate::syntax::{Expr, Literal, Node, Path, Phrase, Token, trees};
 
 impl Check {
@@ -32,7 +32,7 @@ impl Check {
                     beliefs: self
                         .beliefs
                         .each_ref()
-                        .map(|own| Condition::constant(own.holds(&row))),
+                        .map(|belief| Condition::constant(belief.holds(&row))),
                     cell: Some(format!("{} = {}", variable.listed.name(), entry.cell.spelling)),
                     ..self.clone()
                 });
@@ -70,8 +70,8 @@ impl<'s> Lowerer<'_, 's> {
     /// Checks that the entries which `wanted` names are equal to it, and that no others are.
     pub fn check_named(&mut self, variable: &Variable<'s>, wanted: &Expr, named: &Named) {
         let is_certain = match named.by {
-            Naming::Label => true,
-            Naming::BareWord => !wanted.path().is_some_and(Path::is_constant),
+            NamedBy::Label => true,
+            NamedBy::BareWord => !wanted.path().is_some_and(Path::is_constant),
             _ => is_exact_in(variable, wanted),
         };
         let mut entries = named.entries.iter().map(|&entry| &variable.entries[entry]);
@@ -80,13 +80,13 @@ impl<'s> Lowerer<'_, 's> {
         let is_inert = listed.is_inert() && !entry.is_parsed;
         // A label does not ask for a call to be made again, and in linked columns it is a tuple's.
         let is_only_a_name = !is_inert || variable.listed.keys.len() > 1;
-        if is_certain && variable.is_exact || named.by == Naming::Label && is_only_a_name {
+        if is_certain && variable.is_exact || named.by == NamedBy::Label && is_only_a_name {
             return;
         }
         let (code, is_as_listed) = match named.by {
-            Naming::Label => (entry.code(&[]), true),
-            Naming::BareWord if is_certain || entry.is_parsed => (entry.code(&[]), true),
-            Naming::BareWord => {
+            NamedBy::Label => (entry.code(&[]), true),
+            NamedBy::BareWord if is_certain || entry.is_parsed => (entry.code(&[]), true),
+            NamedBy::BareWord => {
                 let (word, text) = (self.source.code(&wanted.at, &[]), wanted.word());
                 let text = in_scope_or(&word, quote!(#text));
                 let value = access.referent(&access.value);
@@ -107,20 +107,20 @@ impl<'s> Lowerer<'_, 's> {
             return;
         } else if entry.is_parsed {
             let value = access.referent(value);
-            let (own, parsed) = (
+            let (actual, parsed) = (
                 quote!(&::core::option::Option::Some(#value)),
                 quote!(__check::parsed(#value, #code)),
             );
-            access::compare(&own, Comparison::Equal, &quote!(&#parsed.as_ref()))
+            access::compare(&actual, Comparison::Equal, &quote!(&#parsed.as_ref()))
         } else {
             access::compare(value, Comparison::Equal, &access.listed(&code))
         };
         let runs_code = !is_inert && !access.is_type;
         let test = if runs_code { access.if_comparable(&test) } else { test };
         // A call is not made again in the test that has just made it, and a label is its own value.
-        let skips_own = named.by == Naming::Label || runs_code && is_as_listed;
+        let skips_named = named.by == NamedBy::Label || runs_code && is_as_listed;
         let first = self.checks.len();
-        self.check_equal(variable, test, &named.entries, !skips_own);
+        self.check_equal(variable, test, &named.entries, !skips_named);
         self.checks[first..].iter_mut().for_each(|check| check.runs_code = runs_code);
     }
 
@@ -140,15 +140,16 @@ impl<'s> Lowerer<'_, 's> {
         let mut row = vec![0; variable.parameter + 1];
         for (position, entry) in variable.entries.iter().enumerate() {
             row[variable.parameter] = position;
-            let Some(other) = entry.expr.filter(|&own| is_plain(own) && is_plain(wanted)) else {
+            let Some(other) = entry.expr.filter(|&listed| is_plain(listed) && is_plain(wanted))
+            else {
                 continue;
             };
             let is_doubtful = is_constant(other) || is_constant(wanted);
             if is_doubtful && variable.is_enabled(entry) && !named.holds(&row) {
                 let listed = entry.code(&[]);
                 let test = access::compare(&quote!(&#listed), Comparison::Equal, &quote!(&#code));
-                let own = Condition::is(variable.parameter, position);
-                self.check(&[variable], test, [own, Condition::constant(false)]);
+                let has_entry = Condition::is(variable.parameter, position);
+                self.check(&[variable], test, [has_entry, Condition::constant(false)]);
             }
         }
     }
@@ -160,11 +161,11 @@ impl<'s> Lowerer<'_, 's> {
         variable: &Variable,
         test: TokenStream,
         entries: &[usize],
-        includes_own: bool,
+        includes_named: bool,
     ) {
-        let values = if includes_own { entries.to_vec() } else { Vec::new() };
-        let own = Condition::In { parameter: variable.parameter, values };
-        self.check(&[variable], test, [!variable.any_form_of(entries), own]);
+        let values = if includes_named { entries.to_vec() } else { Vec::new() };
+        let named = Condition::In { parameter: variable.parameter, values };
+        self.check(&[variable], test, [!variable.any_form_of(entries), named]);
     }
 
     /// Checks a comparison with something that the rule writes out in Rust.
@@ -206,12 +207,12 @@ impl<'s> Lowerer<'_, 's> {
         self.check(&[left, right], compare(&a.value, &b.value), beliefs.clone());
 
         // The rule keeps some pairs out of every row, so each side also meets the other's list.
-        let are_variants = |own: &Variable| own.is_spelt_out() && own.common_literal().is_none();
+        let are_variants = |side: &Variable| side.is_spelt_out() && side.common_literal().is_none();
         if left.parameter == right.parameter || are_variants(left) && are_variants(right) {
             return;
         }
-        for (own, other, access) in [(left, right, b), (right, left, a)] {
-            let is_known = own.present().all(|(entry, _)| entry.is_inert());
+        for (side, other, access) in [(left, right, b), (right, left, a)] {
+            let is_known = side.present().all(|(entry, _)| entry.is_inert());
             for (position, entry) in other.entries.iter().enumerate() {
                 // Where both are in their lists, this side's turn in the other direction does it.
                 let is_needed = !entry.is_exact || !is_known;
@@ -220,7 +221,7 @@ impl<'s> Lowerer<'_, 's> {
                     continue;
                 }
                 let listed = access.listed(&entry.code(&[]));
-                let test = if own.parameter == left.parameter {
+                let test = if side.parameter == left.parameter {
                     compare(&a.value, &listed)
                 } else {
                     compare(&listed, &b.value)
@@ -229,12 +230,12 @@ impl<'s> Lowerer<'_, 's> {
                     let mut row = vec![0; left.parameter.max(right.parameter) + 1];
                     row[other.parameter] = position;
                     let holds = |entry| {
-                        row[own.parameter] = entry;
+                        row[side.parameter] = entry;
                         belief.holds(&row)
                     };
-                    Condition::matching(own.parameter, (0..own.entries.len()).map(holds))
+                    Condition::matching(side.parameter, (0..side.entries.len()).map(holds))
                 });
-                self.check(&[own, other], test, beliefs);
+                self.check(&[side, other], test, beliefs);
             }
         }
     }
@@ -246,8 +247,11 @@ impl<'s> Lowerer<'_, 's> {
         expression: impl Fn(&Access) -> TokenStream,
         number: impl Fn(&Entry) -> Option<i128>,
     ) {
-        let Some(access) = variable.access.as_ref().filter(|own| own.is_concrete) else { return };
-        for (values, entry) in variable.entries.iter().enumerate().filter(|(_, own)| !own.is_exact)
+        let Some(access) = variable.access.as_ref().filter(|access| access.is_concrete) else {
+            return;
+        };
+        for (values, entry) in
+            variable.entries.iter().enumerate().filter(|(_, entry)| !entry.is_exact)
         {
             let Some(number) = number(entry).map(|number| number.to_string()) else { continue };
             let expression = expression(access);

@@ -8,7 +8,7 @@ use pairwise_core::{Comparison, Condition, Term, internal};
 use super::lowerer::{Lowered, Lowerer, MOST_TRIED};
 use crate::error::Reported;
 use crate::lower::beliefs::Purpose;
-use crate::lower::variable::{Named, Naming};
+use crate::lower::variable::{Named, NamedBy};
 use crate::lower::variable::{Variable, is_exact_in, misfit};
 use crate::syntax::{Expr, Literal, NoValue, Node, Path, VIEWS};
 
@@ -63,13 +63,13 @@ impl<'s> Lowerer<'_, 's> {
             return self.compare(left, Comparison::Equal, right).map(|equal| !equal);
         }
         let is_equality = comparison == Comparison::Equal;
-        let (own, other) = (self.compared(left)?, self.compared(right)?);
-        match (own, other, &right.node) {
+        let (variable, other) = (self.compared(left)?, self.compared(right)?);
+        match (variable, other, &right.node) {
             (Some(a), Some(b), _) if is_equality => self.equal_variables(&a, &b, left, right),
             (Some(a), Some(b), _) => self.order_variables(&a, comparison, &b, left, right),
-            (Some(own), None, _) if !self.varies(right) => match is_equality {
-                true => self.equal(&own, right),
-                false => self.order(&own, left, comparison, right),
+            (Some(variable), None, _) if !self.varies(right) => match is_equality {
+                true => self.equal(&variable, right),
+                false => self.order(&variable, left, comparison, right),
             },
             (None, Some(_), _) => self.compare(right, comparison.mirrored(), left),
             _ if !self.varies(left) && !self.varies(right) => Err(self.no_parameter(left, right)),
@@ -77,8 +77,8 @@ impl<'s> Lowerer<'_, 's> {
                 let parts = self.each([left, right], Self::condition)?;
                 self.parity(right, parts).map(|differ| !differ)
             }
-            (Some(own), None, Node::If(condition, then, Some(otherwise)))
-                if !matches!(own.common_literal(), Some(Literal::Integer(..))) =>
+            (Some(variable), None, Node::If(condition, then, Some(otherwise)))
+                if !matches!(variable.common_literal(), Some(Literal::Integer(..))) =>
             {
                 let condition = self.condition(condition);
                 let then = self.compare(left, comparison, then);
@@ -114,11 +114,12 @@ impl<'s> Lowerer<'_, 's> {
         if self.allows_misses {
             let named =
                 variable.search(wanted, &self.source.spelling(&wanted.at), !self.is_guard());
-            let mut spellings = named.entries.iter().map(|&own| variable.entries[own].spelling());
+            let mut spellings =
+                named.entries.iter().map(|&entry| variable.entries[entry].spelling());
             let is_sure = match (spellings.next(), wanted.evaluate(variable.primitive)) {
-                (Some(one), _) => named.by != Naming::Shape || spellings.all(|other| other == one),
+                (Some(one), _) => named.by != NamedBy::Shape || spellings.all(|other| other == one),
                 (None, Ok(literal)) => match variable.common_literal() {
-                    Some(own) => own.kind() == literal.kind(),
+                    Some(listed) => listed.kind() == literal.kind(),
                     None => variable.primitive.is_some(),
                 },
                 (None, Err(_)) => wanted.is_spelt_out() && variable.is_spelt_out(),
@@ -191,7 +192,7 @@ impl<'s> Lowerer<'_, 's> {
         for entry in &b.entries {
             let equal = a.equal_to(entry);
             let number = equal.first().map_or(-1, |&first| numbers[first]);
-            equal.into_iter().for_each(|own| numbers[own] = number);
+            equal.into_iter().for_each(|index| numbers[index] = number);
             others.push(number);
         }
         let is_certain = a.is_exact && b.is_exact || a.is_spelt_out() && b.is_spelt_out();
@@ -205,7 +206,8 @@ impl<'s> Lowerer<'_, 's> {
         }
         let equal = |x, y| Condition::compare(x, Comparison::Equal, y);
         // An alias may be equal to its value in spite of its spelling.
-        let values = equal(a.lookup(&|own| numbers[own.value]), b.lookup(&|own| others[own.value]));
+        let values =
+            equal(a.lookup(&|entry| numbers[entry.value]), b.lookup(&|entry| others[entry.value]));
         let forms = equal(
             Term::Lookup { parameter: a.parameter, numbers },
             Term::Lookup { parameter: b.parameter, numbers: others },
@@ -227,12 +229,12 @@ impl<'s> Lowerer<'_, 's> {
         let first = a.present().find_map(|(entry, _)| entry.literal.as_ref());
         let kind = first.map_or("", Literal::kind);
         for (variable, at) in [(a, left), (b, right)] {
-            self.require(variable, at, kind, &|own| {
-                own.literal.as_ref().is_some_and(|own| own.kind() == kind)
+            self.require(variable, at, kind, &|entry| {
+                entry.literal.as_ref().is_some_and(|entry| entry.kind() == kind)
             })?;
         }
         // NaN is in no order, so it comes first here, and is left out below.
-        let [own, others] = [a, b].map(|variable| {
+        let [left_keys, others] = [a, b].map(|variable| {
             let keys = variable.entries.iter().map(|entry| entry.literal.as_ref());
             keys.map(|key| key.filter(|literal| !literal.is_nan())).collect::<Vec<_>>()
         });
@@ -241,12 +243,12 @@ impl<'s> Lowerer<'_, 's> {
             _ => x.is_some().cmp(&y.is_some()),
         };
         let mut condition = Condition::compare_parameters(
-            (a.parameter, &own),
+            (a.parameter, &left_keys),
             comparison,
             (b.parameter, &others),
             order,
         );
-        for (parameter, keys) in [(a.parameter, own), (b.parameter, others)] {
+        for (parameter, keys) in [(a.parameter, left_keys), (b.parameter, others)] {
             if keys.contains(&None) {
                 condition =
                     condition.and(Condition::matching(parameter, keys.iter().map(Option::is_some)));
@@ -274,9 +276,10 @@ impl<'s> Lowerer<'_, 's> {
             Err(_) => {
                 let named = variable.search(bound, &spelling, !self.is_guard());
                 let entry = named.entries.first().map(|&entry| &variable.entries[entry]);
-                let known = entry.and_then(|own| Some((own, own.expr?, own.literal.clone()?)));
+                let known =
+                    entry.and_then(|entry| Some((entry, entry.expr?, entry.literal.clone()?)));
                 let (entry, listed, limit) = known.ok_or_else(|| self.not_evaluated(bound))?;
-                let is_shorthand = matches!(named.by, Naming::Label | Naming::BareWord);
+                let is_shorthand = matches!(named.by, NamedBy::Label | NamedBy::BareWord);
                 let code = match is_shorthand {
                     true => entry.code(&[]),
                     false => self.as_written(entry, listed, bound).0,
@@ -285,12 +288,12 @@ impl<'s> Lowerer<'_, 's> {
                 (limit, can_compare.then_some(code), is_shorthand)
             }
         };
-        let mut own = variable.entries.iter().filter_map(|entry| entry.literal.as_ref());
-        if let Some(other) = own.find(|own| own.kind() != limit.kind()) {
+        let mut listed = variable.entries.iter().filter_map(|entry| entry.literal.as_ref());
+        if let Some(other) = listed.find(|listed| listed.kind() != limit.kind()) {
             return Err(self.fail(bound, variable.mismatch(other, &spelling, &limit)));
         }
         let condition = variable.such_that(&|entry| {
-            let order = entry.literal.as_ref().and_then(|own| own.order(&limit));
+            let order = entry.literal.as_ref().and_then(|listed| listed.order(&limit));
             order.is_some_and(|order| comparison.holds(order))
         });
         if let Some(code) = code.filter(|_| !(is_certain && variable.is_exact)) {
@@ -332,6 +335,6 @@ impl Variable<'_> {
             Some(&path[..path.len() - 1])
         });
         self.is_exact
-            || owners.next().flatten().is_some_and(|first| owners.all(|own| own == Some(first)))
+            || owners.next().flatten().is_some_and(|first| owners.all(|owner| owner == Some(first)))
     }
 }

@@ -178,8 +178,8 @@ impl<'s> Lowerer<'_, 's> {
                 at,
                 format!("the macro calculates only with integers, and `{name}` is not one"),
             ),
-            (Some(own), _) => {
-                self.fail(at, format!("`{name}` is {}, but {kind} is needed here", own.kind()))
+            (Some(literal), _) => {
+                self.fail(at, format!("`{name}` is {}, but {kind} is needed here", literal.kind()))
             }
             (None, Some(Literal::Text(_))) => self.refuse(
                 at,

@@ -12,7 +12,7 @@ use super::pattern::{Matching, align, is_wildcard};
 use crate::error::abridged;
 use crate::lower::variable::Variable;
 use crate::lower::variable::access;
-use crate::lower::variable::{Named, Naming};
+use crate::lower::variable::{Named, NamedBy};
 use crate::syntax::{Expr, Node, Path, trees};
 
 impl<'s> Lowerer<'_, 's> {
@@ -32,21 +32,25 @@ impl<'s> Lowerer<'_, 's> {
                 }
             }
         }
-        let is_variant = |own: &&Expr| own.path().is_some_and(|own| own.agrees(path));
+        let is_variant = |listed: &&Expr| listed.path().is_some_and(|listed| listed.agrees(path));
         let holders: Vec<Option<&Expr>> =
             variable.entries.iter().map(|entry| entry.expr.filter(is_variant)).collect();
         let holds = Condition::matching(variable.parameter, holders.iter().map(Option::is_some));
-        let mut listed =
-            variable.entries.iter().zip(&holders).filter_map(|(own, expr)| Some((own, (*expr)?)));
+        let mut listed = variable
+            .entries
+            .iter()
+            .zip(&holders)
+            .filter_map(|(entry, expr)| Some((entry, (*expr)?)));
         let Some((_, example)) = listed.clone().next() else {
             if !variable.is_spelt_out() && self.allows_misses {
                 return Err(self.not_evaluated(pattern));
             }
             return self.met(holds, pattern);
         };
-        let code = listed
-            .find(|(entry, _)| variable.is_enabled(entry))
-            .and_then(|(entry, own)| Some(self.path(&entry.cell.phrase.source, own.path()?, path)));
+        let code =
+            listed.find(|(entry, _)| variable.is_enabled(entry)).and_then(|(entry, holder)| {
+                Some(self.path(&entry.cell.phrase.source, holder.path()?, path))
+            });
         let fields = fields(pattern, example)
             .ok_or_else(|| self.fail(pattern, "this has the wrong number of fields"))?;
         let (mut parts, checks) = (vec![holds], self.checks.len());
@@ -61,7 +65,7 @@ impl<'s> Lowerer<'_, 's> {
         let is_settled = is_refutable && self.checks.len() > checks;
         if let Some(code) = code.filter(|_| !is_settled) {
             let entries: Vec<usize> =
-                (0..holders.len()).filter(|&own| holders[own].is_some()).collect();
+                (0..holders.len()).filter(|&entry| holders[entry].is_some()).collect();
             let shape = if path.is_empty() { quote!((..)) } else { quote!(#code { .. }) };
             self.check_pattern(variable, path, shape, &entries);
         }
@@ -88,13 +92,15 @@ impl<'s> Lowerer<'_, 's> {
             (Node::Call(_, items), Member::Unnamed(position)) => items.get(position.index as usize),
             (Node::Struct(_, fields), Member::Named(name)) => {
                 let name = trees::name(name);
-                fields.iter().find(|(own, _)| *own == name).map(|(_, part)| part)
+                fields.iter().find(|(field, _)| *field == name).map(|(_, part)| part)
             }
             _ => None,
         };
         let parts: Vec<Option<&Expr>> = holders.iter().map(|holder| part((*holder)?)).collect();
         let mut entries = 0..parts.len();
-        if let Some(entry) = entries.find(|&own| holders[own].is_some() && parts[own].is_none()) {
+        if let Some(entry) =
+            entries.find(|&entry| holders[entry].is_some() && parts[entry].is_none())
+        {
             let value = abridged(&variable.entries[entry].spelling(), 100);
             return Err(
                 self.refuse(pattern, format!("the macro cannot see this field of `{value}`"))
@@ -117,7 +123,7 @@ impl<'s> Lowerer<'_, 's> {
         named: &Named,
     ) -> bool {
         let Node::Path(path) = &wanted.node else { return false };
-        if matches!(named.by, Naming::Label | Naming::BareWord) {
+        if matches!(named.by, NamedBy::Label | NamedBy::BareWord) {
             return false;
         }
         let mut entries = named.entries.iter().map(|&entry| &variable.entries[entry]);
@@ -125,7 +131,7 @@ impl<'s> Lowerer<'_, 's> {
             Some(entry) => entry
                 .expr
                 .and_then(Expr::path)
-                .map(|own| self.path(&entry.cell.phrase.source, own, path)),
+                .map(|listed| self.path(&entry.cell.phrase.source, listed, path)),
             None => self.is_guard().then(|| self.source.code(&path.at, &[])),
         };
         if let Some(code) = code {
@@ -141,7 +147,9 @@ impl<'s> Lowerer<'_, 's> {
         pattern: TokenStream,
         entries: &[usize],
     ) {
-        let Some(access) = variable.access.as_ref().filter(|own| own.has_shape) else { return };
+        let Some(access) = variable.access.as_ref().filter(|access| access.has_shape) else {
+            return;
+        };
         let is_wrapper = |(_, expr): (_, &Expr)| expr.path().is_some_and(Path::is_wrapper);
         if !(path.is_wrapper() && variable.present().all(is_wrapper) && variable.labels.is_some()) {
             // A constant in a pattern does not look through a reference as a variant does.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use pairwise_core::Condition;
 
-use super::cases::Number;
+use super::piecewise::Number;
 use crate::ast::function::argument_name;
 use crate::error::{Errors, Reported};
 use crate::lower::beliefs::{Check, Purpose};

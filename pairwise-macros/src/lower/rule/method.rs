@@ -101,10 +101,10 @@ impl Lowerer<'_, '_> {
             variable.map_or_else(|| self.expect_variable(receiver, "a parameter"), Ok)?;
         self.require(&variable, receiver, "a string", &|entry| entry.text().is_some())?;
         let condition = variable.such_that(&|entry| {
-            entry.text().is_some_and(|own| match method {
-                "contains" => own.contains(&text),
-                "starts_with" => own.starts_with(&text),
-                _ => own.ends_with(&text),
+            entry.text().is_some_and(|listed| match method {
+                "contains" => listed.contains(&text),
+                "starts_with" => listed.starts_with(&text),
+                _ => listed.ends_with(&text),
             })
         });
         // A `PathBuf` has these methods too, and they go by its components.
@@ -173,8 +173,8 @@ impl Lowerer<'_, '_> {
         [a, b]: [&str; 2],
     ) -> Lowered<()> {
         let mut entries = variable.present().map(|(entry, _)| entry);
-        let Some(entry) =
-            entries.find(|entry| !entry.variant().is_some_and(|own| own == a || own == b))
+        let Some(entry) = entries
+            .find(|entry| !entry.variant().is_some_and(|variant| variant == a || variant == b))
         else {
             return Ok(());
         };
@@ -198,7 +198,7 @@ impl Lowerer<'_, '_> {
                 return Err(Reported);
             }
             if parameter.values.iter().any(|value| value.is_invalid) {
-                let forms = parameter.forms().map(|(value, _)| parameter.values[value].is_invalid);
+                let forms = parameter.forms().map(|id| parameter.values[id.value].is_invalid);
                 parts.push(Condition::matching(index, forms));
             }
         }

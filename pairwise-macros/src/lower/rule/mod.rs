@@ -3,7 +3,6 @@
 //! A rule is a tree, and one `Lowerer` walks it. Each file here gives it the methods for one kind of
 //! node, from `condition` at the root.
 
-mod cases;
 mod check;
 mod comparison;
 mod condition;
@@ -14,6 +13,7 @@ mod number;
 mod overflow;
 mod paths;
 mod pattern;
+mod piecewise;
 
 use pairwise_core::Condition;
 use pairwise_core::internal::renumber;
@@ -22,7 +22,7 @@ use proc_macro2::TokenTree;
 use crate::ast::attribute::Key;
 use crate::error::{Errors, Reported};
 use crate::lower::beliefs::{AliasedRule, Beliefs, Purpose};
-use crate::lower::variable::Naming;
+use crate::lower::variable::NamedBy;
 use crate::lower::variable::Variables;
 use crate::syntax::Phrase;
 use lowerer::{Lowered, Lowerer};
@@ -59,7 +59,7 @@ impl<'s> Reader<'s> {
         let mut lowerer = Lowerer::new(&self.variables, &phrase.source, Purpose::Cell, errors);
         lowerer.comparison = phrase.expr.at.clone();
         let named = lowerer.named(variable, &phrase.expr)?;
-        if named.by != Naming::Label && phrase.expr.literal().is_none() {
+        if named.by != NamedBy::Label && phrase.expr.literal().is_none() {
             lowerer.check_named(variable, &phrase.expr, &named);
         }
         for mut check in lowerer.checks {
@@ -69,7 +69,7 @@ impl<'s> Reader<'s> {
             self.beliefs.checks.push(check);
         }
         let mut values: Vec<usize> =
-            named.entries.iter().map(|&own| variable.entries[own].value).collect();
+            named.entries.iter().map(|&entry| variable.entries[entry].value).collect();
         values.sort_unstable();
         values.dedup();
         Ok((variable.parameter, values))
@@ -89,11 +89,11 @@ impl<'s> Reader<'s> {
 
         let Variables { spec, sizes, .. } = &self.variables;
         let values = |parameter: usize| spec.parameters[parameter].values.len();
-        if joined.parameters().into_iter().all(|own| sizes[own] == values(own)) {
+        if joined.parameters().into_iter().all(|parameter| sizes[parameter] == values(parameter)) {
             return Ok(joined);
         }
         let first_forms: Vec<Vec<usize>> =
-            (0..sizes.len()).map(|own| (0..values(own)).collect()).collect();
+            (0..sizes.len()).map(|parameter| (0..values(parameter)).collect()).collect();
         let mut by_value = joined.clone();
         renumber(&mut by_value, &first_forms);
         let unheard = &mut Errors::default();

@@ -2,8 +2,8 @@
 
 use pairwise_core::{Comparison, Condition, Fault, Operator, Term, internal};
 
-use super::cases::{Number, Table};
 use super::lowerer::{Bound, Lowered, Lowerer};
+use super::piecewise::{Number, Table};
 use crate::error::Reported;
 use crate::lower::variable::{Entry, Variable, misfit};
 use crate::syntax::{Binary, Expr, Integer, Literal, NoValue, Node, Primitive};
@@ -33,7 +33,7 @@ impl Lowerer<'_, '_> {
     pub fn parity(&mut self, at: &Expr, parts: Vec<Condition>) -> Lowered {
         // Each step copies its second part, so the longest goes first, or nesting would double it.
         let mut parts: Vec<(usize, Condition)> =
-            parts.into_iter().map(|own| (size(&own), own)).collect();
+            parts.into_iter().map(|part| (size(&part), part)).collect();
         self.check_cases(parts.len() * MOST_CASES / pairwise_core::limits::NESTING, at)?;
         let longest = (0..parts.len()).max_by_key(|&part| parts[part].0).unwrap_or(0);
         let first = parts.remove(longest).1;
@@ -53,17 +53,15 @@ impl Lowerer<'_, '_> {
             return Ok(number.clone());
         }
         if let Some(variable) = self.variable(expr)? {
-            let is_noted = self.untyped.iter().any(|own| own.name == variable.name);
+            let is_noted = self.untyped.iter().any(|noted| noted.name == variable.name);
             if variable.integer_type() == Integer::UNKNOWN && !is_noted {
                 self.untyped.push(variable.clone());
             }
             return self.integers(&variable, expr).map(Number::Term);
         }
-        let ty = self
-            .type_of(expr)
-            .into_iter()
-            .chain(expected)
-            .reduce(|own, expected| if own == Integer::UNKNOWN { expected } else { own });
+        let ty = self.type_of(expr).into_iter().chain(expected).reduce(|inferred, expected| {
+            if inferred == Integer::UNKNOWN { expected } else { inferred }
+        });
         match (&expr.node, conversion(expr)) {
             (_, Some((inner, to))) => self.convert(expr, inner, to),
             _ if self.is_condition(expr) => Err(self.not_a_number(expr)),
@@ -138,8 +136,8 @@ impl Lowerer<'_, '_> {
             let parameters =
                 Condition::compare(left.clone(), Comparison::Equal, right.clone()).parameters();
             // The last parameter is looked up, and each row of the others is a case.
-            let own = internal::product(&parameters[..parameters.len().saturating_sub(1)], sizes);
-            cases.set(cases.get().saturating_add(own));
+            let added = internal::product(&parameters[..parameters.len().saturating_sub(1)], sizes);
+            cases.set(cases.get().saturating_add(added));
             let value = |row: &[usize]| match (left.evaluate(row), right.evaluate(row)) {
                 (Ok(left), Ok(right)) => operation(left, right),
                 (Err(Fault::DivisionByZero), _) | (Ok(_), Err(Fault::DivisionByZero)) => {

@@ -29,7 +29,9 @@ impl Lowerer<'_, '_> {
         let (mut variables, mut values) = (Vec::new(), Vec::new());
         let untyped = std::mem::take(&mut self.untyped);
         for variable in &untyped {
-            let Some(access) = variable.access.as_ref().filter(|own| !own.is_type) else { return };
+            let Some(access) = variable.access.as_ref().filter(|access| !access.is_type) else {
+                return;
+            };
             variables.push(&**variable);
             values.push(access.referent(&access.value));
         }

@@ -17,18 +17,20 @@ impl Lowerer<'_, '_> {
         let mut pending = vec![(listed, written)];
         while let Some((listed, written)) = pending.pop() {
             match (listed.path(), written.path()) {
-                (Some(own), Some(path)) if own.agrees(path) && !own.is_empty() => {
-                    let code = self.path(&entry.cell.phrase.source, own, path);
-                    let may_be_own =
-                        path.len() < own.len() && path.is_constant() && !self.is_guard();
+                (Some(listed_path), Some(path))
+                    if listed_path.agrees(path) && !listed_path.is_empty() =>
+                {
+                    let code = self.path(&entry.cell.phrase.source, listed_path, path);
+                    let may_be_in_scope =
+                        path.len() < listed_path.len() && path.is_constant() && !self.is_guard();
                     let code = match written.node {
-                        Node::Path(_) if may_be_own && !path.concat().contains('<') => {
+                        Node::Path(_) if may_be_in_scope && !path.concat().contains('<') => {
                             in_scope_or(&self.source.code(&path.at, &[]), code)
                         }
                         _ => code,
                     };
-                    is_as_listed &= path.len() == own.len() || path.is_variant();
-                    edits.push((own.at.clone(), code));
+                    is_as_listed &= path.len() == listed_path.len() || path.is_variant();
+                    edits.push((listed_path.at.clone(), code));
                 }
                 // Equal literals may differ in shape, as `1 << 4` and `16` do.
                 _ if listed.literal().is_some() => continue,
@@ -42,7 +44,7 @@ impl Lowerer<'_, '_> {
     /// A path of the rule that agrees with a listed one, and gets from it any start that it lacks.
     /// It keeps the rule's own tokens, so that rustc resolves them and an editor renames them.
     pub fn path(&self, listed_source: &Source, listed: &Path, written: &Path) -> TokenStream {
-        let own = self.source.code(&written.at, &[]);
+        let in_rule = self.source.code(&written.at, &[]);
         let is_generic = |path: &Path| path.iter().any(|segment| segment.contains('<'));
         let is_absolute = self.source.tokens[written.at.start].text == "::";
         if is_generic(written) && written.len() <= listed.len() {
@@ -50,12 +52,12 @@ impl Lowerer<'_, '_> {
             return listed_source.code(&listed.at, &[]);
         }
         if self.is_guard() || is_absolute || written.len() > listed.len() {
-            return own;
+            return in_rule;
         }
         let Range { start, end } = listed.at;
         let tail = end.saturating_sub(written.at.len()).max(start)..end;
         match listed_source.spelling(&tail) == self.source.spelling(&written.at) {
-            true => listed_source.code(&listed.at, &[(tail, own)]),
+            true => listed_source.code(&listed.at, &[(tail, in_rule)]),
             false => listed_source.code(&listed.at, &[]),
         }
     }

@@ -135,7 +135,7 @@ impl<'s> Lowerer<'_, 's> {
     /// Whether a check can surely use a path as a pattern. `Protocol::TCP` may be a variant or a
     /// constant that no pattern can be, unless it is in a guard, which rustc has accepted.
     fn can_match(&self, variable: &Variable, path: &Path) -> bool {
-        let Some(access) = variable.access.as_ref().filter(|own| own.has_shape) else {
+        let Some(access) = variable.access.as_ref().filter(|access| access.has_shape) else {
             return false;
         };
         let is_in_type =
@@ -177,8 +177,8 @@ impl<'s> Lowerer<'_, 's> {
         {
             return Ok(Some((word.to_owned(), None)));
         }
-        let names_value =
-            variable.is_some_and(|own| !own.search(pattern, word, true).entries.is_empty());
+        let names_value = variable
+            .is_some_and(|variable| !variable.search(pattern, word, true).entries.is_empty());
         if self.varies(pattern) && !names_value {
             let message =
                 format!("in a pattern, `{word}` is a new name that matches anything; use `==`");

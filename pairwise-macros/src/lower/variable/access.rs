@@ -59,7 +59,7 @@ impl Access {
             });
         }
         let generic =
-            function.generics().zip(&spec.generics).find(|(_, own)| **own == Some(column));
+            function.generics().zip(&spec.generics).find(|(_, source)| **source == Some(column));
         let mut whole = None;
         let (value, ty) = match (generic, ty) {
             (Some(((name, _), _)), None) => (quote!(#name), ty),

@@ -12,11 +12,11 @@ use crate::syntax::{Binary, Expr, Literal, NoValue, Node, Path};
 /// The entries that something names. There are several where they are equal, as in a linked column.
 pub struct Named {
     pub entries: Vec<usize>,
-    pub by: Naming,
+    pub by: NamedBy,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Naming {
+pub enum NamedBy {
     Label,
     /// A word that stands for a string.
     BareWord,
@@ -38,10 +38,10 @@ impl Variable<'_> {
             let label = self.labels.and(self.listed.values[entry.value].label.as_ref());
             // A string that is converted has no literal, and is still found by its text.
             let text = expr.literal().filter(|literal| matches!(literal, Literal::Text(_)));
-            let literal = entry.own_literal().filter(|literal| !literal.is_nan());
+            let literal = entry.certain_literal().filter(|literal| !literal.is_nan());
             let keys = [
                 label.map(|label| format!("label {}", label.name)),
-                entry.own_literal().is_none().then(|| entry.spelling()),
+                entry.certain_literal().is_none().then(|| entry.spelling()),
                 literal.map(Literal::key),
                 text.as_ref().map(Literal::key),
                 wrapped_key(expr),
@@ -62,12 +62,12 @@ impl Variable<'_> {
         let word = wanted.word().filter(|_| has_shorthands);
         let by_word = |key: &dyn Fn(&str) -> String, by| Some((self.indexed(&key(word?))?, by));
         let (entries, by) = match wanted.evaluate(self.primitive) {
-            Ok(literal) => (self.indexed(&literal.key()).unwrap_or_default(), Naming::Whole),
-            Err(_) => by_word(&|word| format!("label {word}"), Naming::Label)
-                .or_else(|| Some((self.indexed(&wrapped_key(wanted)?)?, Naming::Whole)))
-                .or_else(|| Some((self.indexed(spelling)?, Naming::Whole)))
-                .or_else(|| by_word(&|word| format!("\"{word}\""), Naming::BareWord))
-                .unwrap_or_else(|| (self.agreeing(wanted), Naming::Shape)),
+            Ok(literal) => (self.indexed(&literal.key()).unwrap_or_default(), NamedBy::Whole),
+            Err(_) => by_word(&|word| format!("label {word}"), NamedBy::Label)
+                .or_else(|| Some((self.indexed(&wrapped_key(wanted)?)?, NamedBy::Whole)))
+                .or_else(|| Some((self.indexed(spelling)?, NamedBy::Whole)))
+                .or_else(|| by_word(&|word| format!("\"{word}\""), NamedBy::BareWord))
+                .unwrap_or_else(|| (self.agreeing(wanted), NamedBy::Shape)),
         };
         Named { entries, by }
     }
@@ -75,7 +75,7 @@ impl Variable<'_> {
     /// The entries that look equal to an entry of another variable.
     pub fn equal_to(&self, other: &Entry) -> Vec<usize> {
         let Some(expr) = other.expr else { return Vec::new() };
-        match other.own_literal() {
+        match other.certain_literal() {
             Some(literal) => self.indexed(&literal.key()).unwrap_or_default(),
             None => {
                 let key = wrapped_key(expr).unwrap_or_else(|| other.spelling());
@@ -86,7 +86,7 @@ impl Variable<'_> {
 
     fn agreeing(&self, wanted: &Expr) -> Vec<usize> {
         let agrees =
-            |&entry: &usize| self.entries[entry].expr.is_some_and(|own| own.agrees(wanted));
+            |&entry: &usize| self.entries[entry].expr.is_some_and(|listed| listed.agrees(wanted));
         (0..self.entries.len()).filter(agrees).collect()
     }
 
@@ -95,7 +95,7 @@ impl Variable<'_> {
         let named = self.search(wanted, spelling, true);
         let mut spellings = named.entries.iter().map(|&entry| self.entries[entry].spelling());
         let one = spellings.next().ok_or_else(|| self.missing(wanted, &abridged(spelling, 100)))?;
-        match spellings.find(|other| named.by == Naming::Shape && *other != one) {
+        match spellings.find(|other| named.by == NamedBy::Shape && *other != one) {
             Some(other) => {
                 Err(format!("`{spelling}` could be `{one}` or `{other}`; write more of its path"))
             }
@@ -119,10 +119,10 @@ impl Variable<'_> {
             }
             other => other.ok(),
         };
-        if let (Some(literal), Some(own)) = (&literal, self.common_literal())
-            && own.kind() != literal.kind()
+        if let (Some(literal), Some(listed)) = (&literal, self.common_literal())
+            && listed.kind() != literal.kind()
         {
-            return self.mismatch(own, spelling, literal);
+            return self.mismatch(listed, spelling, literal);
         }
         let is_labelled = self.listed.keys.len() == 1 || self.listed.origin == Origin::File;
         let is_short = literal.is_none() && !matches!(&wanted.node, Node::Path(p) if p.len() > 1);
@@ -145,16 +145,16 @@ impl Variable<'_> {
         format!("{unknown}{near}")
     }
 
-    pub fn mismatch(&self, own: &Literal, other_spelling: &str, other: &Literal) -> String {
-        let advice = match (own, other) {
+    pub fn mismatch(&self, listed: &Literal, other_spelling: &str, other: &Literal) -> String {
+        let advice = match (listed, other) {
             (Literal::Float(_), Literal::Integer(number, _)) => format!("; write `{number}.0`"),
             (Literal::Text(_), Literal::Char(character)) if other_spelling.starts_with('\'') => {
                 format!("; write `\"{character}\"`")
             }
             _ => String::new(),
         };
-        let (name, own, other) = (&self.name, own.kind(), other.kind());
-        format!("`{name}` is {own}, but `{other_spelling}` is {other}{advice}")
+        let (name, listed, other) = (&self.name, listed.kind(), other.kind());
+        format!("`{name}` is {listed}, but `{other_spelling}` is {other}{advice}")
     }
 }
 
@@ -173,7 +173,7 @@ fn wrapped_key(expr: &Expr) -> Option<String> {
 
 impl Entry<'_> {
     /// Its literal, unless that is only a guess for an alias.
-    fn own_literal(&self) -> Option<&Literal> {
+    fn certain_literal(&self) -> Option<&Literal> {
         self.literal
             .as_ref()
             .filter(|_| self.is_exact || self.expr.and_then(Expr::literal).is_some())

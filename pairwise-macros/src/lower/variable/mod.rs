@@ -15,13 +15,13 @@ use quote::ToTokens;
 use syn::{GenericArgument, PathArguments, Type};
 
 use crate::ast::attribute::names::ByForm;
-use crate::ast::attribute::{Cell, Key, Parameter};
+use crate::ast::attribute::{Cell, FormId, Key, Parameter};
 use crate::ast::function::referent;
 use crate::bind::{Column, Spec};
 use crate::error::{Errors, Reported, abridged, suggest};
 use crate::syntax::{Expr, Literal, NoValue, Node, Path, Primitive, trees};
 use access::Access;
-pub use lookup::{Named, Naming};
+pub use lookup::{Named, NamedBy};
 
 pub struct Variables<'s> {
     variables: Vec<Rc<Variable<'s>>>,
@@ -74,8 +74,9 @@ impl<'s> Variables<'s> {
         for column in spec.all_columns() {
             variables.push(Rc::new(Variable::new(spec, column, labels, errors)));
         }
-        let by_name = variables.iter().map(|own| own.name.clone()).zip(0..).collect();
-        let sizes: Vec<_> = spec.parameters.iter().map(|own| own.forms().len()).collect();
+        let by_name = variables.iter().map(|variable| variable.name.clone()).zip(0..).collect();
+        let sizes: Vec<_> =
+            spec.parameters.iter().map(|parameter| parameter.forms().len()).collect();
         Self { variables, by_name, spec, sizes, rejections: Vec::new() }
     }
 
@@ -112,8 +113,8 @@ impl<'s> Variable<'s> {
         let parses = ty.is_some_and(|ty| spec.parses(column, ty));
         let mut entries = Vec::new();
         let mut is_reported = allows_overflow(spec);
-        for (value, form) in listed.forms() {
-            let cell = &listed.values[value].forms[form].cells[column.key];
+        for id @ FormId { value, .. } in listed.forms() {
+            let cell = &listed.form(id).cells[column.key];
             let (entry, fault) = Entry::new(value, cell, &cell.phrase.expr, primitive, parses);
             // A range would otherwise get an error for each value.
             if let (Some(NoValue::Misfit(ty)), false) = (fault, is_reported)
@@ -288,8 +289,8 @@ pub fn is_exact_in_any_type(expr: &Expr) -> bool {
 }
 
 fn allows_overflow(spec: &Spec) -> bool {
-    let mut levels = spec.function.attributes.iter().filter(|own| own.path().is_ident("allow"));
-    levels.any(|own| trees::mentions(own.to_token_stream(), "overflowing_literals"))
+    let mut levels = spec.function.attributes.iter().filter(|level| level.path().is_ident("allow"));
+    levels.any(|level| trees::mentions(level.to_token_stream(), "overflowing_literals"))
 }
 
 fn primitive(ty: &Type) -> Option<Primitive> {

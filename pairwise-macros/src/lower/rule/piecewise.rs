@@ -102,7 +102,7 @@ impl Table<'_> {
             self.row[parameter] = value;
             let result = (self.value)(&self.row);
             numbers.push(result.unwrap_or(0));
-            match (result, faults.iter_mut().find(|(own, _)| Err(*own) == result)) {
+            match (result, faults.iter_mut().find(|(seen, _)| Err(*seen) == result)) {
                 (_, Some((_, values))) => values.push(value),
                 (Err(fault), None) => faults.push((fault, vec![value])),
                 (Ok(_), None) => {}

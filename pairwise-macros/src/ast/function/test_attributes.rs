@@ -36,9 +36,9 @@ const WITHOUT_ARGUMENTS: [&str; 17] = [
 ];
 
 /// The attributes that run each row.
-pub struct Runner {
+pub struct TestAttributes {
     /// The user's attributes in order, and one that makes a test if none of them does.
-    pub attributes: Vec<Attribute>,
+    pub list: Vec<Attribute>,
     /// Whether one of them may supply the arguments that have no values.
     pub may_supply_arguments: bool,
     /// Whether any argument without values is a fixture, even a `bool`.
@@ -47,15 +47,15 @@ pub struct Runner {
     pub needs_imports: bool,
 }
 
-impl Runner {
-    /// `own` are the attributes of one case, and `explicit` is the contents of `test_attr(..)`.
+impl TestAttributes {
+    /// `of_case` are the attributes of one case, and `explicit` is the contents of `test_attr(..)`.
     pub fn of(
         function: &Function,
-        own: &[Attribute],
+        of_case: &[Attribute],
         mut explicit: Option<Meta>,
         errors: &mut Errors,
     ) -> Self {
-        let all = function.attributes.iter().chain(own);
+        let all = function.attributes.iter().chain(of_case);
         let mut attributes: Vec<Attribute> = all.filter(|a| !is_for_body(a)).cloned().collect();
         let has_fixtures = attributes.iter().any(|attribute| is_named(attribute, "rstest"));
         if !has_fixtures {
@@ -99,15 +99,15 @@ impl Runner {
         if !is_explicit && !attributes.iter().any(|a| makes_test(a, is_async)) {
             attributes.push(syn::parse_quote!(#[::core::prelude::v1::test]));
         }
-        Self { attributes, may_supply_arguments, has_fixtures, needs_imports }
+        Self { list: attributes, may_supply_arguments, has_fixtures, needs_imports }
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.attributes.iter().any(|attribute| attribute.path().is_ident(name))
+        self.list.iter().any(|attribute| attribute.path().is_ident(name))
     }
 
     pub fn tokens(&self) -> TokenStream {
-        let attributes = &self.attributes;
+        let attributes = &self.list;
         quote!(#(#attributes)*)
     }
 }
