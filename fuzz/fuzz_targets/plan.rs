@@ -16,8 +16,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     _ = plan::labels(text, &names);
     match review(text, &model) {
         Ok(Review { update: Some(update), .. }) => {
-            let Ok(signed) = plan::sign(&update.text, "a::f") else { return };
-            assert_eq!(plan::owner(&signed), Some("a::f"));
+            let plan::Signature { before, after, .. } = plan::Signature::of(&update.text);
+            let signed = format!("{before}a::f{after}");
+            assert_eq!(plan::Signature::of(&signed).owner.as_deref(), Some("a::f"));
             assert!(
                 review(&signed, &model).is_ok_and(|again| again.update.is_none()),
                 "{signed:?}"

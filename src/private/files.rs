@@ -1,94 +1,56 @@
-//! The files that `_export` and `_update_plan` write. A macro must not write files, but a test may.
+//! Changes a file that other tests, in this process or another, may want to change too.
+//!
+//! The file is written in place. A temporary one would stay behind after a signal, which a test
+//! cannot catch.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::path::Path;
 
-use pairwise_core::internal::format::plan;
-
-use super::tell;
-
-pub fn export(folder: &str, module: &str, model: &str, rows: &str) {
-    for (extension, text) in [("pict", model), ("tsv", rows)] {
-        let path = Path::new(folder).join(format!("{}.{extension}", module.replace("::", ".")));
-        match Draft::begin(&path).and_then(|draft| draft.finish(text)) {
-            Ok(()) => tell(&format!("wrote {}\n", path.display())),
-            Err(error) => panic!("cannot write {}: {error}", path.display()),
-        }
-    }
-}
-
-/// Gives a plan the new text of `update` and prints its changes, unless the plan is another
-/// function's or no longer holds `old`, the bytes that the update was worked out from.
-pub fn update_plan(path: &str, function: &str, old: &[u8], update: Option<(&str, &str)>) {
-    let Some((text, changes)) = update else { return tell(&format!("{path} is up to date\n")) };
-    match replace_plan(Path::new(path), function, old, text) {
-        Ok(true) => tell(&format!("wrote {path}\n{changes}")),
-        Ok(false) => tell(&format!("{path} is up to date\n")),
-        Err(error) => panic!("cannot update {path}: {error}"),
-    }
-}
-
-/// Returns whether there was anything left to write.
-fn replace_plan(path: &Path, function: &str, old: &[u8], text: &str) -> io::Result<bool> {
-    // Tests of one binary wait their turn, so that the second learns whose plan it is.
-    static TURN: Mutex<()> = Mutex::new(());
-    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-    let draft = Draft::begin(path)?;
-    let present = match fs::read(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
-        bytes => bytes?,
-    };
-    if present == old {
-        draft.finish(&plan::sign(text, function).map_err(io::Error::other)?)?;
-        return Ok(true);
-    }
-    // A function that is compiled into two test binaries makes the same update twice.
-    let present = String::from_utf8_lossy(&present);
-    if plan::sign(text, plan::owner(&present).unwrap_or(function)).is_ok_and(|new| new == present) {
-        return Ok(false);
-    }
-    plan::sign(&present, function).map_err(io::Error::other)?;
-    Err(io::Error::other("it has changed since this test was built; run the command again"))
-}
-
-/// The next contents of a file, which replace the old whole or not at all. Only one draft of a file
-/// can exist, so it also keeps other processes out.
-struct Draft {
-    /// `None` once it has been renamed.
-    own: Option<PathBuf>,
-    target: PathBuf,
+/// A file that no other test can change until this is dropped.
+pub(super) struct LockedFile {
     file: File,
+    pub contents: Vec<u8>,
 }
 
-impl Draft {
-    fn begin(path: &Path) -> io::Result<Self> {
-        // A link stays a link, and the file that it points to is replaced.
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        fs::create_dir_all(target.parent().unwrap_or(&target))?;
-        let mut own = target.clone();
-        own.as_mut_os_string().push(".draft");
-        let file = File::create_new(&own).map_err(|error| match error.kind() {
-            ErrorKind::AlreadyExists => io::Error::other(format!(
-                "another test is writing it, so two functions may share it; if none is, delete {}",
-                own.display()
-            )),
-            _ => error,
-        })?;
-        Ok(Self { own: Some(own), target, file })
+impl LockedFile {
+    /// Waits for its turn. A file that is missing is created, with its folder.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        // The superuser could open it all the same.
+        if path.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
+            return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
+        }
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        let mut file =
+            File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+        lock(&file)?;
+        let mut contents = Vec::new();
+        file.read_to_end(&mut contents)?;
+        Ok(Self { file, contents })
     }
 
-    fn finish(mut self, text: &str) -> io::Result<()> {
-        self.file.write_all(text.as_bytes())?;
-        self.own.iter().try_for_each(|own| fs::rename(own, &self.target))?;
-        self.own = None;
-        Ok(())
+    /// Between any two steps the file holds the old text or the new, and at most some blank lines.
+    pub fn replace(&mut self, text: &str) -> io::Result<()> {
+        let Self { file, contents } = self;
+        let length = text.len().max(contents.len());
+        // It grows first, so that a full disk stops the change before any old text is lost.
+        if let Err(error) = file.write_all(&b"\n".repeat(length - contents.len())) {
+            file.set_len(contents.len() as u64)?;
+            return Err(error);
+        }
+        let mut padded = Vec::from(text);
+        padded.resize(length, b'\n');
+        file.rewind()?;
+        file.write_all(&padded)?;
+        file.set_len(text.len() as u64)?;
+        file.sync_all()
     }
 }
 
-impl Drop for Draft {
-    fn drop(&mut self) {
-        _ = self.own.as_ref().map(fs::remove_file);
+/// WASI and some network drives have no locks.
+pub(super) fn lock(file: &File) -> io::Result<()> {
+    match file.lock() {
+        Err(error) if error.kind() == ErrorKind::Unsupported => Ok(()),
+        result => result,
     }
 }

@@ -2,19 +2,17 @@
 
 pub mod check;
 mod files;
+mod journal;
 mod parsing;
+#[cfg(feature = "run-time")]
 pub mod run_time;
+pub mod tasks;
 
-use std::env;
 use std::fmt;
-use std::io::{self, Write};
 use std::process::{ExitCode, Termination};
 
-pub use files::{export, update_plan};
 pub use pairwise_macros::tests;
 pub use parsing::parser;
-
-use pairwise_core::internal::description;
 
 use crate::Row;
 
@@ -79,27 +77,7 @@ pub fn row(
     Row { name, id, labels, is_invalid }
 }
 
-pub fn show(module: &str, table: &str) {
-    let function = module.split_once("::").map_or(module, |(_, function)| function);
-    tell(&format!("{function}: {table}"));
-}
-
-/// Tells `cargo pairwise` of a function, and of how to run this binary as cargo did.
-pub fn describe(function: [&str; 5]) -> TestResult {
-    let mut fields = Vec::from(function.map(str::to_owned));
-    for path in [env::current_exe(), env::current_dir()] {
-        fields.push(path.unwrap_or_default().display().to_string());
-    }
-    for (name, value) in env::vars_os() {
-        if let (Ok(name), Ok(value)) = (name.into_string(), value.into_string()) {
-            fields.extend([name, value]);
-        }
-    }
-    tell(&description::write(&fields));
-    Ok(())
-}
-
-/// Writes past the test harness, which captures only `print!`.
-fn tell(text: &str) {
-    _ = write!(io::stdout().lock(), "\n{text}");
+/// The path that `cargo test` knows a module by.
+fn without_crate(module: &str) -> &str {
+    module.split_once("::").map_or(module, |(_, path)| path)
 }

@@ -71,3 +71,33 @@ fn a_second_function_may_not_update_a_plan() {
         assert_eq!(scratch.read("f.tsv"), plan);
     }
 }
+
+#[test]
+fn an_update_shrinks_a_plan_in_place_and_spares_one_that_is_read_only() {
+    let source = |values: &str| {
+        format!(
+            "#[cfg(test)] #[pairwise::pairwise(a = [{values}], plan = \"plans/f.tsv\")] fn f(_a: u8) {{}}"
+        )
+    };
+    let scratch = Scratch::new("read_only", &source("1, 2, 3"));
+    let update = "PAIRWISE_UPDATE=1 cargo test f::_update_plan";
+    _ = scratch.run(update).passes();
+    assert_eq!(scratch.list("").len(), 3);
+    let (plan, path) = (scratch.read("plans/f.tsv"), scratch.path("plans/f.tsv"));
+    let writable = path.metadata().unwrap().permissions();
+    let mut read_only = writable.clone();
+    read_only.set_readonly(true);
+    std::fs::set_permissions(&path, read_only).unwrap();
+    assert!(scratch.run(update).passes().contains("is up to date"));
+
+    scratch.write("src/lib.rs", source("1, 2"));
+    let refused = scratch.run(update);
+    std::fs::set_permissions(&path, writable).unwrap();
+    refused.fails_with("f.tsv: it is read-only");
+    assert_eq!(scratch.read("plans/f.tsv"), plan);
+
+    // A second name shows that no other file, which a signal could leave behind, takes its place.
+    std::fs::hard_link(&path, scratch.path("link")).unwrap();
+    _ = scratch.run(update).passes();
+    assert_eq!(scratch.read("link"), plan.replace("3\n", ""));
+}

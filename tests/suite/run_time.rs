@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use pairwise::__private::run_time::Share;
 use pairwise::{Row, pairwise};
 use pretty_assertions::assert_eq;
 
@@ -38,8 +39,8 @@ impl Log {
     }
 
     /// Those that it runs in a call of its test. The harness may be running that test as well.
-    fn of<E: std::fmt::Debug>(&self, test: fn() -> Result<(), E>) -> BTreeSet<String> {
-        test().unwrap();
+    fn of<E: std::fmt::Debug>(&self, test: fn(Share) -> Result<(), E>) -> BTreeSet<String> {
+        test(Share::Usual).unwrap();
         self.0.lock().unwrap().iter().cloned().collect()
     }
 }

@@ -118,3 +118,63 @@ fn a_plan_gives_each_row_a_test_and_goes_stale_with_the_code() {
         .run("PAIRWISE_STRENGTH=3 cargo test _strength")
         .fails_with("`name` needs a test for each");
 }
+
+#[test]
+fn a_passing_test_says_how_many_rows_ran_and_the_harness_counts_those_that_did_not() {
+    let source = r#"#![cfg(test)]
+        #[pairwise::pairwise(n in 0..3, ignore(when = n == 2 && is_on, reason = "slow"))]
+        fn some(n: u8, is_on: bool) { assert!(n < 2 || !is_on); }
+    "#;
+    let scratch = Scratch::new("counted", source);
+    let text = scratch.run("cargo test some").passes();
+    for part in
+        ["some: 5 rows passed (1 ignored)", "ignored, slow", "1 passed; 0 failed; 1 ignored"]
+    {
+        assert!(text.contains(part) && !text.contains("warning"), "{text}");
+    }
+    for flag in ["--ignored", "--include-ignored"] {
+        let run = scratch.run(&format!("cargo test some::rows -- {flag}"));
+        run.fails_with("failed: some::n_2__is_on_true\n");
+    }
+    let text = scratch.run("PAIRWISE_ROW=some::n_0__is_on_true cargo test some").passes();
+    assert!(text.contains("PAIRWISE_ROW is set, so only some::n_0__is_on_true ran"), "{text}");
+}
+
+#[test]
+#[cfg_attr(not(all(target_os = "linux", target_env = "gnu")), ignore = "needs the `exit` of glibc")]
+fn a_row_that_exits_fails_the_test() {
+    let source = r#"#![cfg(test)]
+        #[pairwise::pairwise(n in 0..3)]
+        fn exits(n: u8) {
+            assert_eq!(n, 1);
+            std::process::exit(0);
+        }
+    "#;
+    let scratch = Scratch::new("exiting", source);
+    for threads in [1, 2] {
+        let run = scratch.run(&format!("cargo test -- --test-threads {threads}"));
+        run.fails_with("failed: exits::n_0\nrow exits::n_1 called `exit`");
+    }
+}
+
+#[test]
+fn a_plan_refuses_values_that_print_alike() {
+    let source = |form: &str| {
+        format!(
+            r#"#![cfg(test)]
+            #[derive(Clone, PartialEq, Eq, Hash)] struct Key(u8);
+            impl std::fmt::Debug for Key {{
+                fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {{ write!(f, {form}) }}
+            }}
+            #[pairwise::pairwise(key in std::collections::HashSet::from([Key(0), Key(1)]), plan = "p.tsv")]
+            fn f(_key: Key) {{}}"#
+        )
+    };
+    let scratch = Scratch::new("alike", &source(r#""Key{}", self.0"#));
+    let update = "PAIRWISE_UPDATE=1 cargo test f::_update_plan";
+    _ = scratch.run(update).passes();
+    scratch.write("src/lib.rs", source(r#""Key0""#));
+    for line in [update, "cargo test f::key_key0"] {
+        scratch.run(line).fails_with("two values of `key` print as `Key0`");
+    }
+}

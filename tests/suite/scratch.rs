@@ -38,6 +38,10 @@ impl Scratch {
         fs::write(path, contents).unwrap();
     }
 
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.0.join(path)
+    }
+
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.0.join(path)).unwrap()
     }
@@ -46,7 +50,9 @@ impl Scratch {
     pub fn run(&self, line: &str) -> Run {
         let (variables, arguments) = line.split_once("cargo ").unwrap();
         let mut cargo = Command::new(env!("CARGO"));
-        for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("PAIRWISE_")) {
+        for (name, _) in
+            std::env::vars().filter(|(name, _)| name.starts_with("PAIRWISE_") || name == "NEXTEST")
+        {
             _ = cargo.env_remove(name);
         }
         let output = cargo

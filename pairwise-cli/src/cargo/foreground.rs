@@ -1,7 +1,7 @@
 //! Runs cargo in this process's group, where it has the terminal as if the user had started it.
 
 use std::io::{self, Read, Write};
-use std::process::{Child, Command, Output, Stdio};
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -35,6 +35,21 @@ pub fn run(command: Command, shown: Shown) -> Result<Output, Failure> {
         _ if signals::interruption().is_some() => Err(Message::new("interrupted").into()),
         outcome => Ok(outcome.map_err(|error| format!("cannot run cargo: {error}"))?),
     }
+}
+
+/// The same for several commands in turn, as if they were one that fails if any does.
+pub fn run_all(
+    commands: impl IntoIterator<Item = Command>,
+    shown: Shown,
+) -> Result<Output, Failure> {
+    let mut all = Output { status: ExitStatus::default(), stdout: Vec::new(), stderr: Vec::new() };
+    for command in commands {
+        let output = run(command, shown)?;
+        all.status = if all.status.success() { output.status } else { all.status };
+        all.stdout.extend(output.stdout);
+        all.stderr.extend(output.stderr);
+    }
+    Ok(all)
 }
 
 fn follow(mut command: Command, shown: Shown) -> io::Result<Output> {

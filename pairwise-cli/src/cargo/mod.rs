@@ -3,6 +3,8 @@
 mod descendants;
 mod features;
 mod foreground;
+mod journal;
+mod targets;
 mod tasks;
 mod test;
 mod words;
@@ -62,7 +64,7 @@ pub fn main() -> ExitCode {
 fn own_flags_first(all: Vec<String>) -> Vec<String> {
     let Some((start, words)) = all.split_at_checked(3) else { return all };
     let cli = Cli::command();
-    let job = cli.find_subcommand(&start[1]).and_then(|own| own.find_subcommand(&start[2]));
+    let job = cli.find_subcommand(&start[1]).and_then(|command| command.find_subcommand(&start[2]));
     let Some(job) = job.filter(|job| job.get_name() != "features") else { return all };
     let mut flags = vec![("--help".to_owned(), false), ("-h".to_owned(), false)];
     for argument in job.get_arguments() {
@@ -78,8 +80,8 @@ fn own_flags_first(all: Vec<String>) -> Vec<String> {
         flags.iter().map(|(name, has_value)| (&**name, *has_value)).collect();
     let words = words::unbundled(words);
     let (before, after) = words::split_at_dashes(&words);
-    let (own, others) = words::partition(before, &flags);
-    [start, &own, &["--".to_owned()], &others, after].concat()
+    let (ours, others) = words::partition(before, &flags);
+    [start, &ours, &["--".to_owned()], &others, after].concat()
 }
 
 /// The cargo that started this process, and so the same toolchain.

@@ -1,23 +1,22 @@
 //! `cargo pairwise show`, `export` and `update`. Each sets a variable that gives every function one
 //! more test, and runs only those tests.
 
-use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
 use pairwise_core::internal::did_you_mean;
-use regex_lite::Regex;
+use pairwise_core::internal::exchange::{EXPORT, SHOW, Task, UPDATE};
 
 use super::cargo;
 use super::foreground::{self, Shown};
-use super::words::{Filters, build_flags, split_at_dashes};
+use super::journal::Journal;
+use super::targets::{LISTING_FLAGS, Targets};
+use super::words::{Filters, build_flags, partition, split_at_dashes};
 use crate::children::exit_code;
-use crate::message::{Failure, Message};
+use crate::message::{self, Failure};
 use crate::output;
-
-const EXPORT: &str = "_export";
 
 #[derive(Args)]
 pub struct Arguments {
@@ -36,49 +35,59 @@ pub struct Export {
 }
 
 pub fn show(arguments: &Arguments) -> Result<ExitCode, Failure> {
-    run(arguments, ("PAIRWISE_SHOW", "1".as_ref()), "_show", "`#[pairwise]` function")
+    run(arguments, SHOW, "1".as_ref(), "`#[pairwise]` function")
 }
 
 pub fn export(export: &Export) -> Result<ExitCode, Failure> {
     // A test runs in its package's folder.
     let folder = std::path::absolute(&export.output)
         .map_err(|error| format!("cannot write in `{}`: {error}", export.output.display()))?;
-    run(&export.arguments, ("PAIRWISE_EXPORT", folder.as_ref()), EXPORT, "`#[pairwise]` function")
+    run(&export.arguments, EXPORT, folder.as_ref(), "`#[pairwise]` function")
 }
 
 pub fn update(arguments: &Arguments) -> Result<ExitCode, Failure> {
-    run(arguments, ("PAIRWISE_UPDATE", "1".as_ref()), "_update_plan", "function with a plan")
+    run(arguments, UPDATE, "1".as_ref(), "function with a plan")
 }
 
-fn run(
-    arguments: &Arguments,
-    variable: (&str, &OsStr),
-    task: &str,
-    noun: &str,
-) -> Result<ExitCode, Failure> {
+/// `value` is that of the task's variable, and `noun` is what to call a function that has its test.
+fn run(arguments: &Arguments, task: Task, value: &OsStr, noun: &str) -> Result<ExitCode, Failure> {
     let Filters { names, rest, .. } = Filters::of(&arguments.words);
-    let flags = split_at_dashes(&rest).0;
-    let test = |words: &[&str]| {
-        let mut command = cargo();
-        command.args(["test", "--quiet", "--no-fail-fast"]).envs([variable]);
-        command.args(flags.iter().filter(|flag| !["-q", "--quiet"].contains(&flag.as_str())));
-        // Doctests would only take time.
-        let targets = build_flags(flags, false);
-        command.args(targets.iter().filter(|flag| *flag == "--tests" && !flags.contains(flag)));
-        command.arg("--").args(words);
-        foreground::run(command, Shown::Errors)
+    let output_flags = [("-q", false), ("--quiet", false), ("--message-format", true)];
+    let mut flags = partition(split_at_dashes(&rest).0, &output_flags).1;
+    // Doctests would only take time.
+    let targets = build_flags(&flags, false).into_iter();
+    flags.extend(Vec::from_iter(targets.filter(|flag| flag == "--tests" && !flags.contains(flag))));
+    let journal = Journal::new()?;
+    let cargo_test = |flags: &[String], more: &[&str]| {
+        let mut command = journal.attach(cargo());
+        command.args(["test", "--quiet", "--no-fail-fast"]).args(flags).args(more);
+        command.env(task.variable, value);
+        command
     };
-    let mut ran = test(&["--list", &format!("::{task}")])?;
+
+    let built = foreground::run(cargo_test(&flags, &LISTING_FLAGS), Shown::Errors)?;
+    if !built.status.success() {
+        return Ok(ExitCode::from(exit_code(built.status)));
+    }
+    let runs = Targets::read(&built.stdout)?.with_libtest(&flags);
+    let test = |words: &[&str]| {
+        foreground::run_all(runs.iter().map(|flags| cargo_test(flags, words)), Shown::Nothing)
+    };
+    let mut ran = test(&["--", "--list", &format!("::{}", task.test)])?;
     if ran.status.success() {
         let listed = String::from_utf8_lossy(&ran.stdout);
-        let tests = choose(&listed, &names, task, noun)?;
-        ran = test(&[&["--exact", "--format=pretty", "--test-threads=1"], &tests[..]].concat())?;
+        let tests = choose(&listed, &names, task.test, noun)?;
+        ran = test(
+            &[&["--", "--exact", "--format=pretty", "--test-threads=1"], &tests[..]].concat(),
+        )?;
     }
-    let text = String::from_utf8_lossy(&ran.stdout);
-    let text = if ran.status.success() { without_harness(&text) } else { text.into_owned() };
-    output::print(text.as_bytes())?;
-    if task == EXPORT {
-        check_written_once(&text)?;
+    let notes = Vec::from_iter(journal.read()?.into_iter().map(|entry| entry.note));
+    // A test on a device of its own cannot reach the journal, but prints the same.
+    if ran.status.success() && !notes.is_empty() {
+        output::print(notes.join("\n").as_bytes())?;
+    } else {
+        output::print(&ran.stdout)?;
+        message::say(String::from_utf8_lossy(&ran.stderr).trim_end());
     }
     Ok(ExitCode::from(exit_code(ran.status)))
 }
@@ -101,19 +110,4 @@ fn choose<'l>(
     }
     tests.retain(|test| names.is_empty() || names.iter().any(|name| is_called(test, name)));
     if tests.is_empty() { Err(format!("there is no {noun}")) } else { Ok(tests) }
-}
-
-/// A file is named for its crate and function, which two binaries can have in common.
-fn check_written_once(text: &str) -> Result<(), Message> {
-    let mut written = BTreeSet::new();
-    let mut paths = text.lines().filter_map(|line| line.strip_prefix("wrote "));
-    let Some(path) = paths.find(|&path| !written.insert(path)) else { return Ok(()) };
-    Err(Message::new(format!("two functions wrote `{path}`, which holds only the last"))
-        .help("export each to a folder of its own, with `-p`, `--lib` or `--bin`"))
-}
-
-/// What the tests wrote, which on one thread is between each one's name and its verdict.
-fn without_harness(text: &str) -> String {
-    let pattern = Regex::new(r"(?ms)^test \S+ \.\.\. \n(.*?)^ok$").expect("it is valid");
-    Vec::from_iter(pattern.captures_iter(text).map(|found| found[1].to_owned())).join("\n")
 }

@@ -23,8 +23,23 @@ const BUILD_FLAGS: [(&str, bool); 20] = [
     ("-p", true),
     ("-r", false),
 ];
+/// Those of them that choose packages.
+pub const PACKAGE_FLAGS: [(&str, bool); 5] = [
+    ("--all", false),
+    ("--exclude", true),
+    ("--package", true),
+    ("--workspace", false),
+    ("-p", true),
+];
+/// Those of them that choose features.
+pub const FEATURE_FLAGS: [(&str, bool); 4] = [
+    ("--all-features", false),
+    ("--features", true),
+    ("--no-default-features", false),
+    ("-F", true),
+];
 /// Those that choose targets.
-const TARGET_FLAGS: [(&str, bool); 10] = [
+pub const TARGET_FLAGS: [(&str, bool); 10] = [
     ("--all-targets", false),
     ("--bench", true),
     ("--benches", false),

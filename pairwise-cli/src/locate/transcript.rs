@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
 
+use pairwise_core::internal::exchange::ANNOUNCEMENT;
 use regex_lite::{Captures, Regex};
 
 /// The tests of one or more runs. A test that ran several times is there once.
@@ -164,10 +165,10 @@ impl Reader<'_> {
             State::Nextest { binary, .. } => Some(binary),
             State::Between => None,
         };
-        let name = line.rsplit_once("pairwise row ").map(|(_, name)| name);
+        let name = line.rsplit_once(ANNOUNCEMENT).map(|(_, name)| name);
         let key = name.zip(binary).map(|(name, binary)| (binary.clone(), name.to_owned()));
         key.iter().for_each(|key| drop(self.transcript.values.remove(key)));
-        let is_at_start = line[indent..].starts_with("pairwise row ");
+        let is_at_start = line[indent..].starts_with(ANNOUNCEMENT);
         self.announcing = key.map(|key| (key, if is_at_start { indent } else { 0 }));
         false
     }

@@ -2,7 +2,7 @@
 
 use pretty_assertions::assert_eq;
 
-use crate::{Run, Scratch, has_nextest, list, package};
+use crate::{Run, Scratch, list, package};
 
 fn library(tail: &str, source: &str) -> Scratch {
     Scratch::with(&[("Cargo.toml", &(package("shop", 2021) + tail)), ("src/lib.rs", source)])
@@ -104,12 +104,11 @@ fn each_package_of_a_workspace_has_its_own_sets() {
 }
 
 #[test]
+#[ignore = "needs cargo-nextest"]
 fn a_set_without_tests_passes_under_nextest() {
-    if has_nextest() {
-        let scratch = library("[features]\na = []", "#[cfg(feature = \"a\")] #[test] fn a() {}");
-        let mut command = scratch.pairwise("features -- nextest run --profile default");
-        Run::of(&mut command).assert(0, &["2 sets passed"]);
-    }
+    let scratch = library("[features]\na = []", "#[cfg(feature = \"a\")] #[test] fn a() {}");
+    let mut command = scratch.pairwise("features -- nextest run --profile default");
+    Run::of(&mut command).assert(0, &["2 sets passed"]);
 }
 
 const FIVE: &str = "[features]\ndefault = [\"a\"]\na = []\nb = []\nc = [\"b\"]\nd = []\ne = []\n";

@@ -2,6 +2,7 @@
 
 mod features;
 mod flags;
+mod one_test;
 mod planted_gates;
 #[cfg(target_os = "linux")]
 mod signals;
@@ -77,10 +78,6 @@ impl Run {
         assert_eq!(self.code, code, "{all}");
         parts.iter().for_each(|part| assert!(all.contains(part), "no `{part}` in:\n{all}"));
     }
-}
-
-fn has_nextest() -> bool {
-    Command::new(env!("CARGO")).args(["nextest", "--version"]).output().unwrap().status.success()
 }
 
 /// The start of a manifest.

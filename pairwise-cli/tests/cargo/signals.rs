@@ -1,8 +1,9 @@
 //! What a signal does to the commands that run others.
 
+use std::fs::File;
 use std::os::unix::process::ExitStatusExt;
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::Duration;
+use std::process::{Child, Command, ExitStatus, Output};
+use std::time::{Duration, Instant};
 
 use pretty_assertions::assert_eq;
 
@@ -17,6 +18,21 @@ const HANG: &str = "
     (trap 'sleep 0.1; echo > cleaned; exit' TERM; until test -s stubborn; do sleep 0.01; done; echo > started; idle) &
     idle";
 const RUN_HANG: &str = r#"std::process::Command::new("sh").arg("hang").status().unwrap();"#;
+
+/// The longest wait for anything, which is enough to build the macro on a busy machine.
+const DEADLINE: Duration = Duration::from_secs(600);
+
+/// Returns whether something came to be so in time.
+fn comes_true(mut condition: impl FnMut() -> bool) -> bool {
+    let start = Instant::now();
+    while start.elapsed() < DEADLINE {
+        if condition() {
+            return true;
+        }
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    false
+}
 
 /// Each signal and its exit code. One that these tests were started to ignore is left out.
 fn signals() -> impl Iterator<Item = (&'static str, i32)> {
@@ -39,18 +55,32 @@ impl Scratch {
         for name in ["started", "stubborn", "cleaned"] {
             _ = std::fs::remove_file(self.0.path().join(name));
         }
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        while !self.has("started") {
-            assert!(child.try_wait().unwrap().is_none(), "{:?}", child.wait_with_output());
-            std::thread::sleep(Duration::from_millis(5));
+        // Files, as a pipe that nobody reads would fill up, and one that is read may never close.
+        let file = |name| File::create(self.0.path().join(name)).unwrap();
+        let mut child = command.stdout(file("stdout")).stderr(file("stderr")).spawn().unwrap();
+        if !comes_true(|| self.has("started") || child.try_wait().unwrap().is_some())
+            || !self.has("started")
+        {
+            _ = child.kill();
+            panic!("the script did not start: {}", self.read("stderr"));
         }
         assert!(shell(&format!("kill -{signal} {}", child.id())));
         child
     }
 
-    /// The same, and checks that the script's children had time to clean up, and are gone.
+    /// Waits for a command that `signal` started.
+    fn finish(&self, mut child: Child) -> Output {
+        if !comes_true(|| child.try_wait().unwrap().is_some()) {
+            _ = child.kill();
+            panic!("the command did not end: {}", self.read("stderr"));
+        }
+        let [stdout, stderr] = ["stdout", "stderr"].map(|name| self.read(name).into_bytes());
+        Output { status: child.wait().unwrap(), stdout, stderr }
+    }
+
+    /// Does both, and checks that the script's children had time to clean up, and are gone.
     fn interrupt(&self, command: Command, signal: &str) -> Run {
-        let mut output = self.signal(command, signal).wait_with_output().unwrap();
+        let mut output = self.finish(self.signal(command, signal));
         if signal == "INT" {
             // Only death by the signal, which a shell shows as 130, also ends a loop around it.
             assert_eq!(output.status.signal(), Some(2));
@@ -61,10 +91,7 @@ impl Scratch {
         // An orphan stays listed until the system has noted its end.
         let stat = format!("/proc/{}/stat", self.read("stubborn").trim());
         let is_running = || std::fs::read_to_string(&stat).is_ok_and(|stat| !stat.contains(") Z"));
-        assert!((0..500).any(|_| {
-            std::thread::sleep(Duration::from_millis(10));
-            !is_running()
-        }));
+        assert!(comes_true(|| !is_running()));
         run
     }
 
@@ -92,7 +119,7 @@ fn under_nohup_a_closing_terminal_changes_nothing() {
     let scratch = Scratch::with(&[]);
     let child = scratch.signal(scratch.run_rows("nohup"), "HUP");
     std::fs::remove_file(scratch.0.path().join("hang")).unwrap();
-    Run::from(child.wait_with_output().unwrap()).assert(0, &["4 rows passed"]);
+    Run::from(scratch.finish(child)).assert(0, &["4 rows passed"]);
 }
 
 #[test]
@@ -132,7 +159,7 @@ fn test_ends_the_tests_in_each_of_its_stages() {
             println!("cargo::rerun-if-env-changed={0}");
             if std::env::var_os("{0}").is_some() && std::env::var("STAGE").unwrap() == "build" {{ {RUN_HANG} }}
         }}"#,
-        pairwise_core::internal::description::DESCRIBE
+        pairwise_core::internal::exchange::DESCRIBE.variable
     );
     let user = User::new("signalled", &source);
     user.0.write("build.rs", &script);

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use pretty_assertions::assert_eq;
 
-use crate::{Run, Scratch, has_nextest, package};
+use crate::{Run, Scratch, package};
 
 const CHECKOUT: &str = r#"
     #![cfg(test)]
@@ -50,7 +50,7 @@ impl User {
         command
     }
 
-    fn run(&self, line: &str) -> Run {
+    pub fn run(&self, line: &str) -> Run {
         Run::of(&mut self.command(line))
     }
 }
@@ -71,9 +71,13 @@ fn it_names_a_cause_among_types_and_gives_a_line_that_compiles() {
     // `--quiet` does not name the rows that pass.
     user.0.write("src/lib.rs", &CHECKOUT.replace("constraint =", &format!("{line}, constraint =")));
     user.run("test --quiet --lib checkout").assert(101, &[CAUSE]);
-    if has_nextest() {
-        user.run("test --profile default --nextest").assert(100, &[CAUSE]);
-    }
+}
+
+#[test]
+#[ignore = "needs cargo-nextest"]
+fn it_names_a_cause_under_nextest() {
+    let user = User::new("cause_nextest", CHECKOUT);
+    user.run("test --profile default --nextest").assert(100, &[CAUSE]);
 }
 
 #[test]
@@ -104,33 +108,7 @@ fn it_finds_the_cause_of_a_crash_and_of_functions_with_any_values() {
         ],
     );
     assert_eq!(user.0.read("plan.tsv"), plan);
-    user.run("test --only n=1 --only n=0").assert(0, &["test dynamic::rows ... ok", "5 passed"]);
-}
-
-#[test]
-fn a_crash_among_rows_that_share_a_test_is_reported_and_hides_no_other_cause() {
-    let source = r#"
-        #![cfg(test)]
-        #[pairwise::pairwise(n in 0..4)]
-        fn aborts(n: u8, m: bool) { if n == 2 && m { std::process::abort() } }
-        mod later {
-            #[pairwise::pairwise(n in 0..4)]
-            fn fails(n: u8, m: bool) { assert!(n != 1 || m); }
-            #[pairwise::pairwise(n in 0..4)]
-            fn passes(n: u8, m: bool) { assert!(n < 4 || m); }
-        }
-    "#;
-    let user = User::new("shared", source);
-    let parts =
-        ["\naborts: no cause found, as its test did not finish (", "cause: n = 1, m = false "];
-    let run = user.run("test --lib -- --test-threads 1");
-    run.assert(101, &parts);
-    assert!(!run.stdout.contains("passes: "));
-    if has_nextest() {
-        let run = user.run("test --profile default --nextest");
-        run.assert(100, &parts);
-        assert_eq!(run.stdout.matches("cause: ").count(), 1);
-    }
+    user.run("test --only n=1 --only n=0").assert(0, &["dynamic: 4 rows passed", "5 passed"]);
 }
 
 #[test]
@@ -143,7 +121,11 @@ fn functions_of_one_name_in_two_binaries_stay_apart() {
         let report = run.stdout.split_once(&format!("\ncheckout (src/{root}.rs): ")).unwrap().1;
         assert!(report.lines().nth(1).unwrap().contains(cause), "{report}");
     }
-    user.run("export -o models").assert(2, &["two functions wrote `", "twins.checkout.pict`"]);
+    let clash = "it holds twins::checkout (twins, src/lib.rs), and this is twins::checkout (twins, src/main.rs)";
+    user.run("export -o models").assert(101, &[clash]);
+    assert!(user.0.read("models/twins.checkout.pict").contains("(twins, src/lib.rs)"));
+    // The function that wrote the file may write it again.
+    user.run("export --lib -o models").assert(0, &["wrote "]);
 }
 
 #[test]
@@ -189,6 +171,30 @@ fn rows_are_shown_and_exported_without_being_run() {
     user.run("export checkout -o models").assert(0, &[]);
     assert!(user.0.read("models/tasks.checkout.pict").contains("threads: 1, 2, 16"));
     user.run("update").assert(2, &["there is no function with a plan"]);
+}
+
+#[test]
+fn a_test_with_a_harness_of_its_own_runs_only_as_a_test() {
+    let user =
+        User::new("harnessed", &CHECKOUT.replace("constraint =", "plan = \"p.tsv\", constraint ="));
+    let program =
+        r#"fn main() { std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/ran"), "").unwrap() }"#;
+    let manifest = user.0.read("Cargo.toml");
+    let tail = "\n[[test]]\nname = 'program'\nharness = false\n[workspace]\nmembers = ['member']";
+    user.0.write("Cargo.toml", &format!("{manifest}{tail}"));
+    user.0.write("tests/program.rs", program);
+    // In another package, a test of the same name is an ordinary one.
+    user.0.write("member/Cargo.toml", &manifest.replace("harnessed", "harnessed_member"));
+    user.0.write("member/tests/program.rs", "#[pairwise::pairwise] fn ordinary(_a: bool) {}");
+    user.run("update").assert(0, &["wrote "]);
+    user.run("show --workspace").assert(0, &["checkout: ", "ordinary: "]);
+    user.run("export --all-targets -o models").assert(0, &["wrote "]);
+    user.run("show --test program").assert(2, &["there is no `#[pairwise]` function"]);
+    user.run("test --only os=mac").assert(0, &["os_mac"]);
+    let ran = user.0.0.path().join("ran");
+    assert!(!ran.exists());
+    user.run("test").assert(101, &[CAUSE]);
+    assert!(ran.exists());
 }
 
 #[test]

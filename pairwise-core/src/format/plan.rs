@@ -1,14 +1,14 @@
 //! Plan files, which pin the rows of a test function. `docs/plans.md` describes the format.
 //!
 //! [`Plan::read`] takes a file's text, [`Plan::request`] says what to generate, and
-//! [`Plan::review`] compares the two. Whoever writes an update passes it through [`sign`] first.
+//! [`Plan::review`] compares the two. Whoever writes an update fills in its [`Signature`].
 //! An error that has a [`Place::Text`] is about the plan's text.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 use super::rows::{Fate, Lookup, Revision, read_labels};
-use super::text::{Piece, quote};
+use super::text::Piece;
 use super::{KeptRow, Layout, ReadOptions, Table, TableRow, read_rows, write_rows};
 use crate::model::values_of;
 use crate::{
@@ -187,36 +187,33 @@ impl<'p> Plan<'p> {
     }
 }
 
-/// The text of an update, with a comment that names its function. Without that, two functions
-/// that name one file would undo each other's updates for ever.
-///
-/// # Errors
-///
-/// When the text names another function.
-pub fn sign(text: &str, function: &str) -> Result<String, Error> {
-    match comment(text, OWNER) {
-        Some((_, owner)) if owner == function => Ok(text.to_owned()),
-        Some((line, owner)) => {
-            let message = format!(
-                "this plan was written for {}, so `{function}` may not change it; give each \
-                 function a file of its own, or after a rename delete the line `{OWNER} ...`",
-                quote(owner)
-            );
-            Err(line.error(Kind::Rows, message).into())
-        }
-        None => {
-            let after_title = comment(text, TITLE).and_then(|(title, _)| {
-                Piece::whole(text).lines().find(|line| line.start > title.start)
-            });
-            let offset = after_title.map_or(0, |line| line_start(text, line.start));
-            Ok(insert_line(text, offset, &format!("{OWNER} {function}")))
-        }
-    }
+/// The text of an update, split where a comment names its function. Without that comment, two
+/// functions that name one file would undo each other's updates for ever.
+pub struct Signature {
+    /// The text before the function's path.
+    pub before: String,
+    /// The function that the plan was written for, if it says.
+    pub owner: Option<String>,
+    /// The text after the path.
+    pub after: String,
 }
 
-/// The function that a plan was written for, if it says.
-pub fn owner(text: &str) -> Option<&str> {
-    comment(text, OWNER).map(|(_, owner)| owner)
+impl Signature {
+    /// Splits a text, and adds the comment if it has none.
+    pub fn of(text: &str) -> Self {
+        if let Some((_, owner)) = comment(text, OWNER) {
+            let Range { start, end } = text.substr_range(owner).expect("it is a part").into();
+            let (before, after) = (text[..start].to_owned(), text[end..].to_owned());
+            return Self { before, owner: Some(owner.to_owned()), after };
+        }
+        let after_title = comment(text, TITLE).and_then(|(title, _)| {
+            Piece::whole(text).lines().find(|line| line.start > title.start)
+        });
+        let offset = after_title.map_or(0, |line| line_start(text, line.start));
+        let mut before = insert_line(text, offset, &format!("{OWNER} "));
+        let after = before.split_off(offset.max(Piece::whole(text).start) + OWNER.len() + 1);
+        Self { before, owner: None, after }
+    }
 }
 
 /// A plan's distinct rows as text, for a caller that knows the parameters but not their values.

@@ -57,7 +57,7 @@ pub fn encode(model: &Model, options: &Options, conditions: &[Condition]) -> Str
 
 /// What [`encode`] was given, or `None` if it did not write this text.
 pub fn decode(text: &str) -> Option<(Model, Options, Vec<Condition>)> {
-    let mut input = Reader { rest: text, depth: 0 };
+    let mut input = Reader::new(text);
     let model = Model {
         parameters: input.list(Reader::parameter)?,
         constraints: input.list(Reader::condition)?,
@@ -81,21 +81,22 @@ pub fn decode(text: &str) -> Option<(Model, Options, Vec<Condition>)> {
         rows: Some(input.number()?).filter(|&rows| rows > 0),
     };
     let conditions = input.list(Reader::condition)?;
-    input.rest.is_empty().then_some((model, options, conditions))
+    input.is_at_end().then_some((model, options, conditions))
 }
 
-struct Writer(String);
+/// Appends to a text.
+pub struct Writer(pub(super) String);
 
 impl Writer {
-    fn numbers(&mut self, numbers: &[&dyn Display]) {
+    pub(super) fn numbers(&mut self, numbers: &[&dyn Display]) {
         numbers.iter().for_each(|number| _ = write!(self.0, "{number} "));
     }
 
-    fn text(&mut self, text: &str) {
+    pub(super) fn text(&mut self, text: &str) {
         _ = write!(self.0, "{} {text}", text.len());
     }
 
-    fn list<T>(&mut self, items: &[T], write: fn(&mut Self, &T)) {
+    pub(super) fn list<T>(&mut self, items: &[T], write: fn(&mut Self, &T)) {
         self.numbers(&[&items.len()]);
         for item in items {
             write(self, item);
@@ -183,20 +184,29 @@ impl Writer {
     }
 }
 
-struct Reader<'t> {
+/// Takes from the start of a text.
+pub struct Reader<'t> {
     rest: &'t str,
     /// How many lists are open. Conditions nest only through lists.
     depth: usize,
 }
 
 impl<'t> Reader<'t> {
+    pub(super) fn new(text: &'t str) -> Self {
+        Self { rest: text, depth: 0 }
+    }
+
+    pub(super) fn is_at_end(&self) -> bool {
+        self.rest.is_empty()
+    }
+
     fn word(&mut self) -> Option<&'t str> {
         let word;
         (word, self.rest) = self.rest.split_once(' ')?;
         Some(word)
     }
 
-    fn number<T: FromStr>(&mut self) -> Option<T> {
+    pub(super) fn number<T: FromStr>(&mut self) -> Option<T> {
         self.word()?.parse().ok()
     }
 
@@ -204,14 +214,14 @@ impl<'t> Reader<'t> {
         variants.get(self.number::<usize>()?).copied()
     }
 
-    fn text(&mut self) -> Option<String> {
+    pub(super) fn text(&mut self) -> Option<String> {
         let (length, text);
         length = self.number()?;
         (text, self.rest) = self.rest.split_at_checked(length)?;
         Some(text.to_owned())
     }
 
-    fn list<T>(&mut self, read: fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+    pub(super) fn list<T>(&mut self, read: fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
         let mut items = Vec::new();
         self.depth = Some(self.depth + 1).filter(|&depth| depth <= 4 * limits::NESTING)?;
         for _ in 0..self.number::<usize>()? {

@@ -1,7 +1,7 @@
 //! What only this project's own crates use. It may change in any release.
 
-pub mod description;
 pub mod encoding;
+pub mod exchange;
 pub mod format;
 pub mod names;
 mod renumber;

@@ -98,12 +98,14 @@ fn a_file_with_no_title_is_updated_only_if_it_has_the_look_of_a_plan() {
 
 #[test]
 fn a_plan_belongs_to_the_function_that_first_updates_it() {
-    let signed = plan::sign(PLAN, "shop::pays").unwrap();
+    let plan::Signature { before, owner, after } = plan::Signature::of(PLAN);
+    let signed = format!("{before}shop::pays{after}");
+    assert_eq!(owner, None);
     assert_eq!(signed, PLAN.replace("a\tb", "# written for shop::pays\na\tb"));
-    assert_eq!(plan::sign(&signed, "shop::pays").unwrap(), signed);
     let saved = signed.replace('\t', ",").replace("pays", "pays,");
-    let error = plan::sign(&saved, "shop::ships").unwrap_err();
-    assert!(error.to_string().contains("written for `shop::pays`"), "{error}");
+    let plan::Signature { before, owner, after } = plan::Signature::of(&saved);
+    assert_eq!(owner.as_deref(), Some("shop::pays"));
+    assert_eq!(format!("{before}shop::pays{after}"), saved);
 }
 
 #[test]

@@ -11,8 +11,15 @@ use crate::syntax::{free_names, trees};
 impl Spec {
     /// Whether its rows can be chosen only by its test.
     pub fn is_run_time(&self) -> bool {
-        !self.evaluated.is_empty()
-            || self.visible().iter().any(|parameter| parameter.iterator.is_some())
+        self.run_time_site().is_some()
+    }
+
+    /// The first parameter or rule that makes it so.
+    pub fn run_time_site(&self) -> Option<Site> {
+        let iterated = self.visible().iter().find(|parameter| parameter.iterator.is_some());
+        iterated
+            .map(|parameter| parameter.site)
+            .or(self.evaluated.first().map(|first| first.rule.site))
     }
 
     /// The answer column of a condition, if the test evaluates it.

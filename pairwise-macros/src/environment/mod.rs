@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use pairwise_core::Strength;
-use pairwise_core::internal::description::DESCRIBE;
+use pairwise_core::internal::exchange;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
@@ -14,9 +14,10 @@ use crate::error::Errors;
 
 pub const STRENGTH: &str = "PAIRWISE_STRENGTH";
 pub const SEED: &str = "PAIRWISE_SEED";
-pub const SHOW: &str = "PAIRWISE_SHOW";
-pub const EXPORT: &str = "PAIRWISE_EXPORT";
-pub const UPDATE: &str = "PAIRWISE_UPDATE";
+const SHOW: &str = exchange::SHOW.variable;
+const EXPORT: &str = exchange::EXPORT.variable;
+pub const UPDATE: &str = exchange::UPDATE.variable;
+const DESCRIBE: &str = exchange::DESCRIBE.variable;
 
 /// Reads variables. An empty one counts as unset, as CI systems often cannot unset one.
 pub struct Environment(pub fn(&str) -> Option<String>);

@@ -51,6 +51,11 @@ pub fn choose(
     environment: &Environment,
     errors: &mut Errors,
 ) -> Result<Choice, Reported> {
+    if let Some(site) = spec.run_time_site().filter(|_| !cfg!(feature = "run-time")) {
+        let message = "`in` and `where` need the feature `run-time` of `pairwise`; turn it on in \
+                       `Cargo.toml`, or write a list and a `constraint`";
+        return Err(errors.add(site, message));
+    }
     if spec.is_run_time() {
         return Template::new(spec, model, beliefs, requests, environment, errors)
             .map(|template| Choice::Template(template.into()));

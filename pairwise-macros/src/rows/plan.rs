@@ -79,7 +79,8 @@ pub(super) fn open(
 }
 
 pub(super) fn update_command(spec: &Spec, environment: &Environment) -> String {
-    format!("{UPDATE}=1 {} {}::_update_plan", environment.cargo_test(), spec.module())
+    let test = pairwise_core::internal::exchange::UPDATE.test;
+    format!("{UPDATE}=1 {} {}::{test}", environment.cargo_test(), spec.module())
 }
 
 pub(super) fn missing(literal: &LitStr, command: &str) -> syn::Error {

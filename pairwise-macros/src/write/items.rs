@@ -28,3 +28,11 @@ pub fn one_level_down(tokens: TokenStream) -> TokenStream {
         _ => None,
     })
 }
+
+/// The expression of an `Option`.
+pub fn optional(value: Option<impl quote::ToTokens>) -> TokenStream {
+    value.map_or(
+        quote!(::core::option::Option::None),
+        |value| quote!(::core::option::Option::Some(#value)),
+    )
+}

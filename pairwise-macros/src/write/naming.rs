@@ -1,6 +1,7 @@
 //! What a row is called: in its test's name, in what the test prints, and in its `Row`.
 
 use pairwise_core::internal;
+use pairwise_core::internal::exchange::ANNOUNCEMENT;
 
 use crate::ast::attribute::names::{self, ByForm};
 use crate::ast::attribute::{Form, Parameter, Value};
@@ -48,7 +49,7 @@ impl Naming {
 
     /// Appends what a test prints first. `docs/attribute.md` promises this form.
     pub fn announce(&self, test: &Test, name: &str, text: &mut String) {
-        *text += &format!("pairwise row {}::{name}\n", self.module);
+        *text += &format!("{ANNOUNCEMENT}{}::{name}\n", self.module);
         pick(&self.lines, test).iter().for_each(|line| text.push_str(line));
     }
 }

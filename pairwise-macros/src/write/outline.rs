@@ -6,6 +6,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 use super::call::Caller;
+use super::items::optional;
 use crate::ast::attribute::names;
 use crate::ast::attribute::{FormId, Origin};
 use crate::bind::{Evaluated, RuleKind};
@@ -76,9 +77,10 @@ fn parameter(caller: &Caller, template: &Template, index: usize) -> TokenStream 
         let segment = &naming.segments[index][value][form];
         let spelling = &naming.spellings[index][value][form];
         let cells = names::as_included(listed, id).into_iter();
-        let cells =
-            cells.map(|(key, text)| format!("{key} = {text}")).collect::<Vec<_>>().join(", ");
-        values.extend(quote!((#segment, #spelling, #cells),));
+        let (cells, support) = (cells.map(|(key, text)| quote!((#key, #text))), caller.support);
+        values.extend(quote! {
+            #support::run_time::Listed { segment: #segment, spelling: #spelling, included: &[#(#cells),*] },
+        });
     }
     let is_strict = listed.origin != Origin::File && template.is_whole
         || listed.narrowed.is_some()
@@ -110,11 +112,4 @@ fn plan(caller: &Caller, PlanFile { path, file, command, .. }: &PlanFile) -> Tok
     };
     let support = caller.support;
     quote!(#support::run_time::Plan { path: #path, bytes: #bytes, text: #text, command: #command })
-}
-
-fn optional(value: Option<impl ToTokens>) -> TokenStream {
-    value.map_or(
-        quote!(::core::option::Option::None),
-        |value| quote!(::core::option::Option::Some(#value)),
-    )
 }

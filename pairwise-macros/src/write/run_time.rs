@@ -4,6 +4,7 @@
 //! in any other function, and one more checks the plan.
 
 use pairwise_core::Outcome;
+use pairwise_core::internal::exchange::{DESCRIBE, EXPORT, IGNORED_ROWS, ROWS, SHOW, UPDATE};
 use proc_macro2::{Ident, Span};
 use quote::{format_ident, quote};
 use syn::LitStr;
@@ -14,12 +15,12 @@ use super::call::Caller;
 use super::items::{Items, lints, one_level_down};
 use super::matrix::Writer;
 use super::per_row;
-use super::tasks::{describe, refusal, task};
+use super::tasks::{export, refusal, task};
 use crate::ast::function::argument_name;
 use crate::bind::Role;
 use crate::environment::{Requests, STRENGTH};
 use crate::error::{Errors, Site};
-use crate::rows::{Described, PlanFile, Template, Test};
+use crate::rows::{PlanFile, Template, Test};
 
 pub(super) fn add(
     caller: &Caller,
@@ -30,6 +31,7 @@ pub(super) fn add(
 ) {
     let (writer, support) = (Writer { caller, template }, caller.support);
     let obstacle = writer.obstacle_to_one_test();
+    let has_one_test = obstacle.is_none();
     match (&template.plan, obstacle) {
         (None, Some((site, obstacle))) => {
             let advice =
@@ -53,11 +55,17 @@ pub(super) fn add(
     if let Some(plan) = &template.plan {
         writer.add_planned(plan, requests, items, errors);
     }
-    let show = requests.shows.then(|| ("_show", quote!(show())));
-    let export = requests.export_folder.as_ref().map(|folder| ("_export", quote!(export(#folder))));
-    let describes = requests.extra_rows.is_some() && template.plan.is_none();
-    let describe = describes.then(|| ("_describe", quote!(describe())));
-    if show.is_some() || export.is_some() || describes {
+    let show = requests.shows.then(|| (SHOW.test, quote!(show())));
+    let export = requests.export_folder.as_ref().map(|folder| export(folder, support));
+    let export = export.map(|export| (EXPORT.test, quote!(export(#export))));
+    let describe = requests.extra_rows.is_some().then(|| {
+        let planned = template.plan.iter().flat_map(|plan| &plan.tests).map(|(test, labels)| {
+            let name = caller.arguments.naming.name(test);
+            quote!((#name, &[#(#labels),*]))
+        });
+        (DESCRIBE.test, quote!(describe(&[#(#planned),*], #has_one_test)))
+    });
+    if show.is_some() || export.is_some() || describe.is_some() {
         let name = format_ident!("{support}_matrix");
         items.beside_function.extend(writer.with_matrix(&name, Some(requests), errors));
         for (test, method) in show.into_iter().chain(export).chain(describe) {
@@ -85,13 +93,13 @@ impl Writer<'_> {
         }))
     }
 
-    /// The test `rows`, which runs them all.
+    /// The test `rows`, which runs them all, and an ignored test for those that are ignored.
     fn add_one_test(&self, requests: &Requests, items: &mut Items, errors: &mut Errors) {
         let Caller { spec, support, .. } = self.caller;
         let (name, lints) = (format_ident!("{support}_rows"), lints(spec));
         let (matrix, run) =
             (Ident::new("__matrix", Span::mixed_site()), Ident::new("__run", Span::mixed_site()));
-        let (chosen, cells) = (chosen(), cells());
+        let (chosen, cells, share) = (chosen(), cells(), Ident::new("__share", Span::mixed_site()));
         let (prelude, new) = self.matrix(Some(requests), errors);
         let all: Vec<usize> = (0..spec.visible().len()).collect();
         let call = self.dispatch(&all, &|source| self.caller.call(source), errors);
@@ -105,10 +113,10 @@ impl Writer<'_> {
         };
         items.beside_function.extend(quote! {
             #lints
-            #asyncness fn #name() -> #support::TestResult {
+            #asyncness fn #name(#share: #support::run_time::Share) -> #support::TestResult {
                 #prelude
                 let mut #matrix = #new;
-                let mut #run = #matrix.run()?;
+                let mut #run = #matrix.run(#share)?;
                 while let ::core::option::Option::Some(#chosen) = #run.next_row() {
                     #run.record(&#chosen, #support::run_time::#ending);
                 }
@@ -116,15 +124,33 @@ impl Writer<'_> {
             }
         });
         // It is each row that must panic, and not the test.
-        let attributes = spec.test_attributes[0]
-            .list
-            .iter()
-            .filter(|attribute| !attribute.path().is_ident("should_panic"));
+        let attributes = spec.test_attributes[0].list.iter();
+        let attributes = attributes.filter(|attribute| !attribute.path().is_ident("should_panic"));
         let attributes = one_level_down(quote!(#(#attributes)*));
-        items.in_module.extend(quote! {
-            #attributes
-            #asyncness fn rows() -> super::#support::TestResult { super::#name() #wait }
-        });
+        let mut add_test = |test: &str, share, ignore| {
+            let test = Ident::new(test, Span::call_site());
+            items.in_module.extend(quote! {
+                #attributes #ignore
+                #asyncness fn #test() -> super::#support::TestResult {
+                    super::#name(super::#support::run_time::Share::#share) #wait
+                }
+            });
+        };
+        add_test(ROWS, quote!(Usual), None);
+        if let Some(reason) = self.reason_to_ignore() {
+            add_test(IGNORED_ROWS, quote!(Ignored), Some(quote!(#[ignore = #reason])));
+        }
+    }
+
+    /// The reasons of the rules that ignore rows, if there are any such rules.
+    fn reason_to_ignore(&self) -> Option<String> {
+        let rules = self.caller.spec.outcomes(&self.template.model).into_iter();
+        let mut reasons =
+            Vec::from_iter(rules.filter(|rule| rule.0 == Outcome::Ignored).map(|(_, reason)| {
+                reason.map_or("`ignore(when = ..)` holds".to_owned(), |reason| reason.value())
+            }));
+        reasons.dedup();
+        (!reasons.is_empty()).then(|| reasons.join("; "))
     }
 
     /// A test for each row of the plan, and those that check and update it.
@@ -139,7 +165,7 @@ impl Writer<'_> {
         let name = format_ident!("{support}_planned");
         items.beside_function.extend(self.with_matrix(&name, None, errors));
         let (test, method) = match requests.updates_plans {
-            true => ("_update_plan", quote!(update_plan)),
+            true => (UPDATE.test, quote!(update_plan)),
             false => ("_plan_is_current", quote!(check_plan)),
         };
         items.in_module.extend(task(
@@ -150,9 +176,6 @@ impl Writer<'_> {
 
         let mut outcomes = spec.outcomes(&self.template.model);
         let mut rows: Vec<Test> = plan.tests.iter().map(|(test, _)| test.clone()).collect();
-        if requests.extra_rows.is_some() {
-            items.in_module.extend(describe(self.caller, &Described::default(), &rows));
-        }
         if rows.is_empty() {
             // Without some row the function would be dead code, and lints might stop the update.
             let cells: Vec<_> = self.template.forms.iter().map(|forms| forms[0]).collect();

@@ -1,18 +1,22 @@
 //! The extra tests that a variable asks for. A macro must not write files, but a test may.
 
 use pairwise_core::format::{Layout, write_pict, write_rows};
-use pairwise_core::internal::format::plan::Update;
-use pairwise_core::internal::{description, table};
+use pairwise_core::internal::exchange::{
+    DESCRIBE, Description, EXPORT, ExtraRows, Message, RowTest, SHOW, UPDATE, Wire, WrittenValue,
+};
+use pairwise_core::internal::format::plan::{Signature, Update};
+use pairwise_core::internal::table;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
 use super::call::Caller;
+use super::items::optional;
 use crate::ast::attribute::names;
 use crate::environment::Requests;
 use crate::error::Errors;
 use crate::rows::{Described, Plan, Rows, Test};
 
-/// Their names begin with `_`, which no row's does.
+/// Those of a function whose rows the macro knows. They need no engine when they run.
 pub fn tasks(
     rows: &Rows,
     requests: &Requests,
@@ -21,21 +25,18 @@ pub fn tasks(
 ) -> TokenStream {
     let mut tasks = TokenStream::new();
     let mut add = |name: &str, call: TokenStream| {
-        tasks.extend(task(
-            name,
-            support,
-            &quote!(super::#support::#call; ::core::result::Result::Ok(())),
-        ));
+        tasks.extend(task(name, support, &quote!(super::#support::tasks::#call)));
     };
     if requests.shows {
         let text = table(&rows.model, &rows.suite);
-        add("_show", quote!(show(::core::module_path!(), #text)));
+        add(SHOW.test, quote!(show(::core::module_path!(), #text)));
     }
     if let Some(folder) = &requests.export_folder {
         match write_pict(&rows.model) {
             Ok(model) => {
                 let rows = write_rows(&rows.model, &rows.suite, Layout::Tsv);
-                add("_export", quote!(export(#folder, ::core::module_path!(), #model, #rows)));
+                let export = export(folder, support);
+                add(EXPORT.test, quote!(export(#export, #model, #rows)));
             }
             Err(error) => {
                 _ = errors.add(Span::call_site(), format!("cannot export this model: {error}"))
@@ -45,38 +46,56 @@ pub fn tasks(
     if let Some(Plan::Updated { path, update, old }) = &rows.plan {
         let path = path.to_string_lossy();
         let old = old.as_ref().map_or(quote!(b""), |_| quote!(::core::include_bytes!(#path)));
-        let update = match update {
-            Some(Update { text, changes, .. }) => {
-                quote!(::core::option::Option::Some((#text, #changes)))
-            }
-            None => quote!(::core::option::Option::None),
-        };
-        add("_update_plan", quote!(update_plan(#path, ::core::module_path!(), #old, #update)));
+        let update = optional(update.as_ref().map(|update| plan_update(update, support)));
+        add(UPDATE.test, quote!(update_plan(#path, ::core::module_path!(), #old, #update)));
     }
     tasks.extend(rows.refusal.as_ref().map(|message| refusal(message, support)));
     tasks
 }
 
-/// The test that tells `cargo pairwise` of a function that has a test for each row.
+/// Where the test `_export` writes, and for which function.
+pub fn export(folder: &str, support: &Ident) -> TokenStream {
+    quote! {
+        &super::#support::tasks::Export {
+            folder: #folder,
+            module: ::core::module_path!(),
+            package: ::core::option_env!("CARGO_PKG_NAME"),
+            source_file: ::core::file!(),
+        }
+    }
+}
+
+fn plan_update(Update { text, changes, .. }: &Update, support: &Ident) -> TokenStream {
+    let Signature { before, owner, after } = Signature::of(text);
+    let owner = optional(owner);
+    quote! {
+        super::#support::tasks::PlanUpdate { before: #before, owner: #owner, after: #after, changes: #changes }
+    }
+}
+
+/// The test that tells `cargo pairwise` of such a function.
 pub fn describe(caller: &Caller, described: &Described, tests: &[Test]) -> TokenStream {
-    let (mut values, mut lines) = (String::new(), String::new());
+    let mut values = Vec::new();
     for (index, parameter) in caller.spec.visible().iter().enumerate() {
         for id in parameter.forms() {
             for (key, text) in names::as_included(parameter, id) {
-                values += &description::value_line(index, (id.value, id.form), key, text);
+                let (key, text) = (key.to_owned(), text.replace('\n', " "));
+                values.push(WrittenValue { parameter: index, id, key, text });
             }
         }
     }
-    for test in tests {
-        lines += &description::row_line(
-            &caller.arguments.naming.name(test),
-            &Vec::from_iter(test.row().into_iter().zip(test.forms())),
-        );
-    }
-    let (support, Described { key, model }) = (caller.support, described);
-    let body =
-        quote!(super::#support::describe([::core::module_path!(), #key, #model, #values, #lines]));
-    task("_describe", support, &body)
+    let tests = tests
+        .iter()
+        .map(|test| RowTest { name: caller.arguments.naming.name(test), row: test.cells.clone() });
+    let description = Description {
+        model: described.model.clone(),
+        values,
+        tests: tests.collect(),
+        extra_rows: ExtraRows::Built { key: described.key },
+    };
+    let (support, message) = (caller.support, Message::Described { description }.encode());
+    let body = quote!(super::#support::tasks::describe(::core::module_path!(), #message));
+    task(DESCRIBE.test, support, &body)
 }
 
 /// A test whose body gives a verdict.

@@ -2,14 +2,13 @@
 
 use std::fmt::Write;
 
-use pairwise_core::format::{Layout, write_pict, write_rows};
 use pairwise_core::internal::UnknownName;
-use pairwise_core::internal::{self, description, encoding, names};
+use pairwise_core::internal::{self, encoding, names};
 use pairwise_core::{Condition, Diagnostic, Error, Kind, Model, Options, Place, Suite};
 
 use super::tables::{self, Evaluator};
 use super::{Outline, Role, Values, reported, values};
-use crate::__private::{self as private, Failed, TestResult};
+use crate::__private::{self as private, Failed};
 use crate::Row;
 
 pub struct Matrix<'m> {
@@ -21,8 +20,8 @@ pub struct Matrix<'m> {
     pub(super) evaluate: Evaluator<'m>,
     /// For each parameter, each value's segment in a test's name.
     pub(super) segments: Vec<Vec<String>>,
-    /// For each parameter, what names each value in `include(..)`.
-    pub(super) included: Vec<Vec<String>>,
+    /// For each parameter, what `include(..)` gives each key to name each value.
+    pub(super) included: Vec<Vec<Vec<(&'static str, String)>>>,
     /// The table of each Rust rule.
     tables: Vec<Condition>,
 }
@@ -61,12 +60,16 @@ impl<'m> Matrix<'m> {
         let mut lists = lists.iter();
         for (outline, parameter) in self.outline.parameters.iter().zip(&mut self.model.parameters) {
             let Some(list) = outline.values.is_empty().then(|| lists.next()).flatten() else {
-                self.segments.push(outline.values.iter().map(|own| own.0.to_owned()).collect());
-                self.included.push(outline.values.iter().map(|own| own.2.to_owned()).collect());
+                self.segments
+                    .push(outline.values.iter().map(|value| value.segment.to_owned()).collect());
+                let included = outline.values.iter().map(|value| {
+                    value.included.iter().map(|&(key, text)| (key, text.to_owned())).collect()
+                });
+                self.included.push(included.collect());
                 continue;
             };
             let key = outline.key;
-            parameter.values = values::parameter(key, *list).values;
+            parameter.values = values::parameter(key, *list, self.outline.plan.is_some())?.values;
             internal::count_fault(key, parameter.values.len()).map_or(Ok(()), Err)?;
             let labels: Vec<String> =
                 parameter.values.iter().map(|value| value.name.clone()).collect();
@@ -76,7 +79,7 @@ impl<'m> Matrix<'m> {
             let first = key.trim_start_matches('(').split(',').next().unwrap_or(key);
             let mut cells = Vec::new();
             for (index, label) in labels.iter().enumerate() {
-                cells.push(format!("{first} = {}", values::as_included(*list, index, label)));
+                cells.push(vec![(first, values::as_included(*list, index, label))]);
             }
             self.included.push(cells);
         }
@@ -188,7 +191,7 @@ impl<'m> Matrix<'m> {
                 lines,
                 "\n{indent}{} = {}",
                 own.key,
-                own.values.get(value).map_or(label, |own| own.1)
+                own.values.get(value).map_or(label, |value| value.spelling)
             );
         }
         lines
@@ -208,39 +211,6 @@ impl<'m> Matrix<'m> {
                 .collect(),
             is_invalid: marks.starts_with(names::INVALID),
         }
-    }
-
-    /// The test `_show`.
-    pub fn show(mut self) -> TestResult {
-        let suite = reported(self.solve_plainly().and_then(|()| self.suite()))?;
-        private::show(self.outline.module, &internal::table(&self.model, &suite));
-        Ok(())
-    }
-
-    /// The test `_describe`, which gives `cargo pairwise test --only` the values to choose from.
-    pub fn describe(self) -> TestResult {
-        let mut lines = String::new();
-        for (index, (own, all)) in
-            self.outline.parameters.iter().zip(&self.model.parameters).enumerate()
-        {
-            for (value, label) in all.values.iter().enumerate() {
-                lines += &description::value_line(index, (value, 0), own.key, &label.name);
-            }
-        }
-        private::describe([self.outline.module, "", "", &lines, ""])
-    }
-
-    /// The test `_export`.
-    pub fn export(mut self, folder: &str) -> TestResult {
-        let suite = reported(self.solve_plainly().and_then(|()| self.suite()))?;
-        let model = reported(write_pict(&self.model).map_err(|error| error.to_string()))?;
-        private::export(
-            folder,
-            self.outline.module,
-            &model,
-            &write_rows(&self.model, &suite, Layout::Tsv),
-        );
-        Ok(())
     }
 }
 

@@ -8,13 +8,19 @@ mod catching;
 mod matrix;
 mod plan;
 mod run;
+mod selection;
 mod tables;
+mod tasks;
 mod values;
+mod watch;
+
+use std::io::{self, Write};
 
 pub use catching::{catch, catch_async};
 pub use matrix::{Chosen, Matrix};
 pub use plan::Plan;
 pub use run::Run;
+pub use selection::Share;
 pub use tables::Answer;
 pub use values::{Values, items, label, pick, values};
 
@@ -50,11 +56,19 @@ pub struct Outline {
 pub struct Parameter {
     /// Its key as written.
     pub key: &'static str,
-    /// Each value's segment in a test's name, its spelling, and what names it in `include(..)`.
-    /// There are none after `in`.
-    pub values: &'static [(&'static str, &'static str, &'static str)],
+    /// Its listed values. There are none after `in`.
+    pub values: &'static [Listed],
     /// Whether a value that is in no row is a mistake.
     pub is_strict: bool,
+}
+
+/// A value that is written in the attribute.
+pub struct Listed {
+    /// Its part of a test's name.
+    pub segment: &'static str,
+    pub spelling: &'static str,
+    /// Each of its parameter's keys, and what `include(..)` gives that key.
+    pub included: &'static [(&'static str, &'static str)],
 }
 
 /// A condition that only Rust can evaluate.
@@ -78,8 +92,14 @@ pub enum Role {
 impl Outline {
     /// The path that `cargo test` knows the function's tests by.
     fn function(&self) -> &'static str {
-        self.module.split_once("::").map_or(self.module, |(_, function)| function)
+        super::without_crate(self.module)
     }
+}
+
+/// Prints a line past the test harness, which hides what `eprintln!` writes unless the test fails.
+/// Standard output may be for a program to read.
+fn tell(line: &str) {
+    _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
 /// Passes on what went wrong as a failure of the test. It prints rather than panics, since a

@@ -1,10 +1,11 @@
 //! The plan of a function whose values or rules only its tests can evaluate.
 
-use pairwise_core::internal::format::plan::{self, Update};
-use pairwise_core::{Effort, internal};
+use pairwise_core::internal::format::plan::{self, Signature, Update};
+use pairwise_core::{Effort, Row, internal};
 
 use super::{Matrix, Role, reported, tables};
-use crate::__private::{TestResult, update_plan};
+use crate::__private::TestResult;
+use crate::__private::tasks::{self, PlanUpdate};
 
 /// A plan file, as it was when the tests were built.
 pub struct Plan {
@@ -29,9 +30,11 @@ impl Matrix<'_> {
     pub fn update_plan(mut self) -> TestResult {
         let plan = self.plan();
         let update = reported(self.review(plan))?;
-        let update = update.as_ref().map(|update| (&*update.text, &*update.changes));
-        update_plan(plan.path, self.outline.module, plan.bytes, update);
-        Ok(())
+        let signed = update.map(|update| (Signature::of(&update.text), update.changes));
+        let update = signed.as_ref().map(|(Signature { before, owner, after }, changes)| {
+            PlanUpdate { before, owner: owner.as_deref(), after, changes }
+        });
+        tasks::update_plan(plan.path, self.outline.module, plan.bytes, update)
     }
 
     fn plan(&self) -> &'static Plan {
@@ -53,13 +56,19 @@ impl Matrix<'_> {
         reported(self.fault_in_row(rows[row]).map_err(|reason| stale(self.plan(), &reason)))
     }
 
-    fn fault_in_row(&self, labels: &[&str]) -> Result<(), String> {
+    /// The values that a row of the plan names.
+    pub(super) fn planned_row(&self, labels: &[&str]) -> Result<Row, String> {
         let mut row = Vec::new();
         for (index, parameter) in self.model.parameters.iter().enumerate() {
             let label = labels.get(index).copied().unwrap_or_default();
             let gone = || format!("`{}` no longer has the value `{label}`", parameter.name);
             row.push(plan::value(parameter, label).ok_or_else(gone)?.0);
         }
+        Ok(row)
+    }
+
+    fn fault_in_row(&self, labels: &[&str]) -> Result<(), String> {
+        let row = self.planned_row(labels)?;
         for (constraint, text) in self.model.constraints.iter().zip(self.outline.constraints) {
             if !constraint.holds(&row) {
                 return Err(format!("this row breaks `{text}`"));

@@ -1,180 +1,185 @@
 //! Runs every row within one test, and then looks for the cause of any failure.
 //!
-//! The test drives the loop, as only it can call the function, which may be async.
+//! The test drives the loop, as only it can call the function, which may be async. Under
+//! `cargo pairwise test` it reports each row to the command, and leaves the search to that.
 
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use pairwise_core::internal::{description, names};
+use pairwise_core::internal::exchange::{ExtraRows, Message, ROWS, RowEnding, ValueId, Wire};
+use pairwise_core::internal::{include_advice, names};
 use pairwise_core::{ConfirmedCause, Isolation, Outcome, Row};
 
-use super::catching::{Ending, message};
-use super::{Chosen, Matrix, reported};
-use crate::__private::{Failed, TestResult, tell};
+use super::catching::Caught;
+use super::selection::{ROW, Selection, Share, Source};
+use super::watch::{Watch, now};
+use super::{Chosen, Matrix, reported, tell};
+use crate::__private::journal::Journal;
+use crate::__private::{Failed, TestResult};
 
-/// The variable that names the one row to run.
-const ROW: &str = "PAIRWISE_ROW";
 /// The search for a cause may take this many runs, and this long or as long as the suite took.
 const EXTRA_RUNS: usize = 100;
 const EXTRA_TIME: Duration = Duration::from_secs(30);
 
 pub struct Run<'r> {
     matrix: &'r Matrix<'r>,
-    /// The suite's rows that have yet to run, with the next one last.
-    pending: Vec<Row>,
-    /// `None` when only one row is asked for.
-    isolation: Option<Isolation<'r>>,
-    /// Each failing row of the suite, and how it failed.
-    failures: Vec<(Row, String)>,
-    started: Instant,
-    /// Set when the suite is over.
+    selection: Selection,
+    /// How many of the selection's rows have ended.
+    ended: usize,
+    /// Those of them that failed.
+    failures: Vec<(Row, RowEnding)>,
+    /// `None` where the command searches, or the user asked for one row.
+    search: Option<Search<'r>>,
+    journal: Option<Journal<'static>>,
+    watch: Watch,
+}
+
+struct Search<'m> {
+    isolation: Isolation<'m>,
+    suite_started: Option<Instant>,
+    /// Set when the suite is over, if there is a clock.
     deadline: Option<Instant>,
 }
 
 impl Matrix<'_> {
     /// Chooses the rows to run.
-    pub fn run(&mut self) -> Result<Run<'_>, Failed> {
+    pub fn run(&mut self, share: Share) -> Result<Run<'_>, Failed> {
+        let watch = Watch::new(self.outline.function());
         reported(self.solve_plainly())?;
-        let asked = reported(self.asked_row())?;
-        let isolation = asked.is_none().then(|| Isolation::new(&self.model, EXTRA_RUNS));
-        let mut pending = reported(asked.map_or_else(|| self.rows_to_run(), |row| Ok(vec![row])))?;
-        pending.reverse();
-        Ok(Run {
-            matrix: self,
-            pending,
-            isolation,
-            failures: Vec::new(),
-            started: Instant::now(),
+        let selection = reported(self.select(share))?;
+        let journal = Journal::open(self.outline.module);
+        if let Some(journal) = &journal
+            && !matches!(selection.source, Source::Command)
+        {
+            let description = self.description(Vec::new(), ExtraRows::Ordered);
+            journal.describe(&Message::Described { description }.encode());
+            let rows = selection.rows.iter().map(|row| ValueId::of_row(&self.model, row));
+            journal.send(&Message::Chose { rows: rows.collect() });
+        }
+        let searches = journal.is_none() && matches!(selection.source, Source::Suite { .. });
+        let search = searches.then(|| Search {
+            isolation: Isolation::new(&self.model, EXTRA_RUNS),
+            suite_started: now(),
             deadline: None,
-        })
+        });
+        Ok(Run { matrix: self, selection, ended: 0, failures: Vec::new(), search, journal, watch })
     }
 
-    fn rows_to_run(&self) -> Result<Vec<Row>, String> {
-        let mut rows = self.suite()?.rows;
-        if let Ok(request) = std::env::var(description::ONLY) {
-            rows.retain(|row| description::is_wanted(&request, self.outline.module, row));
-            if rows.is_empty() {
-                return Err("no row holds all the values that `--only` names".to_owned());
+    /// Holds what a row did against what it should have done.
+    fn judge(&self, row: &[usize], caught: Caught) -> RowEnding {
+        let mut rules = self.model.outcomes.iter().zip(self.outline.outcomes);
+        let rule =
+            rules.find(|(rule, _)| rule.outcome == Outcome::Panics && rule.condition.holds(row));
+        match (rule.map(|(_, &(_, expected))| expected).or(self.outline.must_panic), caught) {
+            (None, Ok(Ok(()))) => RowEnding::Passed,
+            (None, Ok(Err(Failed))) => RowEnding::ReturnedError,
+            (None, Err(panic)) => RowEnding::Panicked { panic },
+            (Some(_), Ok(_)) => RowEnding::DidNotPanic,
+            (Some(expected), Err(panic)) if panic.message.contains(expected) => RowEnding::Passed,
+            (Some(expected), Err(panic)) => {
+                RowEnding::WrongPanic { expected: expected.to_owned(), panic }
             }
         }
-        let runs_ignored = std::env::args_os().any(|flag| flag == "--include-ignored");
-        let all = rows.len();
-        rows.retain(|row| runs_ignored || self.model.outcome(row) != Some(Outcome::Ignored));
-        if rows.is_empty() {
-            return Err("every row is ignored; to ignore the test, write `#[ignore]`".to_owned());
-        } else if rows.len() < all {
-            eprintln!("ignoring {} of {all} rows", all - rows.len());
-        }
-        Ok(rows)
     }
+}
 
-    /// The row that the variable names, if it names one of this function's.
-    fn asked_row(&self) -> Result<Option<Row>, String> {
-        let asked = std::env::var(ROW).unwrap_or_default();
-        let name = match asked.rsplit_once("::") {
-            Some((function, name)) if function == self.outline.function() => name,
-            None if !asked.is_empty() => {
-                return Err(format!(
-                    "`{ROW}` is `{asked}`; set it to `function::row`, as a failure prints it"
-                ));
-            }
-            _ => return Ok(None),
-        };
-        let mut segments = name.split("__");
-        let mut row = Vec::new();
-        for (own, parameter) in self.segments.iter().zip(self.outline.parameters) {
-            let segment = segments.next().unwrap_or_default();
-            let unknown =
-                || format!("`{ROW}` has `{segment}`, which is no value of `{}`", parameter.key);
-            row.push(own.iter().position(|other| other == segment).ok_or_else(unknown)?);
+impl Search<'_> {
+    fn next_probe(&mut self) -> Option<Row> {
+        if let (Some(now), Some(started)) = (now(), self.suite_started)
+            && now >= *self.deadline.get_or_insert(now + EXTRA_TIME.max(now - started))
+        {
+            return None;
         }
-        if !self.model.constraints.iter().all(|constraint| constraint.holds(&row)) {
-            return Err(format!("`{ROW}` names a row that the rules do not allow"));
-        }
-        // The harness would hide this, and the test is green although the other rows did not run.
-        tell(&format!("{ROW} is set, so only {asked} runs\n"));
-        Ok(Some(row))
+        self.isolation.probes(1).pop()
     }
 }
 
 impl Run<'_> {
     /// The next row of the suite, or after a failure the next that may show its cause.
     pub fn next_row(&mut self) -> Option<Chosen> {
-        let (row, verb) = match self.pending.pop() {
-            Some(row) => (row, "running"),
-            None => {
-                let now = Instant::now();
-                let deadline =
-                    *self.deadline.get_or_insert(now + EXTRA_TIME.max(now - self.started));
-                let isolation = self
-                    .isolation
-                    .as_mut()
-                    .filter(|_| !self.failures.is_empty() && now < deadline)?;
-                (isolation.probes(1).pop()?, "looking for the cause with")
-            }
+        let (row, verb) = match self.selection.rows.get(self.ended) {
+            Some(row) => (row.clone(), "running"),
+            None if self.failures.is_empty() => return None,
+            None => (self.search.as_mut()?.next_probe()?, "looking for the cause with"),
         };
         let chosen = self.matrix.choose(&row);
         eprintln!("{verb} {}", chosen.name());
+        if let Some(journal) = &self.journal {
+            journal.send(&Message::Started { row: ValueId::of_row(&self.matrix.model, &row) });
+        }
+        self.watch.start(chosen.name());
         Some(chosen)
     }
 
-    pub fn record(&mut self, chosen: &Chosen, ending: Ending) {
-        let Matrix { model, outline, .. } = self.matrix;
-        let mut rules = model.outcomes.iter().zip(outline.outcomes);
-        let rule = rules.find(|(rule, _)| {
-            rule.outcome == Outcome::Panics && rule.condition.holds(&chosen.cells)
-        });
-        let failure = match (rule.map(|(_, own)| own.1).or(outline.must_panic), ending) {
-            (None, Ok(Ok(()))) => None,
-            (None, Ok(Err(Failed))) => {
-                Some("it returned the error that is printed above".to_owned())
-            }
-            (None, Err(panic)) => Some(format!("it panicked: {}", message(&*panic))),
-            (Some(_), Ok(_)) => Some("it did not panic, and should have".to_owned()),
-            (Some(expected), Err(panic)) if message(&*panic).contains(expected) => None,
-            (Some(expected), Err(panic)) => {
-                Some(format!("its panic lacks {expected:?}: {}", message(&*panic)))
-            }
-        };
-        if let Some(isolation) = &mut self.isolation {
-            isolation.record(&chosen.cells, failure.is_none());
+    pub fn record(&mut self, chosen: &Chosen, caught: Caught) {
+        let ending = self.matrix.judge(&chosen.cells, caught);
+        let has_passed = ending == RowEnding::Passed;
+        self.watch.end(!has_passed);
+        if let Some(journal) = &self.journal {
+            let row = ValueId::of_row(&self.matrix.model, &chosen.cells);
+            journal.send(&Message::Ended { row, ending: ending.clone() });
         }
-        if self.deadline.is_none() {
-            self.failures.extend(failure.map(|failure| (chosen.cells.clone(), failure)));
+        if let Some(search) = &mut self.search {
+            search.isolation.record(&chosen.cells, has_passed);
+        }
+        if self.ended < self.selection.rows.len() {
+            self.ended += 1;
+            self.failures.extend((!has_passed).then(|| (chosen.cells.clone(), ending)));
         }
     }
 
-    /// Lists each failing row, and what was found of the causes.
+    /// Says what ran, or lists each failing row and what was found of the causes.
     pub fn finish(self) -> TestResult {
-        let Matrix { model, outline, .. } = self.matrix;
-        let function = outline.function();
-        let mut report = String::new();
-        for (row, failure) in &self.failures {
-            let segments = self.matrix.segments(row);
-            let name = names::test_name(&segments, &names::marks(model, row));
-            let failure = names::start(failure, 1_000).replace('\n', "\n    ");
-            _ = write!(
-                report,
-                "\nfailed: {function}::{name}{}\n  {failure}\n",
-                self.matrix.lines(row, "  ")
-            );
-            let (variables, cargo, row) = (outline.variables, outline.cargo, segments.join("__"));
-            _ = writeln!(
-                report,
-                "  to rerun it:  {variables}{ROW}={function}::{row} {cargo} {function}::rows"
-            );
+        if self.failures.is_empty() {
+            return self.pass();
         }
-        if report.is_empty() {
-            return Ok(());
-        }
-        if let Some(mut isolation) = self.isolation {
-            let findings = isolation.findings();
-            let include = |cause: &ConfirmedCause| {
-                let cells = cause.combination.iter().map(|&(p, v)| &*self.matrix.included[p][v]);
-                pairwise_core::internal::include_advice(&Vec::from_iter(cells).join(", "))
-            };
-            _ = write!(report, "\n{}", findings.report(model, function, "row", &include));
+        let mut report: String =
+            self.failures.iter().map(|(row, ending)| self.failure(row, ending)).collect();
+        if let Some(mut search) = self.search {
+            let (Matrix { model, outline, .. }, findings) =
+                (self.matrix, search.isolation.findings());
+            let include =
+                |cause: &ConfirmedCause| include_advice(&self.matrix.written(&cause.combination));
+            _ = write!(report, "\n{}", findings.report(model, outline.function(), "row", &include));
         }
         reported(Err(report))
+    }
+
+    /// The harness counts one test, so this says how many rows that was.
+    fn pass(&self) -> TestResult {
+        let function = self.matrix.outline.function();
+        let passed = format!("{} row{} passed", self.ended, if self.ended == 1 { "" } else { "s" });
+        match self.selection.source {
+            Source::Suite { ignored: 0 } | Source::Command => {
+                tell(&format!("{function}: {passed}"))
+            }
+            Source::Suite { ignored } => tell(&format!("{function}: {passed} ({ignored} ignored)")),
+            Source::Variable => {
+                let row = self.matrix.choose(&self.selection.rows[0]);
+                let text =
+                    format!("{ROW} is set, so only {function}::{} ran, and it passed", row.name());
+                if std::env::var_os("NEXTEST").is_some() {
+                    return reported(Err(format!(
+                        "{text}\nnextest would hide that, so the test fails; unset the variable, \
+                         or run the row with `cargo test`"
+                    )));
+                }
+                tell(&text);
+            }
+        }
+        Ok(())
+    }
+
+    fn failure(&self, row: &[usize], ending: &RowEnding) -> String {
+        let Matrix { model, outline, .. } = self.matrix;
+        let (function, segments) = (outline.function(), self.matrix.segments(row));
+        let name = names::test_name(&segments, &names::marks(model, row));
+        let values = self.matrix.lines(row, "  ");
+        let ending = names::start(&ending.to_string(), 1_000).replace('\n', "\n    ");
+        let (variables, cargo, row) = (outline.variables, outline.cargo, segments.join("__"));
+        format!(
+            "\nfailed: {function}::{name}{values}\n  {ending}\n  \
+             to rerun it:  {variables}{ROW}={function}::{row} {cargo} {function}::{ROWS}\n"
+        )
     }
 }

@@ -67,15 +67,26 @@ pub fn label(value: &dyn Debug) -> String {
 }
 
 /// A parameter with these values. Two that print alike may differ, so the later ones get a number.
-pub(super) fn parameter(name: &str, values: &dyn Values) -> Parameter {
+/// A plan cannot rely on that, as the next process may be given them in another order.
+pub(super) fn parameter(
+    name: &str,
+    values: &dyn Values,
+    has_plan: bool,
+) -> Result<Parameter, String> {
     let mut labels = values.texts();
     let mut taken = HashSet::new();
     for (index, label) in labels.iter_mut().enumerate() {
         while !taken.insert(label.clone()) {
+            if has_plan {
+                return Err(format!(
+                    "two values of `{name}` print as `{label}`, so a plan cannot tell them apart; \
+                     give each a `Debug` form of its own, or remove the repeat"
+                ));
+            }
             *label = format!("{label} #{}", index + 1);
         }
     }
-    Parameter::new(name, labels)
+    Ok(Parameter::new(name, labels))
 }
 
 /// What names a value in `include(..)`. A label that is no plain number or variant goes in quotes.
@@ -100,7 +111,7 @@ pub fn pick<T: Debug>(mut values: Vec<T>, label: &str) -> Result<T, Failed> {
 }
 
 fn position(values: &dyn Values, label: &str) -> Result<usize, Failed> {
-    let found = plan::value(&parameter("", values), label).map(|(value, _)| value);
+    let found = plan::value(&Parameter::new("", values.texts()), label).map(|(value, _)| value);
     super::reported(
         found.ok_or_else(|| format!("the plan has the value `{label}`, which is gone; update it")),
     )

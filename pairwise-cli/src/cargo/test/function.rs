@@ -1,124 +1,157 @@
-//! A `#[pairwise]` function, as its test `_describe` gives it, and how to run one of its rows.
+//! A `#[pairwise]` function, as its tests describe it, and how to run one of its rows.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use cargo_metadata::Message;
-use pairwise_core::internal::description::{self, Binary, Description};
-use pairwise_core::internal::encoding;
+use pairwise_core::Row;
+use pairwise_core::internal::exchange::{
+    Binary, Description, Entry, FormId, Message, ORDER, Order, ROWS, RowEnding, ValueId, Wire,
+};
 
 use crate::cargo::relative;
+use crate::cargo::targets::Targets;
 use crate::spellings::Spellings;
 
-/// A value's index, and which of its names it goes by, for each parameter.
-pub type Cells = Vec<(usize, usize)>;
+/// A value, under one of its names, for each parameter.
+pub type Forms = Vec<FormId>;
 
 pub struct Function {
     /// The path of its module of tests, from the crate's name on.
-    pub module: String,
+    module: String,
     /// The same as the names of its tests have it, without the crate's.
     pub path: String,
     /// What a report calls it. Where another binary has the same path, that includes its root file.
     pub title: String,
-    /// What the macro knows it by, in a request for more rows.
-    pub key: String,
-    /// Its model, unless it has `in` or `where`.
-    pub spellings: Option<Spellings>,
-    pub values: Vec<Value>,
-    /// The name of each row's test. There are none if the rows share one.
-    pub tests: BTreeMap<Cells, String>,
+    pub description: Description,
+    pub spellings: Spellings,
+    /// The whole name of each row's test. There are none if the rows share one.
+    pub tests: BTreeMap<Forms, String>,
+    /// What became of the rows that shared one test.
+    pub shared: SharedRows,
     binary: Binary,
 }
 
-/// What a form of a value gives a key, as the attribute writes it. Linked keys share a parameter.
-pub struct Value {
-    pub parameter: usize,
-    pub cell: (usize, usize),
-    pub key: String,
-    pub text: String,
+/// What the test `rows` reported, over any number of runs.
+#[derive(Clone, Default)]
+pub struct SharedRows {
+    /// Each row that it chose or began, and how that ended each time that it did end.
+    pub endings: BTreeMap<Forms, Vec<RowEnding>>,
+}
+
+impl SharedRows {
+    pub fn are_unfinished(&self) -> bool {
+        self.endings.values().any(Vec::is_empty)
+    }
+
+    pub fn have_failure(&self) -> bool {
+        self.endings.values().flatten().any(|ending| *ending != RowEnding::Passed)
+    }
 }
 
 impl Function {
-    /// The functions that described themselves in some output.
-    pub fn all_in(output: &[u8]) -> Result<Vec<Self>, String> {
-        let output = String::from_utf8_lossy(output);
-        let functions = description::read(&output)
-            .and_then(|descriptions| descriptions.into_iter().map(Self::new).collect());
-        let version = env!("CARGO_PKG_VERSION");
-        let mut functions: Vec<Self> = functions.ok_or(format!(
-            "the tests use another version of `pairwise` than this command's, {version}"
-        ))?;
-        let (roots, paths) =
-            (roots(&output), Vec::from_iter(functions.iter().map(|own| own.path.clone())));
-        for function in &mut functions {
+    /// The functions that described themselves in a journal, in order of their paths.
+    pub fn all_in(entries: &[Entry]) -> Vec<Self> {
+        let mut by_function: BTreeMap<_, Vec<&Entry>> = BTreeMap::new();
+        for entry in entries {
+            by_function.entry((&entry.module, &entry.binary.executable)).or_default().push(entry);
+        }
+        by_function.values().filter_map(|entries| Self::new(entries)).collect()
+    }
+
+    fn new(entries: &[&Entry]) -> Option<Self> {
+        let described = entries.iter().filter_map(|entry| match &entry.message {
+            Some(Message::Described { description }) => Some((entry, description)),
+            _ => None,
+        });
+        // The test `rows` knows nothing of a plan's tests.
+        let (Entry { module, binary, .. }, description) =
+            described.max_by_key(|(_, description)| description.tests.len())?;
+        let path = module.split_once("::")?.1.to_owned();
+        let tests = description.tests.iter();
+        let mut function = Self {
+            tests: tests.map(|test| (test.row.clone(), format!("{path}::{}", test.name))).collect(),
+            spellings: Spellings::of(&description.model),
+            shared: SharedRows::default(),
+            description: description.clone(),
+            module: module.clone(),
+            binary: binary.clone(),
+            title: path.clone(),
+            path,
+        };
+        function.shared = function.shared_rows(entries.iter().copied());
+        Some(function)
+    }
+
+    /// Adds its binary's root file to the title of each function that has another's path.
+    pub fn tell_apart(functions: &mut [Self], targets: &Targets) {
+        let paths = Vec::from_iter(functions.iter().map(|function| function.path.clone()));
+        for function in functions {
             if paths.iter().filter(|&path| *path == function.path).count() > 1
-                && let Some(name) = Path::new(&function.binary.executable).file_name()
-                && let Some(root) = roots.get(&*name.to_string_lossy())
+                && let Some(root) = targets.root(function.binary.executable.as_ref())
             {
                 function.title = format!("{} ({})", function.path, relative(root).display());
             }
         }
-        Ok(functions)
     }
 
-    fn new(description: Description) -> Option<Self> {
-        let Description { module, binary, key, model, values, tests } = description;
-        let path = module.split_once("::")?.1.to_owned();
-        let spellings =
-            if model.is_empty() { None } else { Some(Spellings::of(&encoding::decode(&model)?.0)) };
-        let test = |line: &str| {
-            let (name, cells) = line.split_at(line.find(' ')?);
-            Some((description::read_cells(cells)?, format!("{path}::{name}")))
-        };
-        let value = |line: &str| {
-            let mut fields = line.splitn(5, '\t');
-            let mut number = || fields.next()?.parse().ok();
-            let (parameter, cell) = (number()?, (number()?, number()?));
-            Some(Value { parameter, cell, key: fields.next()?.into(), text: fields.next()?.into() })
-        };
-        let tests = tests.lines().map(test).collect::<Option<_>>()?;
-        let values = values.lines().map(value).collect::<Option<_>>()?;
-        Some(Self { module, title: path.clone(), path, key, spellings, values, tests, binary })
+    /// What some entries say of this function's rows.
+    pub fn shared_rows<'e>(&self, entries: impl IntoIterator<Item = &'e Entry>) -> SharedRows {
+        let mut shared = SharedRows::default();
+        for entry in entries.into_iter().filter(|entry| entry.module == self.module) {
+            let (rows, ending) = match &entry.message {
+                Some(Message::Chose { rows }) => (&rows[..], None),
+                Some(Message::Started { row }) => (std::slice::from_ref(row), None),
+                Some(Message::Ended { row, ending }) => (std::slice::from_ref(row), Some(ending)),
+                Some(Message::Described { .. }) | None => continue,
+            };
+            for row in rows.iter().filter_map(|ids| ValueId::find_row(&self.description.model, ids))
+            {
+                let forms = row.into_iter().map(FormId::listed).collect();
+                shared.endings.entry(forms).or_default().extend(ending.cloned());
+            }
+        }
+        shared
+    }
+
+    /// A row of the model that the search uses, which has a column for each parameter's aliases.
+    pub fn join(&self, forms: &[FormId]) -> Row {
+        self.spellings.join(&Vec::from_iter(forms.iter().map(|id| (id.value, id.form))))
+    }
+
+    /// The reverse of [`join`](Self::join).
+    pub fn split(&self, row: &[usize]) -> Forms {
+        self.spellings.split(row).into_iter().map(|(value, form)| FormId { value, form }).collect()
     }
 
     /// Some parameters of a row, as `include(..)` takes them.
-    pub fn written(&self, cells: &Cells, parameters: &[usize]) -> String {
-        let held = self
-            .values
-            .iter()
-            .filter(|own| parameters.contains(&own.parameter) && cells[own.parameter] == own.cell);
-        held.map(|own| format!("{} = {}", own.key, own.text)).collect::<Vec<_>>().join(", ")
+    pub fn written(&self, forms: &[FormId], parameters: &[usize]) -> String {
+        let held = self.description.values.iter().filter(|value| {
+            parameters.contains(&value.parameter) && forms[value.parameter] == value.id
+        });
+        Vec::from_iter(held.map(|value| format!("{} = {}", value.key, value.text))).join(", ")
     }
 
     /// Runs one test in a process of its own, where and as cargo ran the binary.
     pub fn command(&self, test: &str) -> Command {
         let Binary { executable, folder, variables } = &self.binary;
         let mut command = Command::new(executable);
-        command.args(["--exact", test]).current_dir(folder).envs(variables.iter().cloned());
+        command.args(["--exact", test]).current_dir(folder);
+        command.envs(variables.iter().map(|[name, value]| (name, value)));
         // An extra row has no snapshot, and must not leave one among the sources.
         command.env("INSTA_UPDATE", "no");
         command
     }
 
-    /// Its tests in the latest build.
-    pub fn tests_now(&self) -> Result<BTreeMap<Cells, String>, String> {
-        let output = self.command(&self.own_test("_describe")).output();
-        let output = output.map_err(|error| format!("cannot run the test binary: {error}"))?;
-        let now = Self::all_in(&output.stdout)?.pop().filter(|now| now.key == self.key);
-        Ok(now.ok_or_else(|| format!("`{}` changed while its tests ran", self.path))?.tests)
+    /// The same for a row that has no test, by way of the test `rows`.
+    pub fn command_for_row(&self, forms: &[FormId]) -> Command {
+        let row = Vec::from_iter(forms.iter().map(|id| id.value));
+        let rows = vec![ValueId::of_row(&self.description.model, &row)];
+        let mut command = self.command(&self.test_named(ROWS));
+        command.env(ORDER, Order::Rows { module: self.module.clone(), rows }.encode());
+        command
     }
 
-    pub fn own_test(&self, name: &str) -> String {
+    pub fn test_named(&self, name: &str) -> String {
         format!("{}::{name}", self.path)
     }
-}
-
-/// The root source file of each binary that cargo's messages list, by the binary's file name.
-fn roots(output: &str) -> BTreeMap<String, PathBuf> {
-    let root = |message| {
-        let Message::CompilerArtifact(artifact) = message else { return None };
-        Some((artifact.executable?.file_name()?.to_owned(), artifact.target.src_path.into()))
-    };
-    Message::parse_stream(output.as_bytes()).flatten().filter_map(root).collect()
 }

@@ -1,22 +1,26 @@
 //! `cargo pairwise test`.
 //!
-//! The tests first run as they would without it. After a failure it builds them with a variable set,
-//! under which each function has a test that describes it, and tests for any extra rows asked for.
+//! The tests first run as they would without it, and those that hold many rows report each one in a
+//! journal. After any other row fails, it builds the tests with a variable set, under which each
+//! function has a test that describes it, and tests for any extra rows asked for.
 
 mod function;
 mod only;
 mod search;
 mod verdicts;
 
+use std::collections::HashSet;
 use std::io::{self, IsTerminal};
-use std::process::{Command, ExitCode, Output};
+use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use pairwise_core::internal::description::{DESCRIBE, ONLY};
+use pairwise_core::internal::exchange::{DESCRIBE, Entry, ORDER, Only, Order, Probes, Wire};
 
 use super::cargo;
 use super::foreground::{self, Shown};
+use super::journal::Journal;
+use super::targets::{LISTING_FLAGS, Targets};
 use super::words::{Filters, build_flags, has_any, split_at_dashes};
 use crate::children::{Children, exit_code};
 use crate::message::{self, Failure, Message};
@@ -24,14 +28,13 @@ use crate::output;
 use crate::signals::interruption;
 use crate::wording::printable;
 use function::Function;
-use only::{Only, Selection};
 use search::Investigation;
 use verdicts::Verdicts;
 
 /// An extra run fails if it takes longer than this, and than twice the whole of the first run.
 const PATIENCE: Duration = Duration::from_secs(60);
-/// A request for no extra rows. An empty variable would count as unset.
-const NO_ROWS: &str = "-";
+/// The exit code of `cargo test` when a test fails.
+const TESTS_FAILED: u8 = 101;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -49,22 +52,38 @@ pub struct Arguments {
     words: Vec<String>,
 }
 
+/// A build in which each function has described itself.
+struct Described {
+    entries: Vec<Entry>,
+    targets: Targets,
+}
+
 pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
-    let mut functions = None;
-    let command = if arguments.only.is_empty() {
-        arguments.command(&arguments.words)
+    let (journal, mut described) = (Journal::new()?, None);
+    let commands = if arguments.only.is_empty() {
+        vec![arguments.command(&arguments.words)]
     } else {
-        arguments.command_for_values(functions.insert(arguments.describe()?))?
+        arguments.commands_for_values(described.insert(arguments.describe()?))?
     };
     let start = Instant::now();
-    let ran = foreground::run(command, Shown::All)?;
+    let ran = foreground::run_all(commands.into_iter().map(|c| journal.attach(c)), Shown::All)?;
     let verdicts = Verdicts::read(&ran, arguments);
-    let mut reports = verdicts.reports.clone();
-    let mut code = exit_code(ran.status);
-    if code != 0 && verdicts.may_concern_rows {
+    let (mut code, mut reports) = (exit_code(ran.status), Vec::new());
+    if code == 0 {
+        // A test can catch an `exit(0)` only on its own thread.
+        let functions = Function::all_in(&journal.read().unwrap_or_default());
+        for function in functions.iter().filter(|function| function.shared.are_unfinished()) {
+            reports.push(format!(
+                "{}: the process exited before all its rows had run",
+                function.title
+            ));
+            code = TESTS_FAILED;
+        }
+    }
+    if code != 0 {
         let children = &Children::new(1, Some(PATIENCE.max(2 * start.elapsed())));
         let investigation = Investigation { arguments, verdicts: &verdicts, children };
-        let functions = functions.map_or_else(|| arguments.describe(), Ok);
+        let functions = arguments.functions(&journal, described, &verdicts);
         let outcome = functions.and_then(|functions| investigation.run(&functions, &mut reports));
         match (interruption(), outcome) {
             (Some(interruption), _) => {
@@ -75,8 +94,6 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
             (None, Err(failure)) => message::warn(&failure.0),
             (None, Ok(())) => {}
         }
-    }
-    if code != 0 {
         let text: String = reports.iter().flat_map(|report| ["\n", report, "\n"]).collect();
         output::print(printable(&text).as_bytes())?;
     }
@@ -102,8 +119,8 @@ impl Arguments {
     }
 
     /// The same for the rows that `--only` and the user's filters both choose.
-    fn command_for_values(&self, functions: &[Function]) -> Result<Command, Failure> {
-        let Selection { mut tests, request } = only::select(&self.only, functions)?;
+    fn commands_for_values(&self, described: &Described) -> Result<Vec<Command>, Failure> {
+        let mut tests = only::select(&self.only, &Function::all_in(&described.entries))?;
         let filters = Filters::of(&self.words);
         tests.retain(|test| self.nextest || filters.select(test));
         if tests.is_empty() {
@@ -111,7 +128,7 @@ impl Arguments {
                 Message::new("no row that the filters choose holds all those values").into()
             );
         }
-        let words = if self.nextest {
+        let runs = if self.nextest {
             // Nextest runs what any filterset chooses, among what any name does.
             if has_any(&self.words, &["-E", "--filterset", "--filter-expr"]) {
                 return Err(
@@ -119,45 +136,77 @@ impl Arguments {
                 );
             }
             let sets = tests.iter().map(|test| format!("-Etest(={test})"));
-            sets.chain(self.words.iter().cloned()).collect()
+            vec![sets.chain(self.words.iter().cloned()).collect()]
         } else {
             let mut words = filters.rest;
             for word in ["--", "--exact"] {
-                words.extend((!words.iter().any(|own| own == word)).then(|| word.to_owned()));
+                words.extend((!words.iter().any(|other| other == word)).then(|| word.to_owned()));
             }
             words.extend(tests);
-            words
+            described.targets.with_libtest(&words)
         };
-        let mut command = self.command(&words);
-        command.envs([(DESCRIBE, NO_ROWS), (ONLY, &request)]);
-        Ok(command)
+        let order = Order::Holding { wanted: self.only.clone() }.encode();
+        let commands = runs.iter().map(|words| {
+            let mut command = self.command(words);
+            command.env(DESCRIBE.variable, Probes::new().encode()).env(ORDER, &order);
+            command
+        });
+        Ok(commands.collect())
     }
 
-    fn describe(&self) -> Result<Vec<Function>, Failure> {
-        // A binary with a harness of its own may refuse the filter, which is no matter.
-        let flags =
-            ["--no-fail-fast", "--message-format=json-render-diagnostics", "--", "::_describe"];
-        let output = self.build(NO_ROWS, &flags)?;
-        let functions = Function::all_in(&output.stdout)?;
-        if functions.is_empty() { check_build(&output).map(|()| functions) } else { Ok(functions) }
+    /// The functions that wrote in the journal of the first run, and if need be all the others.
+    fn functions(
+        &self,
+        journal: &Journal,
+        described: Option<Described>,
+        verdicts: &Verdicts,
+    ) -> Result<Vec<Function>, Failure> {
+        let mut entries = journal.read()?;
+        let functions = Function::all_in(&entries);
+        let paths: HashSet<&str> = functions.iter().map(|function| &*function.path).collect();
+        let described = match described {
+            Some(described) => described,
+            None if verdicts.may_concern_rows || paths.len() < functions.len() => {
+                self.describe()?
+            }
+            None => return Ok(functions),
+        };
+        entries.extend(described.entries);
+        let mut functions = Function::all_in(&entries);
+        Function::tell_apart(&mut functions, &described.targets);
+        Ok(functions)
     }
 
-    fn rebuild(&self, request: &str) -> Result<(), Failure> {
-        check_build(&self.build(request, &["--no-run"])?)
+    fn describe(&self) -> Result<Described, Failure> {
+        let (probes, journal) = (Probes::new(), Journal::new()?);
+        let targets = self.build(&probes)?;
+        let mut words = build_flags(&self.words, self.nextest);
+        words.extend([
+            "--no-fail-fast".to_owned(),
+            "--".to_owned(),
+            format!("::{}", DESCRIBE.test),
+        ]);
+        // A function that cannot describe itself fails its own tests for the same reason.
+        for words in targets.with_libtest(&words) {
+            foreground::run(journal.attach(cargo_test(&words, &probes)), Shown::Nothing)?;
+        }
+        Ok(Described { entries: journal.read()?, targets })
     }
 
-    fn build(&self, request: &str, flags: &[&str]) -> Result<Output, Failure> {
-        let mut command = cargo();
-        command.arg("test").args(build_flags(&self.words, self.nextest)).args(flags);
-        command.env(DESCRIBE, request);
-        foreground::run(command, Shown::Nothing)
+    fn build(&self, probes: &Probes) -> Result<Targets, Failure> {
+        let mut command = cargo_test(&build_flags(&self.words, self.nextest), probes);
+        command.args(LISTING_FLAGS);
+        let output = foreground::run(command, Shown::Nothing)?;
+        if !output.status.success() {
+            message::say(String::from_utf8_lossy(&output.stderr).trim_end());
+            return Err(Message::new("cannot build the tests").into());
+        }
+        Ok(Targets::read(&output.stdout)?)
     }
 }
 
-fn check_build(output: &Output) -> Result<(), Failure> {
-    if output.status.success() {
-        return Ok(());
-    }
-    message::say(String::from_utf8_lossy(&output.stderr).trim_end());
-    Err(Message::new("cannot build the tests").into())
+fn cargo_test(words: &[String], probes: &Probes) -> Command {
+    let mut command = cargo();
+    command.arg("test").args(words).env(DESCRIBE.variable, probes.encode());
+    command
 }

@@ -1,5 +1,6 @@
 //! One value in a list: its markers, its label and its code.
 
+pub use pairwise_core::internal::exchange::FormId;
 use proc_macro2::{Delimiter, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
 
 use super::key::{Key, tuple};
@@ -30,14 +31,6 @@ pub struct Form {
     pub site: Site,
     /// The text of a value from a model file.
     pub text: Option<String>,
-}
-
-/// Finds a [`Form`] in its parameter.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct FormId {
-    pub value: usize,
-    /// 0 for the value as it is listed, and `n` for its `n`th alias.
-    pub form: usize,
 }
 
 /// What one argument or generic parameter gets.
