@@ -11,8 +11,6 @@ use std::ops::Deref;
 pub use std::process::{ExitCode, Termination};
 use std::str::FromStr;
 
-use pairwise_core::internal;
-
 /// The result of a test that cannot tell.
 pub const UNKNOWN: Option<bool> = None;
 
@@ -28,7 +26,7 @@ fn believes(beliefs: &str, check: usize, truth: bool) -> bool {
 /// would pass the row.
 ///
 /// `about` has a paragraph for each check. Its lines are its kind, the rule's text, the comparison
-/// or the type that overflows, and each key in it or `key = value`.
+/// or the type that overflows, how to write it with `where`, and each key in it or `key = value`.
 #[track_caller]
 pub fn fails(beliefs: &str, results: &[Option<bool>], about: &str) -> bool {
     let is_wrong =
@@ -42,7 +40,7 @@ pub fn fails(beliefs: &str, results: &[Option<bool>], about: &str) -> bool {
 
 fn explain<'a>(beliefs: &'a str, about: &'a str) -> String {
     let mut lines = about.lines();
-    let [kind, rule, comparison] = [(); 3].map(|()| lines.next().unwrap_or_default());
+    let [kind, rule, comparison, advice] = [(); 4].map(|()| lines.next().unwrap_or_default());
     let line_of = |key: &'a str| {
         let mut lines = beliefs.lines().map(str::trim_start);
         lines.find(|line| line.starts_with(&format!("{key} = "))).unwrap_or(key)
@@ -50,11 +48,9 @@ fn explain<'a>(beliefs: &'a str, about: &'a str) -> String {
     let cells = lines.map(line_of).collect::<Vec<_>>().join(", ");
     let (kind, remedy) = match kind {
         "overflow" => return format!("the rule `{rule}` overflows `{comparison}` for {cells}"),
-        "guard" => {
-            (kind, "name the parameters that decide the guard with `early_return(..)`".into())
-        }
-        "cell" => (kind, "use a label".into()),
-        _ => ("rule", internal::where_advice(rule, kind == "when")),
+        "guard" => (kind, "name the parameters that decide the guard with `early_return(..)`"),
+        "cell" => (kind, "use a label"),
+        _ => ("rule", advice),
     };
     format!(
         "the macro misread the {kind} `{rule}` for {cells}, so the rows may be wrong\n\

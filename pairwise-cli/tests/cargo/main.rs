@@ -2,6 +2,7 @@
 
 mod features;
 mod flags;
+mod light;
 mod one_test;
 mod planted_gates;
 #[cfg(target_os = "linux")]

@@ -131,7 +131,8 @@ impl<'a> Checker<'a> {
         };
         let keys = check.parameters.iter().map(|&parameter| self.spec.parameters[parameter].name());
         let keys: Vec<String> = keys.map(|key| check.cell.clone().unwrap_or(key)).collect();
-        format!("{kind}\n{}\n{}\n{}", check.rule, check.comparison, keys.join("\n"))
+        let advice = pairwise_core::internal::where_advice(&check.rule, kind == "when");
+        format!("{kind}\n{}\n{}\n{advice}\n{}", check.rule, check.comparison, keys.join("\n"))
     }
 }
 
