@@ -4,10 +4,10 @@ mod compile;
 mod isolation;
 mod models;
 mod process;
-mod source;
 mod tables;
 
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
@@ -24,13 +24,17 @@ enum Benchmark {
     Tables(tables::Arguments),
 }
 
-fn main() -> Result<()> {
+fn main() -> Result<ExitCode> {
+    if let Some(log) = std::env::var_os(compile::units::LOG) {
+        return compile::units::wrap_rustc(log);
+    }
     match Benchmark::parse() {
         Benchmark::Models(arguments) => models::run(&arguments),
         Benchmark::Compile(arguments) => compile::run(&arguments),
         Benchmark::Isolation(arguments) => isolation::run(&arguments),
         Benchmark::Tables(arguments) => tables::run(&arguments),
-    }
+    }?;
+    Ok(ExitCode::SUCCESS)
 }
 
 fn workspace() -> PathBuf {
