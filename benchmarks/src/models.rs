@@ -164,13 +164,14 @@ fn time(command: &mut Command, timeout: Duration) -> Result<Option<Run>> {
 fn best_known(reference: &str, model: &Path, strength: &str) -> Option<usize> {
     let mut lines = reference.lines().map(|line| line.split('\t').collect::<Vec<_>>());
     let heading = lines.next()?;
-    let column = |name| heading.iter().position(|&own| own == name);
-    let (name, own_strength, best) = (column("model")?, column("strength"), column("best_rows")?);
-    let is_own = |cells: &Vec<&str>| {
+    let column = |name| heading.iter().position(|&title| title == name);
+    let (name, strength_column, best) =
+        (column("model")?, column("strength"), column("best_rows")?);
+    let is_wanted = |cells: &Vec<&str>| {
         cells.get(name).is_some_and(|name| model.ends_with(name))
-            && own_strength.map_or(Some(&"2"), |own| cells.get(own)) == Some(&strength)
+            && strength_column.map_or(Some(&"2"), |column| cells.get(column)) == Some(&strength)
     };
-    lines.find(is_own)?.get(best)?.parse().ok()
+    lines.find(is_wanted)?.get(best)?.parse().ok()
 }
 
 fn milliseconds(run: &Run) -> f64 {

@@ -21,8 +21,8 @@ fn confined(tokens: TokenStream, mut is_path: bool) -> TokenStream {
         TokenTree::Literal(_) if is_path => {
             Literal::string(SCRATCH.path().to_str().unwrap()).into()
         }
-        TokenTree::Group(own) => {
-            Group::new(own.delimiter(), confined(own.stream(), is_path)).into()
+        TokenTree::Group(group) => {
+            Group::new(group.delimiter(), confined(group.stream(), is_path)).into()
         }
         other => {
             let text = other.to_string();
@@ -58,7 +58,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if syn::parse2::<syn::Item>(item.clone()).is_ok() {
         std::fs::write(&*SCRATCH, file).unwrap();
         let environment = Environment(if bytes.len() % 4 == 1 { every_request } else { |_| None });
-        let [arguments, item, shared] = [arguments, item, shared].map(|own| confined(own, false));
+        let [arguments, item, shared] = [arguments, item, shared].map(|tokens| confined(tokens, false));
         check_expansion(arguments, item, shared, &environment);
     }
 });

@@ -120,8 +120,8 @@ impl Matrix {
         for block in 0..matrix.words {
             let mut lines: [&[u64]; 64] = [&[]; 64];
             let filled = 64.min(count - 64 * block);
-            for (at, own) in lines[..filled].iter_mut().enumerate() {
-                *own = line(64 * block + at);
+            for (at, slot) in lines[..filled].iter_mut().enumerate() {
+                *slot = line(64 * block + at);
             }
             let mut word = 0;
             while word < words {
@@ -194,5 +194,35 @@ fn transpose(square: &mut [u64; 64]) {
         }
         size /= 2;
         mask ^= mask << size;
+    }
+}
+
+/// The positions of the bits that are set.
+pub(crate) fn ones(words: &[u64]) -> Ones<'_> {
+    Ones { words, next_word: 0, rest: 0 }
+}
+
+pub(crate) struct Ones<'w> {
+    words: &'w [u64],
+    next_word: usize,
+    /// The bits of the word before `next_word` that are still to come.
+    rest: u64,
+}
+
+impl Iterator for Ones<'_> {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        while self.rest == 0 {
+            if self.next_word == self.words.len() {
+                return None;
+            }
+            self.rest = self.words[self.next_word];
+            self.next_word += 1;
+        }
+        let bit = self.rest.trailing_zeros() as usize;
+        self.rest &= self.rest - 1;
+        Some((self.next_word - 1) * 64 + bit)
     }
 }

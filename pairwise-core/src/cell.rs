@@ -113,33 +113,3 @@ pub(crate) fn pair_index(first: usize, second: usize) -> usize {
     let (low, high) = if first < second { (first, second) } else { (second, first) };
     (high * high - high) / 2 + low
 }
-
-/// The positions of the bits that are set.
-pub(crate) fn ones(words: &[u64]) -> Ones<'_> {
-    Ones { words, next_word: 0, rest: 0 }
-}
-
-pub(crate) struct Ones<'w> {
-    words: &'w [u64],
-    next_word: usize,
-    /// The bits of the word before `next_word` that are still to come.
-    rest: u64,
-}
-
-impl Iterator for Ones<'_> {
-    type Item = usize;
-
-    #[inline]
-    fn next(&mut self) -> Option<usize> {
-        while self.rest == 0 {
-            if self.next_word == self.words.len() {
-                return None;
-            }
-            self.rest = self.words[self.next_word];
-            self.next_word += 1;
-        }
-        let bit = self.rest.trailing_zeros() as usize;
-        self.rest &= self.rest - 1;
-        Some((self.next_word - 1) * 64 + bit)
-    }
-}

@@ -134,7 +134,7 @@ impl std::error::Error for Error {}
 /// assert_eq!(hint, "; did you mean `Safari`?");
 /// ```
 pub fn did_you_mean<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    nearest_name(wrong, known).map(hint).unwrap_or_default()
+    nearest_name(wrong, known).map_or_default(hint)
 }
 
 /// The name that [`did_you_mean`] suggests.
@@ -208,10 +208,10 @@ fn nearest<'a>(wrong: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<
 fn edit_distance(a: &str, b: &str) -> usize {
     let (a, b): (Vec<_>, Vec<_>) = (a.chars().collect(), b.chars().collect());
     // `table[i][j]` is the distance between `a[..i]` and `b[..j]`.
-    let mut table = vec![(0..b.len() + 1).collect::<Vec<_>>(); a.len() + 1];
-    for i in 1..a.len() + 1 {
+    let mut table = vec![Vec::from_iter(0..=b.len()); a.len() + 1];
+    for i in 1..=a.len() {
         table[i][0] = i;
-        for j in 1..b.len() + 1 {
+        for j in 1..=b.len() {
             let substituted = table[i - 1][j - 1] + usize::from(a[i - 1] != b[j - 1]);
             table[i][j] = substituted.min(table[i - 1][j].min(table[i][j - 1]) + 1);
             if i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1] {

@@ -58,7 +58,6 @@ mod suite;
 mod verification;
 
 pub use error::{Diagnostic, Error, Kind, Place};
-pub use generate::strategy::balance::Balance;
 pub use generate::{generate, generate_while};
 pub use isolate::{ConfirmedCause, Findings, Isolation};
 #[cfg(feature = "tools")]
@@ -69,7 +68,9 @@ pub use model::{
 };
 pub use options::{Effort, Options, Strategy, Strength};
 pub use problem::feasibility::Feasibility;
-pub use suite::Suite;
+pub use suite::{Balance, Coverage, Suite, Violation};
 #[cfg(feature = "tools")]
-pub use verification::{Analysis, Exclusion, Exclusions, Profile, Share, analyze, exclusions};
-pub use verification::{Coverage, Violation, measure};
+pub use verification::analysis::{
+    Analysis, Exclusion, Exclusions, Profile, Share, analyze, exclusions,
+};
+pub use verification::measure;

@@ -102,7 +102,7 @@ impl Generator {
         Self { symbols, sets: sets.iter().map(image).collect() }
     }
 
-    fn image(&self, set: usize, symbols: &[usize]) -> (usize, usize) {
+    fn image(&self, set: usize, symbols: &[usize]) -> SetAndCode {
         let (image, units) = &self.sets[set];
         (
             *image,
@@ -110,6 +110,9 @@ impl Generator {
         )
     }
 }
+
+/// A combination: the index of its set of columns, and the number that its symbols spell.
+type SetAndCode = (usize, usize);
 
 /// Vectors that may miss some orbits.
 struct Annealer<'o> {
@@ -122,11 +125,18 @@ struct Annealer<'o> {
     missing: usize,
 }
 
+/// How many vectors a starter has. A short one is constant along each cycle of columns.
+#[derive(Clone, Copy)]
+pub struct Vectors {
+    pub long: usize,
+    pub short: usize,
+}
+
 /// Anneals `long` and `short` random vectors for about this much work. Returns the starter, or the
 /// fewest orbits that were ever missing.
 pub fn anneal(
     orbits: &Orbits,
-    (long, short): (usize, usize),
+    Vectors { long, short }: Vectors,
     work: u64,
     random: &mut Rng,
 ) -> Result<Starter, usize> {

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use pairwise_core::internal::tables::{Starter, Symmetry, starter_covers};
 use pairwise_core::{Model, Options, Strength, generate};
 
-use super::starter_search::{Orbits, anneal};
+use super::starter_search::{Orbits, Vectors, anneal};
 use super::table::{Entry, Size, Table};
 use super::{Goal, MOST_TRACKED, choose};
 
@@ -56,7 +56,8 @@ impl Entry for Starter {
         };
         let words = self.vectors.split_ascii_whitespace();
         let short = words.clone().filter(is_short).count();
-        let (orbits, vectors) = (Orbits::new(*self), (words.count() - short, short));
+        let (orbits, vectors) =
+            (Orbits::new(*self), Vectors { long: words.count() - short, short });
         // Runs of each length get an equal share, as it is not known which suits the entry.
         let runs = [256, 16, 1].into_iter().flat_map(|runs| vec![work / 3 / runs; runs as usize]);
         let mut found = runs.filter_map(|work| anneal(&orbits, vectors, work, random).ok());
@@ -77,7 +78,7 @@ fn generated_rows(strength: usize, symbols: usize, columns: usize) -> Result<usi
 /// A group, and how many long and short vectors to use with it.
 struct Layout {
     form: Starter,
-    vectors: (usize, usize),
+    vectors: Vectors,
     /// The fewest orbits that it has missed.
     missing: usize,
 }
@@ -92,7 +93,7 @@ fn within(size: Size, work: u64, random: &mut Rng) -> Option<Starter> {
         for layout in &mut layouts {
             let orbits = Orbits::new(layout.form);
             // Each vector holds one combination in each set of columns.
-            let vectors = (layout.vectors.0 + layout.vectors.1) as u64;
+            let vectors = (layout.vectors.long + layout.vectors.short) as u64;
             if vectors * choose(size.columns, size.strength) + 1 < orbits.count as u64 {
                 continue;
             }
@@ -135,7 +136,7 @@ fn layouts(Size { strength, symbols, columns, rows }: Size) -> Vec<Layout> {
                 let most = spare / per_long;
                 for long in (most.saturating_sub(1).max(1)..=most).filter(|&n| n <= MOST_VECTORS) {
                     let short = (spare - long * per_long) / per_short;
-                    let vectors = (long, short.min(MOST_SHORT_VECTORS));
+                    let vectors = Vectors { long, short: short.min(MOST_SHORT_VECTORS) };
                     layouts.push(Layout { form, vectors, missing: usize::MAX });
                 }
             }

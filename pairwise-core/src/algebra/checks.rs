@@ -1,6 +1,6 @@
 //! Exhaustive checks, for the tests and for the tool that extends the tables.
 
-use super::covering::hash_families::HashFamily;
+use super::covering::hash_families::{Block, HashFamily};
 use super::covering::starters::Starter;
 use super::field::Field;
 use super::{Array, FREE};
@@ -76,9 +76,8 @@ pub fn starter_covers(starter: &Starter, columns: usize) -> bool {
 /// they say so, and the array has as many rows as the entry states.
 pub fn hash_family_covers(entry: &HashFamily, columns: usize) -> bool {
     let blocks = entry.decode(columns);
-    let agrees = blocks.windows(2).all(|pair| {
-        let shared = pair[1].shared;
-        pair[0].vectors.iter().zip(&pair[1].vectors).all(|(a, b)| a[..shared] == b[..shared])
+    let agrees = blocks.array_windows().all(|[before, Block { shared, vectors }]| {
+        before.vectors.iter().zip(vectors).all(|(a, b)| a[..*shared] == b[..*shared])
     });
     let rows_of = |dimension: usize| entry.order.pow(dimension as u32);
     let later_rows =

@@ -2,7 +2,7 @@
 //! constructions are Paley's (1933).
 
 use super::field::{Field, is_prime_power};
-use super::{Array, join, tabulate, tabulate_array};
+use super::{Array, tabulate, tabulate_array};
 
 /// The square matrix with 1 where the row and the column, as elements of the field of this order,
 /// add up to a square other than 0.
@@ -22,7 +22,7 @@ pub(super) fn paley(order: usize) -> Array {
     let mut rows = residues(order - 1);
     rows.push(vec![1; order - 1]);
     for row in &mut rows {
-        *row = join(&[0], row);
+        row.insert(0, 0);
     }
     rows
 }

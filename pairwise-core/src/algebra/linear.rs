@@ -2,7 +2,7 @@
 //! to those vectors. Columns whose vectors are independent hold every combination equally often.
 
 use super::field::{Field, primary_factors};
-use super::{Array, join, tabulate, tabulate_array};
+use super::{Array, tabulate, tabulate_array};
 
 /// The coordinates of one column.
 pub(super) type Vector = Vec<u16>;
@@ -27,14 +27,11 @@ pub(super) fn span(field: &Field, columns: &[Vector]) -> Array {
 
 /// How many columns [`bush`] can give.
 pub(super) fn bush_columns(strength: usize, symbols: usize) -> usize {
-    let mut fewest = usize::MAX;
-    for &order in &primary_factors(symbols) {
-        fewest = fewest.min(match strength {
-            3 if order > 2 && order.is_multiple_of(2) => order + 2,
-            _ => order.max(strength) + 1,
-        });
-    }
-    fewest
+    let columns = |order: usize| match strength {
+        3 if order > 2 && order.is_multiple_of(2) => order + 2,
+        _ => order.max(strength) + 1,
+    };
+    primary_factors(symbols).into_iter().map(columns).fold(usize::MAX, usize::min)
 }
 
 /// symbols^strength rows that hold each combination once. For a prime power this is Bose's array
@@ -133,7 +130,7 @@ pub(super) fn cap(field: &Field, dimension: usize) -> Vec<Vector> {
     let mut vectors = Vec::new();
     for start in &smaller {
         for end in &affine {
-            vectors.push(join(start, end));
+            vectors.push([&start[..], end].concat());
         }
     }
     if dimension == 4 {

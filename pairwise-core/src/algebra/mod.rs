@@ -1,8 +1,5 @@
 //! Arrays that algebra gives outright. This module knows nothing of models: a column has a *size*,
 //! and its cells are *symbols* from 0 up to that size.
-//!
-//! It prefers `for` loops and [`tabulate`] to chains of iterators. Each chain compiles its own copy
-//! of every adapter and of `collect`, and every user of the macro waits for that.
 
 #[cfg(any(test, feature = "tools"))]
 mod checks;
@@ -50,23 +47,11 @@ fn gather(source: &[u16], places: &[u16]) -> Vec<u16> {
 
 /// The array that has `cell(row, column)` at each place.
 fn tabulate_array(rows: usize, columns: usize, cell: &dyn Fn(usize, usize) -> u16) -> Array {
-    let mut array = Vec::with_capacity(rows);
-    for row in 0..rows {
-        array.push(tabulate(columns, &|column| cell(row, column)));
-    }
-    array
+    Vec::from_fn(rows, |row| tabulate(columns, &|column| cell(row, column)))
 }
 
 fn transpose(rows: &[Vec<u16>]) -> Array {
     tabulate_array(rows[0].len(), rows.len(), &|column, row| rows[row][column])
-}
-
-/// One row and then another.
-fn join(left: &[u16], right: &[u16]) -> Vec<u16> {
-    let mut row = Vec::with_capacity(left.len() + right.len());
-    row.extend_from_slice(left);
-    row.extend_from_slice(right);
-    row
 }
 
 /// Reads one base-36 digit a cell.

@@ -1,10 +1,6 @@
 //! Lower bounds: numbers of rows that no complete suite can be below.
 
 pub(crate) mod clique;
-#[cfg(feature = "tools")]
-pub(crate) mod conflicts;
-#[cfg(feature = "tools")]
-pub(crate) mod exact;
 
 use std::collections::HashSet;
 

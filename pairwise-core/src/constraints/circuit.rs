@@ -43,10 +43,7 @@ impl<'a> Circuit<'a> {
             Term::Constant(number) => (self.constant(*number), Interval::point(*number)),
             Term::Lookup { parameter, numbers } => {
                 let bounds = Interval::spanning(numbers);
-                (
-                    (0..bounds.width()).map(|bit| self.lookup(*parameter, numbers, bit)).collect(),
-                    bounds,
-                )
+                (Vec::from_fn(bounds.width(), |bit| self.lookup(*parameter, numbers, bit)), bounds)
             }
             Term::Chain { first, rest, range } => {
                 let (mut bits, mut bounds) = self.term(first);
@@ -69,7 +66,7 @@ impl<'a> Circuit<'a> {
 
     fn constant(&self, number: i128) -> Bits {
         let width = Interval::point(number).width();
-        (0..width).map(|bit| Lit::TRUE ^ (number >> bit & 1 == 0)).collect()
+        Vec::from_fn(width, |bit| Lit::TRUE ^ (number >> bit & 1 == 0))
     }
 
     /// One bit of the number that stands for a column's value.
@@ -202,7 +199,7 @@ fn sign(number: &[Lit]) -> Lit {
 }
 
 fn resized(number: &[Lit], width: usize) -> Bits {
-    (0..width).map(|bit| number.get(bit).copied().unwrap_or(sign(number))).collect()
+    Vec::from_fn(width, |bit| number.get(bit).copied().unwrap_or(sign(number)))
 }
 
 #[cfg(test)]

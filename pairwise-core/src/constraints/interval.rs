@@ -68,7 +68,7 @@ impl Interval {
 
     /// How many bits hold every number in it, in two's complement.
     pub(super) fn width(self) -> usize {
-        let width = |n: i128| 129 - (if n < 0 { !n } else { n }).leading_zeros() as usize;
+        let width = |n: i128| 1 + (if n < 0 { !n } else { n }).cast_unsigned().bit_width() as usize;
         width(self.low).max(width(self.high))
     }
 }

@@ -116,11 +116,9 @@ impl Solver {
 
     /// The most rules that any one of a column's values can break.
     pub(crate) fn rule_count(&self, column: usize) -> usize {
-        let (first, mut most) = (&self.rules.numbering.first, 0);
-        for number in first[column]..first[column + 1] {
-            most = most.max(self.rules.watchers[number].len());
-        }
-        most
+        let first = &self.rules.numbering.first;
+        let watchers = &self.rules.watchers[first[column]..first[column + 1]];
+        watchers.iter().map(|roots| roots.len()).max().unwrap_or(0)
     }
 
     /// Whether any rule links two columns.

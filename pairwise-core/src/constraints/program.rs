@@ -16,6 +16,7 @@ use std::collections::{BinaryHeap, HashMap};
 
 use super::interval::Sides;
 use super::sum::Sum;
+use crate::model::advance;
 use crate::{Comparison, Condition, Diagnostic, Kind, Term};
 
 /// An offset into [`Program::code`], or one of the two ends.
@@ -84,12 +85,7 @@ impl Calculation {
         for _ in 0..cases {
             let exit = self.exit(&row);
             answers.push(if exit == on_true { 0 } else { 1 + u8::from(exit != on_false) });
-            for &column in self.columns.iter().rev() {
-                row[column] = (row[column] + 1) % sizes[column];
-                if row[column] != 0 {
-                    break;
-                }
-            }
+            advance(&mut row, &self.columns, sizes);
         }
         answers
     }

@@ -73,7 +73,7 @@ fn exactly_one(sat: &mut Sat, count: usize) -> Vec<Lit> {
         let first = if count == 1 { Lit::TRUE } else { sat.fresh() };
         return vec![first, !first];
     }
-    let choices: Vec<Lit> = (0..count).map(|_| sat.fresh()).collect();
+    let choices = Vec::from_fn(count, |_| sat.fresh());
     sat.add(&choices);
     // Every two of a run of six exclude each other. One more variable is true if any choice
     // of the earlier runs is, which keeps the number of clauses linear.

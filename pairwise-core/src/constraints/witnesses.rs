@@ -142,10 +142,10 @@ impl Solver {
         if is_met[class] || !self.holders[class].is_empty() {
             return Ok(true);
         }
-        let own = &mut self.components[component];
+        let component = &mut self.components[component];
         let options = RepairOptions::new(&self.unlocked, ATTEMPTS_FOR_A_VALUE);
         let mut repair = Repair::Impossible;
-        if own.is_plausible(&self.rules, cell) {
+        if component.is_plausible(&self.rules, cell) {
             repair = self.repairer.force(&self.rules, row, &[cell], &[], &options);
         }
         match repair {
@@ -154,8 +154,11 @@ impl Solver {
                     is_met[self.rules.class_of(column, row[column])] = true;
                 }
             }
-            Repair::Unknown if own.solve(&self.rules, &[cell], row)? => {
-                own.columns.iter().for_each(|&c| is_met[self.rules.class_of(c, row[c])] = true);
+            Repair::Unknown if component.solve(&self.rules, &[cell], row)? => {
+                component
+                    .columns
+                    .iter()
+                    .for_each(|&c| is_met[self.rules.class_of(c, row[c])] = true);
             }
             _ => self.repairer.banned[class] = true,
         }
@@ -207,9 +210,9 @@ impl Solver {
             self.exclude(component, classes);
             return Ok(None);
         }
-        let own = &mut self.components[component];
-        if repair == Repair::Unknown || own.witness_count < MOST_REPAIRED_WITNESSES {
-            own.remember(&self.rules, &self.scratch, &mut self.holders);
+        let component = &mut self.components[component];
+        if repair == Repair::Unknown || component.witness_count < MOST_REPAIRED_WITNESSES {
+            component.remember(&self.rules, &self.scratch, &mut self.holders);
         }
         Ok(Some(Witness::Scratch))
     }
@@ -234,7 +237,7 @@ impl Solver {
     /// Finds every value that clashes with `cell`. A clash that only the SAT solver sees comes from a
     /// long chain of rules, which excludes many more; one query then proves them all.
     fn settle_partners(&mut self, component: usize, cell: Cell) -> Result<(), TooHard> {
-        let own = self.rules.class_of(cell.column, cell.value);
+        let cell_class = self.rules.class_of(cell.column, cell.value);
         let columns =
             self.components[component].columns.iter().filter(|&&column| column != cell.column);
         let mut open: Vec<Cell> =
@@ -243,8 +246,8 @@ impl Solver {
             open.retain(|&Cell { column, value }| {
                 let class = self.rules.class_of(column, value);
                 class == self.rules.numbering.of(column, value)
-                    && !self.is_clash(own, class)
-                    && self.known_witness(component, &[own, class]).is_none()
+                    && !self.is_clash(cell_class, class)
+                    && self.known_witness(component, &[cell_class, class]).is_none()
             });
             if !self.components[component].solve_any(&self.rules, cell, &open, &mut self.scratch)? {
                 break;
@@ -252,7 +255,7 @@ impl Solver {
             self.components[component].remember(&self.rules, &self.scratch, &mut self.holders);
         }
         for Cell { column, value } in open {
-            self.exclude(component, vec![own, self.rules.class_of(column, value)]);
+            self.exclude(component, vec![cell_class, self.rules.class_of(column, value)]);
         }
         Ok(())
     }

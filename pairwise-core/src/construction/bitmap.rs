@@ -57,7 +57,7 @@ impl<'b> Bitmap<'b> {
             clashes: Vec::new(),
         };
         for (relation, live) in relations.iter().zip(live) {
-            if let Some(position) = relation.columns.iter().position(|&own| own == column) {
+            if let Some(position) = relation.columns.iter().position(|&other| other == column) {
                 bitmap.add_blocks(relation, live, position, &mut Vec::new());
             }
         }
@@ -118,21 +118,24 @@ impl<'b> Bitmap<'b> {
     fn fill(&mut self, middle: &[usize], firsts: &[u64], start: usize, rank: usize, chosen: usize) {
         let (solver, order) = (self.solver, self.bits);
         let words = order.clashes(self.column, 0).len();
-        let own = chosen * words..(chosen + 1) * words;
+        let so_far = chosen * words..(chosen + 1) * words;
         if let Some((&column, later)) = middle.split_first() {
             for &value in solver.live(column) {
                 if words > 0 {
-                    if order.has(&self.clashes[own.clone()], column, value) {
+                    if order.has(&self.clashes[so_far.clone()], column, value) {
                         continue;
                     }
-                    self.clashes.copy_within(own.clone(), own.end);
-                    bits::add(&mut self.clashes[own.end..][..words], order.clashes(column, value));
+                    self.clashes.copy_within(so_far.clone(), so_far.end);
+                    bits::add(
+                        &mut self.clashes[so_far.end..][..words],
+                        order.clashes(column, value),
+                    );
                 }
                 self.fill(later, firsts, start, rank * solver.sizes()[column] + value, chosen + 1);
             }
             return;
         }
-        let (size, clashes) = (solver.sizes()[self.column], &self.clashes[own]);
+        let (size, clashes) = (solver.sizes()[self.column], &self.clashes[so_far]);
         let line = &mut self.table[(start + rank * firsts.len()) * size..];
         for &value in solver.live(self.column) {
             if words > 0 && order.has(clashes, self.column, value) {

@@ -7,7 +7,7 @@
 
 use crate::bits::{self, Matrix};
 use crate::constraints::sat::{Advice, Guide, Lit, Trail, UNKNOWN};
-use crate::problem::pairs::nearby::{LongClauses, Nearby};
+use crate::problem::pairs::nearby::{Cursor, LongClauses, Nearby};
 use crate::problem::pairs::{Assignment, NO_ITEM, Pairs};
 use crate::random::Random;
 use crate::{Error, sort};
@@ -109,8 +109,8 @@ struct Progress {
     seeds: Vec<usize>,
     /// How many of `pending` were considered.
     next: usize,
-    /// How far the last row is repaired to fit the trail, as [`Nearby::next`] counts.
-    repaired: (usize, usize),
+    /// How far the last row is repaired to fit the trail.
+    repaired: Cursor,
 }
 
 impl Chooser<'_> {
@@ -271,7 +271,7 @@ impl Guide for Chooser<'_> {
         // Nothing else matters, so the rest is as in the last row wherever it may be.
         let Some(row) = self.rows.last() else { return Advice::Defer };
         // With little left to decide, that is quicker than looking at all that has changed.
-        if self.progress.repaired.0 == 0 && 4 * trail.literals.len > 3 * trail.variables() {
+        if self.progress.repaired.on_trail == 0 && 4 * trail.literals.len > 3 * trail.variables() {
             return Advice::Defer;
         }
         let (clauses, item_of, random) = (self.clauses, self.item_of, &mut *self.random);

@@ -255,21 +255,21 @@ impl Builder<'_> {
     }
 
     fn fill_dont_care_cells(mut self) -> Vec<Row> {
-        let own = &mut self.rows[self.problem.given.len()..];
+        let new_rows = &mut self.rows[self.problem.given.len()..];
         let (mut shares, mut live) = (Vec::new(), Vec::new());
         for (column, weights) in self.problem.weights.iter().enumerate() {
             shares.push(Shares::new(weights));
             live.push(self.solver.live(column).to_vec());
         }
-        let (shares, mut rows) = (shares.as_mut_slice(), Vec::with_capacity(own.len()));
-        for Growing { partial: PartialRow { cells, locked }, .. } in &*own {
+        let (shares, mut rows) = (shares.as_mut_slice(), Vec::with_capacity(new_rows.len()));
+        for Growing { partial: PartialRow { cells, locked }, .. } in &*new_rows {
             let mut column = 0;
             while column < cells.len() {
                 shares[column].uses[cells[column]] += locked[column] as u64;
                 column += 1;
             }
         }
-        for Growing { partial: PartialRow { cells, locked }, .. } in own {
+        for Growing { partial: PartialRow { cells, locked }, .. } in new_rows {
             for column in 0..cells.len() {
                 if !locked[column] {
                     cells[column] =

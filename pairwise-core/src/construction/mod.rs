@@ -42,8 +42,10 @@ pub(crate) fn first_suite(
     effort: Effort,
     random: &mut Random,
 ) -> Result<Vec<Row>, Error> {
-    let size =
-        problem.relations.first().map_or(0, |own| own.size(|column| solver.live(column).len()));
+    let size = problem
+        .relations
+        .first()
+        .map_or(0, |strongest| strongest.size(|column| solver.live(column).len()));
     let work = match effort {
         Effort::Fast => WORK / 4 + size,
         Effort::Normal => WORK + 4 * size,

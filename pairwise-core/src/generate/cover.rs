@@ -98,10 +98,14 @@ fn already_complete(model: &Model, context: &mut Context<'_>) -> Result<Option<C
 /// rows, so only the plain relations bound them.
 fn plain_bound(model: &Model, context: &Context<'_>, rows: &[Row]) -> usize {
     let (subproblem, tier) = (&context.subproblems[0], &context.subproblems[0].tiers[0]);
-    let mut own = rows.to_vec();
-    own.retain(|row| tier.includes(row));
+    let mut ordinary = rows.to_vec();
+    ordinary.retain(|row| tier.includes(row));
     let relations = subproblem.share_of(context.relations);
-    bounds::from_rows(&tier.solver, &problem(model, context.options, &tier.solver, relations), &own)
+    bounds::from_rows(
+        &tier.solver,
+        &problem(model, context.options, &tier.solver, relations),
+        &ordinary,
+    )
 }
 
 impl Coverer<'_, '_> {
@@ -113,8 +117,8 @@ impl Coverer<'_, '_> {
         tier: usize,
         configurations: &Configurations,
     ) -> Result<(), Error> {
-        let own = &self.context.subproblems[subproblem].tiers[tier].conditions;
-        let mut conditions = constraints_and(self.model, own);
+        let of_tier = &self.context.subproblems[subproblem].tiers[tier].conditions;
+        let mut conditions = constraints_and(self.model, of_tier);
         conditions.extend(&configurations.links);
         let Some(solver) = Solver::new(&configurations.sizes, &conditions, self.context.random)?
         else {

@@ -15,6 +15,8 @@ use crate::{Effort, Error, Row, bounds, limits, sort};
 
 /// How many rows of a packed suite are written out in full, to find two columns with many pairs.
 const ROWS_FOR_A_BOUND: usize = 16;
+/// Columns that are in this many rules, or more, rank as equally constrained.
+const MANY_RULES: usize = 0xFFFF;
 
 /// Rows that cover a problem, and the means to make them fewer.
 pub(crate) struct Solution {
@@ -89,13 +91,9 @@ fn by_propagation(
     random: &mut Random,
 ) -> Result<Compound, Error> {
     let mut pairs = Pairs::new(solver, &problem.relations[0].columns, random)?;
-    let (mut locked, mut whole) = (Vec::new(), Vec::new());
-    for row in pinned {
-        locked.push(pairs.locked_literals(row));
-    }
-    for row in rows {
-        whole.push(pairs.locked_literals(&PartialRow::whole(row)));
-    }
+    let locked: Vec<_> = pinned.iter().map(|row| pairs.locked_literals(row)).collect();
+    let whole: Vec<_> =
+        rows.iter().map(|row| pairs.locked_literals(&PartialRow::whole(row))).collect();
     let starts = if rows.is_empty() { &locked } else { &whole };
     let first = greedy::complete(
         &mut pairs,
@@ -149,18 +147,16 @@ fn simplify(solver: &Solver, relations: &mut Vec<Relation>, random: &mut Random)
     sort::by_key(relations, |relation| Reverse(relation.strength));
     let mut order: Vec<usize> = (0..strength_of.len()).filter(|&c| strength_of[c] > 0).collect();
     random.shuffle(&mut order);
-    let mut ranks = vec![0; strength_of.len()];
-    for &column in &order {
-        // Ranked as one number, as a tuple of `Reverse` costs far more to compile and compare.
-        let rules = solver.rule_count(column).min(0xFFFF);
-        ranks[column] =
-            (strength_of[column] as u64) << 32 | (solver.live(column).len() << 16 | rules) as u64;
-    }
-    sort::by_key(&mut order, |&column| !ranks[column]);
+    let rules = Vec::from_fn(strength_of.len(), |column| solver.rule_count(column).min(MANY_RULES));
+    sort::by_key(&mut order, |&column| {
+        Reverse((strength_of[column], solver.live(column).len(), rules[column]))
+    });
     let mut place = strength_of;
-    order.iter().enumerate().for_each(|(at, &column)| place[column] = at);
-    relations
-        .iter_mut()
-        .for_each(|relation| sort::by_key(&mut relation.columns, |&column| place[column]));
+    for (at, &column) in order.iter().enumerate() {
+        place[column] = at;
+    }
+    for relation in relations {
+        sort::by_key(&mut relation.columns, |&column| place[column]);
+    }
     order
 }

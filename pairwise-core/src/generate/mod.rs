@@ -7,7 +7,7 @@ mod order;
 mod outcome_rows;
 mod spare_rows;
 pub(crate) mod strategy;
-pub(crate) mod submodels;
+mod submodels;
 mod value_rows;
 
 use context::Context;
@@ -15,7 +15,7 @@ use context::Context;
 use crate::local_search::KeepGoing;
 use crate::problem::subproblem;
 use crate::random::Random;
-use crate::{Balance, Error, Model, Options, Strategy, Suite, limits, verification};
+use crate::{Error, Model, Options, Strategy, Suite, limits, verification};
 
 /// Makes a small suite that holds every feasible combination and breaks no constraint.
 ///
@@ -96,7 +96,7 @@ fn run(
     let combinations = verification::confirm(model, subproblems, relations, &rows)?;
     Ok(Suite {
         strength: strength.among(model.parameters.len()),
-        balance: array.map(|array| Balance::measure(model, &array, &rows)),
+        balance: array.map(|array| strategy::balance::measure(model, &array, &rows)),
         next_strength: next.map(|next| verification::measure(model, &rows, next)).transpose()?,
         lower_bound: cover.lower_bound,
         is_unshrunk: cover.is_unshrunk,

@@ -1,6 +1,6 @@
 //! The order of a suite's rows.
 
-use crate::model::{holds, values_of};
+use crate::model::{holds, project, values_of};
 use crate::{Model, Row, sort};
 
 /// Required rows in their own order, then ordinary rows before invalid ones, each sorted by value.
@@ -25,7 +25,7 @@ pub(super) fn arranged(model: &Model, mut rows: Vec<Row>) -> Vec<Row> {
     let members: Vec<usize> =
         model.submodels.iter().flat_map(|s| s.parameters.iter().copied()).collect();
     let key = |(index, row): (usize, Row)| {
-        let configuration: Vec<usize> = members.iter().map(|&member| row[member]).collect();
+        let configuration = project(&row, &members);
         let subproblem = invalid.iter().position(|&(p, v)| row[p] == v);
         ((configuration, requirement[index], subproblem), row)
     };

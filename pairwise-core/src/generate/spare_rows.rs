@@ -69,7 +69,7 @@ pub(super) fn add(
         ));
     }
     let next = relation::of_model(model, next);
-    let (next, own) = (
+    let (next, asked) = (
         subproblem.share_of(&next),
         subproblem.share_of(&relation::of_model(model, options.strength)),
     );
@@ -77,11 +77,14 @@ pub(super) fn add(
     let (tier, numbering) = (&mut subproblem.tiers[0], Numbering::new(&model.sizes()));
     let mut array = Array {
         holders: Matrix::new(numbering.cells.len(), count),
-        masks: Matrix::new(1 + next.iter().fold(0, |most, own| own.strength.max(most)), count),
+        masks: Matrix::new(
+            1 + next.iter().fold(0, |most, relation| relation.strength.max(most)),
+            count,
+        ),
         numbering,
         rows: Vec::new(),
         locked: Vec::new(),
-        relations: [&own, &next],
+        relations: [&asked, &next],
         covered: [0, 0],
         others: Vec::new(),
         work: 0,
@@ -247,14 +250,14 @@ impl Array<'_> {
             if cell.value == old || !solver.accepts(&mut row, column, cell.value) {
                 continue;
             }
-            let own = self.count_sole(0, index, cell);
+            let sole = self.count_sole(0, index, cell);
             row[column] = cell.value;
-            if own >= most[0] && !self.has_row(&row) {
+            if sole >= most[0] && !self.has_row(&row) {
                 // Most cells cannot move at all, so this dearer count waits until one can.
                 if most[1] < 0 {
                     most[1] = self.count_sole(1, index, best);
                 }
-                let gain = [own, self.count_sole(1, index, cell)];
+                let gain = [sole, self.count_sole(1, index, cell)];
                 if gain >= most {
                     (best, most) = (cell, gain);
                 }

@@ -14,10 +14,11 @@ pub use table::{table, width};
 pub use crate::error::{UnknownName, did_you_mean, nearest_name};
 pub use crate::generate::generate_watched;
 pub use crate::isolate::include_advice;
+pub use crate::model::advance;
 pub use crate::options::OptionKind;
 pub use crate::suite::combination_noun;
 #[cfg(feature = "tools")]
-pub use crate::{algebra::tables, verification::analyze_open};
+pub use crate::{algebra::tables, verification::analysis::analyze_open};
 
 use crate::generate::strategy::promised_strength;
 use crate::model::cells_of;
@@ -108,16 +109,4 @@ pub fn count_fault(name: &str, values: usize) -> Option<String> {
 /// How many combinations some parameters have, or `usize::MAX`. `sizes` are the model's.
 pub fn product(parameters: &[usize], sizes: &[usize]) -> usize {
     parameters.iter().fold(1, |product, &own| product.saturating_mul(sizes[own]))
-}
-
-/// Steps a row to the next combination of some parameters, as an odometer does, with the last one
-/// fastest. Returns false when it wraps round.
-pub fn advance(row: &mut [usize], parameters: &[usize], sizes: &[usize]) -> bool {
-    for &parameter in parameters.iter().rev() {
-        row[parameter] = (row[parameter] + 1) % sizes[parameter];
-        if row[parameter] != 0 {
-            return true;
-        }
-    }
-    false
 }

@@ -9,7 +9,8 @@ use std::collections::HashMap;
 
 pub use verdict::Verdict;
 
-use crate::verification::{check_fit, ones};
+use crate::bits::ones;
+use crate::verification::check_fit;
 use crate::{Combination, Diagnostic, Error, Kind, Model, Row, limits, sort};
 use search::{Candidate, Search};
 

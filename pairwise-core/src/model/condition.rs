@@ -139,14 +139,8 @@ impl Condition {
 
     /// The parameter has a value for which `accepted`, which has an item for each, is true.
     pub fn matching(parameter: usize, accepted: impl IntoIterator<Item = bool>) -> Self {
-        let (mut values, mut value) = (Vec::new(), 0);
-        for is_accepted in accepted {
-            if is_accepted {
-                values.push(value);
-            }
-            value += 1;
-        }
-        Self::In { parameter, values }
+        let values = accepted.into_iter().enumerate().filter(|&(_, is_accepted)| is_accepted);
+        Self::In { parameter, values: values.map(|(value, _)| value).collect() }
     }
 
     /// Every condition is true.
@@ -266,7 +260,7 @@ impl Condition {
                     left.collect_parameters(&mut found);
                     right.collect_parameters(&mut found);
                 }
-                Self::Clause(cells) => cells.iter().for_each(|cell| found.push(cell.0)),
+                Self::Clause(cells) => found.extend(cells.iter().map(|&(parameter, _)| parameter)),
                 Self::Table(table) => found.extend_from_slice(&table.parameters),
                 _ => pending.extend(condition.parts()),
             }
@@ -320,7 +314,7 @@ impl Term {
     #[must_use]
     pub fn apply(mut self, operator: Operator, right: Self, range: RangeInclusive<i128>) -> Self {
         match &mut self {
-            Self::Chain { rest, range: own, .. } if *own == range => {
+            Self::Chain { rest, range: chained, .. } if *chained == range => {
                 rest.push((operator, right));
                 self
             }

@@ -8,7 +8,8 @@ mod truth_table;
 use std::collections::HashMap;
 use std::ops::Range;
 
-pub(crate) use cells::{cells_of, holds, values_of};
+pub use cells::advance;
+pub(crate) use cells::{cells_of, configurations, holds, project, values_of};
 pub use condition::{Comparison, Condition, Fault, Operator, Term};
 pub use outcome::{Outcome, OutcomeRule};
 pub use truth_table::TruthTable;

@@ -80,10 +80,11 @@ impl Model {
         rule: usize,
         is_rival: &dyn Fn(usize) -> bool,
     ) -> Condition {
-        let own = &self.outcomes[rule];
-        let mut parts = vec![own.condition.clone()];
+        let tested = &self.outcomes[rule];
+        let mut parts = vec![tested.condition.clone()];
         for (index, other) in self.outcomes.iter().enumerate() {
-            if other.outcome == Outcome::Ignored || other.outcome == own.outcome && is_rival(index)
+            if other.outcome == Outcome::Ignored
+                || other.outcome == tested.outcome && is_rival(index)
             {
                 parts.push(!other.condition.clone());
             }

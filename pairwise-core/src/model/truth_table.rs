@@ -1,6 +1,6 @@
 //! A condition given by its answers, for rules that only other code can evaluate.
 
-use crate::Condition;
+use super::{Condition, advance};
 
 /// Whether each tuple of some parameters' values is allowed.
 ///
@@ -33,10 +33,10 @@ impl TruthTable {
     ) -> Self {
         let mut row = vec![0; sizes.len()];
         let mut allowed = vec![answer(&row)];
-        while crate::internal::advance(&mut row, parameters, sizes) {
+        while advance(&mut row, parameters, sizes) {
             allowed.push(answer(&row));
         }
-        let sizes: Vec<_> = parameters.iter().map(|&own| sizes[own]).collect();
+        let sizes: Vec<_> = parameters.iter().map(|&parameter| sizes[parameter]).collect();
         Self { parameters: parameters.to_vec(), sizes, allowed }
     }
 

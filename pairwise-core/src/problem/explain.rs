@@ -3,8 +3,8 @@
 use crate::cell::Cell;
 use crate::constraints::{self, CoreFinder};
 use crate::{
-    Choice, Comparison, Condition, Diagnostic, Error, Fault, Kind, Model, Operator, Place, Row,
-    Term,
+    Choice, Comparison, Condition, Diagnostic, Error, Fault, Kind, Model, Operator, Parameter,
+    Place, Row, Term,
 };
 
 /// Past this many, faults are reported without their constraints, as each takes several queries.
@@ -78,10 +78,10 @@ impl<'m> Explainer<'m> {
         let model = self.model;
         let (cells, place) = (&model.required[index].cells, Place::Required(index));
         let is_invalid = |&(p, v): &Choice| model.parameters[p].values[v].is_invalid;
-        if let invalid @ [_, _, ..] = &*cells.iter().copied().filter(is_invalid).collect::<Vec<_>>()
-        {
+        let invalid: Vec<Choice> = cells.iter().copied().filter(is_invalid).collect();
+        if invalid.len() > 1 {
             let message =
-                format!("no row may hold two invalid values: {}", model.describe(invalid));
+                format!("no row may hold two invalid values: {}", model.describe(&invalid));
             return Ok(Diagnostic::new(Kind::RequiredRow, message).at(place));
         }
         let message = |rules: &str| {
@@ -136,8 +136,8 @@ impl<'m> Explainer<'m> {
 
 pub(crate) fn at_most_one_invalid(model: &Model) -> Condition {
     let mut count = Term::Constant(0);
-    for (parameter, own) in model.parameters.iter().enumerate() {
-        let numbers: Vec<i128> = own.values.iter().map(|value| value.is_invalid.into()).collect();
+    for (parameter, Parameter { values, .. }) in model.parameters.iter().enumerate() {
+        let numbers: Vec<i128> = values.iter().map(|value| value.is_invalid.into()).collect();
         if numbers.contains(&1) {
             count = count.apply(Operator::Add, Term::Lookup { parameter, numbers }, 0..=i128::MAX);
         }

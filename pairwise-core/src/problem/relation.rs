@@ -26,7 +26,7 @@ impl Relation {
     /// The combinations that include `column`, each less its cell in that column.
     pub(crate) fn beside(&self, column: usize) -> Option<Self> {
         let mut rest = self.clone();
-        rest.columns.remove(self.columns.iter().position(|&own| own == column)?);
+        rest.columns.remove(self.columns.iter().position(|&other| other == column)?);
         rest.strength -= 1;
         for (members, most) in &mut rest.caps {
             *most -= usize::from(members.contains(&column));
@@ -108,11 +108,11 @@ fn of_group(group: &crate::Group, strength: Strength) -> Relation {
 }
 
 fn own_strengths(model: &Model, strength: Strength) -> impl Iterator<Item = (usize, Strength)> {
-    let own = move |parameter: &crate::Parameter| match parameter.strength {
+    let strength_of = move |parameter: &crate::Parameter| match parameter.strength {
         _ if parameter.is_result => Strength::Of(1),
-        own => own.unwrap_or(strength),
+        chosen => chosen.unwrap_or(strength),
     };
-    model.parameters.iter().map(own).enumerate()
+    model.parameters.iter().map(strength_of).enumerate()
 }
 
 /// For each strength, the columns of at least that strength.
@@ -122,7 +122,7 @@ fn by_own_strength(columns: Vec<(usize, Strength)>) -> Vec<Relation> {
     strengths.dedup();
     strengths.retain(|&strength| strength != Strength::Of(0));
     let relation = |&strength: &Strength| {
-        let strong = columns.iter().filter(|&&(_, own)| own >= strength);
+        let strong = columns.iter().filter(|&&(_, of_column)| of_column >= strength);
         Relation::new(strong.map(|&(column, _)| column).collect(), strength)
     };
     strengths.iter().rev().map(relation).collect()

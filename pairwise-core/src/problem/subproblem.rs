@@ -109,14 +109,14 @@ fn subproblems(model: &Model, random: &mut Random) -> Result<Vec<Subproblem>, Er
 
 /// That a row holds this invalid value and no other.
 fn membership(model: &Model, invalid: Option<Cell>) -> impl Iterator<Item = Condition> {
-    let own = invalid.map(|cell| Condition::is(cell.column, cell.value));
+    let held = invalid.map(|cell| Condition::is(cell.column, cell.value));
     let others = model.parameters.iter().enumerate().filter(move |(index, parameter)| {
-        invalid.is_none_or(|own| own.column != *index)
+        invalid.is_none_or(|cell| cell.column != *index)
             && parameter.values.iter().any(|v| v.is_invalid)
     });
     let valid =
         others.map(|(index, p)| Condition::matching(index, p.values.iter().map(|v| !v.is_invalid)));
-    own.into_iter().chain(valid)
+    held.into_iter().chain(valid)
 }
 
 /// For each tier, the conditions that keep its rows from the outcomes of later ones.

@@ -4,8 +4,7 @@
 //! lack is then looked up, by the AND of the two cells' sets of rows.
 
 use super::packed::{FIRST_READ, Packed};
-use crate::bits::{self, Matrix};
-use crate::cell::ones;
+use crate::bits::{self, Matrix, ones};
 
 pub(super) struct Holders<'h> {
     rows: Packed<'h>,
@@ -26,18 +25,19 @@ impl<'h> Holders<'h> {
     /// Fills in the union for a cell's number, from the word that has its own bit. `used` is the
     /// union of all the rows.
     pub(super) fn union(&self, number: usize, used: &[u64], union: &mut [u64]) {
-        let (own, first) = (self.rows_of.line(number), number / 64);
+        let (holding, first) = (self.rows_of.line(number), number / 64);
         let (mut lacking, mut next_count) = (Vec::new(), FIRST_READ);
-        for (read, row) in ones(own).enumerate() {
+        for (read, row) in ones(holding).enumerate() {
             bits::add(&mut union[first..], &self.rows.bits(row)[first..]);
             if read < next_count {
                 continue;
             }
             used[first..].clone_into(&mut lacking);
             bits::remove(&mut lacking, &union[first..]);
-            if bits::count(&lacking) as usize * own.len() <= read * lacking.len() {
+            if bits::count(&lacking) as usize * holding.len() <= read * lacking.len() {
                 for other in ones(&lacking) {
-                    if bits::first_common(own, self.rows_of.line(64 * first + other)).is_some() {
+                    if bits::first_common(holding, self.rows_of.line(64 * first + other)).is_some()
+                    {
                         bits::toggle(union, 64 * first + other);
                     }
                 }

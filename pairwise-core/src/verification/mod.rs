@@ -3,62 +3,22 @@
 //! [`Prover`](crate::constraints::Prover) show that those in no row are infeasible.
 
 #[cfg(feature = "tools")]
-mod analysis;
-#[cfg(feature = "tools")]
-mod exclusions;
+pub(crate) mod analysis;
 mod holders;
 mod packed;
 mod validity;
 mod walk;
 
-#[cfg(feature = "tools")]
-pub(crate) use crate::cell::ones;
-#[cfg(feature = "tools")]
-pub use analysis::{Analysis, Profile, Share, analyze, analyze_open};
-#[cfg(feature = "tools")]
-pub use exclusions::{Exclusion, Exclusions, exclusions};
-
 use crate::problem::relation::Relation;
 use crate::problem::subproblem::{self, Subproblem};
 use crate::problem::validate;
 use crate::random::Random;
-use crate::{Combination, Diagnostic, Error, Kind, Model, Row, Strength};
+use crate::{Coverage, Diagnostic, Error, Kind, Model, Row, Strength};
 use validity::valid_rows;
 use walk::Walker;
 
 /// How many of the missing combinations a [`Coverage`] lists.
 const MOST_LISTED: usize = 10_000;
-
-/// What some rows hold of a model's feasible combinations.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Coverage {
-    /// How many combinations some valid row could hold.
-    pub feasible: u64,
-    /// How many of those the valid rows do hold.
-    pub covered: u64,
-    /// The first 10,000 of the rest.
-    pub missing: Vec<Combination>,
-    /// Each rule that a row breaks. Such a row covers nothing.
-    pub violations: Vec<Violation>,
-}
-
-/// A row that is not valid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Violation {
-    /// The row's index.
-    pub row: usize,
-    /// The index of the constraint that it breaks, or `None` if it holds two invalid values.
-    pub constraint: Option<usize>,
-}
-
-impl Coverage {
-    /// Whether every row is valid and every feasible combination is covered.
-    pub fn is_complete(&self) -> bool {
-        self.violations.is_empty() && self.covered == self.feasible
-    }
-}
 
 /// Measures any rows against a model.
 ///

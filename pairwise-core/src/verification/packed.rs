@@ -32,12 +32,6 @@ impl<'p> Packed<'p> {
         &self.data[row * (self.words + 1)..][..self.words]
     }
 
-    #[cfg(feature = "tools")]
-    #[inline(always)]
-    pub(super) fn index(&self, row: usize) -> usize {
-        self.data[row * (self.words + 1) + self.words] as usize
-    }
-
     /// The cells that any row holds.
     pub(super) fn union(&self) -> Box<[u64]> {
         let mut union: Box<[u64]> = vec![0; self.words].into();
@@ -80,9 +74,9 @@ impl<'p> Packed<'p> {
                 at += words + 1;
             }
             let Some(enough) = enough.filter(|_| stop < data.len()) else { return };
-            if (first..end).all(|own| {
-                let union = &unions[(own - first) * words..];
-                !bits::has(enough, own) || has_all_from(union, enough, end)
+            if (first..end).all(|number| {
+                let union = &unions[(number - first) * words..];
+                !bits::has(enough, number) || has_all_from(union, enough, end)
             }) {
                 return;
             }
@@ -150,10 +144,10 @@ fn value(data: &[u64], at: usize, first: usize, end: usize) -> usize {
     if bit < end { bit - first } else { end - first }
 }
 
-/// Whether `own` has each bit of `wanted` from `first` on.
-fn has_all_from(own: &[u64], wanted: &[u64], first: usize) -> bool {
+/// Whether `held` has each bit of `wanted` from `first` on.
+fn has_all_from(held: &[u64], wanted: &[u64], first: usize) -> bool {
     let (mut word, mut later) = (first / 64, u64::MAX << (first % 64));
-    while word < wanted.len() && wanted[word] & later & !own[word] == 0 {
+    while word < wanted.len() && wanted[word] & later & !held[word] == 0 {
         (word, later) = (word + 1, u64::MAX);
     }
     word >= wanted.len()

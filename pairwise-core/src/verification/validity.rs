@@ -1,8 +1,8 @@
 //! Finds the rows that break a constraint, 64 rows at a time.
 
-use super::Violation;
-use crate::cell::{Numbering, ones};
-use crate::{Condition, Model, Row, sort};
+use crate::bits::ones;
+use crate::cell::Numbering;
+use crate::{Condition, Model, Row, Violation, sort};
 
 /// The indices of the valid rows, and what is wrong with the others.
 pub(super) fn valid_rows(model: &Model, rows: &[Row]) -> (Vec<usize>, Vec<Violation>) {

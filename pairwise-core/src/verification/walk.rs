@@ -7,7 +7,8 @@
 use super::holders::Holders;
 use super::packed::{FIRST_READ, Packed, Sorted};
 use super::{Coverage, MOST_LISTED};
-use crate::cell::{Cell, Numbering, ones};
+use crate::bits::ones;
+use crate::cell::{Cell, Numbering};
 use crate::problem::relation::Relation;
 use crate::problem::subproblem::{Subproblem, Tier};
 use crate::random::Random;
@@ -108,13 +109,13 @@ impl<'w> Walker<'w> {
         relations: &[Relation],
         valid: &[usize],
     ) -> Result<u64, Error> {
-        let (mut own, words) = (valid.to_vec(), self.numbering.words());
-        own.retain(|&index| tiers[tiers.len() - 1].includes(&self.rows[index]));
-        if self.watcher.is_none() && own.len() >= MANY_ROWS {
+        let (mut of_tier, words) = (valid.to_vec(), self.numbering.words());
+        of_tier.retain(|&index| tiers[tiers.len() - 1].includes(&self.rows[index]));
+        if self.watcher.is_none() && of_tier.len() >= MANY_ROWS {
             // A suite is sorted, and its first few rows are too alike to stand for the rest.
-            Random::new(0).shuffle(&mut own);
+            Random::new(0).shuffle(&mut of_tier);
         }
-        let rows = Packed { words, len: own.len(), data: &self.pack(&own) };
+        let rows = Packed { words, len: of_tier.len(), data: &self.pack(&of_tier) };
         let mut feasible = 0;
         for (at, relation) in relations.iter().enumerate() {
             let overlaps =
@@ -336,14 +337,15 @@ impl Walk<'_, '_> {
 
     /// The values that may end a combination which this relation is the first to count.
     fn admitted(&self) -> Box<[u64]> {
-        let (mut own, last) = (self.columns_with(0), self.chosen.len());
+        let (mut columns, last) = (self.columns_with(0), self.chosen.len());
         let mut ends = self.relation.columns.clone();
         ends.retain(|&column| {
-            own[last] = column;
+            columns[last] = column;
             let counts = |other: &&Relation| {
-                own.iter().all(|own| other.columns.binary_search(own).is_ok()) && other.admits(&own)
+                columns.iter().all(|column| other.columns.binary_search(column).is_ok())
+                    && other.admits(&columns)
             };
-            self.relation.admits(&own) && !self.overlaps.iter().any(counts)
+            self.relation.admits(&columns) && !self.overlaps.iter().any(counts)
         });
         self.walker.numbering.column_bits(&ends)
     }
@@ -366,7 +368,7 @@ impl Walk<'_, '_> {
         let is_linked = components
             .clone()
             .enumerate()
-            .any(|(at, own)| components.clone().take(at).any(|c| c == own));
+            .any(|(at, component)| components.clone().take(at).any(|c| c == component));
         let look_up = if is_linked { STEPS_TO_LOOK_UP } else { 0 };
         self.walker.spend(STEPS_TO_ASK + look_up + STEPS_OF_WORK * (tier.work() - before))?;
         Ok(is_feasible)

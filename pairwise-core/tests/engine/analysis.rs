@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use pairwise_core::{
-    Combination, Group, Model, Options, Row, Share, Strength, analyze, exclusions, generate,
-    measure,
+    Choice, Combination, Group, Model, Options, Row, Share, Strength, analyze, exclusions,
+    generate, measure,
 };
 use pretty_assertions::assert_eq;
 
@@ -151,8 +151,8 @@ fn exclusions_are_the_minimal_ones_and_blame_no_spare_constraint() {
 
 fn minimal_exclusions(model: &Model, strength: Strength) -> BTreeSet<Combination> {
     let (valid, count) = (valid_rows(model), model.parameters.len());
-    let is_excluded = |cells: &[(usize, usize)]| !valid.iter().any(|row| holds(row, cells));
-    let is_invalid = |&&(p, v): &&(usize, usize)| model.parameters[p].values[v].is_invalid;
+    let is_excluded = |cells: &[Choice]| !valid.iter().any(|row| holds(row, cells));
+    let is_invalid = |&&(p, v): &&Choice| model.parameters[p].values[v].is_invalid;
     let mut all = BTreeSet::new();
     for bits in
         (1..1u32 << count).filter(|bits| bits.count_ones() as usize <= strength.among(count))

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use pairwise_core::{Combination, Group, Model, Outcome, Row, Strength};
+use pairwise_core::{Choice, Combination, Group, Model, Outcome, Row, Strength};
 
 pub fn all_rows(model: &Model) -> Vec<Row> {
     model.parameters.iter().fold(vec![Vec::new()], |rows, parameter| {
@@ -22,19 +22,19 @@ pub fn is_valid(model: &Model, row: &[usize]) -> bool {
         && invalid_columns(model, row).len() < 2
 }
 
-pub fn holds(row: &[usize], cells: &[(usize, usize)]) -> bool {
+pub fn holds(row: &[usize], cells: &[Choice]) -> bool {
     cells.iter().all(|&(parameter, value)| row[parameter] == value)
 }
 
 /// Whether a row shows that an outcome rule does what it says.
 pub fn tests_rule(model: &Model, index: usize, row: &[usize]) -> bool {
-    let own = model.outcomes[index].outcome;
+    let tested = model.outcomes[index].outcome;
     let mut met = (0..model.outcomes.len()).filter(|&i| model.outcomes[i].condition.holds(row));
-    let is_hidden_by = |other: usize| match (own, model.outcomes[other].outcome) {
+    let is_hidden_by = |other: usize| match (tested, model.outcomes[other].outcome) {
         (Outcome::Ignored, _) => false,
         (_, Outcome::Ignored) => true,
         (Outcome::Rejected, _) => false,
-        (_, outcome) => outcome == own && other < index,
+        (_, outcome) => outcome == tested && other < index,
     };
     model.outcomes[index].condition.holds(row) && !met.any(is_hidden_by)
 }
@@ -77,14 +77,15 @@ pub fn credits(
 
 fn column_sets(model: &Model, strength: Strength) -> Vec<Vec<usize>> {
     let count = model.parameters.len();
-    let own = |group: &Group| group.strength.unwrap_or(strength).among(group.parameters.len());
+    let strength_of =
+        |group: &Group| group.strength.unwrap_or(strength).among(group.parameters.len());
     let inside =
         |set: &[usize], group: &Group| set.iter().filter(|p| group.parameters.contains(p)).count();
     let is_wanted = |set: &Vec<usize>| {
         let mut groups = model.groups.iter().chain(&model.submodels);
-        groups.any(|group| inside(set, group) == set.len() && set.len() == own(group))
+        groups.any(|group| inside(set, group) == set.len() && set.len() == strength_of(group))
             || set.len() == strength.among(count)
-                && model.submodels.iter().all(|s| inside(set, s) <= own(s))
+                && model.submodels.iter().all(|s| inside(set, s) <= strength_of(s))
     };
     let subsets =
         (1..1u32 << count).map(|bits| (0..count).filter(|p| bits >> p & 1 == 1).collect());

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use pairwise_core::{
-    Condition, Effort, Kind, Model, Operator, Options, Outcome, Place, Row, Strength, Suite,
-    generate, measure,
+    Choice, Condition, Effort, Kind, Model, Operator, Options, Outcome, Place, Row, Strength,
+    Suite, generate, measure,
 };
 use pretty_assertions::assert_eq;
 
@@ -64,7 +64,7 @@ pub fn check(model: &Model, options: &Options) -> Option<Suite> {
 }
 
 /// The blamed constraints leave the cells in no row, and none of them can be spared.
-fn assert_minimal(model: &Model, blamed: &[Place], cells: &[(usize, usize)]) {
+fn assert_minimal(model: &Model, blamed: &[Place], cells: &[Choice]) {
     let excludes = |spared: Option<&Place>| {
         let is_kept = |place: Place| blamed.contains(&place) && Some(&place) != spared;
         let kept =
@@ -117,8 +117,8 @@ fn has_implied_exclusion(model: &Model) -> bool {
         pairs(&Model::from_parts(model.parameters.clone(), vec![constraint.clone()]))
     };
     let each = model.constraints.iter().map(alone);
-    let allowed = each.reduce(|mut all, own| {
-        all.retain(|pair, _| own.contains_key(pair));
+    let allowed = each.reduce(|mut all, pairs| {
+        all.retain(|pair, _| pairs.contains_key(pair));
         all
     });
     allowed.is_some_and(|allowed| allowed.len() > pairs(model).len())
@@ -206,7 +206,7 @@ fn no_suite_is_smaller_than_the_lower_bound() {
         };
         let masks: Vec<u64> = valid.iter().map(mask).collect();
         assert!(!can_cover((1 << pairs.len()) - 1, &masks, suite.lower_bound - 1), "{model:?}");
-        let sharing = |pair: &Vec<(usize, usize)>| {
+        let sharing = |pair: &Vec<Choice>| {
             pairs.iter().filter(|other| (other[0].0, other[1].0) == (pair[0].0, pair[1].0)).count()
         };
         beyond_the_largest_pair +=

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use pairwise_core::{
-    Condition, Group, Kind, Model, Options, Outcome, OutcomeRule, Place, RequiredRow, Row,
+    Choice, Condition, Group, Kind, Model, Options, Outcome, OutcomeRule, Place, RequiredRow, Row,
     Strategy, Strength, Suite, generate,
 };
 use pretty_assertions::assert_eq;
@@ -43,7 +43,7 @@ fn pairs(count: usize) -> impl Iterator<Item = [usize; 2]> {
     (0..count).flat_map(move |a| (a + 1..count).map(move |b| [a, b]))
 }
 
-fn require(model: &mut Model, cells: &[(usize, usize)]) {
+fn require(model: &mut Model, cells: &[Choice]) {
     model.required.push(RequiredRow::new(cells.to_vec()));
 }
 
@@ -63,7 +63,9 @@ fn has_plain_row(model: &Model) -> bool {
 
 #[test]
 fn the_classic_arrays_are_exactly_balanced() {
-    let arrays: [(&[(usize, usize)], &str); 14] = [
+    /// A number of values, and how many parameters have it.
+    type Run = (usize, usize);
+    let arrays: [(&[Run], &str); 14] = [
         (&[(3, 4)], "L9(3^4)"),
         (&[(2, 11)], "L12(2^11)"),
         (&[(4, 5)], "L16(4^5)"),

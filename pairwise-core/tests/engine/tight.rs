@@ -1,8 +1,8 @@
 //! Models whose rules tie most values to others, as those of real configuration spaces do.
 
 use pairwise_core::{
-    Comparison, Condition, Effort, Model, Operator, Options, RequiredRow, Row, Strength, Term,
-    generate, measure,
+    Choice, Comparison, Condition, Effort, Model, Operator, Options, RequiredRow, Row, Strength,
+    Term, generate, measure,
 };
 
 use crate::brute_force::{credits, valid_rows};
@@ -12,8 +12,7 @@ use crate::random_model::{Dice, with_sizes};
 /// A tree of features, where a child needs its parent and some are alternatives, with a few clauses.
 fn feature_model(dice: &mut Dice, features: usize) -> Model {
     let mut model = with_sizes(&vec![2; features]);
-    let mut clause =
-        |cells: &[(usize, usize)]| model.add_constraint(Condition::Clause(cells.into()));
+    let mut clause = |cells: &[Choice]| model.add_constraint(Condition::Clause(cells.into()));
     for child in 1..features {
         let parent = dice.below(child);
         clause(&[(child, 0), (parent, 1)]);
@@ -94,9 +93,9 @@ fn sums_of_many_parameters_mean_what_they_say() {
         let mut model = with_sizes(&sizes);
         let mut sum = Term::Constant(dice.below(7) as i128 - 3);
         for (parameter, &size) in sizes.iter().enumerate() {
-            let own = Term::Lookup { parameter, numbers: (0..size as i128).collect() };
+            let term = Term::Lookup { parameter, numbers: (0..size as i128).collect() };
             let factor = Term::Constant(dice.pick(&[-2, 1, 1, 3]));
-            let (left, right) = if dice.one_in(2) { (own, factor) } else { (factor, own) };
+            let (left, right) = if dice.one_in(2) { (term, factor) } else { (factor, term) };
             let product = left.apply(Operator::Multiply, right, -999..=999);
             sum = sum.apply(dice.pick(&[Operator::Add, Operator::Subtract]), product, -999..=999);
         }

@@ -1,7 +1,7 @@
 //! Covering arrays made from other covering arrays. A *constant row* has one symbol throughout.
 
 use super::Plan;
-use crate::algebra::{Array, FREE, gather, join, linear, tabulate, tabulate_array};
+use crate::algebra::{Array, FREE, gather, linear, tabulate, tabulate_array};
 
 /// Appends each row of `source`, with the given columns, which may repeat.
 pub(super) fn append_columns(rows: &mut Array, source: &[Vec<u16>], columns: &[u16]) {
@@ -55,8 +55,8 @@ pub(super) fn without_constant_row(plan: &Plan, symbol: u16) -> Array {
     let first = rows.swap_remove(0);
     let swapped = |column: usize, old: usize| match (first[column], old as u16) {
         (FREE, old) => old,
-        (own, old) if old == own => symbol,
-        (own, old) if old == symbol => own,
+        (constant, old) if old == constant => symbol,
+        (constant, old) if old == symbol => constant,
         (_, old) => old,
     };
     rename(&mut rows, &tabulate_array(first.len(), plan.shape.symbols, &swapped));
@@ -96,7 +96,7 @@ pub(super) fn roux(triples: &Plan, pairs: &Plan) -> Array {
         for row in if shift == 0 { &triples } else { &pairs } {
             let row = &row[..];
             let twin = |c: usize| if row[c] == FREE { FREE } else { (row[c] + shift) % symbols };
-            rows.push(join(row, &tabulate(row.len(), &twin)));
+            rows.push([row, &tabulate(row.len(), &twin)].concat());
         }
     }
     rows

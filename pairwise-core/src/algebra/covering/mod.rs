@@ -11,7 +11,7 @@ pub(super) mod starters;
 mod tests;
 
 use super::field::is_prime_power;
-use super::{Array, FREE, gather, hadamard, join, linear, tabulate};
+use super::{Array, FREE, gather, hadamard, linear, tabulate};
 use crate::limits;
 use hash_families::HashFamily;
 use starters::Starter;
@@ -179,7 +179,7 @@ impl Recipe {
                 let others = recipe.build();
                 for symbol in plan.shape.symbols..sizes[column] {
                     for row in &others {
-                        rows.push(join(&join(&row[..column], &[symbol as u16]), &row[column..]));
+                        rows.push([&row[..column], &[symbol as u16], &row[column..]].concat());
                     }
                 }
             }

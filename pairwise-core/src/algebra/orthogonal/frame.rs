@@ -9,7 +9,7 @@ use super::scheme::{self, Scheme};
 use super::subspaces::{Exchange, VectorSpace};
 use crate::algebra::field::{Field, is_prime_power, least_factor};
 use crate::algebra::hadamard::complement;
-use crate::algebra::{Array, join, linear, parse_cells, tabulate, tabulate_array};
+use crate::algebra::{Array, linear, parse_cells, tabulate, tabulate_array};
 
 /// Two-level columns for twelve rows, balanced with a column that counts the rows in fours.
 const TWELVE: &[&str] = &["001100110011", "001101011100", "010101100101", "010110010110"];
@@ -17,9 +17,16 @@ const TWELVE: &[&str] = &["001100110011", "001101011100", "010101100101", "01011
 /// An orthogonal array of strength 2, with columns of two sizes.
 pub(super) struct Frame {
     pub(super) rows: usize,
-    /// The small slots and then the large: their levels, and how many there are.
-    pub(super) slots: [(usize, usize); 2],
+    pub(super) small: Slots,
+    pub(super) large: Slots,
     method: Method,
+}
+
+/// A frame's columns of one size.
+#[derive(Clone, Copy)]
+pub(super) struct Slots {
+    pub(super) levels: usize,
+    pub(super) count: usize,
 }
 
 enum Method {
@@ -41,7 +48,10 @@ enum Method {
 impl Frame {
     /// Appends every frame of this many rows.
     pub(super) fn list(rows: usize, frames: &mut Vec<Self>) {
-        let mut add = |slots, method| frames.push(Self { rows, slots, method });
+        let mut add = |slots: [_; 2], method| {
+            let [small, large] = slots.map(|(levels, count)| Slots { levels, count });
+            frames.push(Self { rows, small, large, method });
+        };
         if let Some(matrix) = Scheme::hadamard(rows) {
             add([(2, rows - 1), (2, 0)], Method::Hadamard(matrix));
         }
@@ -62,16 +72,16 @@ impl Frame {
         }
         if root * root == rows && is_prime_power(root) {
             Exchange::for_each(root, &mut |exchange| {
-                let (small, lines) = exchange.counts();
-                add([(exchange.levels, small), (root, lines)], Method::Exchanged(exchange));
+                let slots = [(exchange.levels, exchange.subspaces()), (root, exchange.lines())];
+                add(slots, Method::Exchanged(exchange));
             });
         }
     }
 
     /// The columns of at least the first `counts` small and large slots.
     pub(super) fn columns(&self, counts: [usize; 2]) -> [Array; 2] {
-        let ([(levels, all_small), (large_levels, _)], rows) = (self.slots, self.rows);
-        let (mut small, mut large) = (Vec::new(), vec![runs(large_levels, rows)]);
+        let (Slots { levels, count: all_small }, rows) = (self.small, self.rows);
+        let (mut small, mut large) = (Vec::new(), vec![runs(self.large.levels, rows)]);
         match &self.method {
             Method::Developed(scheme) => {
                 let (field, elements) = (Field::new(levels), runs(levels, levels));
@@ -94,10 +104,11 @@ impl Frame {
             Method::Hadamard(matrix) => (small, large) = (varying(matrix, counts[0]), Vec::new()),
             Method::Doubled(matrix) => {
                 let halves = varying(matrix, 1 + counts[0].div_ceil(2));
-                large[0] = join(&halves[0], &tabulate(rows / 2, &|row| halves[0][row] + 2));
+                large[0] =
+                    [&halves[0][..], &tabulate(rows / 2, &|row| halves[0][row] + 2)].concat();
                 for half in &halves[1..] {
-                    small.push(join(half, half));
-                    small.push(join(half, &complement(half)));
+                    small.push(half.repeat(2));
+                    small.push([&half[..], &complement(half)].concat());
                 }
             }
             Method::Exchanged(exchange) => {
@@ -106,7 +117,7 @@ impl Frame {
                 small = space.columns(&bases[..counts[0]]);
                 large = space.columns(&bases[all_small..all_small + counts[1]]);
             }
-            Method::Twelve => TWELVE.iter().for_each(|word| small.push(parse_cells(word))),
+            Method::Twelve => small = TWELVE.iter().map(|word| parse_cells(word)).collect(),
         }
         [small, large]
     }

@@ -6,7 +6,7 @@ use super::subspaces::{Basis, VectorSpace};
 use super::{Factor, runs};
 use crate::algebra::field::{Field, next_prime_power};
 use crate::algebra::hadamard::complement;
-use crate::algebra::{Array, join, linear, transpose};
+use crate::algebra::{Array, linear, transpose};
 
 /// The factors for `sizes`, which are in descending order, in at most `limit` rows.
 pub(super) fn smallest(sizes: &[usize], strength: usize, limit: usize) -> Option<Vec<Factor>> {
@@ -41,7 +41,7 @@ enum Method {
 }
 
 /// The best design so far for some sizes.
-struct Choice<'s> {
+struct Contest<'s> {
     sizes: &'s [usize],
     strength: usize,
     /// The most rows that a design may have and still win.
@@ -55,25 +55,25 @@ fn best(sizes: &[usize], strength: usize, limit: usize) -> Option<Design> {
     if product(&sizes[..strength]) > limit {
         return None;
     }
-    let mut choice = Choice { sizes, strength, limit, best: None };
-    choice.try_zero_sum();
-    choice.try_bush();
+    let mut contest = Contest { sizes, strength, limit, best: None };
+    contest.try_zero_sum();
+    contest.try_bush();
     if strength == 3 {
-        choice.try_caps();
-        choice.try_folded_hadamard();
+        contest.try_caps();
+        contest.try_folded_hadamard();
     }
     for &prime in &[2, 3, 5, 7] {
-        choice.try_subspaces(prime);
+        contest.try_subspaces(prime);
     }
-    choice.try_crossed();
-    choice.best
+    contest.try_crossed();
+    contest.best
 }
 
 fn product(factors: &[usize]) -> usize {
     factors.iter().fold(1, |product, &factor| factor.saturating_mul(product))
 }
 
-impl Choice<'_> {
+impl Contest<'_> {
     fn offer(&mut self, rows: usize, levels: Vec<usize>, method: Method) {
         let is_better = match &self.best {
             Some(best) if best.rows == rows => {
@@ -184,7 +184,7 @@ impl Design {
             Method::FoldedHadamard(matrix) => {
                 let mut columns = matrix.columns(count);
                 for column in &mut columns {
-                    *column = join(column, &complement(column));
+                    column.append(&mut complement(column));
                 }
                 columns
             }

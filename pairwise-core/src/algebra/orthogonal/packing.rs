@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::Factor;
-use super::frame::Frame;
+use super::frame::{Frame, Slots};
 use crate::algebra::gather;
 use crate::sort;
 
@@ -23,7 +23,7 @@ pub(super) fn smallest(sizes: &[usize], limit: usize) -> Option<Vec<Factor>> {
         }
         waiting[packer.sizes.len() - 1] += 1;
     }
-    for rows in packer.least_rows(&waiting)..limit + 1 {
+    for rows in packer.least_rows(&waiting)..=limit {
         if let Some(packing) = packer.pack(rows, &waiting, Goal::All) {
             let mut factors = packer.factors(&packing);
             sort::by_key(&mut factors, |factor| Reverse(factor.size));
@@ -66,9 +66,8 @@ struct Packer {
     sizes: Vec<usize>,
     /// The frames listed so far.
     frames: Vec<Frame>,
-    /// For each number of rows, where its frames start and end, or `usize::MAX` twice until they
-    /// are listed.
-    frames_of: Vec<(usize, usize)>,
+    /// For each number of rows, the indices of its frames once they are listed.
+    frames_of: Vec<Option<Range<usize>>>,
 }
 
 impl Packer {
@@ -112,15 +111,15 @@ impl Packer {
 
     /// The indices of the frames of this many rows.
     fn frames_with(&mut self, rows: usize) -> Range<usize> {
-        while self.frames_of.len() <= rows {
-            self.frames_of.push((usize::MAX, usize::MAX));
+        if self.frames_of.len() <= rows {
+            self.frames_of.resize(rows + 1, None);
         }
-        if self.frames_of[rows].0 == usize::MAX {
+        let listed = self.frames_of[rows].get_or_insert_with(|| {
             let start = self.frames.len();
             Frame::list(rows, &mut self.frames);
-            self.frames_of[rows] = (start, self.frames.len());
-        }
-        self.frames_of[rows].0..self.frames_of[rows].1
+            start..self.frames.len()
+        });
+        listed.clone()
     }
 
     /// The largest parameter that fits the slot alone.
@@ -144,9 +143,12 @@ impl Packer {
     /// levels as a power, those that divide them, and all that fit. One that is held back for a
     /// large slot may keep its balance there, or waste less.
     fn offers(&self, frame: usize, waiting: &[usize], goal: Goal) -> Vec<Vec<usize>> {
-        let [(small, _), (large, large_slots)] = self.frames[frame].slots;
+        let (small, large) = (self.frames[frame].small.levels, self.frames[frame].large);
         let first = self.first_within(small);
-        if goal == Goal::All && large_slots <= 1 && self.least_rows(&waiting[..first]) > large {
+        if goal == Goal::All
+            && large.count <= 1
+            && self.least_rows(&waiting[..first]) > large.levels
+        {
             return Vec::new();
         }
         let mut offers = vec![vec![0; waiting.len()]; 3];
@@ -170,7 +172,7 @@ impl Packer {
         offered: &[usize],
         goal: Goal,
     ) -> Option<Packing> {
-        let ([small, large], levels) = (self.frames[frame].slots, self.frames[frame].rows);
+        let Frame { rows: levels, small, large, .. } = self.frames[frame];
         let mut declined = offered.to_vec();
         let first = self.fill(small, &mut declined, Goal::Most);
         // With its small slots empty, a frame does no more than fewer rows could.
@@ -178,30 +180,26 @@ impl Packer {
             return None;
         }
         let mut left = difference(waiting, &difference(offered, &declined));
-        let second = self.fill(large, &mut left, if large.1 == 1 { goal } else { Goal::Most });
+        let second = self.fill(large, &mut left, if large.count == 1 { goal } else { Goal::Most });
         let taken = difference(waiting, &left);
         if goal == Goal::All && taken != waiting {
             return None;
         }
-        let (parts, mut unbalanced) = ([first, second], 0);
-        for parts in &parts {
-            for part in parts {
-                unbalanced += part.unbalanced * part.repeats;
-            }
-        }
+        let unbalanced =
+            first.iter().chain(&second).map(|part| part.unbalanced * part.repeats).sum();
         Some(Packing {
             levels,
             taken,
             unbalanced,
             repeats: 1,
-            content: Content::Replaced(frame, parts),
+            content: Content::Replaced(frame, [first, second]),
         })
     }
 
     /// Packs equal slots, repeating each packing while its parameters last.
     fn fill(
         &mut self,
-        (levels, mut slots): (usize, usize),
+        Slots { levels, count: mut slots }: Slots,
         waiting: &mut [usize],
         goal: Goal,
     ) -> Vec<Packing> {
@@ -228,7 +226,7 @@ impl Packer {
             Content::Parameter(size) => return vec![Factor::counting(*size, packing.levels)],
             Content::Replaced(frame, parts) => (&self.frames[*frame], parts),
         };
-        let used = |parts: &[Packing]| parts.iter().fold(0, |slots, part| slots + part.repeats);
+        let used = |parts: &[Packing]| parts.iter().map(|part| part.repeats).sum();
         let mut slots = frame.columns([used(&parts[0]), used(&parts[1])]);
         let mut factors = Vec::new();
         for kind in 0..2 {
@@ -250,11 +248,7 @@ impl Packer {
 }
 
 fn difference(counts: &[usize], less: &[usize]) -> Vec<usize> {
-    let mut difference = counts.to_vec();
-    for (i, less) in less.iter().enumerate() {
-        difference[i] -= less;
-    }
-    difference
+    counts.iter().zip(less).map(|(count, less)| count - less).collect()
 }
 
 impl Packing {

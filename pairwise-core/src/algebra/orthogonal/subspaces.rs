@@ -133,10 +133,14 @@ impl Exchange {
         }
     }
 
-    /// How many small subspaces there are, and how many lines.
-    pub(super) fn counts(&self) -> (usize, usize) {
-        let lines = self.stays.iter().fold(1, |lines, &stays| lines + usize::from(stays));
-        (self.offsets.len() * self.multiples(), lines)
+    /// How many small subspaces there are.
+    pub(super) fn subspaces(&self) -> usize {
+        self.offsets.len() * self.multiples()
+    }
+
+    /// How many lines stay, with the vertical one.
+    pub(super) fn lines(&self) -> usize {
+        1 + self.stays.iter().filter(|&&stays| stays).count()
     }
 
     /// How many distinct multiples a subspace has: those by the prime field are itself.

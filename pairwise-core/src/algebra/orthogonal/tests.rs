@@ -4,8 +4,10 @@ use crate::algebra::checks::is_balanced;
 use crate::algebra::transpose;
 use crate::random::Random;
 
-/// Sizes, from pairs of a size and a count.
-fn pattern(runs: &[(usize, usize)]) -> Vec<usize> {
+/// A size, and how many columns have it.
+type Run = (usize, usize);
+
+fn pattern(runs: &[Run]) -> Vec<usize> {
     runs.iter().flat_map(|&(size, count)| vec![size; count]).collect()
 }
 
@@ -19,7 +21,7 @@ fn checked(sizes: &[usize], strength: usize) -> (usize, Vec<usize>) {
     (cells[0].len(), levels)
 }
 
-fn assert_exact(runs: &[(usize, usize)], strength: usize, rows: usize) {
+fn assert_exact(runs: &[Run], strength: usize, rows: usize) {
     assert_eq!(checked(&pattern(runs), strength), (rows, pattern(runs)), "{runs:?}");
 }
 
@@ -100,9 +102,9 @@ fn every_frame_is_balanced() {
         let mut frames = Vec::new();
         Frame::list(rows, &mut frames);
         for frame in frames {
-            let counts = frame.slots.map(|(_, count)| count);
-            let columns = frame.columns(counts).concat();
-            assert!(is_balanced(&transpose(&columns), &pattern(&frame.slots), 2), "{rows} rows");
+            let runs = [frame.small, frame.large].map(|slots| (slots.levels, slots.count));
+            let columns = frame.columns(runs.map(|(_, count)| count)).concat();
+            assert!(is_balanced(&transpose(&columns), &pattern(&runs), 2), "{rows} rows");
         }
     }
 }

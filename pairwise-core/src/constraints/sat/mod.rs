@@ -98,7 +98,8 @@ pub(crate) struct Sat {
     /// After a "no": the assumption that the earlier ones made false.
     failed: Option<Lit>,
     is_contradictory: bool,
-    reserve: u64,
+    /// What is left of the budget, which starts at [`RESERVE`].
+    pub(crate) reserve: u64,
 }
 
 impl Sat {
@@ -115,12 +116,6 @@ impl Sat {
         let truth = sat.fresh();
         sat.add(&[truth]);
         sat
-    }
-
-    /// Gives up on hard queries sooner, or later, than [`RESERVE`] says.
-    #[cfg(feature = "tools")]
-    pub(crate) fn set_reserve(&mut self, reserve: u64) {
-        self.reserve = reserve;
     }
 
     /// A new variable.

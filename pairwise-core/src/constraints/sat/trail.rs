@@ -186,25 +186,25 @@ impl Trail {
         while self.propagated < self.literals.len {
             let falsified = self.literals.items[self.propagated] ^ 1;
             self.propagated += 1;
-            let (own, mut at) = (falsified as usize, 0);
-            self.work += 2 + self.watches[own].len as u64 / 2;
-            while at < self.watches[own].len {
-                let blocker = self.watches[own].items[at];
+            let (list, mut at) = (falsified as usize, 0);
+            self.work += 2 + self.watches[list].len as u64 / 2;
+            while at < self.watches[list].len {
+                let blocker = self.watches[list].items[at];
                 if self.values[blocker as usize] == TRUE {
                     at += 2;
                     continue;
                 }
-                let clause = self.watches[own].items[at + 1];
+                let clause = self.watches[list].items[at + 1];
                 let mut last = blocker;
                 if clause & BINARY == 0 {
                     let Some(other) = self.rewatch(clause as usize, falsified) else {
-                        let watches = &mut self.watches[own];
+                        let watches = &mut self.watches[list];
                         watches.len -= 2;
                         watches.items[at] = watches.items[watches.len];
                         watches.items[at + 1] = watches.items[watches.len + 1];
                         continue;
                     };
-                    (last, self.watches[own].items[at]) = (other, other);
+                    (last, self.watches[list].items[at]) = (other, other);
                 }
                 match self.values[last as usize] {
                     FALSE => return Some(clause & !BINARY),
@@ -250,8 +250,8 @@ impl Trail {
     }
 
     #[inline(always)]
-    fn set_values(&mut self, literal: u32, own: u8, opposite: u8) {
-        self.values[literal as usize] = own;
+    fn set_values(&mut self, literal: u32, value: u8, opposite: u8) {
+        self.values[literal as usize] = value;
         self.values[literal as usize ^ 1] = opposite;
     }
 

@@ -105,10 +105,10 @@ impl<'l> Labelling<'l> {
     /// A level that has the cell's value as its label, and can swap with the row's own level.
     fn donor(&self, row: usize, Cell { column, value }: Cell) -> Option<usize> {
         let (labels, pinned) = (&self.labels[column], &self.pinned[column]);
-        let own = usize::from(self.factors[column].cells[row]);
-        if labels[own] == value {
-            Some(own)
-        } else if pinned.contains(&own) {
+        let current = usize::from(self.factors[column].cells[row]);
+        if labels[current] == value {
+            Some(current)
+        } else if pinned.contains(&current) {
             None
         } else {
             (0..labels.len()).find(|level| labels[*level] == value && !pinned.contains(level))

@@ -1,10 +1,10 @@
 //! Chooses the strategy. Base choice and orthogonal arrays follow a pattern, and do not aim for the
 //! fewest rows.
 
-pub(crate) mod balance;
+pub(super) mod balance;
 mod base_choice;
 mod labelling;
-pub(crate) mod orthogonal;
+pub(super) mod orthogonal;
 
 use std::cmp::Reverse;
 
@@ -91,11 +91,12 @@ fn valid_subproblem(subproblems: &mut [Subproblem]) -> Result<&mut Subproblem, E
 
 /// A lower bound on the rows of any suite that is complete for these relations.
 fn lower_bound(subproblem: &Subproblem, relations: &[Relation]) -> usize {
-    let mut bound = usize::from(relations.is_empty());
-    for relation in relations {
-        bound = bound.max(bounds::from_independent_columns(&subproblem.tiers[0].solver, relation));
-    }
-    bound
+    let solver = &subproblem.tiers[0].solver;
+    relations
+        .iter()
+        .map(|relation| bounds::from_independent_columns(solver, relation))
+        .max()
+        .unwrap_or(1)
 }
 
 /// The values, heaviest first, and otherwise in their own order.

@@ -44,10 +44,7 @@ pub(super) fn cover(model: &Model, context: Context<'_>) -> Result<(Cover, Array
     }
     // The covering strategy adds what is missing, with the array's rows as required ones.
     let mut pinned = model.clone();
-    for row in rows {
-        let cells = cells_of(&row);
-        pinned.required.push(RequiredRow { cells, is_optional: false });
-    }
+    pinned.required.extend(rows.into_iter().map(|row| RequiredRow::new(cells_of(&row))));
     Ok((Cover { lower_bound, ..cover::cover(&pinned, context)? }, array))
 }
 

@@ -3,7 +3,7 @@
 use crate::cell::Cell;
 use crate::generate::context::Context;
 use crate::problem::relation::Relation;
-use crate::problem::subproblem::Subproblem;
+use crate::problem::subproblem::{Subproblem, Tier};
 use crate::{Error, Model};
 
 /// With more combinations than this, the configurations stay as the sub-model alone suggests.
@@ -49,13 +49,12 @@ pub(super) fn list(
 }
 
 fn is_linked(subproblem: &Subproblem, column: usize, members: &[usize]) -> bool {
-    for tier in &subproblem.tiers {
-        let own = tier.solver.component_of(column);
-        if own.is_some() && members.iter().any(|&member| tier.solver.component_of(member) == own) {
-            return true;
-        }
-    }
-    members.contains(&column)
+    let shares_component = |tier: &Tier| {
+        let component = tier.solver.component_of(column);
+        component.is_some()
+            && members.iter().any(|&member| tier.solver.component_of(member) == component)
+    };
+    members.contains(&column) || subproblem.tiers.iter().any(shares_component)
 }
 
 struct Lister<'l> {
@@ -92,9 +91,13 @@ impl Lister<'_> {
 
     /// Demands the cells of the mildest tier that can hold them. Returns whether one can.
     fn add(&mut self, cells: &[Cell]) -> Result<bool, Error> {
-        for (tier, own) in self.subproblem.tiers.iter_mut().enumerate() {
-            if own.solver.allows(cells)? {
-                self.demands.push(Demand { subproblem: self.index, tier, cells: cells.to_vec() });
+        for (index, tier) in self.subproblem.tiers.iter_mut().enumerate() {
+            if tier.solver.allows(cells)? {
+                self.demands.push(Demand {
+                    subproblem: self.index,
+                    tier: index,
+                    cells: cells.to_vec(),
+                });
                 return Ok(true);
             }
         }

@@ -10,6 +10,7 @@ mod search;
 use super::context::{Context, problem};
 use super::engine;
 use crate::cell::Cell;
+use crate::model::configurations;
 use crate::problem::relation::{self, Relation};
 use crate::problem::validate;
 use crate::{Condition, Error, Model, Row};
@@ -65,17 +66,5 @@ fn cover_alone(
         }
     }
     let solution = engine::solve(solver, problem, options.effort, random, &mut |_| true)?;
-    Ok(distinct(&solution.finish(solver), &members))
-}
-
-/// The different configurations that some rows have of a sub-model's members.
-pub(crate) fn distinct(rows: &[Row], members: &[usize]) -> Vec<Row> {
-    let mut configurations: Vec<Row> = rows.iter().map(|row| project(row, members)).collect();
-    configurations.sort_unstable();
-    configurations.dedup();
-    configurations
-}
-
-fn project(row: &[usize], members: &[usize]) -> Row {
-    members.iter().map(|&member| row[member]).collect()
+    Ok(configurations(&solution.finish(solver), &members))
 }

@@ -9,6 +9,7 @@ use std::collections::HashMap;
 use super::demands::Demand;
 use crate::cell::Cell;
 use crate::generate::context::Context;
+use crate::model::project;
 use crate::{Effort, Error, Row};
 
 /// Normal effort's work, in demands looked at, and its steps to do without one more configuration.
@@ -76,8 +77,7 @@ pub(super) fn meet(
             steps += 1;
             continue;
         }
-        best.clear();
-        search.chosen.iter().for_each(|candidate| best.push(candidate.values.clone()));
+        best = search.chosen.iter().map(|candidate| candidate.values.clone()).collect();
         if best.len() <= start.len() {
             break;
         }
@@ -144,7 +144,7 @@ impl Search<'_, '_> {
                 locked[cell.column] = solver.insist(&mut row, &[cell], &locked)?;
             }
         }
-        self.candidate(super::project(&row, self.members))
+        self.candidate(project(&row, self.members))
     }
 
     fn candidate(&mut self, values: Row) -> Result<Candidate, Error> {
@@ -152,14 +152,14 @@ impl Search<'_, '_> {
             return Ok(Candidate { meets: meets.clone(), values });
         }
         self.work += WORK_TO_ASK * self.demands.len();
-        let (own, mut meets) = (cells_of(self.members, &values), vec![false; self.demands.len()]);
-        for (s, subproblem) in self.context.subproblems.iter_mut().enumerate() {
-            for (t, tier) in subproblem.tiers.iter_mut().enumerate() {
-                let Some(mut row) = tier.solver.row_holding(&own)? else { continue };
+        let (cells, mut meets) = (cells_of(self.members, &values), vec![false; self.demands.len()]);
+        for (subproblem_index, subproblem) in self.context.subproblems.iter_mut().enumerate() {
+            for (tier_index, tier) in subproblem.tiers.iter_mut().enumerate() {
+                let Some(mut row) = tier.solver.row_holding(&cells)? else { continue };
                 let mut locked = vec![false; row.len()];
                 self.members.iter().for_each(|&member| locked[member] = true);
                 for (index, demand) in self.demands.iter().enumerate() {
-                    if demand.subproblem == s && demand.tier == t {
+                    if demand.subproblem == subproblem_index && demand.tier == tier_index {
                         meets[index] = tier.solver.insist(&mut row, &demand.cells, &locked)?;
                     }
                 }

@@ -3,8 +3,8 @@
 //! There is no count for each pair, which would take gigabytes on a large model. The rows that hold
 //! a pair are the AND of its two items' holders.
 
-use crate::bits::{self, Matrix};
-use crate::cell::{ones, pair_index};
+use crate::bits::{self, Matrix, ones};
+use crate::cell::pair_index;
 use crate::constraints::sat::List;
 use crate::problem::pairs::{Assignment, NO_ITEM, Pairs};
 

@@ -5,7 +5,7 @@
 
 mod array;
 mod moves;
-#[cfg(feature = "tools")]
+#[cfg_attr(not(feature = "tools"), path = "no_proof.rs")]
 mod proof;
 
 use array::PairArray;
@@ -26,7 +26,6 @@ pub(crate) struct Compound {
     /// The rows as they were in the smallest complete suite so far, and which of them it has.
     kept: Vec<Assignment>,
     best: Vec<usize>,
-    #[cfg(feature = "tools")]
     proof: Option<proof::Proof>,
 }
 
@@ -42,23 +41,12 @@ impl Compound {
         let array = PairArray::new(&pairs, rows.clone());
         let mover = Mover::new(pairs, array, locked, random);
         let alive: Vec<usize> = (0..rows.len()).collect();
-        Self {
-            mover,
-            best: alive.clone(),
-            alive,
-            kept: rows,
-            #[cfg(feature = "tools")]
-            proof: None,
-        }
+        Self { mover, best: alive.clone(), alive, kept: rows, proof: None }
     }
 
     /// At most this many of the best rows.
     pub(crate) fn first_rows(&self, most: usize) -> Vec<Row> {
-        let mut rows = Vec::new();
-        for &row in &self.best[..most.min(self.best.len())] {
-            rows.push(self.mover.pairs.row(&self.kept[row]));
-        }
-        rows
+        self.best.iter().take(most).map(|&row| self.mover.pairs.row(&self.kept[row])).collect()
     }
 }
 
@@ -108,7 +96,6 @@ impl Neighbourhood for Compound {
         self.best_rows()
     }
 
-    #[cfg(feature = "tools")]
     fn seek_bound(&mut self, solver: &mut Solver, work: u64) -> Result<(usize, u64), TooHard> {
         let proof = self.proof.get_or_insert_with(|| proof::Proof::new(solver));
         // A proof that is too hard is no reason to refuse the model.

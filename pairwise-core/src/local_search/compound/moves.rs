@@ -6,10 +6,10 @@
 
 use super::array::PairArray;
 use crate::bits;
-use crate::cell::ones;
+use crate::bits::ones;
 use crate::constraints::TooHard;
 use crate::constraints::sat::{FALSE, List, Lit, TRUE, UNKNOWN};
-use crate::problem::pairs::nearby::Nearby;
+use crate::problem::pairs::nearby::{Cursor, Nearby};
 use crate::problem::pairs::{NO_ITEM, Pairs};
 use crate::random::Random;
 
@@ -177,8 +177,16 @@ impl Mover {
         let (array, stride) = (&mut self.array, self.bars.len());
         let (old, loss, item_of) = (&*array.rows[row], &array.loss[row..], &*self.pairs.item_of);
         let (clauses, random) = (&self.pairs.clauses, &mut self.random);
-        let mut guide =
-            Nearby { clauses, row: old, item_of, loss, stride, random, next: (0, 0), work: 30 };
+        let mut guide = Nearby {
+            clauses,
+            row: old,
+            item_of,
+            loss,
+            stride,
+            random,
+            next: Cursor::default(),
+            work: 30,
+        };
         let is_possible = match self.locked.get(row) {
             Some(locked) => {
                 self.pairs.sat.solve_guided(&[&target[..], locked].concat(), &mut guide)

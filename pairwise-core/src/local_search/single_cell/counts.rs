@@ -18,6 +18,8 @@
 //! These are the engine's innermost loops. They index boxed slices by hand and never allocate,
 //! because iterators and `Vec` indexing cost several calls an item at opt-level 0.
 
+use std::ops::Range;
+
 use super::scores::{COUNT, Scores};
 use crate::constraints::Solver;
 use crate::problem::relation::Relation;
@@ -289,16 +291,18 @@ impl RelationCounts {
         limit: usize,
         base: usize,
     ) {
-        let own = change.position;
-        let (old, new) =
-            (self.term(place, own, change.old_value), self.term(place, own, change.new_value));
-        self.recount_below(scores, change, place - 1, own, base + old, base + new);
+        let changed = change.position;
+        let (old, new) = (
+            self.term(place, changed, change.old_value),
+            self.term(place, changed, change.new_value),
+        );
+        self.recount_below(scores, change, place - 1, changed, base + old, base + new);
         if place == 2 {
             let (old, new) =
-                (self.term(1, own, change.old_value), self.term(1, own, change.new_value));
-            self.shift(scores, change, 2, (own + 1, limit), base + old, base + new);
+                (self.term(1, changed, change.old_value), self.term(1, changed, change.new_value));
+            self.shift(scores, change, 2, changed + 1..limit, base + old, base + new);
         } else if place > 2 {
-            let (start, mut at) = (self.terms_start(change.row, place), own + 1);
+            let (start, mut at) = (self.terms_start(change.row, place), changed + 1);
             while at < limit {
                 scores.columns[place - 2] = self.columns[at];
                 self.recount_above(
@@ -325,7 +329,7 @@ impl RelationCounts {
     ) {
         match place {
             0 => shift_one(scores, change, old, new),
-            1 => self.shift(scores, change, 1, (0, limit), old, new),
+            1 => self.shift(scores, change, 1, 0..limit, old, new),
             _ => {
                 let (start, mut at) = (self.terms_start(change.row, place), place - 1);
                 while at < limit {
@@ -345,7 +349,7 @@ impl RelationCounts {
         scores: &mut Scores,
         change: &Change<'_>,
         place: usize,
-        (from, to): (usize, usize),
+        Range { start: from, end: to }: Range<usize>,
         old: usize,
         new: usize,
     ) {

@@ -13,8 +13,8 @@ use nearby::LongClauses;
 
 use super::relation::Relation;
 use super::{PartialRow, Problem};
-use crate::bits::{self, Matrix};
-use crate::cell::{Numbering, ones};
+use crate::bits::{self, Matrix, ones};
+use crate::cell::Numbering;
 use crate::constraints::sat::{List, Lit, Sat};
 use crate::constraints::{Solver, TooHard};
 use crate::random::Random;

@@ -35,6 +35,16 @@ impl LongClauses {
     }
 }
 
+/// The next clause to look at.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cursor {
+    /// A literal's place on the trail, or 0 before the search has begun.
+    pub(crate) on_trail: usize,
+    /// The clause's place among those that have the opposite literal.
+    occurrence: usize,
+}
+
+/// Advises the SAT solver to mend each clause that the trail breaks in the old row.
 pub(crate) struct Nearby<'n> {
     pub(crate) clauses: &'n LongClauses,
     /// The old row.
@@ -45,8 +55,7 @@ pub(crate) struct Nearby<'n> {
     pub(crate) loss: &'n [i32],
     pub(crate) stride: usize,
     pub(crate) random: &'n mut Random,
-    /// The next clause to look at: a place on the trail, and among that literal's occurrences.
-    pub(crate) next: (usize, usize),
+    pub(crate) next: Cursor,
     pub(crate) work: u64,
 }
 
@@ -83,26 +92,26 @@ impl Nearby<'_> {
 
 impl Guide for Nearby<'_> {
     fn advise(&mut self, trail: &Trail) -> Advice {
-        if self.next.0 == 0 {
-            self.next.0 = trail.first_assumed();
+        if self.next.on_trail == 0 {
+            self.next.on_trail = trail.first_assumed();
         }
-        while self.next.0 < trail.literals.len {
-            let literal = trail.literals.items[self.next.0] as usize;
+        while self.next.on_trail < trail.literals.len {
+            let literal = trail.literals.items[self.next.on_trail] as usize;
             let occurrences = &self.clauses.occurrences[literal ^ 1];
-            while !bits::has(self.row, literal) && self.next.1 < occurrences.len {
-                let start = occurrences.items[self.next.1] as usize;
-                self.next.1 += 1;
+            while !bits::has(self.row, literal) && self.next.occurrence < occurrences.len {
+                let start = occurrences.items[self.next.occurrence] as usize;
+                self.next.occurrence += 1;
                 if let Some(fix) = self.cheapest_fix(trail, start) {
                     return Advice::Decide(Lit(fix));
                 }
             }
-            self.next = (self.next.0 + 1, 0);
+            self.next = Cursor { on_trail: self.next.on_trail + 1, occurrence: 0 };
             self.work += 1;
         }
         Advice::Stop
     }
 
     fn restart(&mut self) {
-        self.next = (0, 0);
+        self.next = Cursor::default();
     }
 }

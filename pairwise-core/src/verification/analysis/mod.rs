@@ -1,10 +1,15 @@
 //! Where a suite's coverage comes from: by row, by pair of parameters, and at the next strength.
 
+mod exclusions;
+
+pub use exclusions::{Exclusion, Exclusions, exclusions};
+
 use super::packed::Packed;
 use super::walk::{Walker, Watcher};
 use super::{Coverage, check_fit, valid_rows};
+use crate::bits::ones;
 use crate::cell::pair_index;
-use crate::cell::{Cell, Numbering, ones};
+use crate::cell::{Cell, Numbering};
 use crate::model::holds;
 use crate::problem::relation::{self, Relation};
 use crate::problem::subproblem::{self, Subproblem};
@@ -224,21 +229,28 @@ impl Watcher for Credits {
         for (word, &ends) in ends.iter().enumerate().filter(|&(_, &ends)| ends != 0) {
             let (mut once, mut twice) = (0, 0);
             for row in 0..rows.len {
-                let own = rows.bits(row)[word] & ends;
-                if own & !once != 0 {
-                    self.gains[rows.index(row)] += u64::from((own & !once).count_ones());
+                let held = rows.bits(row)[word] & ends;
+                if held & !once != 0 {
+                    self.gains[index_in_suite(rows, row)] += u64::from((held & !once).count_ones());
                 }
-                (once, twice) = (once | own, twice | once & own);
+                (once, twice) = (once | held, twice | once & held);
                 if twice == ends {
                     break;
                 }
             }
             if twice != ends {
                 let is_sole = |&row: &usize| rows.bits(row)[word] & ends & !twice != 0;
-                (0..rows.len).filter(is_sole).for_each(|row| self.is_sole[rows.index(row)] = true);
+                (0..rows.len)
+                    .filter(is_sole)
+                    .for_each(|row| self.is_sole[index_in_suite(rows, row)] = true);
             }
         }
     }
+}
+
+#[inline(always)]
+fn index_in_suite(rows: Packed<'_>, row: usize) -> usize {
+    rows.data[row * (rows.words + 1) + rows.words] as usize
 }
 
 /// What each pair of parameters has and lacks, besides what each row contributes.

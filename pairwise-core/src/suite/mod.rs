@@ -1,9 +1,18 @@
 //! The result of a generation.
 
+mod balance;
+mod coverage;
+
 use std::collections::HashMap;
 
-use crate::generate::submodels;
-use crate::{Balance, Coverage, Diagnostic, Group, Model, Row, Strategy};
+pub use balance::Balance;
+pub use coverage::{Coverage, Violation};
+
+use crate::model::configurations;
+use crate::{Diagnostic, Group, Model, Row, Strategy};
+
+/// Where a cell is in a suite.
+type RowAndParameter = (usize, usize);
 
 /// Rows that were checked to be valid and complete, and what is known about them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,8 +37,8 @@ pub struct Suite {
     pub next_strength: Option<Coverage>,
     /// Whether the first suite was kept as it was, as there was no room to search for a smaller.
     pub(crate) is_unshrunk: bool,
-    /// For a row and a parameter, which of its value's names a kept row was written with.
-    pub(crate) kept_aliases: HashMap<(usize, usize), usize>,
+    /// Which of its value's names each cell of a kept row was written with.
+    pub(crate) kept_aliases: HashMap<RowAndParameter, usize>,
 }
 
 impl Suite {
@@ -66,7 +75,7 @@ impl Suite {
 
     /// For each sub-model, how many different configurations the rows have.
     pub fn configurations(&self, model: &Model) -> Vec<usize> {
-        let count = |group: &Group| submodels::distinct(&self.rows, &group.parameters).len();
+        let count = |group: &Group| configurations(&self.rows, &group.parameters).len();
         model.submodels.iter().map(count).collect()
     }
 

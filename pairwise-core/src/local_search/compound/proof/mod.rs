@@ -3,13 +3,16 @@
 //! It shares no state with the search and is not charged to its budget, so the rows are the same
 //! without it. The attribute therefore does not compile it.
 
+mod conflicts;
+mod exact;
+
 use std::ops::Range;
+
+use conflicts::Pair;
 
 use super::array::PairArray;
 use super::moves::Mover;
-use crate::bounds::conflicts::{self, Pair};
-use crate::bounds::exact;
-use crate::cell::ones;
+use crate::bits::ones;
 use crate::constraints::sat::{Lit, Sat};
 use crate::constraints::{Solver, TooHard};
 use crate::problem::pairs::Pairs;
@@ -58,7 +61,8 @@ impl Proof {
         let mut lists = hard_pairs(&mover.pairs, &mut mover.array);
         // The last clique goes first, so that the search goes on from it.
         for &pair in &self.clique {
-            let [first, second] = pair.map(|own| mover.pairs.item_of[own.0 as usize] as usize);
+            let [first, second] =
+                pair.map(|literal| mover.pairs.item_of[literal.0 as usize] as usize);
             let holders = &mover.array.holders;
             let row = bits::first_common(holders.line(first), holders.line(second));
             lists[row.unwrap_or(mover.array.rows.len())].insert(0, pair);
@@ -109,8 +113,8 @@ fn hard_pairs(pairs: &Pairs, array: &mut PairArray) -> Vec<Vec<Pair>> {
     array.for_each_sole(pairs, &mut |array, row, first, second| {
         keys[row].push(key(array, first, second));
     });
-    for pair in array.uncovered.as_slice().chunks(2) {
-        keys[array.rows.len()].push(key(array, pair[0] as usize, pair[1] as usize));
+    for &[first, second] in array.uncovered.as_slice().as_chunks().0 {
+        keys[array.rows.len()].push(key(array, first as usize, second as usize));
     }
     keys.into_iter().map(|keys| hardest_first(pairs, keys)).collect()
 }

@@ -2,8 +2,6 @@
 
 use std::collections::HashSet;
 
-use super::walk::{Walker, Watcher};
-use super::{MOST_LISTED, check_fit, valid_rows};
 use crate::cell::Cell;
 use crate::constraints::{CoreFinder, Solver};
 use crate::problem::constraints_and;
@@ -11,6 +9,8 @@ use crate::problem::explain::at_most_one_invalid;
 use crate::problem::relation::Relation;
 use crate::problem::subproblem::{self, Subproblem, Tier};
 use crate::random::Random;
+use crate::verification::walk::{Walker, Watcher};
+use crate::verification::{MOST_LISTED, check_fit, valid_rows};
 use crate::{Choice, Combination, Error, Model, Row, Strength, limits, sort};
 
 /// The work that each size of combination may take, which is about a second when optimised.
@@ -44,7 +44,7 @@ pub struct Exclusion {
 ///
 /// # Errors
 ///
-/// As for [`measure`](super::measure).
+/// As for [`measure`](crate::measure).
 pub fn exclusions(model: &Model, rows: &[Row], strength: Strength) -> Result<Exclusions, Error> {
     let random = &mut Random::new(0);
     let (relations, _) = subproblem::prepare(model, strength, random)?;

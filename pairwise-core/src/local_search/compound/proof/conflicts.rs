@@ -5,8 +5,7 @@
 
 use std::ops::Range;
 
-use crate::bits::{self, Matrix};
-use crate::cell::ones;
+use crate::bits::{self, Matrix, ones};
 use crate::constraints::TooHard;
 use crate::constraints::sat::{Lit, Sat};
 use crate::random::Random;
@@ -17,11 +16,11 @@ const LONGEST_TABU: usize = 4;
 /// Past this many implied literals, following each to its conflicts takes too long.
 const MOST_IMPLIED: u32 = 400;
 
-pub(crate) type Pair = [Lit; 2];
+pub(super) type Pair = [Lit; 2];
 
 /// The largest clique that about this much work finds, with at most one pair from each of the
 /// `rows`. Each row is a range of `pairs`, which are feasible. Its first is tried first.
-pub(crate) fn clique(
+pub(super) fn clique(
     sat: &mut Sat,
     pairs: &[Pair],
     rows: &[Range<usize>],
@@ -30,8 +29,8 @@ pub(crate) fn clique(
 ) -> Result<Vec<Pair>, TooHard> {
     let mut graph = Graph::new(sat, pairs)?;
     let mut row_of = vec![0; pairs.len()];
-    for (row, own) in rows.iter().enumerate() {
-        row_of[own.clone()].fill(row);
+    for (row, range) in rows.iter().enumerate() {
+        row_of[range.clone()].fill(row);
     }
     let mut out: Vec<usize> = (0..rows.len()).filter(|&row| !rows[row].is_empty()).collect();
     let (mut weights, mut fewest_out) = (vec![1; rows.len()], out.len());
@@ -47,12 +46,12 @@ pub(crate) fn clique(
             end = graph.work + work;
         }
         let place = random.below(out.len());
-        let (row, own) = (out[place], rows[out[place]].clone());
-        let first = if weights[row] == 1 { 0 } else { random.below(own.len()) };
+        let (row, range) = (out[place], rows[out[place]].clone());
+        let first = if weights[row] == 1 { 0 } else { random.below(range.len()) };
         let mut new = None;
         step += 1;
-        graph.work += 30 + 3 * own.len() as u64;
-        for pair in (own.start + first..own.end).chain(own.start..own.start + first) {
+        graph.work += 30 + 3 * range.len() as u64;
+        for pair in (range.start + first..range.end).chain(range.start..range.start + first) {
             if free_from[pair] <= step && new.is_none_or(|best| evicts[pair] < evicts[best]) {
                 new = Some(pair);
             }
@@ -142,8 +141,8 @@ impl<'g> Graph<'g> {
                     | bits::has(implied, second.0 as usize ^ 1);
                 line[other / 64] &= !(u64::from(clashes) << (other % 64));
             }
-            for own in self.pairs[pair] {
-                bits::remove(line, self.impliers.line(own.0 as usize ^ 1));
+            for literal in self.pairs[pair] {
+                bits::remove(line, self.impliers.line(literal.0 as usize ^ 1));
             }
             self.work += 2 * self.pairs.len() as u64;
             return;
