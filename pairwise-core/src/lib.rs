@@ -31,7 +31,7 @@
 //! | Find what made rows fail | [`Isolation`] where more rows can be run, and otherwise [`locate`] |
 //!
 //! The default feature `tools` holds what the attribute never calls, such as [`analyze`] and
-//! [`locate`].
+//! [`locate`]. It includes the feature `run-time`, which holds [`Isolation`].
 
 mod algebra;
 mod bits;
@@ -44,6 +44,7 @@ pub mod format;
 mod generate;
 #[doc(hidden)]
 pub mod internal;
+#[cfg(feature = "run-time")]
 mod isolate;
 pub mod limits;
 mod local_search;
@@ -59,6 +60,7 @@ mod verification;
 
 pub use error::{Diagnostic, Error, Kind, Place};
 pub use generate::{generate, generate_while};
+#[cfg(feature = "run-time")]
 pub use isolate::{ConfirmedCause, Findings, Isolation};
 #[cfg(feature = "tools")]
 pub use locate::{Cause, Diagnosis, Suspect, Verdict, locate};
