@@ -71,11 +71,11 @@ fn needs_case(lines: &[Piece]) -> bool {
     for line in &lines[..lines.len().min(limits::PARAMETERS)] {
         let Some((head, list)) = line.split_once(':') else { continue };
         names.push(name_and_type(head).0.text);
-        let (values, mut own) = (listed_values(list), Vec::new());
+        let (values, mut value_names) = (listed_values(list), Vec::new());
         for value in &values {
-            own.push(value.name.as_str());
+            value_names.push(value.name.as_str());
         }
-        if differ_only_in_case(&own) {
+        if differ_only_in_case(&value_names) {
             return true;
         }
     }
@@ -145,7 +145,7 @@ fn listed_values(mut rest: Piece<'_>) -> Vec<ListedValue<'_>> {
         let base = origin.inside('[', ']');
         let written = base.unwrap_or(origin).trim();
         let name = match written.inside('"', '"') {
-            Some(own) => own.text.replace("\"\"", "\""),
+            Some(inner) => inner.text.replace("\"\"", "\""),
             None => written.text.to_owned(),
         };
         if !origin.text.is_empty() {

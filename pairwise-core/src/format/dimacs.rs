@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use super::text::{Piece, quote};
-use crate::{Condition, Diagnostic, Kind, Model, Parameter, Place, Strength, limits};
+use crate::{Choice, Condition, Diagnostic, Kind, Model, Parameter, Place, Strength, limits};
 
 /// Whether the first line that is not a comment is a header, or the clause of a file without one.
 pub(super) fn is_dimacs(text: Piece) -> bool {
@@ -19,7 +19,7 @@ pub(super) fn is_dimacs(text: Piece) -> bool {
 }
 
 fn is_comment(line: Piece) -> bool {
-    line.text.split_whitespace().next() == Some("c")
+    line.text.starts_with('c')
 }
 
 fn words(line: Piece<'_>) -> impl Iterator<Item = Piece<'_>> {
@@ -37,19 +37,23 @@ pub(super) fn read(text: Piece, model: &mut Model) -> Result<(), Diagnostic> {
     let lines = || text.lines().take_while(|line| line.text != "%");
     let mut statements = lines().filter(|line| !is_comment(*line));
     let header = statements.next().unwrap_or(text);
-    let (variables, clauses) = read_header(header)?;
+    let counts @ Header { variables, clauses } = read_header(header)?;
     for index in 0..variables {
         model.parameters.push(Parameter::new((index + 1).to_string(), ["0", "1"]));
         model.origins.insert(Place::Parameter(index), header.range());
     }
-    read_comments(lines().filter(|line| is_comment(*line)), model)?;
+    read_comments(lines().filter(|line| is_comment(*line)), &counts, model)?;
 
     let (mut cells, mut start) = (Vec::new(), None);
-    for word in statements.flat_map(words) {
+    let mut words = statements.flat_map(words).peekable();
+    while let Some(word) = words.next() {
         let first = *start.get_or_insert(word.start);
         if let Some(cell) = literal(word, variables)? {
             cells.push(cell);
-            continue;
+            // The end of the file ends a clause too. One that was cut short has too few clauses.
+            if words.peek().is_some() {
+                continue;
+            }
         }
         if model.constraints.len() == clauses {
             let message = format!("the header promises {clauses} clauses, and this is one more");
@@ -60,11 +64,6 @@ pub(super) fn read(text: Piece, model: &mut Model) -> Result<(), Diagnostic> {
         cells.clear();
         start = None;
     }
-    if let Some(first) = start {
-        let rest = text.slice(first..text.end());
-        let line = rest.lines().next().unwrap_or(rest);
-        return Err(line.error(Kind::Constraint, "this clause has no end; write `0` after it"));
-    }
     if model.constraints.len() < clauses {
         let found = model.constraints.len();
         let message = format!("the header promises {clauses} clauses, and the file has {found}");
@@ -73,8 +72,12 @@ pub(super) fn read(text: Piece, model: &mut Model) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// The numbers of variables and of clauses.
-fn read_header(header: Piece) -> Result<(usize, usize), Diagnostic> {
+struct Header {
+    variables: usize,
+    clauses: usize,
+}
+
+fn read_header(header: Piece) -> Result<Header, Diagnostic> {
     let expected = || header.error(Kind::Model, "expected a header such as `p cnf 20 91`");
     let words: Vec<Piece> = words(header).collect();
     let [Piece { text: "p", .. }, _, variables, clauses] = words[..] else {
@@ -90,12 +93,14 @@ fn read_header(header: Piece) -> Result<(usize, usize), Diagnostic> {
     };
     match count(variables, "variables", limits::PARAMETERS)? {
         0 => Err(variables.error(Kind::Model, "there are no variables")),
-        variables => Ok((variables, count(clauses, "clauses", limits::CONSTRAINTS)?)),
+        variables => {
+            Ok(Header { variables, clauses: count(clauses, "clauses", limits::CONSTRAINTS)? })
+        }
     }
 }
 
 /// The cell that makes a literal true, or `None` for the `0` that ends a list.
-fn literal(word: Piece, variables: usize) -> Result<Option<(usize, usize)>, Diagnostic> {
+fn literal(word: Piece, variables: usize) -> Result<Option<Choice>, Diagnostic> {
     let message = match word.text.parse::<i128>() {
         Ok(0) => return Ok(None),
         Ok(number) if number.unsigned_abs() <= variables as u128 => {
@@ -109,16 +114,29 @@ fn literal(word: Piece, variables: usize) -> Result<Option<(usize, usize)>, Diag
     Err(word.error(Kind::Constraint, message))
 }
 
+impl Header {
+    /// Whether a number and a word only repeat it, as `c 3 clauses` may.
+    fn says(&self, number: usize, word: &str) -> bool {
+        match &*word.trim_end_matches([',', ';', '.']).to_lowercase() {
+            "variables" | "vars" | "features" => number == self.variables,
+            "clauses" | "constraints" => number == self.clauses,
+            _ => false,
+        }
+    }
+}
+
 /// Takes the names, and which variables to combine. Any other comment is prose.
 fn read_comments<'t>(
     comments: impl Iterator<Item = Piece<'t>>,
+    header: &Header,
     model: &mut Model,
 ) -> Result<(), Diagnostic> {
-    let variables = model.parameters.len();
+    let variables = header.variables;
     let (mut names, mut shown) = (vec![None; variables], Vec::new());
     for comment in comments {
         let words: Vec<Piece> = words(comment).collect();
         match words[1..] {
+            _ if words[0].text != "c" => {}
             // `c ind` is the older spelling, which samplers use.
             [Piece { text: "p", .. }, Piece { text: "show", .. }, ref list @ ..]
             | [Piece { text: "ind", .. }, ref list @ ..] => {
@@ -130,10 +148,11 @@ fn read_comments<'t>(
                 }
             }
             // Kconfig converters write `c 7$ NAME` for a variable that they made up. Prose may
-            // start with a number too, as in `c 20 variables`, so the last such comment counts.
+            // start with a number too, as in `c 2 were added`, so the last such comment counts.
             [number, name, ..] => {
                 if let Ok(number @ 1..) = number.text.trim_end_matches('$').parse::<usize>()
                     && number <= variables
+                    && !header.says(number, name.text)
                 {
                     names[number - 1] = Some(comment.slice(name.start..comment.end()));
                 }

@@ -6,7 +6,11 @@ mod acts;
 #[cfg(feature = "tools")]
 mod dimacs;
 pub(crate) mod export;
+#[cfg(feature = "tools")]
+mod lenient;
 mod number;
+#[cfg(feature = "tools")]
+pub(crate) mod outline;
 mod pict;
 pub(crate) mod plan;
 mod reader;
@@ -16,10 +20,12 @@ mod text;
 
 use crate::{Diagnostic, Error, Kind, Model, Place, limits};
 pub use export::write_pict;
+#[cfg(feature = "tools")]
+pub use lenient::read_as_pict;
 use reader::Reader;
 use rows::KeptRow;
 #[cfg(feature = "tools")]
-pub use rows::spell_rows;
+pub use rows::cells::spell_rows;
 pub use rows::{ExtraColumn, Layout, Table, TableRow, read_rows, write_rows, write_table};
 
 /// How to read a model, and rows against it.
@@ -115,21 +121,6 @@ pub fn read_model(text: &str, options: &ReadOptions) -> Result<Model, Error> {
     let mut reader = Reader::new(text, options);
     let outcome = read(text, &mut reader);
     reader.finish(outcome)
-}
-
-/// Like [`read_model`], but where PICT would give a likely mistake a meaning, this does too and
-/// returns a warning.
-///
-/// # Errors
-///
-/// As for [`read_model`].
-#[cfg(feature = "tools")]
-pub fn read_as_pict(text: &str, options: &ReadOptions) -> Result<(Model, Vec<Diagnostic>), Error> {
-    let mut reader = Reader::new(text, options);
-    reader.warnings = Some(Vec::new());
-    let outcome = read(text, &mut reader);
-    let warnings = reader.warnings.take().unwrap_or_default();
-    Ok((reader.finish(outcome)?, warnings))
 }
 
 fn read(text: &str, reader: &mut Reader) -> Result<(), Diagnostic> {

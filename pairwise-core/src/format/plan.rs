@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::rows::{Fate, Lookup, Revision, read_labels};
+use super::rows::{Fate, Lookup, Named, Revision, read_labels};
 use super::text::Piece;
 use super::{KeptRow, Layout, ReadOptions, Table, TableRow, read_rows, write_rows};
 use crate::model::values_of;
@@ -239,7 +239,7 @@ pub fn labels(text: &str, parameters: &[&str]) -> Result<Vec<Vec<String>>, Error
 }
 
 /// The index of the value that a label names, and which of its names that is.
-pub fn value(parameter: &Parameter, label: &str) -> Option<(usize, usize)> {
+pub fn value(parameter: &Parameter, label: &str) -> Option<Named> {
     Lookup::of_values(parameter, &ReadOptions::default()).one(label)
 }
 

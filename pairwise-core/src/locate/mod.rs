@@ -7,7 +7,7 @@ mod verdict;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-pub use verdict::Verdict;
+pub use verdict::{Verdict, are_verdicts};
 
 use crate::bits::ones;
 use crate::verification::check_fit;

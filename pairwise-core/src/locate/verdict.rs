@@ -137,6 +137,21 @@ impl Table {
     }
 }
 
+/// For each cell of a column, whether it says how a row went, in the usual words or a tester's.
+pub fn are_verdicts(heading: &str, cells: &[&str]) -> Vec<bool> {
+    const SHORT_HEADINGS: [&str; 8] =
+        ["status", "pass", "passed", "fail", "failed", "pass/fail", "ok", "合否"];
+    let words = Vec::from_iter(cells.iter().map(|cell| Verdict::from_word(&plain(cell))));
+    let has_run = |word: &Option<Verdict>| word.is_some_and(|word| word != Verdict::NotRun);
+    let ran = words.iter().filter(|word| has_run(word)).count();
+    let has_only_verdicts = has_any(heading, &VERDICT_HEADINGS)
+        || SHORT_HEADINGS.contains(&plain(heading).trim_end_matches('?'))
+        || ran > words.iter().filter(|word| word.is_none()).count();
+    let is_expected = has_any(heading, &OTHER_HEADINGS);
+    let is_verdict = |word| !is_expected && (has_run(word) || word.is_none() && has_only_verdicts);
+    words.iter().map(is_verdict).collect()
+}
+
 /// A word in lower case, without full-width forms or the selector that makes a tick an emoji.
 fn plain(word: &str) -> String {
     word.trim().nfkc().filter(|&c| c != '\u{fe0f}').collect::<String>().to_lowercase()

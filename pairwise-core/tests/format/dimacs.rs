@@ -21,6 +21,8 @@ fn the_way_a_file_was_saved_changes_nothing() {
     for text in [
         format!("\u{feff}{}", SHOP.replace('\n', "\r\n")),
         SHOP.replace('\n', " \n\n").replace("p cnf ", "p  cnf\t"),
+        format!("c------ 3 rules\nc 3 clauses\nc 4 variables, 3 clauses\n{SHOP}"),
+        SHOP.trim_suffix(" 0\n").to_owned(),
         format!("c made by hand\n{SHOP}%\n0\n"),
     ] {
         let saved = model(&text);
@@ -35,7 +37,7 @@ fn the_way_a_file_was_saved_changes_nothing() {
 fn a_malformed_file_gets_its_place_and_cause() {
     assert_refused("p cnf 2 1\n1 3 0", "3", "there is no variable 3");
     assert_refused("p cnf 2 1\n1 x 0", "x", "expected a variable's number");
-    assert_refused("p cnf 2 1\n1 2", "1 2", "this clause has no end");
+    assert_refused("p cnf 2 2\n1 2", "p cnf 2 2", "promises 2 clauses, and the file has 1");
     assert_refused("p cnf 2 2\n1 2 0", "p cnf 2 2", "promises 2 clauses, and the file has 1");
     assert_refused("p cnf 2 1\n1 0\n2 0", "2 0", "this is one more");
     assert_refused("p cnf two 1\n1 0", "p cnf two 1", "expected a header");

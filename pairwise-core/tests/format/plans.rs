@@ -137,3 +137,10 @@ fn updates_keep_every_comment_and_every_note_beside_its_row() {
         }
     }
 }
+
+#[test]
+fn a_plan_may_have_a_total_and_full_width_digits() {
+    let text = format!("{}Total\t\n", PLAN.replace("\t2", "\t２"));
+    assert!(review(MODEL, &text).unwrap().update.is_none());
+    assert_eq!(plan::labels(&text, &["a", "b"]).unwrap().len(), 4);
+}

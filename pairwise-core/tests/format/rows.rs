@@ -164,3 +164,18 @@ fn numbers_and_accents_as_other_keyboards_and_spreadsheets_write_them() {
     assert_eq!(read("0.1", ""), Some(vec![3, 1]));
     assert_eq!([read("10,00", "\te"), read("0,005", "\te")], [None, None]);
 }
+
+#[test]
+fn a_total_is_no_row_unless_it_could_be_one() {
+    let whole = |last: &str| {
+        let mut table = table(&format!("No.,File system,Size,Result\n1,FAT,10,pass\n{last}\n"));
+        table.drop_notes();
+        table.whole_rows(&model(MODEL)).map(|rows| rows.len())
+    };
+    for total in [",Total,,1 passed", ",TOTAL:,1", "Total,1,1,1", ",,Grand total: 1", ",合計"] {
+        assert_eq!(whole(total), Ok(1), "{total}");
+    }
+    for row in [",Total,10", ",Total,big", ",Totally"] {
+        assert!(whole(row).is_err(), "{row}");
+    }
+}

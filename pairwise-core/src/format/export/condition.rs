@@ -138,7 +138,7 @@ impl Names<'_> {
     }
 
     fn is_own_numbers(&self, parameter: usize, numbers: &[i128]) -> bool {
-        self.domains[parameter].integers().is_some_and(|own| own == numbers)
+        self.domains[parameter].integers().is_some_and(|integers| integers == numbers)
     }
 
     fn numbered(&self, parameter: usize, numbers: &[i128]) -> String {
@@ -194,7 +194,8 @@ impl Names<'_> {
         if needs_range {
             tail += &format!(" WITHIN {{{}, {}}}", range.start(), range.end());
             // The reader joins a first operand that has no range of its own to this chain.
-            let has_other_range = matches!(first, Term::Chain { range: own, .. } if own != range);
+            let has_other_range =
+                matches!(first, Term::Chain { range: inner, .. } if inner != range);
             if has_other_range && !head.ends_with('}') {
                 head = self.term(first, true)?.0;
             }

@@ -2,6 +2,8 @@
 
 mod condition;
 mod names;
+#[cfg(feature = "tools")]
+pub mod parts;
 
 use std::fmt::Write;
 
@@ -9,8 +11,6 @@ use super::pict::{CASE_SENSITIVE, QUOTED};
 use super::{ReadOptions, read_model};
 use crate::{Diagnostic, Error, Group, Kind, Model, Outcome, Strength};
 use names::Names;
-#[cfg(feature = "tools")]
-pub use names::enclosed;
 
 /// The text of a model file that [`read_model`] reads as a model with the same meaning.
 ///
@@ -67,38 +67,6 @@ pub fn write_pict(model: &Model) -> Result<String, Error> {
     }
 }
 
-/// The pieces of a model file that starts with `@quoted`, for a workbook to put in cells.
-#[cfg(feature = "tools")]
-pub struct PictParts {
-    /// For each parameter, its name and its values.
-    pub parameters: Vec<(String, Vec<String>)>,
-    /// The other lines.
-    pub statements: Vec<String>,
-}
-
-#[cfg(feature = "tools")]
-impl PictParts {
-    /// Fails as [`write_pict`] does.
-    pub fn new(model: &Model) -> Result<Self, Error> {
-        write_pict(model)?;
-        let names = Names::new(model, true)?;
-        let setting = names.case_sensitive.then(|| CASE_SENSITIVE.to_owned());
-        Ok(Self {
-            parameters: (0..model.parameters.len()).map(|index| names.declaration(index)).collect(),
-            statements: setting.into_iter().chain(statements(&names)?).collect(),
-        })
-    }
-}
-
-/// The statement that makes a row hold some cells, to add to the `text` that a model was read from.
-/// ACTS has no such statement.
-#[cfg(feature = "tools")]
-pub fn include_statement(text: &str, model: &Model, cells: &[(usize, usize)]) -> Option<String> {
-    let is_possible = !cells.is_empty() && !super::acts::is_acts(text);
-    let names = Names::new(model, false).ok().filter(|_| is_possible)?;
-    Some(format!("@include {};", names.cells(cells)))
-}
-
 fn unwritable(cause: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::new(Kind::Model, format!("the model cannot be written as a file: {cause}"))
 }
@@ -121,7 +89,7 @@ fn at_strength(strength: Option<Strength>) -> String {
 
 fn statements(names: &Names) -> Result<Vec<String>, Diagnostic> {
     let model = names.model;
-    let bracketed = |own: &Group| group(own, &|p| names.parameter(p));
+    let bracketed = |members: &Group| group(members, &|p| names.parameter(p));
     let mut lines = Vec::new();
     for constraint in &model.constraints {
         lines.push(names.rule(constraint)? + ";");
@@ -139,8 +107,8 @@ fn statements(names: &Names) -> Result<Vec<String>, Diagnostic> {
     for submodel in if names.has_quotes { &model.submodels[..] } else { &[] } {
         lines.push(format!("@submodel {};", bracketed(submodel)));
     }
-    for own in &model.groups {
-        lines.push(format!("@group {};", bracketed(own)));
+    for members in &model.groups {
+        lines.push(format!("@group {};", bracketed(members)));
     }
     for row in &model.required {
         if !row.cells.is_empty() {

@@ -7,7 +7,7 @@ use super::unwritable;
 use crate::format::pict::{is_other_separator, without_weight};
 use crate::format::rules::{Case, Domain};
 use crate::format::text::{Piece, differ_only_in_case, names_of, quote};
-use crate::{Diagnostic, Model, Parameter, Place};
+use crate::{Choice, Diagnostic, Model, Parameter, Place};
 
 pub(super) struct Names<'m> {
     pub model: &'m Model,
@@ -80,7 +80,7 @@ impl<'m> Names<'m> {
     }
 
     /// Such as `[OS] = "Linux", [Bits] = 64`.
-    pub fn cells(&self, cells: &[(usize, usize)]) -> String {
+    pub fn cells(&self, cells: &[Choice]) -> String {
         let mut texts = Vec::new();
         for &(p, v) in cells {
             texts.push(format!("{} = {}", self.parameter(p), self.value(p, v)));

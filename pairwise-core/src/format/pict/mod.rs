@@ -75,12 +75,12 @@ fn read_parameters(
     Ok(())
 }
 
-fn is_submodel(line: Piece) -> bool {
+pub(super) fn is_submodel(line: Piece) -> bool {
     line.text.starts_with('{') && line.text.contains('}')
 }
 
 /// Whether the rules start on this line. `Iface: eth[0]` and `IsPositive: yes, no` are parameters.
-fn starts_rules(line: Piece) -> bool {
+pub(super) fn starts_rules(line: Piece) -> bool {
     const RULE_MARKS: [char; 4] = ['=', '<', '>', '{'];
     let mut rest = line.text;
     while let Some(after) = ["IF", "NOT", "("].iter().find_map(|word| strip_word(rest, word)) {

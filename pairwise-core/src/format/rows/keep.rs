@@ -5,13 +5,16 @@ use super::results::Results;
 use crate::model::{holds, values_of};
 use crate::{Combination, Model, RequiredRow, Suite, sort};
 
+/// A parameter, and a name of its value: 0 for the first name, `n` for the `n`th alias.
+pub type Alias = (usize, usize);
+
 /// A whole or partial row to keep, and the names that it was written with.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct KeptRow {
     /// Its values, in the model's order. A row that has none asks for nothing.
     pub cells: Combination,
-    /// Pairs of a parameter and a name of its value: 0 for the first name, `n` for the `n`th alias.
-    pub aliases: Vec<(usize, usize)>,
+    /// The names of those values that have several.
+    pub aliases: Vec<Alias>,
 }
 
 impl KeptRow {
@@ -81,7 +84,7 @@ pub fn keep(suite: &mut Suite, kept: &[KeptRow]) -> Vec<Option<usize>> {
 }
 
 /// Whether no earlier kept row gave a row other aliases than these.
-fn can_take(suite: &Suite, row: usize, aliases: &[(usize, usize)]) -> bool {
+fn can_take(suite: &Suite, row: usize, aliases: &[Alias]) -> bool {
     aliases.iter().all(|&(p, alias)| *suite.kept_aliases.get(&(row, p)).unwrap_or(&alias) == alias)
 }
 

@@ -9,9 +9,13 @@ use crate::format::number::Number;
 use crate::format::text::{fold, names_of};
 use crate::{Model, Parameter};
 
+/// The index of a parameter or a value, and which of its names: 0 for the first, `n` for the `n`th
+/// alias.
+pub type Named = (usize, usize);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Match {
-    /// A parameter or a value, and which of its names: 0 for the first, `n` for the `n`th alias.
+    /// As in [`Named`].
     One(usize, usize),
     Several,
     None,
@@ -96,7 +100,7 @@ impl Lookup {
     }
 
     /// The one parameter or value that a text names, and which of its names that is.
-    pub fn one(&self, text: &str) -> Option<(usize, usize)> {
+    pub fn one(&self, text: &str) -> Option<Named> {
         if let Match::One(index, alias) = self.find(text) { Some((index, alias)) } else { None }
     }
 
@@ -138,14 +142,21 @@ fn either(first: Match, second: Match) -> Match {
     }
 }
 
-/// The text with accents joined to their letters, and full-width forms made plain. macOS and East
-/// Asian keyboards produce the others.
+/// The text with full-width forms made plain, as East Asian keyboards type them. With `tools`, whose
+/// tables a test's build does without, accents are also joined to their letters, as macOS needs.
 fn normalized(text: &str) -> Cow<'_, str> {
-    #[cfg(feature = "tools")]
-    if !text.is_ascii() {
-        return unicode_normalization::UnicodeNormalization::nfkc(text).collect::<String>().into();
+    if text.is_ascii() {
+        return text.into();
     }
-    text.into()
+    let narrow = |character| match character {
+        '！'..='～' => char::from((character as u32 - '！' as u32) as u8 + b'!'),
+        '\u{3000}' => ' ',
+        _ => character,
+    };
+    let characters = text.chars().map(narrow);
+    #[cfg(feature = "tools")]
+    let characters = unicode_normalization::UnicodeNormalization::nfkc(characters);
+    characters.collect::<String>().into()
 }
 
 /// Each number that a text may be, in the spelling that equal numbers share. `1,000` may be one or

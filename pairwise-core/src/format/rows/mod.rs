@@ -1,31 +1,34 @@
 //! Rows as tab- or comma-separated text.
 
+#[cfg(feature = "tools")]
+pub mod cells;
+#[cfg(feature = "tools")]
+mod history;
 mod keep;
 mod lookup;
 mod read;
 mod records;
 mod results;
 mod revision;
+#[cfg(feature = "tools")]
+mod whole;
 mod write;
 
 use std::ops::Range;
 
+use keep::Alias;
 pub use keep::{KeptRow, keep};
-pub use lookup::Lookup;
+pub use lookup::{Lookup, Named};
 pub use read::read_rows;
 pub(super) use read::{read_headless, read_labels, read_table};
 pub(super) use records::closing_quote;
 pub(super) use revision::Fate;
 pub use revision::{Edit, Revision};
-#[cfg(feature = "tools")]
-pub use write::spell_rows;
 pub use write::{Encoder, Layout, Spelling, write_rows, write_table};
 
 use super::ReadOptions;
 use super::text::quote;
 use crate::{Combination, Diagnostic, Kind, Model, Place};
-#[cfg(feature = "tools")]
-use {crate::Error, crate::Row, results::Results};
 
 /// Rows that were read against a model.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,6 +61,8 @@ pub struct ExtraColumn {
     pub misfit: Diagnostic,
     /// The parameter with no column that its heading nearly spells.
     pub suggestion: Option<usize>,
+    /// Its place among all the columns.
+    column: usize,
 }
 
 /// A whole or partial row of a [`Table`].
@@ -79,7 +84,7 @@ pub struct TableRow {
     /// Whether each of its open inputs is a `*`, which is how ACTS writes "any value".
     has_only_stars: bool,
     /// For each of its values that has aliases, the parameter and which name the cell has.
-    aliases: Vec<(usize, usize)>,
+    aliases: Vec<Alias>,
     /// Whether it has text outside the parameters' columns.
     pub(super) has_notes: bool,
     /// Whether it has more cells than the header, which may mean that they have slipped.
@@ -111,47 +116,6 @@ impl TableRow {
 }
 
 impl Table {
-    /// One whole row for each of [`rows`](Self::rows). A result that is left open, as `?` leaves
-    /// it, takes a value that the constraints allow.
-    ///
-    /// # Errors
-    ///
-    /// When a parameter has no column, or a cell is blank or does not fit the model.
-    #[cfg(feature = "tools")]
-    pub fn whole_rows(&self, model: &Model) -> Result<Vec<Row>, Error> {
-        Error::from_any(self.missing_columns(model))?;
-        Error::from_any(self.rows.iter().flat_map(|row| row.faults(model)).collect())?;
-        let mut results = Results::new(model);
-        Ok(results.spread(&self.rows).iter().map(|cells| results.complete(cells)).collect())
-    }
-
-    /// The cells of each of [`rows`](Self::rows), in which an input may also be `*`. Those that have
-    /// none are as [`whole_rows`](Self::whole_rows) gives them.
-    ///
-    /// # Errors
-    ///
-    /// As for [`whole_rows`](Self::whole_rows).
-    #[cfg(feature = "tools")]
-    pub fn starred_rows(&self, model: &Model) -> Result<Vec<Combination>, Error> {
-        Error::from_any(self.missing_columns(model))?;
-        let faulty = self.rows.iter().filter(|row| !row.has_only_stars || !row.misfits.is_empty());
-        Error::from_any(faulty.flat_map(|row| row.faults(model)).collect())?;
-        let mut results = Results::new(model);
-        let mut rows = results.spread(&self.rows);
-        for (cells, row) in rows.iter_mut().zip(&self.rows) {
-            if row.open_input(model).is_none() {
-                *cells = crate::model::cells_of(&results.complete(cells));
-            }
-        }
-        Ok(rows)
-    }
-
-    /// Leaves out the lines that have text only in columns of notes, such as a total or a signature.
-    #[cfg(feature = "tools")]
-    pub fn drop_notes(&mut self) {
-        self.rows.retain(|row| !(row.has_notes && row.cells.is_empty() && row.misfits.is_empty()));
-    }
-
     /// The first column that is more likely a misspelt parameter than notes.
     pub fn misspelt_column(&self) -> Option<&ExtraColumn> {
         self.extra_columns.iter().find(|column| column.suggestion.is_some())

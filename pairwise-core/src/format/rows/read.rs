@@ -108,17 +108,21 @@ impl Table {
         written
     }
 
-    fn cells<'t>(&self, text: &'t str, line: Range<usize>) -> Vec<Cell<'t>> {
+    pub(super) fn cells<'t>(&self, text: &'t str, line: Range<usize>) -> Vec<Cell<'t>> {
         let separator = self.separator.map_or(b'\t', |separator| separator as u8);
         let record = Records::new(Piece::whole(text).slice(line), separator).next(|_, _| false);
         if let Ok(Some(record)) = record { record.cells } else { Vec::new() }
     }
 }
 
-/// For each row that has any, the text in each parameter's column.
+/// For each row that has any, the text in each parameter's column. The table was read against
+/// parameters with no values, so a line with no misfit has only notes.
 pub(in crate::format) fn read_labels(text: &str, table: &Table) -> Vec<Vec<String>> {
     let mut rows = Vec::new();
     for row in &table.rows {
+        if row.has_notes && row.misfits.is_empty() {
+            continue;
+        }
         let (cells, mut labels) = (table.cells(text, row.origin.clone()), Vec::new());
         for column in &table.columns {
             labels.push(match *column {
@@ -228,7 +232,12 @@ fn read_header(
         let unknown = UnknownName::parameter(name, missing.iter().copied());
         let misfit = cell.origin.error(Kind::Rows, unknown.to_string());
         let suggestion = unknown.suggestion.map(|(index, _)| table.missing_parameters[index]);
-        table.extra_columns.push(ExtraColumn { name: name.to_owned(), misfit, suggestion });
+        table.extra_columns.push(ExtraColumn {
+            name: name.to_owned(),
+            misfit,
+            suggestion,
+            column: index,
+        });
     }
     Ok(columns)
 }
@@ -288,7 +297,7 @@ impl RowReader<'_> {
         let is_header = record.origin.text == header.origin.text
             || record.width() > 1
                 && record.cells[..record.width()].iter().enumerate().all(|(index, cell)| {
-                    header.cells.get(index).is_some_and(|own| own.text == cell.text)
+                    header.cells.get(index).is_some_and(|heading| heading.text == cell.text)
                         && !self.is_name(index, &cell.text)
                 });
         let fits = |(index, column): (usize, &Heading)| {
@@ -300,6 +309,32 @@ impl RowReader<'_> {
         };
         (is_blank(&record.cells) || is_comment && !self.is_name(0, first) || is_header)
             && !self.columns.iter().enumerate().all(fits)
+    }
+
+    /// Whether the record is such as `Total, , 12`: that word, and then only counts or blanks under
+    /// the parameters. One whose other cells are all values may be a row of a value that is gone.
+    fn is_total(&self, record: &Record) -> bool {
+        let cells = &record.cells;
+        let Some(first) = cells.iter().position(|cell| !cell.text.trim().is_empty()) else {
+            return false;
+        };
+        if !is_total_label(&cells[first].text) {
+            return false;
+        }
+        let mut lacks_value = false;
+        for (index, column) in self.columns.iter().enumerate() {
+            let Heading::Parameter(parameter, values) = column else { continue };
+            let text = cells.get(index).map_or("", |cell| cell.text.trim());
+            let is_value = values.one(text).is_some();
+            let is_count = text.starts_with(|c: char| c.is_ascii_digit() || c == '=');
+            let is_of_a_row = if index == first { is_value } else { !text.is_empty() && !is_count };
+            if is_of_a_row {
+                return false;
+            }
+            let has_values = !self.model.parameters[*parameter].values.is_empty();
+            lacks_value |= index != first && !is_value && (has_values || text.is_empty());
+        }
+        lacks_value
     }
 
     fn row(&mut self, record: &Record) -> TableRow {
@@ -315,10 +350,13 @@ impl RowReader<'_> {
             has_notes: false,
             has_surplus: false,
         };
+        let is_total = self.is_total(record);
+        row.has_notes = is_total;
         for index in 0..self.columns.len().max(record.cells.len()) {
             let cell = record.cells.get(index);
             let text = cell.map_or("", |cell| cell.text.trim());
             let (parameter, found) = match self.columns.get(index) {
+                Some(Heading::Parameter(..)) | None if is_total => continue,
                 Some(Heading::Parameter(p, values)) => {
                     (Some(*p), values.find(cell.map_or("", |cell| &cell.text)))
                 }
@@ -378,4 +416,27 @@ impl RowReader<'_> {
         let names = known.iter().map(|value| value.name.as_str());
         UnknownName::value(&parameter.name, text, names).to_string()
     }
+}
+
+/// Whether a cell is such as `Total`, `Total rows` or `Sum: 12`.
+fn is_total_label(cell: &str) -> bool {
+    const TOTALS: [&str; 11] = [
+        "total",
+        "totals",
+        "subtotal",
+        "sum",
+        "summe",
+        "gesamt",
+        "итого",
+        "合計",
+        "計",
+        "合计",
+        "总计",
+    ];
+    let label = cell.trim().to_lowercase();
+    let mut words = label.trim_prefix("grand ").split([' ', ':', '：']);
+    let is_filler = |word: &str| {
+        matches!(word, "rows" | "tests" | "cases") || word.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    TOTALS.contains(&words.next().unwrap_or_default()) && words.all(is_filler)
 }

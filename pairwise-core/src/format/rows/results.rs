@@ -2,7 +2,7 @@
 
 use super::TableRow;
 use crate::model::{cells_of, values_of};
-use crate::{Combination, Feasibility, Model, Row};
+use crate::{Choice, Combination, Feasibility, Model, Row};
 
 pub(super) struct Results<'m> {
     model: &'m Model,
@@ -28,13 +28,13 @@ impl<'m> Results<'m> {
 
     /// Whether a parameter is an input, or a result that the row's inputs leave no other value.
     pub fn is_settled(&mut self, row: &Row, parameter: usize) -> bool {
-        let own = &self.model.parameters[parameter];
+        let declared = &self.model.parameters[parameter];
         // An invalid value changes what its row covers, so it is never left open.
-        if !own.is_result || own.values[row[parameter]].is_invalid {
+        if !declared.is_result || declared.values[row[parameter]].is_invalid {
             return true;
         }
         let inputs = self.inputs(&cells_of(row));
-        for value in 0..own.values.len() {
+        for value in 0..declared.values.len() {
             if value != row[parameter]
                 && self.allows(&inputs, Some((parameter, value))) != Some(false)
             {
@@ -66,8 +66,8 @@ impl<'m> Results<'m> {
                     None => {}
                 }
             }
-            for (value, own) in parameters[result].values.iter().enumerate() {
-                if !is_held[value] && !own.is_invalid {
+            for (value, declared) in parameters[result].values.iter().enumerate() {
+                if !is_held[value] && !declared.is_invalid {
                     let is_tried = &mut vec![false; open.len()];
                     self.place((result, value), &rows, &mut open, is_tried);
                 }
@@ -86,7 +86,7 @@ impl<'m> Results<'m> {
     /// bipartite matching.
     fn place(
         &mut self,
-        cell: (usize, usize),
+        cell: Choice,
         rows: &[Combination],
         open: &mut [(usize, Option<usize>)],
         is_tried: &mut [bool],
@@ -111,17 +111,17 @@ impl<'m> Results<'m> {
 
     /// The row of some cells that include every input. Its open results are filled in validly, if
     /// that can be done.
-    pub fn complete(&mut self, written: &[(usize, usize)]) -> Row {
+    pub fn complete(&mut self, written: &[Choice]) -> Row {
         let mut cells = written.to_vec();
         for result in self.results.clone() {
             if cells.iter().all(|cell| cell.0 != result) {
                 // Taking turns varies the results, for a sub-model or a group that has one.
-                let (first, own) = (self.turns[result], &self.model.parameters[result].values);
+                let (first, values) = (self.turns[result], &self.model.parameters[result].values);
                 // The second time round takes the invalid values.
                 let mut value = None;
-                for step in 0..2 * own.len() {
-                    let next = (first + step) % own.len();
-                    if own[next].is_invalid == (step >= own.len())
+                for step in 0..2 * values.len() {
+                    let next = (first + step) % values.len();
+                    if values[next].is_invalid == (step >= values.len())
                         && self.allows(&cells, Some((result, next))) == Some(true)
                     {
                         value = Some(next);
@@ -138,7 +138,7 @@ impl<'m> Results<'m> {
 
     /// The cells to ask the generator for. Results that no valid row holds are left out, and those
     /// that are open in an otherwise whole row are filled in as [`complete`](Self::complete) does.
-    pub fn reconcile(&mut self, written: &[(usize, usize)]) -> Combination {
+    pub fn reconcile(&mut self, written: &[Choice]) -> Combination {
         let inputs = self.inputs(written);
         if self.allows(written, None) != Some(true) {
             inputs
@@ -149,7 +149,7 @@ impl<'m> Results<'m> {
         }
     }
 
-    fn inputs(&self, cells: &[(usize, usize)]) -> Combination {
+    fn inputs(&self, cells: &[Choice]) -> Combination {
         let mut inputs = Vec::new();
         for &cell in cells {
             if !self.model.parameters[cell.0].is_result {
@@ -160,7 +160,7 @@ impl<'m> Results<'m> {
     }
 
     /// Whether a valid row holds the cells and one more, or `None` if that cannot be said.
-    fn allows(&mut self, cells: &[(usize, usize)], more: Option<(usize, usize)>) -> Option<bool> {
+    fn allows(&mut self, cells: &[Choice], more: Option<Choice>) -> Option<bool> {
         let feasibility = self.feasibility.as_mut()?;
         let mut all = cells.to_vec();
         all.extend_from_slice(more.as_slice());

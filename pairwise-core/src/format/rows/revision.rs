@@ -17,16 +17,18 @@ pub type NewCells<'s> = Vec<(usize, &'s str)>;
 
 /// What must change in a table so that its rows are a suite's.
 pub struct Revision<'r> {
-    table: &'r Table,
-    model: &'r Model,
-    suite: &'r Suite,
-    spelling: Spelling<'r, 'r>,
+    pub(super) table: &'r Table,
+    pub(super) model: &'r Model,
+    pub(super) suite: &'r Suite,
+    pub(super) spelling: Spelling<'r, 'r>,
     /// For each parameter, its column. One that had none gets a new one, right of all that is used.
-    columns: Vec<usize>,
+    pub(super) columns: Vec<usize>,
     /// Each of the table's rows, and what becomes of it.
     pub(in crate::format) lines: Vec<(&'r TableRow, Fate)>,
     /// The suite's rows that no line of the table holds.
     added: Vec<usize>,
+    /// For the header and then each row, the columns of notes that get new text. It may be empty.
+    pub(super) notes: Vec<Vec<(usize, String)>>,
 }
 
 /// What becomes of a line of the table.
@@ -51,7 +53,7 @@ pub enum Edit<'s> {
 }
 
 impl<'r> Revision<'r> {
-    /// Compares a table with a suite that was generated to hold its [`Table::kept_rows`]. The suite
+    /// Compares a table with a suite that was generated to hold its [`KeptRow`]s. The suite
     /// takes on the table's aliases.
     pub fn new(table: &'r Table, kept: &[KeptRow], model: &'r Model, suite: &'r mut Suite) -> Self {
         let holders = super::keep(suite, kept);
@@ -86,18 +88,12 @@ impl<'r> Revision<'r> {
             free += usize::from(column.is_none());
         }
         let spelling = Spelling::new(model, suite, Some(table.options.invalid_prefix));
-        Self { table, model, suite, spelling, columns, lines, added }
+        Self { table, model, suite, spelling, columns, lines, added, notes: Vec::new() }
     }
 
     /// Whether the table already is the suite. An expected result need not be written out.
     pub fn is_empty(&self) -> bool {
         self.added.is_empty() && self.first_change().is_none()
-    }
-
-    /// The first line that is dropped, or in which a cell that had text gets another.
-    #[cfg(feature = "tools")]
-    pub fn first_loss(&self) -> Option<&'r TableRow> {
-        self.lines.iter().find(|&&(row, fate)| self.loses(row, fate)).map(|line| line.0)
     }
 
     /// The first line that cannot stay as it is.
@@ -111,7 +107,7 @@ impl<'r> Revision<'r> {
         None
     }
 
-    fn loses(&self, row: &TableRow, fate: Fate) -> bool {
+    pub(super) fn loses(&self, row: &TableRow, fate: Fate) -> bool {
         match fate {
             Fate::Note => false,
             Fate::Dropped => true,
@@ -128,20 +124,31 @@ impl<'r> Revision<'r> {
         for &p in &self.table.missing_parameters {
             headings.push((self.columns[p], self.model.parameters[p].name.as_str()));
         }
+        self.push_notes(0, &mut headings);
         if !headings.is_empty() {
             edits.push((self.table.header.clone(), Edit::Set(headings)));
         }
-        for &(row, fate) in &self.lines {
+        for (index, &(row, fate)) in self.lines.iter().enumerate() {
             let edit = match fate {
                 Fate::Note => continue,
                 Fate::Merged(_) | Fate::Dropped => Edit::Remove,
-                Fate::Kept(holder) => Edit::Set(self.cells(holder, Some(row))),
+                Fate::Kept(holder) => {
+                    let mut cells = self.cells(holder, Some(row));
+                    self.push_notes(index + 1, &mut cells);
+                    Edit::Set(cells)
+                }
             };
             if !matches!(&edit, Edit::Set(cells) if cells.is_empty()) {
                 edits.push((row.origin.clone(), edit));
             }
         }
         edits
+    }
+
+    fn push_notes<'s>(&'s self, line: usize, cells: &mut NewCells<'s>) {
+        for (column, text) in self.notes.get(line).map_or(&[][..], Vec::as_slice) {
+            cells.push((*column, text));
+        }
     }
 
     /// The lines to add at the end.

@@ -35,20 +35,6 @@ pub fn write_rows(model: &Model, suite: &Suite, layout: Layout) -> String {
     text
 }
 
-/// The cells of a suite, header first. Aliases take turns, an invalid value starts with
-/// `invalid_prefix`, and a result that the constraints leave open is `?`.
-#[cfg(feature = "tools")]
-pub fn spell_rows<'m>(
-    model: &'m Model,
-    suite: &Suite,
-    invalid_prefix: Option<char>,
-) -> Vec<Vec<Cow<'m, str>>> {
-    let spelling = Spelling::new(model, suite, invalid_prefix);
-    let header = model.parameters.iter().map(|parameter| Cow::from(&parameter.name)).collect();
-    let cells = |row| (0..model.parameters.len()).map(|p| spelling.cell(row, p).clone()).collect();
-    [header].into_iter().chain((0..suite.rows.len()).map(cells)).collect()
-}
-
 /// Any cells as lines of text.
 pub fn write_table<S: AsRef<str>>(table: &[Vec<S>], layout: Layout) -> String {
     let encoder = Encoder::new(layout, &Vec::from_iter(table.iter().flatten().map(AsRef::as_ref)));
@@ -66,7 +52,7 @@ pub struct Spelling<'m, 's> {
     names: Vec<Cow<'m, str>>,
     /// For each parameter and value, its first place in `names`.
     first_name: Vec<Vec<usize>>,
-    rows: &'s [Row],
+    pub(super) rows: &'s [Row],
     /// The suite's [`Suite::alias_turns`], or nothing if there are no aliases.
     turns: Vec<Vec<usize>>,
     /// For each result parameter and row, whether the constraints leave it open.
@@ -96,12 +82,6 @@ impl<'m, 's> Spelling<'m, 's> {
             open.push(rows.iter().map(|row| !results.is_settled(row, p)).collect());
         }
         Self { model, names, first_name, rows: &suite.rows, turns, open }
-    }
-
-    /// The header, and then each row.
-    #[cfg(feature = "tools")]
-    pub fn lines(&self) -> impl Iterator<Item = Vec<&str>> {
-        (0..=self.rows.len()).map(|line| self.line(line))
     }
 
     /// The header for 0, and the first row for 1.

@@ -125,7 +125,7 @@ pub(in crate::format) fn misordered<'k>(
             }
             _ => {}
         }
-        if !matches!(greatest[side], Some((_, own)) if own.compare(&number).is_gt()) {
+        if !matches!(greatest[side], Some((_, earlier)) if earlier.compare(&number).is_gt()) {
             greatest[side] = Some((text, number));
         }
     }

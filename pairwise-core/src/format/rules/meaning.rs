@@ -200,8 +200,8 @@ impl<'t> Parser<'_, 't> {
             && literal.number.is_none()
             && values.len() > 1
         {
-            let own = &self.reader.model.parameters[parameter].values;
-            values.retain(|&value| own[value].name.eq_ignore_ascii_case(&literal.text));
+            let declared = &self.reader.model.parameters[parameter].values;
+            values.retain(|&value| declared[value].name.eq_ignore_ascii_case(&literal.text));
         } else {
             self.check_one_spelling(parameter, &key, literal.origin)?;
         }
