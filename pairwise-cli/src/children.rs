@@ -95,7 +95,7 @@ impl Children {
     /// Runs one command. It has no ending if this process was interrupted.
     pub fn run_one(&self, command: Command) -> Result<Option<Ending>, Failure> {
         let mut ending = None;
-        self.run([command], |_, own| ending = Some(own))?;
+        self.run([command], |_, ended| ending = Some(ended))?;
         Ok(ending)
     }
 }

@@ -9,6 +9,7 @@ use pairwise_core::format::write_pict;
 use crate::formats::Format;
 use crate::input::ModelArguments;
 use crate::message::{Failure, Message};
+use crate::output::{Destination, Subject};
 use crate::source::is_stdio;
 use crate::{output, suspects, workbook};
 
@@ -22,7 +23,6 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
-    arguments.model.reading.check_no_rows()?;
     let path = arguments.output.as_deref().filter(|path| !is_stdio(path));
     let is_acts =
         path.and_then(|path| path.extension()).is_some_and(|end| end.eq_ignore_ascii_case("acts"));
@@ -37,6 +37,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     };
     path.iter().try_for_each(|path| output::check_writable(path, &[&arguments.model.path]))?;
     let file = arguments.model.read()?;
+    file.check_no_rows()?;
+    let destination = path.map(|path| Destination::replacing(path, Subject::Model, &file));
+    let destination = destination.transpose()?;
     suspects::warn(&file);
     let bytes = if is_workbook {
         workbook::write::model(&file.model)
@@ -44,6 +47,6 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     } else {
         write_pict(&file.model).map_err(|error| file.failure(&error))?.into_bytes()
     };
-    output::stream(path, &|out| out.write_all(&bytes))?;
+    output::stream(destination.as_ref(), &|out| out.write_all(&bytes))?;
     Ok(ExitCode::SUCCESS)
 }

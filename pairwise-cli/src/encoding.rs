@@ -33,9 +33,13 @@ impl FileEncoding {
         let marked = [if has_mark { BYTE_ORDER_MARK } else { "" }, text].concat();
         // The library follows the web's standard, in which nothing is written as UTF-16.
         let bytes = match self.encoding {
-            own if own == UTF_16LE => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            own if own == UTF_16BE => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            own => own.encode(&marked).0.into_owned(),
+            utf16 if utf16 == UTF_16LE => {
+                marked.encode_utf16().flat_map(u16::to_le_bytes).collect()
+            }
+            utf16 if utf16 == UTF_16BE => {
+                marked.encode_utf16().flat_map(u16::to_be_bytes).collect()
+            }
+            other => other.encode(&marked).0.into_owned(),
         };
         (self.decode(&bytes).0 == text).then_some(bytes)
     }

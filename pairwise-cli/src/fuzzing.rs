@@ -1,8 +1,6 @@
 //! What the fuzz targets call: the command's readers and writers, on bytes in place of files. Each
 //! shows its errors, so that placing and rendering them is tested too.
 
-use std::path::Path;
-
 use clap::Parser;
 use pairwise_core::internal::format::Revision;
 use pairwise_core::{Model, Suite};
@@ -37,12 +35,13 @@ pub fn rewrite(model: &str, rows: &[u8], generate: fn(&Model) -> Option<Suite>) 
     let read = file.rows_in(contents(rows)?, None).map_err(show).ok()?;
     file.include(&read);
     let mut suite = generate(&file.model)?;
-    let revision = Revision::new(&read.table, &file.kept, &file.model, &mut suite);
+    let mut revision = Revision::new(&read.table, &file.kept, &file.model, &mut suite);
     if revision.is_empty() {
         return Some(rows.to_vec());
     }
+    revision.retire_verdicts(&read.source.text);
     let format = if read.sheet.is_some() { Format::Xlsx } else { Format::Tsv };
-    let rewrite = Rewrite { path: Path::new("rows"), rows: &read, format, drops_misfits: true };
+    let rewrite = Rewrite { rows: &read, format, drops_misfits: true };
     crate::message::say(&revision.to_string());
     rewrite.revised(&file, &revision).map_err(show).ok()
 }

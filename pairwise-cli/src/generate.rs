@@ -12,8 +12,9 @@ use pairwise_core::{Effort, Options, Strategy};
 
 use crate::formats::Format;
 use crate::include::{self, DROP_MISFITS, Rewrite};
-use crate::input::{ModelArguments, RowsFile};
+use crate::input::{ModelArguments, ModelFile};
 use crate::message::{self, Failure, Message};
+use crate::output::{Destination, Subject};
 use crate::source::is_stdio;
 use crate::{FAULTY_ROWS, coverage, output, progress, report, search, suspects};
 
@@ -77,15 +78,16 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
 pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let options = arguments.options()?;
     let format = arguments.format()?;
-    if arguments.include.is_none() {
-        arguments.model.reading.check_no_rows()?;
-    }
     if let Some(path) = arguments.output() {
         output::check_writable(path, &[&arguments.model.path])?;
     }
     let others = [Some(&*arguments.model.path), arguments.include.as_deref(), arguments.output()];
     arguments.report.check_writable(&Vec::from_iter(others.into_iter().flatten()))?;
     let mut file = arguments.model.read()?;
+    if arguments.include.is_none() {
+        file.check_no_rows()?;
+    }
+    let destination = arguments.destination(&file)?;
     suspects::warn(&file);
     let rows = arguments.include.as_ref().map(|path| file.read_rows(path)).transpose()?;
     rows.iter().for_each(|rows| file.include(rows));
@@ -96,13 +98,15 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     };
     let mut suite = suite.map_err(|error| file.failure(&error))?;
 
-    let rewrite = rows.as_ref().and_then(|rows| arguments.rewrite(rows, format));
+    let rewrite = rows.as_ref().filter(|_| arguments.is_rewrite());
+    let rewrite =
+        rewrite.map(|rows| Rewrite { rows, format, drops_misfits: arguments.drop_misfits });
     let has_misfits = include::warn(&file, rows.as_ref(), &suite, rewrite.is_some());
-    if let Some(rewrite) = rewrite {
-        rewrite.write(&file, &mut suite)?;
+    if let Some((rewrite, destination)) = rewrite.zip(destination.as_ref()) {
+        rewrite.write(destination, &file, &mut suite)?;
     } else {
         pairwise_core::internal::format::keep(&mut suite, &file.kept);
-        output::stream(arguments.output(), &|out| format.write(&file, &suite, out))?;
+        output::stream(destination.as_ref(), &|out| format.write(&file, &suite, out))?;
     }
     arguments.report.write_generated(&file, &suite)?;
     message::say(&suite.summary(&file.model));
@@ -170,8 +174,11 @@ impl Arguments {
             .is_some_and(|(path, include)| output::is_same_file(path, include))
     }
 
-    fn rewrite<'r>(&'r self, rows: &'r RowsFile, format: Format) -> Option<Rewrite<'r>> {
-        let path = self.output().filter(|_| self.is_rewrite())?;
-        Some(Rewrite { path, rows, format, drops_misfits: self.drop_misfits })
+    fn destination(&self, file: &ModelFile) -> Result<Option<Destination<'_>>, Failure> {
+        let open = |path| match self.is_rewrite() {
+            true => Destination::revising(path),
+            false => Destination::replacing(path, Subject::Rows, file),
+        };
+        self.output().map(open).transpose()
     }
 }

@@ -1,17 +1,16 @@
 //! `generate --include`: what does not fit the model, and rewriting the included file in place.
 
-use std::path::Path;
-
 use pairwise_core::format::Layout;
 use pairwise_core::internal::format::Revision;
 use pairwise_core::{Kind, Strength, Suite};
 
+use crate::check;
 use crate::formats::Format;
 use crate::input::{Contents, ModelFile, RowsFile, failure_in};
 use crate::message::{self, Failure, Message};
-use crate::wording::printable;
+use crate::output::Destination;
+use crate::wording::{count, printable};
 use crate::workbook::{self, Workbook};
-use crate::{check, output};
 
 pub const DROP_MISFITS: &str = "mend the rows, or accept the loss with `--drop-misfits`";
 
@@ -46,7 +45,6 @@ pub fn warn(file: &ModelFile, rows: Option<&RowsFile>, suite: &Suite, is_rewrite
 
 /// The included file, when it is also the output.
 pub struct Rewrite<'r> {
-    pub path: &'r Path,
     pub rows: &'r RowsFile,
     pub format: Format,
     pub drops_misfits: bool,
@@ -54,11 +52,16 @@ pub struct Rewrite<'r> {
 
 impl Rewrite<'_> {
     /// Changes only the cells that must change, and says which.
-    pub fn write(&self, file: &ModelFile, suite: &mut Suite) -> Result<(), Failure> {
+    pub fn write(
+        &self,
+        destination: &Destination,
+        file: &ModelFile,
+        suite: &mut Suite,
+    ) -> Result<(), Failure> {
         let RowsFile { source, table, .. } = self.rows;
         let strength = Strength::Of(suite.strength);
-        let revision = Revision::new(table, &file.kept, &file.model, suite);
-        let path = self.path.display();
+        let mut revision = Revision::new(table, &file.kept, &file.model, suite);
+        let path = destination.path.display();
         if revision.is_empty()
             || revision.additions().is_empty()
                 && check::accepts_with_stars(file, self.rows, strength)
@@ -71,8 +74,14 @@ impl Rewrite<'_> {
             let message = format!("overwriting `{path}` would lose what does not fit");
             return Err(Message::new(message).at(loss).help(DROP_MISFITS).into());
         }
-        output::write_file(self.path, &self.revised(file, &revision)?)?;
+        let (retired, heading) = revision.retire_verdicts(&source.text);
+        let bytes = self.revised(file, &revision)?;
+        destination.write(&|out| out.write_all(&bytes))?;
         message::say(printable(&format!("updated `{path}`:\n{revision}")).trim_end());
+        if retired > 0 {
+            let rows = count(retired, "changed row");
+            message::say(&format!("  moved the verdicts of {rows} to the column `{heading}`"));
+        }
         Ok(())
     }
 

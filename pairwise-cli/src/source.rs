@@ -54,7 +54,7 @@ impl Position {
 }
 
 /// Text that is made from a workbook or from XML, for the core's readers of text.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Translation {
     pub text: String,
     positions: Vec<(usize, Position)>,

@@ -34,7 +34,7 @@ pub struct Malformed {
 impl Element {
     /// The value of an attribute, whatever its letter case and namespace prefix.
     pub fn attribute(&self, name: &str) -> Option<&str> {
-        let found = self.attributes.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
+        let found = self.attributes.iter().find(|(key, _)| key.eq_ignore_ascii_case(name));
         found.map(|(_, value)| value.as_str())
     }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use pairwise_core::{Profile, Violation};
+use pairwise_core::{Choice, Profile, Violation};
 use serde_json::{Value, json};
 
 use crate::findings::Findings;
@@ -60,8 +60,8 @@ fn violation(findings: &Findings, violation: &Violation) -> Value {
     })
 }
 
-fn values(findings: &Findings, cells: &[(usize, usize)]) -> Value {
-    let entry = |&(parameter, value): &(usize, usize)| {
+fn values(findings: &Findings, cells: &[Choice]) -> Value {
+    let entry = |&(parameter, value): &Choice| {
         let parameter = &findings.model().parameters[parameter];
         (parameter.name.as_str(), parameter.values[value].name.as_str())
     };

@@ -71,15 +71,17 @@ pub fn accepts_with_stars(file: &ModelFile, rows_file: &RowsFile, strength: Stre
     filled.is_ok_and(|(rows, open)| {
         open.iter().any(|open| !open.is_empty())
             && Findings::new(file, &rows, &open, Some(rows_file), strength)
-                .is_ok_and(|own| own.is_complete())
+                .is_ok_and(|findings| findings.is_complete())
     })
 }
 
 /// Whole rows, and for each the parameters that were `*`. Those take values that keep the row valid
 /// if any do, so a row breaks a rule only if it must.
 fn fill_in(model: &Model, written: &[Combination]) -> Result<(Vec<Row>, Vec<Vec<usize>>), Error> {
-    let first_valid = |own: &Parameter| own.values.iter().position(|value| !value.is_invalid);
-    let defaults: Row = model.parameters.iter().map(|own| first_valid(own).unwrap_or(0)).collect();
+    let first_valid =
+        |parameter: &Parameter| parameter.values.iter().position(|value| !value.is_invalid);
+    let defaults: Row =
+        model.parameters.iter().map(|parameter| first_valid(parameter).unwrap_or(0)).collect();
     let has_stars = written.iter().any(|cells| cells.len() < defaults.len());
     let mut feasibility = has_stars.then(|| Feasibility::new(model)).transpose()?;
     let fill = |cells: &Combination| {

@@ -1,6 +1,6 @@
 //! The findings, for a person.
 
-use pairwise_core::Violation;
+use pairwise_core::{Choice, Violation};
 
 use crate::findings::{Findings, Rule};
 use crate::wording::{LONGEST_NAME, abridged, clause, count, grouped, printable};
@@ -52,8 +52,8 @@ fn missing(findings: &Findings, most: usize) -> Option<String> {
     list(&heading, entries, total, most).map(|list| format!("{list}\nhelp: {help}"))
 }
 
-fn describe(findings: &Findings, cells: &[(usize, usize)]) -> String {
-    let cell = |&cell: &(usize, usize)| abridged(&findings.model().describe(&[cell]), LONGEST_NAME);
+fn describe(findings: &Findings, cells: &[Choice]) -> String {
+    let cell = |&cell: &Choice| abridged(&findings.model().describe(&[cell]), LONGEST_NAME);
     Vec::from_iter(cells.iter().map(cell)).join(", ")
 }
 

@@ -21,9 +21,7 @@ impl<'s> System<'s> {
         })?;
         let system = Self { source, root };
         if !system.root.name.eq_ignore_ascii_case(ROOT) {
-            return Err(
-                system.fault(&system.root, "this XML is not ACTS's, which starts with `<System>`")
-            );
+            return Err(super::foreign::error(source, system.root.tag).into());
         }
         Ok(system)
     }
@@ -37,7 +35,8 @@ impl<'s> System<'s> {
             self.declare(parameter, &mut text)?;
         }
         text.text.push_str("[Relation]\n");
-        for relation in self.list("Relations", "Relation").filter(|own| !is_default(own)) {
+        for relation in self.list("Relations", "Relation").filter(|relation| !is_default(relation))
+        {
             let names = relation.all("Parameter").map(|parameter| self.name(parameter));
             let names = names.collect::<Result<Vec<_>, _>>()?.join(", ");
             let strength = one_line(self.attribute(relation, "Strength")?);
@@ -55,9 +54,12 @@ impl<'s> System<'s> {
 
     /// A warning if ACTS last built the suite at a strength above the usual one.
     pub fn higher_strength(&self) -> Option<Message> {
-        let relation = self.list("Relations", "Relation").find(|own| is_default(own))?;
-        let strength =
-            relation.attribute("Strength")?.parse::<usize>().ok().filter(|&own| own > 2)?;
+        let relation = self.list("Relations", "Relation").find(|relation| is_default(relation))?;
+        let strength = relation
+            .attribute("Strength")?
+            .parse::<usize>()
+            .ok()
+            .filter(|&strength| strength > 2)?;
         let message =
             format!("ACTS last used strength {strength}; here `-t` sets it, and is 2 by default");
         Some(Message::new(message).in_place(self.position(relation).in_file(&self.source.name)))

@@ -2,6 +2,7 @@
 
 mod acts_xml;
 mod contents;
+mod foreign;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -9,7 +10,7 @@ use std::rc::Rc;
 use clap::Args;
 use encoding_rs::Encoding;
 use pairwise_core::format::{self, ReadOptions, Table};
-use pairwise_core::internal::format::KeptRow;
+use pairwise_core::internal::format::{KeptRow, declarations};
 use pairwise_core::{Diagnostic, Error, Kind, Model, Place};
 
 use crate::message::{self, Failure, Message};
@@ -22,7 +23,7 @@ pub use contents::Contents;
 /// The arguments of every subcommand that reads a model.
 #[derive(Args)]
 pub struct ModelArguments {
-    /// A model as PICT or ACTS text, ACTS XML or a workbook, or `-` for standard input
+    /// A model as PICT or ACTS text, ACTS XML, DIMACS, a workbook or a CSV table, or `-` for standard input
     #[arg(value_name = "MODEL")]
     pub path: PathBuf,
     #[command(flatten)]
@@ -38,7 +39,7 @@ pub struct Reading {
     /// The encoding of a file of rows, where it differs from the model's
     #[arg(long, value_name = "NAME", value_parser = encoding, help_heading = READING)]
     pub rows_encoding: Option<&'static Encoding>,
-    /// The sheet of a workbook that holds the rows [default: the only one that does]
+    /// The sheet of a workbook that holds the rows, or PictMaster's model [default: the only one that does]
     #[arg(long, value_name = "NAME", help_heading = READING)]
     pub sheet: Option<String>,
     /// Tell names apart by letter case
@@ -96,39 +97,54 @@ pub struct RowsFile {
     pub sheet: Option<(Workbook, Rc<str>)>,
 }
 
-impl Reading {
-    /// Fails on an option about a file of rows, for a command that is given none.
-    pub fn check_no_rows(&self) -> Result<(), Failure> {
-        match self.sheet {
-            Some(_) => {
-                Err(Message::new("`--sheet` names a sheet of rows, and no rows are read").into())
-            }
-            None => Ok(()),
-        }
-    }
-}
-
 impl ModelArguments {
     pub fn read(&self) -> Result<ModelFile, Failure> {
-        self.model_in(Contents::read(&self.path, self.reading.encoding)?)
+        let file = self.model_in(Contents::read(&self.path, self.reading.encoding)?)?;
+        if !self.reading.follows_pict {
+            file.check_varies()?;
+        }
+        Ok(file)
     }
 
     pub fn model_in(&self, contents: Contents) -> Result<ModelFile, Failure> {
-        let parse = |source: &Rc<Source>| self.parse(source).map_err(|e| self.failure(source, &e));
         match contents {
-            Contents::Text(source) => parse(&source),
+            Contents::Text(source) => match declarations(&source.text) {
+                Some(lines) if !self.reading.follows_pict => self.text_model(&source, lines),
+                _ => self.parse(&source),
+            },
             Contents::Xml(source) => {
                 let system = System::parse(&source)?;
                 message::warn(system.higher_strength().as_slice());
-                parse(&system.model()?)
+                self.parse(&system.model()?)
             }
             Contents::Workbook(workbook) => {
-                let translated = Translated::new(&workbook)?;
-                let mut file = parse(&translated.source)?;
-                translated.add_rules(&mut file.model)?;
-                Ok(file)
+                let sheet = self.reading.sheet.as_deref();
+                self.table_model(&Translated::new(&workbook, sheet, &self.options(','))?)
             }
         }
+    }
+
+    /// Reads a text that is neither ACTS nor DIMACS. `declarations` is the part above any rules.
+    fn text_model(&self, source: &Rc<Source>, declarations: &str) -> Result<ModelFile, Failure> {
+        let extension = self.path.extension().unwrap_or_default().to_ascii_lowercase();
+        let is_table = extension == "csv" || extension == "tsv";
+        if let Some(table) = Translated::of_separated(source, declarations, is_table)? {
+            return self.table_model(&table);
+        }
+        foreign::check(source, declarations, self.reading.separator)?;
+        self.parse(source).or_else(|failure| {
+            if failure.0[0].kind == Some(Kind::Model) {
+                foreign::check_resemblance(source)?;
+            }
+            Err(failure)
+        })
+    }
+
+    fn table_model(&self, table: &Translated) -> Result<ModelFile, Failure> {
+        let mut file = self.parse(&table.source)?;
+        table.add_rules(&mut file.model)?;
+        file.sheet.take_if(|_| table.is_chosen);
+        Ok(file)
     }
 
     /// The errors of [`parse`](Self::parse), each with the flag that bears on it.
@@ -154,21 +170,26 @@ impl ModelArguments {
         Failure(error.diagnostics().iter().map(message).collect())
     }
 
-    fn parse(&self, source: &Rc<Source>) -> Result<ModelFile, Error> {
+    fn options(&self, separator: char) -> ReadOptions {
         let reading = &self.reading;
-        let separator = if source.is_translation() { ',' } else { reading.separator };
-        let options = ReadOptions::default()
+        ReadOptions::default()
             .with_case_sensitive(reading.case_sensitive)
             .with_allow_unknown_values(reading.allow_unknown_values)
             .with_allow_idle_patterns(reading.follows_pict)
             .with_value_separator(separator)
             .with_alias_separator(reading.alias_separator)
-            .with_invalid_prefix(reading.invalid_prefix);
-        let (model, warnings) = if reading.follows_pict {
-            format::read_as_pict(&source.text, &options)?
+            .with_invalid_prefix(reading.invalid_prefix)
+    }
+
+    fn parse(&self, source: &Rc<Source>) -> Result<ModelFile, Failure> {
+        let reading = &self.reading;
+        let options = self.options(if source.is_translation() { ',' } else { reading.separator });
+        let outcome = if reading.follows_pict {
+            format::read_as_pict(&source.text, &options)
         } else {
-            (format::read_model(&source.text, &options)?, Vec::new())
+            format::read_model(&source.text, &options).map(|model| (model, Vec::new()))
         };
+        let (model, warnings) = outcome.map_err(|error| self.failure(source, &error))?;
         message::warn(&Vec::from_iter(warnings.iter().map(|warning| message_in(source, warning))));
         Ok(ModelFile {
             source: Rc::clone(source),
@@ -184,6 +205,32 @@ impl ModelArguments {
 }
 
 impl ModelFile {
+    /// Fails on an option about a file of rows, for a command that is given none.
+    pub fn check_no_rows(&self) -> Result<(), Failure> {
+        match self.sheet {
+            Some(_) => {
+                Err(Message::new("`--sheet` names a sheet of rows, and no rows are read").into())
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Where no parameter has two values, they were most likely separated by something else.
+    fn check_varies(&self) -> Result<(), Message> {
+        let parameters = &self.model.parameters;
+        if parameters.iter().any(|parameter| parameter.values.len() > 1) {
+            return Ok(());
+        }
+        let spaced = parameters.iter().position(|parameter| parameter.values[0].name.contains(' '));
+        let help = if self.source.is_translation() {
+            "put `,` between the values"
+        } else {
+            "put `,` between the values, or name what is between them, as in `--separator space`"
+        };
+        let message = Message::new("nothing varies, as each parameter has only one value");
+        Err(message.at(self.mark(&Place::Value(spaced.unwrap_or(0), 0))).help(help))
+    }
+
     pub fn read_rows(&self, path: &Path) -> Result<RowsFile, Failure> {
         if self.is_stdin && is_stdio(path) {
             return Err(Message::new("the model and the rows cannot both be standard input").into());
@@ -252,7 +299,24 @@ impl RowsFile {
         if source.is_translation() {
             table.rows.iter_mut().for_each(|row| row.line = source.line_of(row.origin.start));
         }
-        Ok(Self { source, table, sheet })
+        let rows = Self { source, table, sheet };
+        let misfits = rows.table.rows.iter().flat_map(|row| &row.misfits);
+        let headings = rows.table.extra_columns.iter().map(|column| &column.misfit);
+        let headings = headings.filter(|_| !rows.table.missing_parameters.is_empty());
+        for place in headings.chain(misfits).flat_map(|misfit| &misfit.places) {
+            if let Place::Text(range) = place {
+                workbook::check_saved(&rows.source, range.clone())?;
+            }
+        }
+        Ok(rows)
+    }
+
+    /// Fails on a formula with no result beside a row, where it may be the verdict.
+    pub fn check_saved_notes(&self) -> Result<(), Message> {
+        self.table
+            .rows
+            .iter()
+            .try_for_each(|row| workbook::check_saved(&self.source, row.origin.clone()))
     }
 
     /// A message for each column that names no parameter.

@@ -18,7 +18,11 @@ pub fn read(element: &Element, transcript: &mut Transcript) {
 
 fn read_case(case: &Element, binary: &Binary, transcript: &mut Transcript) {
     let has = |names: &[&str]| names.iter().any(|name| case.all(name).next().is_some());
-    if has(&["skipped"]) {
+    let failed_last = has(&["failure", "error"]);
+    let has_failed = failed_last || has(&["flakyFailure", "flakyError"]);
+    // A test may be skipped, and then fail in its tear-down.
+    let is_skipped = has(&["skipped"]);
+    if is_skipped && !has_failed {
         return;
     }
     // Nextest puts the whole path in the name, and libtest puts the modules in the class.
@@ -28,10 +32,9 @@ fn read_case(case: &Element, binary: &Binary, transcript: &mut Transcript) {
         }
         (_, name) => name.to_owned(),
     };
-    let failed_last = has(&["failure", "error"]);
     let test = transcript.tests.entry((binary.clone(), name)).or_default();
-    test.passed |= !failed_last;
-    test.failed |= failed_last || has(&["flakyFailure", "flakyError"]);
+    test.passed |= !failed_last && !is_skipped;
+    test.failed |= has_failed;
     for child in &case.children {
         for output in child.children.iter().chain([child]) {
             transcript.read_output(binary, &output.text);

@@ -141,6 +141,7 @@ fn in_rows(
     for path in paths {
         let mut read = file.read_rows(path)?;
         read.table.drop_notes();
+        read.check_saved_notes()?;
         let failure = |error| failure_in(&read.source, &error);
         rows.extend(read.table.whole_rows(&file.model).map_err(failure)?);
         verdicts.extend(column.read(&read)?);

@@ -20,30 +20,31 @@ pub struct Flags {
 /// Our own long options, which PICT's never look like.
 #[derive(Parser)]
 #[command(no_binary_name = true, disable_help_flag = true)]
-struct Own {
+struct Ours {
     #[command(flatten)]
     model: ModelArguments,
 }
 
 impl Flags {
     pub fn parse(model: &str, flags: &[String]) -> Result<Self, String> {
-        let (mut own, mut theirs) = (Vec::new(), Vec::new());
+        let (mut ours, mut theirs) = (Vec::new(), Vec::new());
         let mut flags = flags.iter().map(String::as_str);
         while let Some(flag) = flags.next() {
             match flag {
                 "--encoding" | "--rows-encoding" | "--sheet" => {
-                    own.extend([flag].into_iter().chain(flags.next()))
+                    ours.extend([flag].into_iter().chain(flags.next()))
                 }
-                _ if flag.starts_with("--") => own.push(flag),
+                _ if flag.starts_with("--") => ours.push(flag),
                 _ => theirs.push(flag),
             }
         }
-        let own = Own::try_parse_from(own.into_iter().chain(["--", model])).map_err(|error| {
-            let text = error.to_string();
-            text.lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned()
-        })?;
+        let ours =
+            Ours::try_parse_from(ours.into_iter().chain(["--", model])).map_err(|error| {
+                let text = error.to_string();
+                text.lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned()
+            })?;
         let mut parsed = Self {
-            model: own.model,
+            model: ours.model,
             order: None,
             seed_rows: None,
             seed: None,

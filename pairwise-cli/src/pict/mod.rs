@@ -116,7 +116,7 @@ fn coded(failure: Failure) -> (Code, Failure) {
 
 /// As in PICT, an empty file, a header of no use and what no longer fits are only warned of.
 fn include_seed_rows(flags: &Flags, file: &mut ModelFile) -> Result<(), Failure> {
-    let Some(path) = &flags.seed_rows else { return flags.model.reading.check_no_rows() };
+    let Some(path) = &flags.seed_rows else { return file.check_no_rows() };
     match file.read_rows(path) {
         Ok(rows) => {
             message::warn(&rows.extra_columns());

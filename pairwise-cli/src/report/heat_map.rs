@@ -106,7 +106,7 @@ impl<'m> Map<'m> {
                 aria-label="Heat map" {
                 @for (line, &p) in self.drawn.iter().enumerate() {
                     @for (column, &q) in self.drawn[..line].iter().enumerate() {
-                        (self.cell((q, p), (column * side, line * side), side))
+                        (self.cell(q, p, column * side, line * side, side))
                     }
                     text x=(line * side + side.min(20) / 4) y=(line * side + side / 2 + font * 3 / 8) {
                         (label(self.name(p)))
@@ -116,7 +116,7 @@ impl<'m> Map<'m> {
         }
     }
 
-    fn cell(&self, (p, q): (usize, usize), (x, y): (usize, usize), side: usize) -> Markup {
+    fn cell(&self, p: usize, q: usize, x: usize, y: usize, side: usize) -> Markup {
         let share = self.profile.between(p, q);
         let whole = percent_of(share) as u32;
         let shade = self.palette.1.iter().position(|&least| whole >= least).unwrap_or_default();

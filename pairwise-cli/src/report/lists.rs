@@ -1,7 +1,7 @@
 //! The lists of the page: what is wrong, what the constraints exclude, and the model itself.
 
 use maud::{Markup, html};
-use pairwise_core::{Exclusions, Model, Value};
+use pairwise_core::{Choice, Exclusions, Model, Value};
 
 use crate::findings::Findings;
 use crate::wording::{LONGEST_NAME, abridged, clause, count, grouped};
@@ -133,7 +133,7 @@ pub fn marked(value: &Value, name: &str) -> Markup {
     html! { @if value.is_invalid { em title="an invalid value" { "~" (name) } } @else { (name) } }
 }
 
-fn chips(model: &Model, cells: &[(usize, usize)]) -> Markup {
+fn chips(model: &Model, cells: &[Choice]) -> Markup {
     html! {
         @for &(parameter, value) in cells {
             @let parameter = &model.parameters[parameter];

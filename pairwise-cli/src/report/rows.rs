@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use maud::{Markup, html};
-use pairwise_core::Suite;
+use pairwise_core::{Choice, Suite};
 
 use super::lists::marked;
 use crate::findings::Findings;
@@ -18,7 +18,7 @@ pub fn render(findings: &Findings, suite: Option<&Suite>) -> Markup {
     let aliased = suite.filter(|_| findings.rows_file.is_none()).map(|suite| suite.names(model));
     let violations = analysis.asked.coverage.violations.iter().take_while(|v| v.row < shown);
     let broken: HashSet<usize> = violations.clone().map(|violation| violation.row).collect();
-    let culprits: HashSet<(usize, usize)> = violations
+    let culprits: HashSet<Choice> = violations
         .flat_map(|v| findings.culprits(v).into_iter().map(|(parameter, _)| (v.row, parameter)))
         .collect();
     let cell = |row: usize, p: usize| {

@@ -20,6 +20,7 @@ use crate::formats::Format;
 use crate::generate::seconds;
 use crate::input::{ModelArguments, ModelFile};
 use crate::message::{self, Failure, Message};
+use crate::output::{Destination, Subject};
 use crate::signals::interruption;
 use crate::source::is_stdio;
 use crate::spellings::Spellings;
@@ -53,6 +54,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let destination = arguments.destination()?;
     let file = arguments.model.read()?;
+    let open =
+        |(path, format)| Destination::replacing(path, Subject::Runs, &file).map(|to| (to, format));
+    let destination = destination.map(open).transpose()?;
     suspects::warn(&file);
     let template = Template::new(&arguments.command, &file)?;
     let options = arguments.coverage.options();
@@ -75,8 +79,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let report = runs.run_all(rows, arguments, &children);
     // With no verdict at all, an earlier file of results stays as it was.
     let destination = destination.filter(|_| runs.has_any_verdict());
-    let saved =
-        destination.map_or(Ok(()), |(path, format)| output::write_file(path, &runs.table(format)?));
+    let saved = destination.map_or(Ok(()), |(destination, format)| {
+        let table = runs.table(format)?;
+        destination.write(&|out| out.write_all(&table))
+    });
     // Neither the file nor the report is lost for want of the other.
     let printed = report.and_then(|report| output::print(printable(&(report + "\n")).as_bytes()));
     saved.and(printed)?;

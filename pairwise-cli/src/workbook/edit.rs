@@ -176,9 +176,9 @@ fn numbered<'x>(
 ) -> BTreeMap<u32, &'x Element> {
     let mut next = 0;
     let entry = |child: &'x Element| {
-        let own = child.attribute("r").and_then(index).unwrap_or(next);
-        next = own.saturating_add(1);
-        (own, child)
+        let number = child.attribute("r").and_then(index).unwrap_or(next);
+        next = number.saturating_add(1);
+        (number, child)
     };
     parent.all(name).map(entry).collect()
 }

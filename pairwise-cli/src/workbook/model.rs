@@ -6,30 +6,52 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use pairwise_core::format::ReadOptions;
 use pairwise_core::internal::format::enclosed;
 use pairwise_core::{Model, Place};
 
-use super::Workbook;
 use super::blocks::{Block, Holds, blocks};
 use super::columns::Columns;
+use super::pictmaster::{Form, ResultTable};
 use super::rules::Rule;
+use super::{Sheet, Workbook, check_saved};
 use crate::message::{Failure, Message};
-use crate::source::{Source, Translation};
+use crate::source::{Position, Source, Translation};
 
 /// A workbook's model as PICT text, and the rules of its table, which that text only describes.
 pub struct Translated {
     pub source: Rc<Source>,
     rules: Vec<(Rule, Range<usize>)>,
+    results: Option<ResultTable>,
+    /// Whether `--sheet` chose among several models, and so does not name the rows.
+    pub is_chosen: bool,
 }
 
 impl Translated {
-    pub fn new(workbook: &Workbook) -> Result<Self, Failure> {
+    pub fn new(
+        workbook: &Workbook,
+        wanted: Option<&str>,
+        options: &ReadOptions,
+    ) -> Result<Self, Failure> {
         let sheets = workbook.sheets(None)?;
-        let blocks = blocks(workbook, &sheets)?;
+        let Some((form, is_chosen)) = Form::find(&sheets, wanted)? else {
+            return Self::of_sheets(&workbook.name, &sheets, &[]);
+        };
+        let (source, results) = form.translate(options)?;
+        Ok(Self { source, rules: Vec::new(), results, is_chosen })
+    }
+
+    /// `last_lines` are rules in PICT's language.
+    pub(super) fn of_sheets(
+        file: &str,
+        sheets: &[Sheet],
+        last_lines: &[(Position, &str)],
+    ) -> Result<Self, Failure> {
+        let blocks = blocks(file, sheets)?;
         let those = |holds| blocks.iter().filter(move |block| block.holds == holds);
         let (mut text, mut rules) = (Translation::default(), Vec::new());
         for block in those(Holds::Rules) {
-            for rule in Rule::all_in(workbook, block)? {
+            for rule in Rule::all_in(block)? {
                 text.text.push_str("# ");
                 let description = text.push(rule.position.clone(), &rule.to_string());
                 text.text.push('\n');
@@ -56,7 +78,7 @@ impl Translated {
         for block in those(Holds::Parameters) {
             let columns = Columns::of(block);
             for &row in &block.rows {
-                declare(workbook, block, &columns, row, &mut text)?;
+                declare(block, &columns, row, &mut text)?;
             }
         }
         for (position, line) in submodels.into_iter().chain(statements) {
@@ -64,14 +86,19 @@ impl Translated {
             let is_whole = line.starts_with(['{', '#']) || line.ends_with(';');
             text.text.push_str(if is_whole { "\n" } else { ";\n" });
         }
-        Ok(Self { source: text.finish(&workbook.name), rules })
+        for (position, line) in last_lines {
+            text.push(position.clone(), line);
+        }
+        let source = text.finish(file);
+        check_saved(&source, 0..source.text.len())?;
+        Ok(Self { source, rules, results: None, is_chosen: false })
     }
 
-    /// Adds the table's rules to the model that [`source`](Self::source) reads as.
+    /// Adds the tables' rules and results to the model that [`source`](Self::source) reads as.
     pub fn add_rules(&self, model: &mut Model) -> Result<(), Failure> {
         let (conditions, faults) = Rule::conditions(self.rules.iter().map(|rule| &rule.0), model);
         if !faults.is_empty() {
-            let message = |(position, text): (crate::source::Position, String)| {
+            let message = |(position, text): (Position, String)| {
                 Message::new(text).in_place(position.in_file(&self.source.name))
             };
             return Err(Failure(faults.into_iter().map(message).collect()));
@@ -80,13 +107,12 @@ impl Translated {
             model.origins.insert(Place::Constraint(model.constraints.len()), description.clone());
             model.add_constraint(condition);
         }
-        Ok(())
+        Ok(self.results.as_ref().map_or(Ok(()), |results| results.add_to(model, &self.source))?)
     }
 }
 
 /// Adds a parameter's line. Its values are one in each cell, or all in one cell between commas.
 fn declare(
-    workbook: &Workbook,
     block: &Block,
     columns: &Columns,
     row: u32,
@@ -94,18 +120,18 @@ fn declare(
 ) -> Result<(), Message> {
     let (sheet, column) = (block.sheet, block.corner.home.1);
     let values = columns.values(row);
-    let name = sheet.row(row, column).next().filter(|cell| cell.home.1 == column);
+    let name = sheet.cell((row, column));
     let name = match (name.map(|cell| cell.text.trim()), values.first()) {
         (None, None) => return Ok(()),
         (Some(comment), _) if comment.starts_with("# ") => return Ok(()),
         (Some(name), Some(_)) => name,
         (None, Some(value)) => {
             let message = "these values have no parameter; put a parameter's values in one row";
-            return Err(workbook.fault(sheet, value.home, message));
+            return Err(sheet.fault(value.home, message));
         }
         (Some(name), None) => {
             let message = format!("`{name}` has no values; start a comment with `# `");
-            return Err(workbook.fault(sheet, (row, column), message));
+            return Err(sheet.fault((row, column), message));
         }
     };
     if let Some(cell) = columns.first_in_doubt(&values) {
@@ -113,14 +139,9 @@ fn declare(
             "`{}` may be a value or a note; head its column `Value` or `Notes`",
             cell.text.trim()
         );
-        return Err(workbook.fault(sheet, cell.home, message));
+        return Err(sheet.fault(cell.home, message));
     }
-    let is_plain = |c: char| c.is_alphanumeric() || " _-.$@".contains(c);
-    let is_ready = name.starts_with('"') || name.chars().all(is_plain) && !name.starts_with('@');
-    text.push(
-        sheet.position((row, column)),
-        &if is_ready { name.to_owned() } else { enclosed(name, '"') },
-    );
+    text.push(sheet.position((row, column)), &pict_name(name));
     let mut separator = ": ";
     for cell in &values {
         let whole = cell.text.trim();
@@ -134,6 +155,13 @@ fn declare(
     }
     text.text.push('\n');
     Ok(())
+}
+
+/// Puts a parameter's name in quotes if PICT's language would misread it.
+pub(super) fn pict_name(name: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || " _-.$@".contains(c);
+    let is_ready = name.starts_with('"') || name.chars().all(is_plain) && !name.starts_with('@');
+    if is_ready { name.to_owned() } else { enclosed(name, '"') }
 }
 
 /// Whether a value, or one of its aliases, is in the quotes of `@quoted`.

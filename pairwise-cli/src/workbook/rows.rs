@@ -26,10 +26,12 @@ pub fn find(
     options: &ReadOptions,
 ) -> Result<Found, Failure> {
     let mut found = Vec::new();
-    for own in workbook.sheets(sheet)?.iter().filter(|own| sheet.is_some() || !own.is_hidden) {
-        let source = translate(workbook, own, model)?;
+    for candidate in
+        workbook.sheets(sheet)?.iter().filter(|candidate| sheet.is_some() || !candidate.is_hidden)
+    {
+        let source = translate(candidate, model)?;
         let table = read_rows(&source.text, model, options);
-        found.push(Found { source, sheet: Rc::clone(&own.name), table });
+        found.push(Found { source, sheet: Rc::clone(&candidate.name), table });
     }
     // A header with a fault, such as a repeated column, counts as whole, so that it is not passed over.
     let rank = |found: &Found| match &found.table {
@@ -50,7 +52,7 @@ pub fn find(
     }
 }
 
-fn translate(workbook: &Workbook, sheet: &Sheet, model: &Model) -> Result<Rc<Source>, Failure> {
+fn translate(sheet: &Sheet, model: &Model) -> Result<Rc<Source>, Failure> {
     // Every line is as wide as the widest, so that a cell with no heading is a note.
     let width = sheet.cells.keys().map(|at| at.1 + 1).max().unwrap_or(0);
     let ambiguous = ambiguous_numbers(model);
@@ -67,10 +69,10 @@ fn translate(workbook: &Workbook, sheet: &Sheet, model: &Model) -> Result<Rc<Sou
         }
         if translation.text.len() as u64 > FILE_BYTES {
             let message = format!("the sheet is over the limit of {} MiB", FILE_BYTES >> 20);
-            return Err(workbook.fault(sheet, (row, width - 1), message).into());
+            return Err(sheet.fault((row, width - 1), message).into());
         }
     }
-    Ok(translation.finish(&workbook.name))
+    Ok(translation.finish(&sheet.file))
 }
 
 /// The bits of each number that two values of one parameter spell, as `3.1` and `3.10` do.

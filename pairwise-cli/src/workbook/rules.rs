@@ -11,8 +11,8 @@ use pairwise_core::internal::UnknownName;
 use pairwise_core::internal::format::Lookup;
 use pairwise_core::{Condition, Model, Parameter};
 
-use super::Workbook;
 use super::blocks::{Block, NOTE_HEADINGS, starts_with_any};
+use super::{UNSAVED, unsaved};
 use crate::message::Failure;
 use crate::source::Position;
 
@@ -36,35 +36,40 @@ struct Entry {
 type Fault = (Position, String);
 
 impl Rule {
-    pub fn all_in(workbook: &Workbook, block: &Block) -> Result<Vec<Self>, Failure> {
+    pub fn all_in(block: &Block) -> Result<Vec<Self>, Failure> {
         let (sheet, (header, names)) = (block.sheet, block.corner.home);
         if block.rows.is_empty() {
             let message = "this reads as the header of a table of rules, and has no rows; put a \
                            parameter of this name in double quotes";
-            return Err(workbook.fault(sheet, block.corner.home, message).into());
+            return Err(sheet.fault(block.corner.home, message).into());
         }
-        let rows = block.rows.iter().chain([&header]);
-        let mut columns: BTreeSet<u32> =
-            rows.flat_map(|&row| sheet.row(row, names + 1)).map(|cell| cell.home.1).collect();
-        let notes =
-            sheet.row(header, names + 1).filter(|cell| starts_with_any(&cell.text, &NOTE_HEADINGS));
+        let (rows, body) = (block.rows.iter().chain([&header]), &block.body);
+        let mut columns: BTreeSet<u32> = rows
+            .flat_map(|&row| sheet.row(row, body.start))
+            .map(|cell| cell.home.1)
+            .filter(|column| body.contains(column))
+            .collect();
+        let notes = sheet
+            .row(header, body.start)
+            .filter(|cell| starts_with_any(&cell.text, &NOTE_HEADINGS));
         notes.for_each(|heading| _ = columns.remove(&heading.home.1));
 
         let mut entries: HashMap<u32, Vec<Entry>> = HashMap::new();
         for &row in &block.rows {
             // A cell that is merged across several rules is in each of them.
-            let cells = sheet.cells.range((row, names + 1)..(row + 1, 0));
+            let cells = sheet.cells.range((row, body.start)..(row + 1, 0));
             for (&(_, column), cell) in
-                cells.filter(|(at, cell)| columns.contains(&at.1) && cell.home.1 > names)
+                cells.filter(|(at, cell)| columns.contains(&at.1) && cell.home.1 >= body.start)
             {
                 let Some(name) = sheet.cells.get(&(row, names)) else {
-                    return Err(workbook
-                        .fault(sheet, cell.home, "this row names no parameter")
-                        .into());
+                    return Err(sheet.fault(cell.home, "this row names no parameter").into());
                 };
-                let [name, mut values] =
-                    [name, cell].map(|own| (sheet.position(own.home), own.text.trim().to_owned()));
-                let is_premise = take_role(&mut values.1).unwrap_or(cell.is_shaded);
+                if let Some(formula) = [name, cell].iter().find(|cell| cell.text == UNSAVED) {
+                    return Err(unsaved(&sheet.position(formula.home), &sheet.file).into());
+                }
+                let [name, mut values] = [name, cell]
+                    .map(|cell| (sheet.position(cell.home), cell.text.trim().to_owned()));
+                let is_premise = take_role(&mut values.1).unwrap_or(cell.shade.is_some());
                 entries.entry(column).or_default().push(Entry { name, values, is_premise });
             }
         }
@@ -79,7 +84,7 @@ impl Rule {
                 }
                 _ => return Some(Ok(Self { position: sheet.position((header, column)), entries })),
             };
-            Some(Err(workbook.fault(sheet, (header, column), message).into()))
+            Some(Err(sheet.fault((header, column), message).into()))
         };
         columns.iter().copied().filter_map(rule).collect()
     }
@@ -135,7 +140,7 @@ pub(super) fn role(is_premise: bool) -> &'static str {
     if is_premise { "if" } else { "then" }
 }
 
-fn conjunction(mut parts: Vec<Condition>) -> Condition {
+pub(super) fn conjunction(mut parts: Vec<Condition>) -> Condition {
     if parts.len() == 1 { parts.remove(0) } else { Condition::All(parts) }
 }
 
@@ -164,7 +169,7 @@ impl<'m> ListReader<'m> {
     }
 
     /// For each value, whether the cell accepts it. `not`, or PictMaster's `#`, turns a list round.
-    fn read(&self, cell: &str) -> Result<Vec<bool>, String> {
+    pub fn read(&self, cell: &str) -> Result<Vec<bool>, String> {
         let negated = ["not ", "Not ", "NOT ", "#"].iter().find_map(|word| cell.strip_prefix(word));
         match negated.filter(|_| !self.values.is_exact(cell)) {
             Some(list) => Ok(self.read_list(list.trim())?.into_iter().map(|is| !is).collect()),
@@ -203,7 +208,7 @@ impl<'m> ListReader<'m> {
         let lists = [", ", "\n"]
             .map(|separator| [list("", true, separator), list("not ", false, separator)]);
         let reads_back =
-            |cell: &str| !cell.is_empty() && self.read(cell).is_ok_and(|own| own == accepted);
+            |cell: &str| !cell.is_empty() && self.read(cell).is_ok_and(|read| read == accepted);
         let lists = lists.into_iter().flatten().filter(|(_, cell)| reads_back(cell.trim()));
         lists.min_by_key(|&(count, _)| count).map(|(_, cell)| cell)
     }

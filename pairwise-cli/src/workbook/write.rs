@@ -22,6 +22,8 @@ const RULES_GUIDE: &str = "Each column is a rule. Shade its conditions, or start
 const MORE_GUIDE: &str =
     "What the table cannot say, one statement of PICT's language in each cell.";
 
+pub(super) const GUIDES: [&str; 3] = [PARAMETERS_GUIDE, RULES_GUIDE, MORE_GUIDE];
+
 /// Excel's text format, without which editing `=1+1` would turn it into a formula.
 fn text_format() -> Format {
     Format::new().set_num_format("@")
@@ -60,8 +62,8 @@ pub fn model(model: &Model) -> Outcome<Vec<u8>> {
     rest.constraints.clear();
     for constraint in &model.constraints {
         match as_columns(constraint, model, &lists) {
-            Some(own) if columns.len() + own.len() + SPARE_COLUMNS < GRID.1 as usize => {
-                columns.extend(own)
+            Some(more) if columns.len() + more.len() + SPARE_COLUMNS < GRID.1 as usize => {
+                columns.extend(more)
             }
             _ => rest.constraints.push(constraint.clone()),
         }

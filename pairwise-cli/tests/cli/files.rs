@@ -7,14 +7,15 @@ use crate::{CHECKOUT, Folder, Run, row_count};
 
 #[test]
 fn encodings() {
-    let text = "色: 赤\r\n";
-    let utf16: Vec<u8> = "\u{feff}色: 赤\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(Folder::with_model(utf16).output("generate model"), "色\n赤\n");
+    let text = "色: 赤, 青\r\n";
+    let utf16: Vec<u8> =
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(Folder::with_model(utf16).output("generate model"), "色\n赤\n青\n");
     let folder = Folder::with_model(encoding_rs::SHIFT_JIS.encode(text).0);
     folder.assert_fails("generate model", 2, "line 1 of `model` is not UTF-8 text");
     folder.output("generate model --encoding shift_jis -o rows.tsv");
     let again = "generate model --encoding shift_jis --include rows.tsv --rows-encoding utf-8";
-    assert_eq!(folder.output(again), "色\n赤\n");
+    assert_eq!(folder.output(again), "色\n赤\n青\n");
 }
 
 #[test]
@@ -36,24 +37,24 @@ fn a_huge_file_is_refused() {
 
 #[test]
 fn the_extension_chooses_the_format() {
-    let folder = Folder::with_model("A: x\nB: y");
+    let folder = Folder::with_model("A: x\nB: y, z");
     assert_eq!(folder.output("generate model -o rows.CSV"), "");
-    assert_eq!(folder.read("rows.CSV"), "A,B\nx,y\n");
+    assert_eq!(folder.read("rows.CSV"), "A,B\nx,y\nx,z\n");
     folder.output("generate model -o rows.xlsx");
     assert!(fs::read(folder.0.path().join("rows.xlsx")).unwrap().starts_with(b"PK"));
     folder.assert_fails("generate model -o rows.xls", 2, "cannot write a `.xls` file");
     folder.output("generate model -o rows.txt");
-    assert_eq!(folder.read("rows.txt"), "A\tB\nx\ty\n");
+    assert_eq!(folder.read("rows.txt"), "A\tB\nx\ty\nx\tz\n");
 }
 
 #[test]
 fn a_csv_file_has_a_byte_order_mark_once_excel_needs_one() {
-    let folder = Folder::with_model("A: x");
+    let folder = Folder::with_model("A: x, y");
     folder.output("generate model -o rows.csv");
-    folder.write("model", "A: x, é");
-    assert_eq!(folder.output("generate model -f csv"), "\u{feff}A\nx\né\n");
+    folder.write("model", "A: x, y, é");
+    assert_eq!(folder.output("generate model -f csv"), "\u{feff}A\nx\ny\né\n");
     folder.output("generate model --include rows.csv -o rows.csv");
-    assert_eq!(folder.read("rows.csv"), "\u{feff}A\nx\né\n");
+    assert_eq!(folder.read("rows.csv"), "\u{feff}A\nx\ny\né\n");
 }
 
 #[test]
@@ -72,13 +73,13 @@ fn a_failure_leaves_files_as_they_were() {
 fn a_replaced_file_keeps_its_links_and_permissions() {
     use std::os::unix::fs::{PermissionsExt, symlink};
 
-    let folder = Folder::with_model("A: x");
+    let folder = Folder::with_model("A: x, y");
     let path = folder.0.path().join("rows");
     folder.write("rows", "old");
     fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
     symlink("rows", folder.0.path().join("link")).unwrap();
     folder.output("generate model -o link");
-    assert_eq!(folder.read("rows"), "A\nx\n");
+    assert_eq!(folder.read("rows"), "A\nx\ny\n");
     assert_eq!(fs::metadata(path).unwrap().permissions().mode() & 0o777, 0o640);
 }
 

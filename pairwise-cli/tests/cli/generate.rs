@@ -111,7 +111,7 @@ fn a_misspelt_column_fails_and_a_column_of_notes_does_not() {
 
 #[test]
 fn values_stay_text_in_each_format() {
-    let folder = Folder::with_model("A: =1+1\nB: a|b\nC: 3.10\nD: \"<i>\"");
+    let folder = Folder::with_model("A: =1+1\nB: a|b\nC: 3.10, x\nD: \"<i>\"\n[C] <> \"x\";");
     let output = |format| folder.output(&format!("generate model --alias-separator / -f {format}"));
     assert_eq!(output("plain"), "A\tB\tC\tD\n=1+1\ta|b\t3.10\t\"<i>\"\n");
     assert_eq!(output("tsv"), "A\tB\tC\tD\n'=1+1\ta|b\t3.10\t\"\"\"<i>\"\"\"\n");

@@ -5,8 +5,11 @@ mod files;
 mod generate;
 mod locate;
 mod locate_runs;
+mod misread;
 mod models;
+mod overwrite;
 mod pict;
+mod pictmaster;
 mod report;
 mod rewrite;
 #[cfg(unix)]

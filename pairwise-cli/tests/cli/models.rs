@@ -10,7 +10,7 @@ const PARAMETERS: &str = "Checkout\n\nParameter¦Values¦¦¦Notes\nBrowser¦Chr
 const RULES: &str = "Parameter¦Apple only¦Spare¦Notes\nos¦macOS\nBrowser¦*Safari¦¦why";
 
 /// The valid rows of a model, in no order.
-fn meaning(folder: &Folder, name: &str) -> Vec<String> {
+pub fn meaning(folder: &Folder, name: &str) -> Vec<String> {
     let rows = folder.output(&format!("generate {name} -t all"));
     sorted_lines(&rows).into_iter().map(str::to_owned).collect()
 }
@@ -102,8 +102,8 @@ fn random_models_keep_their_meaning_through_a_workbook() {
         let names = random.choose_multiple(NAMES, 3);
         let values = [(); 3].map(|()| random.choose_multiple(VALUES, 3));
         let mut text = String::from("@case-sensitive\n@quoted\n");
-        for (name, own) in names.iter().zip(&values) {
-            text += &format!("\"{name}\": \"{}\"\n", own.join("\", \""));
+        for (name, list) in names.iter().zip(&values) {
+            text += &format!("\"{name}\": \"{}\"\n", list.join("\", \""));
         }
         for _ in 0..2 {
             let [a, b, c] = [0, 1, 2].map(|p| {
@@ -185,7 +185,7 @@ fn an_error_in_xml_names_its_line() {
         (">10</value>", ">ten</value>", "`ten` is not a number", "model:10"),
         ("type=\"2\"", "type=\"9\"", "ACTS's types are", "model:14"),
         ("</Relations>", "", "not well-formed XML", "model:28"),
-        ("System", "project", "is not ACTS's", "model:2"),
+        ("System", "project", "not in a format that pairwise reads", "model:2"),
     ] {
         let folder = Folder::with_model(SYSTEM.replace(old, new));
         folder.assert_fails("generate model", 2, message);
@@ -225,8 +225,8 @@ fn a_note_is_never_taken_for_a_value_where_the_sheet_tells_them_apart() {
         folder.assert_fails("generate m.xlsx", 2, "`checked` may be a value or a note");
         folder.assert_fails("generate m.xlsx", 2, cell);
     }
-    folder.output("convert model -o m.xlsx");
-    assert!(folder.read_sheet("m.xlsx", "Parameters").contains("Value 4"));
+    folder.output("convert model -o new.xlsx");
+    assert!(folder.read_sheet("new.xlsx", "Parameters").contains("Value 4"));
 }
 
 #[test]

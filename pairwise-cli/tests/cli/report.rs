@@ -73,7 +73,7 @@ fn the_page_names_no_folder() {
 
 #[test]
 fn odd_and_large_shapes_get_a_page() {
-    let folder = Folder::with_model("Only: one");
+    let folder = Folder::with_model("Only: one, other\n[Only] = \"one\";");
     folder.output("generate model --report page");
     assert_shows(&folder.read("page"), &["1 row to run"]);
     folder.write("rows", "Only\n");

@@ -115,3 +115,29 @@ fn a_suite_with_open_results_is_complete_as_it_is_written() {
         }
     }
 }
+
+#[test]
+fn a_verdict_does_not_stay_beside_values_that_were_never_run() {
+    let folder = Folder::with_model("A: x, y\nB: 1, 2\n$R: ok\n");
+    let rows =
+        "ID,A,B,Result,Expected\nT1,x,1,pass,ok\nT2,x,3,Y,ok\nT3,y,,todo,ok\nT4,y,1,fail,ok\n";
+    folder.write("rows", rows);
+    let run = folder.run(&format!("{REWRITE} --drop-misfits"));
+    assert!(
+        run.stderr.contains("verdicts of 1 changed row to the column `History`"),
+        "{}",
+        run.stderr
+    );
+    let revised = "ID,A,B,Result,Expected,$R,History\nT1,x,1,pass,ok,ok\n\
+                   T2,x,2,,ok,ok,Result was Y before B changed from 3 to 2\n\
+                   T3,y,2,todo,ok,ok\nT4,y,1,fail,ok,ok\n";
+    assert_eq!(folder.read("rows"), revised);
+
+    folder.write("rows", revised.replace("T2,x,2,,", "T2,x,2,pass,"));
+    folder.write("model", "A: x, y\nB: 1, 2\n$R: ok\nC: on");
+    folder.output(REWRITE);
+    let line = "\nT2,x,2,,ok,ok,\"Result was Y before B changed from 3 to 2; Result was pass before C was set to on\",on\n";
+    assert!(folder.read("rows").contains(line), "{}", folder.read("rows"));
+    folder.output("check model rows");
+    folder.assert_fails("locate --model model rows", 2, "no column says `pass` or `fail`");
+}

@@ -89,7 +89,7 @@ fn a_row_that_passes_the_second_time_is_flaky() {
 
 #[test]
 fn a_row_that_runs_out_of_time_fails() {
-    let folder = Folder::with_model("Fs: c\n");
+    let folder = Folder::with_model("Fs: c, d\n");
     let (code, text) = folder.outcome("run model --timeout 0.1 --max-extra-runs 0 -- sleep 60");
     assert_eq!(code, 124);
     assert_has(&text, "failed: Fs = c (timed out)");
@@ -97,11 +97,11 @@ fn a_row_that_runs_out_of_time_fails() {
 
 #[test]
 fn the_report_outlives_a_file_that_cannot_be_written() {
-    let folder = Folder::with_model("Fs: c\n");
-    let (code, text) = folder.outcome("run model -o out.tsv -- mkdir out.tsv");
+    let folder = Folder::with_model("Fs: c, d\n");
+    let (code, text) = folder.outcome("run model -o out.tsv -- mkdir -p out.tsv");
     assert_eq!(code, 2);
     assert_has(&text, "cannot write `out.tsv`");
-    assert_has(&text, "model: 1 row passed");
+    assert_has(&text, "model: 2 rows passed");
 }
 
 #[test]
@@ -123,6 +123,6 @@ fn mistakes_are_errors() {
         assert_has(&text, message);
     }
     assert!(!folder.has("out.tsv"));
-    let text = Folder::with_model("a b: 1\na-b: 2\n").outcome("run model -- true").1;
+    let text = Folder::with_model("a b: 1, 2\na-b: 2\n").outcome("run model -- true").1;
     assert_has(&text, "`a b` and `a-b` would both be `ROW_A_B`");
 }

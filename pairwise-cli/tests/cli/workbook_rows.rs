@@ -44,7 +44,7 @@ impl Folder {
         String::from_iter(cells.rows().map(|row| line(row).trim_end_matches('¦').to_owned() + "\n"))
     }
 
-    fn bytes(&self, name: &str) -> Vec<u8> {
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
         fs::read(self.0.path().join(name)).unwrap()
     }
 
@@ -156,8 +156,12 @@ fn a_rewrite_changes_a_few_cells_and_no_other_part() {
     let run = folder.run(&format!("{REWRITE} --drop-misfits"));
     assert!(run.stderr.contains("dropped line 4: OS = Linux, Bits = 32"), "{}", run.stderr);
     let text = folder.read_sheet("rows.xlsx", "Rows");
-    assert!(text.starts_with("Title\nOS¦Bits¦Result¦GPU\nWin11¦32¦fail¦no\n\n"), "{text}");
-    assert!(text.lines().nth(4).unwrap().ends_with("¦64¦pass¦no"), "{text}");
+    let start = "Title\nOS¦Bits¦Result¦GPU¦History\nWin11¦32¦¦no¦Result was fail before GPU was set to no\n\n";
+    assert!(text.starts_with(start), "{text}");
+    assert!(
+        text.lines().nth(4).unwrap().contains("¦64¦¦no¦Result was pass before OS was set to"),
+        "{text}"
+    );
     assert!(folder.output("check model rows.xlsx").starts_with("3 rows: valid and complete"));
     let changed = before.iter().zip(folder.parts("rows.xlsx")).filter(|(old, new)| *old != new);
     assert_eq!(Vec::from_iter(changed.map(|(old, _)| &*old.0)), ["xl/worksheets/sheet2.xml"]);

@@ -1,14 +1,19 @@
 //! Writes to standard output, or to a file that is never left half written.
 
-use std::fs;
+mod additions;
+mod destination;
+mod draft;
+mod seal;
+
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::Path;
 
 use same_file::Handle;
-use tempfile::NamedTempFile;
 
 use crate::message::Failure;
 use crate::source::is_stdio;
+pub use destination::Destination;
+pub use seal::Subject;
 
 /// Something that writes itself.
 type Contents<'c> = &'c dyn Fn(&mut dyn Write) -> io::Result<()>;
@@ -20,14 +25,15 @@ pub fn print(bytes: &[u8]) -> Result<(), Failure> {
 
 /// Gives a file these bytes, or leaves it as it was.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    stream(Some(path), &|out| out.write_all(bytes))
+    draft::write(path, &|out| out.write_all(bytes), |mut draft| draft.replace())
+        .map_err(|error| cannot_write(path, &error))
 }
 
 /// Writes as it goes, to a file or else to standard output. A reader that has left, as `head` does,
 /// is no error, so the command goes on to its report and its exit code.
-pub fn stream(path: Option<&Path>, contents: Contents) -> Result<(), Failure> {
-    if let Some(path) = path {
-        return replace(path, contents).map_err(|error| cannot_write(path, &error));
+pub fn stream(destination: Option<&Destination>, contents: Contents) -> Result<(), Failure> {
+    if let Some(destination) = destination {
+        return destination.write(contents);
     }
     match buffered(io::stdout().lock(), contents) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
@@ -45,7 +51,7 @@ pub fn check_writable(path: &Path, inputs: &[&Path]) -> Result<(), Failure> {
     if inputs.iter().any(|input| is_same_file(path, input)) {
         return Err(cannot_write(path, &io::Error::other("it is also an input")));
     }
-    draft(path).map(drop).map_err(|error| cannot_write(path, &error))
+    draft::check(path).map_err(|error| cannot_write(path, &error))
 }
 
 /// Whether an output is a regular file that an input names, or that standard input comes from.
@@ -60,32 +66,4 @@ pub fn is_same_file(output: &Path, input: &Path) -> bool {
 
 fn cannot_write(path: &Path, error: &io::Error) -> Failure {
     format!("cannot write `{}`: {error}", path.display()).into()
-}
-
-fn replace(path: &Path, contents: Contents) -> io::Result<()> {
-    // A link stays a link, and the file that it points to is replaced.
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let Some(draft) = draft(&path)? else { return buffered(fs::File::create(path)?, contents) };
-    buffered(draft.as_file(), contents)?;
-    draft.as_file().sync_all()?;
-    draft.persist(path)?;
-    Ok(())
-}
-
-/// An empty file to rename over `path`, or `None` for a device or a pipe, which is written as it is.
-fn draft(path: &Path) -> io::Result<Option<NamedTempFile>> {
-    let old = fs::metadata(path).ok();
-    match &old {
-        Some(old) if old.is_dir() => return Err(ErrorKind::IsADirectory.into()),
-        Some(old) if !old.is_file() => return Ok(None),
-        Some(old) if old.permissions().readonly() => return Err(ErrorKind::PermissionDenied.into()),
-        _ => {}
-    }
-    let folder = path.parent().unwrap_or(path);
-    // Created in the ordinary way, it has the user's usual permissions and not a temporary file's.
-    let draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    Ok(Some(draft))
 }
