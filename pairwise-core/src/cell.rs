@@ -107,7 +107,7 @@ impl Numbering {
     }
 }
 
-/// The place of two different numbers in a triangle, whose lines are for the higher.
+/// Numbers the pairs of different numbers, in either order: {0, 1}, {0, 2}, {1, 2}, {0, 3} and so on.
 #[inline(always)]
 pub(crate) fn pair_index(first: usize, second: usize) -> usize {
     let (low, high) = if first < second { (first, second) } else { (second, first) };

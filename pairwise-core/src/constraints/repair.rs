@@ -35,7 +35,7 @@ pub(crate) struct RepairOptions<'a> {
     pub(crate) guide: &'a [usize],
     /// How many changes to try before giving up.
     pub(crate) attempts: usize,
-    /// How many cells the repair may change of its own accord.
+    /// How many cells the repair may change, besides those that it is told to set.
     pub(crate) changes: usize,
 }
 

@@ -22,11 +22,8 @@ impl Sum {
     /// `None` unless both sides only add, subtract, and multiply by constants, all of modest size.
     /// They must have a result in every row.
     pub(super) fn new(sides: [&Term; 2], columns: &[usize], sizes: &[usize]) -> Option<Self> {
-        let mut parts = Vec::new();
-        for &column in columns {
-            parts.push((column, vec![0; sizes[column]].into()));
-        }
-        let mut sum = Self { constant: 0, parts: parts.into() };
+        let parts = columns.iter().map(|&column| (column, vec![0; sizes[column]].into())).collect();
+        let mut sum = Self { constant: 0, parts };
         sum.add(sides[0], 1)?;
         sum.add(sides[1], -1)?;
         Some(sum)

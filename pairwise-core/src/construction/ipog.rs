@@ -36,7 +36,7 @@ struct Builder<'b> {
     room: Room,
     /// For each column, whether any row came with a value of it.
     is_given: Box<[bool]>,
-    /// The solver's work at which to stop taking pains.
+    /// The solver's work past which repairs give up sooner.
     deadline: u64,
 }
 
@@ -256,11 +256,9 @@ impl Builder<'_> {
 
     fn fill_dont_care_cells(mut self) -> Vec<Row> {
         let new_rows = &mut self.rows[self.problem.given.len()..];
-        let (mut shares, mut live) = (Vec::new(), Vec::new());
-        for (column, weights) in self.problem.weights.iter().enumerate() {
-            shares.push(Shares::new(weights));
-            live.push(self.solver.live(column).to_vec());
-        }
+        let mut shares: Vec<_> =
+            self.problem.weights.iter().map(|weights| Shares::new(weights)).collect();
+        let live = Vec::from_fn(shares.len(), |column| self.solver.live(column).to_vec());
         let (shares, mut rows) = (shares.as_mut_slice(), Vec::with_capacity(new_rows.len()));
         for Growing { partial: PartialRow { cells, locked }, .. } in &*new_rows {
             let mut column = 0;

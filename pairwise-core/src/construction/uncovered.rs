@@ -65,8 +65,8 @@ impl Uncovered {
         column: usize,
     ) -> Self {
         let bitmap = Bitmap::new(solver, bits, relations, live, column);
-        let (sizes, mut stride) = (solver.sizes(), 1);
-        bitmap.blocks.iter().for_each(|block| stride += block.words);
+        let sizes = solver.sizes();
+        let stride = 1 + bitmap.blocks.iter().map(|block| block.words).sum::<usize>();
         let (mut middle_columns, mut is_middle) = (Vec::new(), vec![false; sizes.len()]);
         for &middle in &bitmap.middles {
             if !std::mem::replace(&mut is_middle[middle], true) {

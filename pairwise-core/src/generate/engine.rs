@@ -23,7 +23,7 @@ pub(crate) struct Solution {
     rows: Vec<Row>,
     lower_bound: usize,
     search: Option<Search>,
-    /// Whether the rows might be fewer, but are too many to search, or hold too many combinations.
+    /// Whether the search was skipped for lack of room, though fewer rows might do.
     pub(crate) is_unshrunk: bool,
 }
 

@@ -78,7 +78,7 @@ pub(super) fn add(
     let mut array = Array {
         holders: Matrix::new(numbering.cells.len(), count),
         masks: Matrix::new(
-            1 + next.iter().fold(0, |most, relation| relation.strength.max(most)),
+            1 + next.iter().map(|relation| relation.strength).max().unwrap_or(0),
             count,
         ),
         numbering,
@@ -137,15 +137,16 @@ fn locked_cells(model: &Model, rows: &[Row]) -> Vec<bool> {
     locked
 }
 
-/// Rows with no count of any combination, as the next strength may have billions. The rows that
-/// hold one are the AND of its cells' holders.
+/// The rows being changed. No count is kept for each combination, as the next strength may have
+/// billions: the rows that hold one are the AND of its cells' holders.
 struct Array<'a> {
     numbering: Numbering,
     rows: Vec<Row>,
     /// For each cell of the rows, whether it must stay.
     locked: Vec<bool>,
-    /// What to cover at the suite's own strength and at the next, and how much more is than at first.
+    /// What to cover at the suite's own strength, and at the next.
     relations: [&'a [Relation]; 2],
+    /// For each of those, how many more combinations the rows hold than at first.
     covered: [i64; 2],
     /// For each cell's number, the rows that hold it.
     holders: Matrix,

@@ -17,8 +17,8 @@ pub enum Condition {
         /// The values' indices.
         values: Vec<usize>,
     },
-    /// The row holds at least one of these cells, each a parameter's index and a value's. It says
-    /// what `Any` of several `In` would, in a quarter of the memory.
+    /// The row holds at least one of these values. It says what `Any` of several `In` would, in a
+    /// quarter of the memory.
     Clause(Vec<Choice>),
     /// The condition is false.
     Not(Box<Condition>),
@@ -270,7 +270,8 @@ impl Condition {
         found
     }
 
-    /// Whether it holds an operation, and so may have no result.
+    /// Whether it has an [`Operator`] anywhere in it, without which [`evaluate`](Self::evaluate)
+    /// cannot fail.
     pub fn has_arithmetic(&self) -> bool {
         match self {
             Self::Compare(left, _, right) => {

@@ -80,6 +80,18 @@ impl Parameter {
 }
 
 /// One thing that a parameter can be.
+///
+/// ```
+/// use pairwise_core::{Model, Options, Strategy, Value, generate};
+///
+/// let mut model = Model::new();
+/// model.add_parameter("threads", [Value::from(0).invalid(), 1.into(), Value::from(8).base()]);
+/// model.add_parameter("os", [Value::from("Windows"), Value::from("Linux").with_weight(5)]);
+/// let suite = generate(&model, &Options::default().with_strategy(Strategy::BaseChoice))?;
+/// assert_eq!(suite.names(&model)[0], ["8", "Linux"]);
+/// assert!(model.invalid_values().eq([model.find("threads", "0")?]));
+/// # Ok::<(), pairwise_core::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Value {
@@ -252,7 +264,7 @@ impl Model {
         Condition::any(self.invalid_values().map(|(p, v)| Condition::is(p, v)))
     }
 
-    /// Every invalid value, as a parameter index and a value index.
+    /// Every invalid value.
     pub fn invalid_values(&self) -> impl Iterator<Item = Choice> {
         self.parameters.iter().enumerate().flat_map(|(p, parameter)| {
             let values = parameter.values.iter().enumerate();

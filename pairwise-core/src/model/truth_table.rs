@@ -26,6 +26,21 @@ pub struct TruthTable {
 impl TruthTable {
     /// The answer for each tuple of some parameters, in a model whose parameters have these sizes.
     /// `answer` is given a row in which the others have their first value.
+    ///
+    /// ```
+    /// use pairwise_core::{Feasibility, Model, TruthTable};
+    ///
+    /// let (mut model, sides) = (Model::new(), [3u32, 4, 6]);
+    /// let [a, b] = ["width", "height"].map(|name| model.add_parameter(name, sides));
+    /// let mut fits = |row: &[usize]| sides[row[a]].is_multiple_of(sides[row[b]]);
+    /// model.add_constraint(TruthTable::tabulate(&[a, b], &model.sizes(), &mut fits).into());
+    /// assert!(!Feasibility::new(&model)?.allows(&[(a, 2), (b, 1)])?);
+    /// # Ok::<(), pairwise_core::Error>(())
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// When one of the parameters has no size, or a size of 0.
     pub fn tabulate(
         parameters: &[usize],
         sizes: &[usize],

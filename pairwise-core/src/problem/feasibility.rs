@@ -57,7 +57,7 @@ impl Feasibility {
         Ok(Solver::new(&sizes, &all, &mut Random::new(0))?.map(|solver| Self { solver }))
     }
 
-    /// Whether some valid row holds the cells, each a parameter's index and a value's.
+    /// Whether some valid row holds the cells.
     ///
     /// # Errors
     ///

@@ -47,8 +47,8 @@ impl Suite {
         self.rows.len() <= self.lower_bound
     }
 
-    /// For each cell, whose turn it is among its value's names: 0 for the first name, and `n` for
-    /// the `n`th alias.
+    /// For each row and parameter, which of its value's names [`names`](Self::names) gives: 0 for
+    /// the first name, and `n` for the `n`th alias.
     pub fn alias_turns(&self, model: &Model) -> Vec<Vec<usize>> {
         let mut next: Vec<Vec<usize>> =
             model.sizes().into_iter().map(|size| vec![0; size]).collect();

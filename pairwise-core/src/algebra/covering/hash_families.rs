@@ -57,12 +57,11 @@ impl HashFamily {
         for word in self.blocks.split_ascii_whitespace() {
             let (shared, numbers) = (usize::from(word.as_bytes()[0] - b'0'), &word[2..]);
             let width = numbers.len() / self.columns;
-            let mut vectors = Vec::new();
-            for column in 0..columns {
+            let vectors = Vec::from_fn(columns, |column| {
                 let number = usize::from_str_radix(&numbers[column * width..][..width], 36);
                 let number = number.expect("the table is in base 36");
-                vectors.push(linear::digits(number, self.order, self.strength));
-            }
+                linear::digits(number, self.order, self.strength)
+            });
             blocks.push(Block { shared, vectors });
         }
         blocks

@@ -45,10 +45,8 @@ pub(crate) fn orthogonal_array(sizes: &[usize], strength: usize) -> Option<Vec<F
         strength => built = higher::smallest(&varying, strength, limit)?,
     }
     let rows = if built.is_empty() { 1 } else { built[0].cells.len() };
-    let mut factors = Vec::new();
-    for &size in sizes {
-        factors.push(Factor { size, levels: 1, cells: vec![0; rows] });
-    }
+    let mut factors: Vec<_> =
+        sizes.iter().map(|&size| Factor { size, levels: 1, cells: vec![0; rows] }).collect();
     for (rank, factor) in built.iter_mut().enumerate() {
         factor.collapse();
         std::mem::swap(&mut factors[order[rank]], factor);

@@ -78,10 +78,8 @@ impl Scheme {
 
 /// `inner` plus each cell of `outer` in turn.
 pub(super) fn kronecker_sum(field: &Field, outer: &[u16], inner: &[u16]) -> Vec<u16> {
-    let mut shifted = Vec::new();
-    for x in field.elements() {
-        shifted.push(field.add_rows(inner, &vec![x; inner.len()]));
-    }
+    let shifted: Array =
+        field.elements().map(|x| field.add_rows(inner, &vec![x; inner.len()])).collect();
     let mut sum = Vec::with_capacity(outer.len() * inner.len());
     for &x in outer {
         sum.extend_from_slice(&shifted[usize::from(x)]);

@@ -180,8 +180,8 @@ impl Trail {
         (self.levels.len, self.propagated) = (level, kept);
     }
 
-    /// Makes true each literal that is the last hope of a clause. Returns a clause whose literals
-    /// are all false, if it meets one.
+    /// Where all but one of a clause's literals are false, makes that one true. Returns a clause
+    /// whose literals are all false, if it meets one.
     pub(super) fn propagate(&mut self) -> Option<u32> {
         while self.propagated < self.literals.len {
             let falsified = self.literals.items[self.propagated] ^ 1;
@@ -217,7 +217,7 @@ impl Trail {
         None
     }
 
-    /// Has a clause watch another literal in place of `falsified`. If it cannot, or need not,
+    /// Makes a clause watch another literal in place of `falsified`. If it cannot, or need not,
     /// returns the other watched literal.
     #[inline(always)]
     fn rewatch(&mut self, clause: usize, falsified: u32) -> Option<u32> {

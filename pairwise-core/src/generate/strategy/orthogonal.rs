@@ -17,7 +17,7 @@ use crate::{Diagnostic, Error, Kind, Model, Options, RequiredRow, Row, limits, v
 pub(crate) struct Array {
     pub(super) name: String,
     pub(super) strength: usize,
-    /// For each parameter, the values that the array spreads evenly. None for a result.
+    /// For each parameter, the values that the array spreads evenly. A result has none.
     pub(super) values: Vec<Vec<usize>>,
     pub(super) rows: usize,
     /// How many of the rows are the same as an earlier one.

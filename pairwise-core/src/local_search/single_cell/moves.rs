@@ -202,7 +202,7 @@ impl Mover {
         }
     }
 
-    /// The weight of the sharers that a row would cover if its cell in `column` changed.
+    /// The weight of the uncovered combinations that a row would cover if its cell in `column` changed.
     #[inline(always)]
     fn gain(&self, array: &mut WorkingArray, row: usize, column: usize) -> i64 {
         array.counts.scores.work += 2 + 2 * self.sharers_len as u64;

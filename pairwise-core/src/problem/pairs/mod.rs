@@ -20,7 +20,7 @@ use crate::constraints::{Solver, TooHard};
 use crate::random::Random;
 use crate::{Row, sort};
 
-/// The item of a literal that is none.
+/// Stands in [`Pairs::item_of`] for a literal that is not an item.
 pub(crate) const NO_ITEM: u32 = u32::MAX;
 
 /// [`Pairs`] takes memory for each value in each row, which suits columns of few values.
@@ -118,19 +118,14 @@ impl Pairs {
             literals: Box::default(),
             item_of: Box::default(),
             wanted: Matrix::full(count),
-            hardness: Vec::new(),
+            hardness: ranked.iter().map(|(_, implied)| implied.len()).collect(),
             implied: Matrix::new(count, count),
             clauses: LongClauses::new(&sat.trail),
             sat,
             numbering,
             cell_literals,
         };
-        let mut literals = Vec::new();
-        for (literal, implied) in &ranked {
-            literals.push(*literal);
-            pairs.hardness.push(implied.len());
-        }
-        pairs.number(literals);
+        pairs.number(ranked.iter().map(|&(literal, _)| literal).collect());
         for (item, (_, implied)) in ranked.into_iter().enumerate() {
             pairs.note_implications(item, &implications.items[implied]);
         }
@@ -181,14 +176,10 @@ impl Pairs {
             }
         }
         kept.keep_symmetric(count);
-        let (old_literals, mut items, mut literals) = (self.literals.clone(), vec![], vec![]);
-        for item in 0..count {
-            if bits::first(kept.line(item)).is_some() {
-                items.push(item);
-                literals.push(old_literals[item]);
-            }
-        }
-        self.number(literals);
+        let old_literals = self.literals.clone();
+        let items: Vec<usize> =
+            (0..count).filter(|&item| bits::first(kept.line(item)).is_some()).collect();
+        self.number(items.iter().map(|&item| old_literals[item]).collect());
         (self.wanted, self.implied) = (Matrix::new(items.len(), items.len()), Matrix::new(0, 0));
         for (item, &old) in items.iter().enumerate() {
             for partner in ones(kept.line(old)) {
