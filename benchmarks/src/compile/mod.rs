@@ -60,25 +60,20 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn contenders(suites: &[(Model, Vec<Row>)]) -> Result<Vec<Contender>> {
-    // Cargo builds only path dependencies incrementally, which slows their first build.
-    let as_published = OUR_PACKAGES
-        .map(|package| format!("\n[profile.dev.package.{package}]\nincremental = false"));
-    let ours = |settings: &str, core_profile: &str| {
-        let [core, macros, facade] = &as_published;
-        let path = workspace();
-        format!("pairwise = {{ path = {path:?}{settings} }}{core}{core_profile}{macros}{facade}")
-    };
-    let (default, lean) = (ours("", ""), ours(", default-features = false", ""));
+    let (default, lean) = (ours("", ""), ours("default-features = false", ""));
+    let without_debug = ours("", "dev.package.pairwise-core.debug = false");
+    let unoptimised = ours("", "release.package.pairwise-core.opt-level = 0");
     let rstest = r#"rstest = "0.29""#;
     let contenders = [
         ("by hand", Style::ByHand, Profile::Dev, ""),
         ("test-case", Style::TestCase, Profile::Dev, r#"test-case = "3.4""#),
         ("rstest", Style::Rstest, Profile::Dev, rstest),
         ("pairwise", Style::Pairwise, Profile::Dev, &default),
-        ("pairwise without debug", Style::Pairwise, Profile::Dev, &ours("", "\ndebug = false")),
+        ("pairwise without debug", Style::Pairwise, Profile::Dev, &without_debug),
         ("pairwise without `run-time`", Style::Pairwise, Profile::Dev, &lean),
         ("rstest, `--release`", Style::Rstest, Profile::Release, rstest),
         ("pairwise, `--release`", Style::Pairwise, Profile::Release, &default),
+        ("pairwise at opt-level 0, `--release`", Style::Pairwise, Profile::Release, &unoptimised),
         ("pairwise without `run-time`, `--release`", Style::Pairwise, Profile::Release, &lean),
     ];
     let contender = |(name, style, profile, dependency)| {
@@ -89,6 +84,16 @@ fn contenders(suites: &[(Model, Vec<Row>)]) -> Result<Vec<Contender>> {
         Ok(Contender { name, style, profile, subject })
     };
     contenders.into_iter().map(contender).collect()
+}
+
+/// The end of a manifest that depends on this checkout, with more keys for that and for `[profile]`.
+fn ours(dependency: &str, profile: &str) -> String {
+    // Cargo builds only path dependencies incrementally, which slows their first build.
+    let as_published = OUR_PACKAGES.map(|name| format!("dev.package.{name}.incremental = false\n"));
+    let (path, as_published) = (workspace(), as_published.concat());
+    format!(
+        "[dev-dependencies.pairwise]\npath = {path:?}\n{dependency}\n[profile]\n{as_published}{profile}"
+    )
 }
 
 /// Each contender's median run. They take turns, as a shared machine's speed drifts by more than
