@@ -1,7 +1,7 @@
 //! The two passes of an expansion, on `proc_macro2` streams so that tests can call them.
 //!
-//! The first emits the user's function and a call to the second, which sees only where the body
-//! returns. An editor therefore does not generate the rows again at each keystroke in the body.
+//! The first emits the user's function and a call to the second, which sees only a summary of the
+//! body. An editor therefore does not generate the rows again at each keystroke in the body.
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream};
 use quote::quote;
@@ -111,8 +111,8 @@ impl Input {
             });
         }
         let requests = environment.requests(errors);
-        let (model, beliefs) = lower::lower(&mut spec, errors)?;
-        let rows = rows::choose(&mut spec, &model, &beliefs, &requests, environment, errors)?;
-        write::write(&spec, &model, &beliefs, &rows, &requests, errors)
+        let translation = lower::lower(&mut spec, errors)?;
+        let rows = rows::choose(&mut spec, &translation, &requests, environment, errors)?;
+        write::write(&spec, &translation, &rows, &requests, errors)
     }
 }

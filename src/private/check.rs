@@ -1,8 +1,4 @@
 //! Checks what the macro believed of a row, from the spelling of its values, against the values.
-//!
-//! A row's *beliefs* are a line of digits. The first says whether the row must panic. Then each
-//! check has two: whether its test is believed false, and whether it is believed true. Lines of the
-//! form `key = value` may follow, for messages.
 
 use std::any::type_name;
 pub use std::any::type_name_of_val;
@@ -14,49 +10,39 @@ use std::str::FromStr;
 /// The result of a test that cannot tell.
 pub const UNKNOWN: Option<bool> = None;
 
-pub fn has_belief(beliefs: &str, check: usize) -> bool {
-    believes(beliefs, check, false) || believes(beliefs, check, true)
+/// What the macro expects of one row.
+pub struct Beliefs<'a> {
+    pub must_panic: bool,
+    /// For each check, the result that it should have, if the macro relied on one.
+    pub results: &'a [Option<bool>],
+    /// A line for each parameter, which is `key = value` for those that a check tests.
+    pub values: &'a str,
 }
 
-fn believes(beliefs: &str, check: usize, truth: bool) -> bool {
-    beliefs.as_bytes()[1 + 2 * check + usize::from(truth)] == b'1'
+/// What to say of a check that fails: some text, the row's values of some parameters, and more text.
+pub struct Message {
+    pub before: &'static str,
+    pub parameters: &'static [usize],
+    pub after: &'static str,
 }
 
-/// Whether the result of any check's test is against its belief. That is a panic, unless a panic
-/// would pass the row.
-///
-/// `about` has a paragraph for each check. Its lines are its kind, the rule's text, the comparison
-/// or the type that overflows, how to write it with `where`, and each key in it or `key = value`.
-#[track_caller]
-pub fn fails(beliefs: &str, results: &[Option<bool>], about: &str) -> bool {
-    let is_wrong =
-        |check: &usize| results[*check].is_some_and(|own| believes(beliefs, *check, !own));
-    let Some(check) = (0..results.len()).find(is_wrong) else { return false };
-    let message = explain(beliefs, about.split("\n\n").nth(check).unwrap_or_default());
-    assert!(beliefs.starts_with('1'), "{message}");
-    eprintln!("{message}");
-    true
-}
-
-fn explain<'a>(beliefs: &'a str, about: &'a str) -> String {
-    let mut lines = about.lines();
-    let [kind, rule, comparison, advice] = [(); 4].map(|()| lines.next().unwrap_or_default());
-    let line_of = |key: &'a str| {
-        let mut lines = beliefs.lines().map(str::trim_start);
-        lines.find(|line| line.starts_with(&format!("{key} = "))).unwrap_or(key)
-    };
-    let cells = lines.map(line_of).collect::<Vec<_>>().join(", ");
-    let (kind, remedy) = match kind {
-        "overflow" => return format!("the rule `{rule}` overflows `{comparison}` for {cells}"),
-        "guard" => (kind, "name the parameters that decide the guard with `early_return(..)`"),
-        "cell" => (kind, "use a label"),
-        _ => ("rule", advice),
-    };
-    format!(
-        "the macro misread the {kind} `{rule}` for {cells}, so the rows may be wrong\n\
-         it knows a value only by its spelling, and Rust disagrees about `{comparison}`\n\
-         spell each value one way, in the list and in the {kind}, or {remedy}"
-    )
+impl Beliefs<'_> {
+    /// Whether any check has another result than it should. That is a panic, unless a panic would
+    /// pass the row.
+    #[track_caller]
+    #[must_use]
+    pub fn are_wrong(&self, results: &[Option<bool>], messages: &[Message]) -> bool {
+        let is_wrong = |(believed, found): (&Option<bool>, &Option<bool>)| {
+            believed.is_some() && found.is_some() && believed != found
+        };
+        let Some(check) = self.results.iter().zip(results).position(is_wrong) else { return false };
+        let Message { before, parameters, after } = messages[check];
+        let values = parameters.iter().filter_map(|&index| self.values.lines().nth(index));
+        let message = format!("{before}{}{after}", Vec::from_iter(values).join(", "));
+        assert!(self.must_panic, "{message}");
+        eprintln!("{message}");
+        true
+    }
 }
 
 /// Two values to compare. Where their types have no such operator its method does not apply, and

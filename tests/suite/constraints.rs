@@ -221,3 +221,13 @@ fn implied(a: bool, b: bool, c: bool) {
 fn what_rules_only_imply_is_left_out_and_nothing_else() {
     assert_eq!(crate::listing::pairs(&names("constraints::implied")).len(), 9);
 }
+
+#[pairwise(T = [u8, !], n = 0..2, constraint = T == ! => n == 0, constraint = "T != ! || n < 1")]
+fn never<T>(n: u8) {
+    assert!(size_of::<T>() > 0 || n == 0);
+}
+
+#[test]
+fn a_rule_may_name_the_never_type() {
+    assert_eq!(crate::listing::names("constraints::never").len(), 3);
+}

@@ -161,6 +161,7 @@ fn recovers(#[row] row: Row, a: bool, b: bool, _c: bool) -> Result<(), u8> {
         assert!(row.name().ends_with("__returns"));
         return Err(1).or_else(|code| if code == 1 { Ok(()) } else { Err(code) });
     }
+    assert!(!row.name().ends_with("__returns"));
     Ok(())
 }
 

@@ -23,5 +23,6 @@ mod run_time;
 mod run_time_failures;
 mod scratch;
 mod shared_models;
+mod skips;
 mod strategies;
 mod values;

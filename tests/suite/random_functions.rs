@@ -131,7 +131,9 @@ fn function(random: &mut Rng, name: &str, kind: Kind) -> Option<Function> {
         let depth = guards.iter().take_while(|guard| !(guard.holds)(&row)).count();
         (row, depth)
     };
-    has_every_value.then(|| Function { source, rows: all.into_iter().map(depth).collect() })
+    let rows: BTreeMap<_, _> = all.into_iter().map(depth).collect();
+    let has_work = rows.values().any(|&depth| depth == guards.len());
+    (has_every_value && has_work).then_some(Function { source, rows })
 }
 
 /// How deep into the body each pair gets, and the depths at which rows stop.
@@ -182,4 +184,84 @@ fn every_pair_gets_as_far_into_the_body_as_it_can() {
         (run, possible) = (run + rows.len(), possible + function.rows.len());
     }
     assert!(run * 4 < possible, "{run} of {possible}");
+}
+
+const WORK: &str = "work(NAME, [a, b, c, d, e]);";
+
+/// Random statements, in which `jumps` are the ways out.
+fn statements(random: &mut Rng, depth: usize, jumps: &[&str]) -> String {
+    let inner = |random: &mut Rng, jumps: &[&str]| statements(random, depth - 1, jumps);
+    let condition = |random: &mut Rng| {
+        let call = if random.usize(..12) == 0 { "identity" } else { "" };
+        format!("{call}({})", rule(random, 0).code)
+    };
+    let mut code = String::new();
+    for _ in 0..random.usize(1..3) {
+        let (name, looping) = (NAMES[random.usize(..5)], [jumps, &["continue", "break"]].concat());
+        code += &match random.usize(if depth == 0 { 0..3 } else { 2..9 }) {
+            0 => WORK.to_owned(),
+            1 => String::new(),
+            2 => format!("if {} {{ {}; }}", condition(random), jumps[random.usize(..jumps.len())]),
+            3 | 4 => format!("if {} {{ {} }}", condition(random), inner(random, jumps)),
+            5 => {
+                let (then, otherwise) = (inner(random, jumps), inner(random, jumps));
+                format!("if {} {{ {then} return; }} else {{ {otherwise} }}", condition(random))
+            }
+            6 => {
+                let (first, rest) = (inner(random, jumps), inner(random, jumps));
+                format!("match {name} {{ 0 => {{ {first} }} 1 => {{}} _ => {{ {rest} }} }}")
+            }
+            7 => format!("for _ in 0..{name} {{ {} }}", inner(random, &looping)),
+            _ => {
+                let (before, last) = (inner(random, &["return"]), condition(random));
+                format!("run(|| {{ {before} if {last} {{ {WORK} }} }});")
+            }
+        };
+    }
+    code
+}
+
+/// rustc is the oracle: each body is also a plain function, which a test calls on every row.
+#[test]
+fn every_pair_that_can_reach_the_work_does_however_the_body_branches() {
+    const ARGUMENTS: &str = "a: u8, b: u8, c: u8, d: u8, e: u8";
+    let (random, count) = (&mut Rng::with_seed(19), 40);
+    let mut source = String::from(
+        "#![cfg(test)] #![allow(warnings)] use std::convert::identity;
+         fn run(test: impl Fn()) { test() }
+         fn work(name: &str, row: [u8; 5]) { println!(\"\\nROW {name} {row:?}\"); }\n",
+    );
+    let mut bodies = Vec::new();
+    for index in 0..count {
+        // Some rows always work, so that no function is refused for testing nothing.
+        let body =
+            format!("if a == 2 && e == 1 {{ {WORK} }} {}", statements(random, 2, &["return"]));
+        let [ours, all] =
+            ["ours", "all"].map(|kind| body.replace("NAME", &format!("\"{kind}{index}\"")));
+        _ = writeln!(
+            source,
+            "#[pairwise::pairwise(a = 0..3, b = 0..3, c = 0..3, d = 0..3, e = 0..3, model = late)]
+             fn ours{index}({ARGUMENTS}) {{ {ours} }}
+             #[test] fn all{index}() {{
+                 fn body({ARGUMENTS}) {{ {all} }}
+                 (0..243).for_each(|n| body(n % 3, n / 3 % 3, n / 9 % 3, n / 27 % 3, n / 81));
+             }}"
+        );
+        bodies.push(body);
+    }
+    // This lets a `return` after some work pass without an error.
+    source += "pairwise::model! { late { early_return() } }";
+    let output = Scratch::new("random-branches", &source).run("cargo test -- --nocapture").passes();
+
+    let pairs = |name: String| {
+        let prefix = format!("ROW {name} [");
+        let rows = output.lines().filter_map(|line| line.strip_prefix(&prefix)?.strip_suffix(']'));
+        let rows = rows.map(|row| (row.split(", ").map(|cell| cell.parse().unwrap()).collect(), 0));
+        reach(&rows.collect()).0
+    };
+    for (index, body) in bodies.iter().enumerate() {
+        assert_eq!(pairs(format!("ours{index}")), pairs(format!("all{index}")), "{body}");
+    }
+    let tests = output.lines().filter(|line| line.starts_with("test ours")).count();
+    assert!(tests < count * 243 / 2, "{tests} tests");
 }

@@ -5,28 +5,14 @@ fn supports(_: u8) -> bool {
 }
 
 #[pairwise(a = 0..3, b = 0..3, c = 0..3)]
-fn by_a_call(a: u8, b: u8, c: u8) {
-    if !supports(a) {
-        return;
-    }
-    assert!(b + c < 5);
-}
-
-#[pairwise(a = 0..3, b = 0..3, c = 0..3)]
-fn through_a_variable(a: u8, b: u8, c: u8) {
+fn after_some_work(a: u8, b: u8, c: u8) {
     let sum = a + c;
-    println!("{b}");
+    assert!(sum + b < 9);
     match sum {
         | 1 | 2 => return,
         _ => {}
     }
-}
-
-#[pairwise(T = [u8, u64], b = 0..3, c = 0..3)]
-fn by_a_type<T>(_b: u8, _c: u8) {
-    if size_of::<T>() > 1 {
-        return;
-    }
+    assert!(b + c < 5);
 }
 
 #[pairwise(a = 0..3, b = 0..3, c = 0..3, early_return(a))]
@@ -39,17 +25,19 @@ fn misspelt(first: u8, _b: u8, _c: u8) {
     }
 }
 
-macro_rules! skip_if {
-    ($condition:expr) => {
-        if $condition {
-            return;
-        }
-    };
+#[pairwise(a = 0..3, b = 0..3, c = 0..3, rows = 20)]
+fn with_a_number_of_rows(a: u8, b: u8, c: u8) {
+    if supports(a) {
+        assert!(b + c < 5);
+    }
 }
 
-#[pairwise]
-fn in_a_macro(a: bool, _b: bool, _c: bool) {
-    skip_if!(a);
+#[pairwise(a = 0..3, b = 0..3, c = 0..3, max_tests = 20)]
+fn too_many_suites(a: u8, b: u8, c: u8) {
+    let sum = a + b + c;
+    if supports(sum) {
+        assert!(sum < 7);
+    }
 }
 
 fn main() {}

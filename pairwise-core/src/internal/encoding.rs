@@ -25,12 +25,9 @@ const OUTCOMES: [Outcome; 4] =
 const EFFORTS: [Effort; 3] = [Effort::Fast, Effort::Normal, Effort::High];
 const STRATEGIES: [Strategy; 3] = [Strategy::Covering, Strategy::BaseChoice, Strategy::Orthogonal];
 
-/// The text of a model, its options, and any other conditions on its rows.
-pub fn encode(model: &Model, options: &Options, conditions: &[Condition]) -> String {
+pub(super) fn write_model(out: &mut Writer, model: &Model) {
     let Model { parameters, constraints, groups, submodels, required, outcomes, origins: _ } =
         model;
-    let Options { strength, effort, seed, strategy, max_rows, rows } = options;
-    let mut out = Writer(String::new());
     out.list(parameters, Writer::parameter);
     out.list(constraints, Writer::condition);
     out.list(groups, Writer::group);
@@ -43,6 +40,10 @@ pub fn encode(model: &Model, options: &Options, conditions: &[Condition]) -> Str
         out.condition(condition);
         out.numbers(&[&(*outcome as u8)]);
     });
+}
+
+pub(super) fn write_options(out: &mut Writer, options: &Options) {
+    let Options { strength, effort, seed, strategy, max_rows, rows } = options;
     out.numbers(&[
         strength,
         &(*effort as u8),
@@ -51,14 +52,10 @@ pub fn encode(model: &Model, options: &Options, conditions: &[Condition]) -> Str
         &max_rows.unwrap_or(0),
         &rows.unwrap_or(0),
     ]);
-    out.list(conditions, Writer::condition);
-    out.0
 }
 
-/// What [`encode`] was given, or `None` if it did not write this text.
-pub fn decode(text: &str) -> Option<(Model, Options, Vec<Condition>)> {
-    let mut input = Reader::new(text);
-    let model = Model {
+pub(super) fn read_model(input: &mut Reader) -> Option<Model> {
+    Some(Model {
         parameters: input.list(Reader::parameter)?,
         constraints: input.list(Reader::condition)?,
         groups: input.list(Reader::group)?,
@@ -71,17 +68,18 @@ pub fn decode(text: &str) -> Option<(Model, Options, Vec<Condition>)> {
             Some(OutcomeRule { condition: input.condition()?, outcome: input.one_of(&OUTCOMES)? })
         })?,
         ..Model::new()
-    };
-    let options = Options {
+    })
+}
+
+pub(super) fn read_options(input: &mut Reader) -> Option<Options> {
+    Some(Options {
         strength: input.number()?,
         effort: input.one_of(&EFFORTS)?,
         seed: input.number()?,
         strategy: input.one_of(&STRATEGIES)?,
         max_rows: Some(input.number()?).filter(|&most| most > 0),
         rows: Some(input.number()?).filter(|&rows| rows > 0),
-    };
-    let conditions = input.list(Reader::condition)?;
-    input.is_at_end().then_some((model, options, conditions))
+    })
 }
 
 /// Appends to a text.
@@ -131,7 +129,7 @@ impl Writer {
         self.strength(*strength);
     }
 
-    fn condition(&mut self, condition: &Condition) {
+    pub(super) fn condition(&mut self, condition: &Condition) {
         match condition {
             Condition::In { parameter, values } => {
                 self.numbers(&[&'i', parameter]);
@@ -257,7 +255,7 @@ impl<'t> Reader<'t> {
         })
     }
 
-    fn condition(&mut self) -> Option<Condition> {
+    pub(super) fn condition(&mut self) -> Option<Condition> {
         Some(match self.word()? {
             "i" => Condition::In { parameter: self.number()?, values: self.list(Self::number)? },
             "c" => Condition::compare(self.term()?, self.one_of(&COMPARISONS)?, self.term()?),

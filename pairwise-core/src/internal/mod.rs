@@ -1,6 +1,6 @@
 //! What only this project's own crates use. It may change in any release.
 
-pub mod encoding;
+mod encoding;
 pub mod exchange;
 pub mod format;
 pub mod names;
@@ -24,7 +24,8 @@ pub use crate::{algebra::tables, verification::analysis::analyze_open};
 use crate::generate::strategy::promised_strength;
 use crate::model::cells_of;
 use crate::{
-    Diagnostic, Error, Kind, Model, Options, Place, RequiredRow, Strategy, Strength, Suite,
+    Condition, Diagnostic, Error, Kind, Model, Options, Place, RequiredRow, Strategy, Strength,
+    Suite,
 };
 
 /// The rows of the options' strategy, and if there is a `completion`, enough more to be complete at
@@ -109,5 +110,18 @@ pub fn count_fault(name: &str, values: usize) -> Option<String> {
 
 /// How many combinations some parameters have, or `usize::MAX`. `sizes` are the model's.
 pub fn product(parameters: &[usize], sizes: &[usize]) -> usize {
-    parameters.iter().fold(1, |product, &own| product.saturating_mul(sizes[own]))
+    parameters.iter().fold(1, |product, &index| product.saturating_mul(sizes[index]))
+}
+
+/// Puts other conditions in place of those that a parameter has value 1. `replacement` is asked about
+/// each parameter, and gives `None` for one that stays.
+pub fn substitute(condition: &mut Condition, replacement: &dyn Fn(usize) -> Option<Condition>) {
+    match condition {
+        Condition::In { parameter, .. } => {
+            if let Some(new) = replacement(*parameter) {
+                *condition = new;
+            }
+        }
+        _ => condition.parts_mut().iter_mut().for_each(|part| substitute(part, replacement)),
+    }
 }

@@ -3,13 +3,29 @@
 //! generated on its own.
 
 use super::without_unused_outcomes;
-use crate::{Combination, Condition, Effort, Error, Feasibility, Model, Options, Suite, limits};
+use crate::{
+    Choice, Combination, Condition, Diagnostic, Effort, Error, Feasibility, Kind, Model, Options,
+    Parameter, Strength, Suite, limits,
+};
 
 pub(super) fn generate(
     model: &Model,
     options: &Options,
     deciders: &[usize],
 ) -> Result<Suite, Error> {
+    let explain = |error: Error| match error.diagnostics() {
+        [fault] if fault.kind == Kind::TooManyRows => too_many_rows(model, deciders, fault),
+        _ => error,
+    };
+    let is_open = |(index, parameter): &(usize, &Parameter)| {
+        parameter.values.len() > 1 && !deciders.contains(index)
+    };
+    if model.parameters.iter().enumerate().filter(is_open).count() < 2 && model.submodels.is_empty()
+    {
+        // The slices are then every valid row, which is far quicker to ask for at once.
+        let options = Options { strength: Strength::All, ..options.clone() };
+        return crate::generate(model, &options).map_err(explain);
+    }
     // This finds the faults and the notices, which a slice alone would get wrong.
     let whole = crate::generate(model, &Options { effort: Effort::Fast, ..options.clone() })?;
     let mut slicer = Slicer {
@@ -19,8 +35,19 @@ pub(super) fn generate(
         is_placed: vec![false; model.required.len()],
         suite: Suite { rows: Vec::new(), ..whole },
     };
-    slicer.add(&mut Vec::new(), deciders)?;
+    slicer.add(&mut Vec::new(), deciders).map_err(explain)?;
     Ok(slicer.suite)
+}
+
+fn too_many_rows(model: &Model, deciders: &[usize], fault: &Diagnostic) -> Error {
+    let names = Vec::from_iter(deciders.iter().map(|&decider| &*model.parameters[decider].name));
+    let message = format!(
+        "{fault}, as each combination of `{}` gets a complete suite, since they may decide that \
+         the test skips its work\nif fewer of them decide it, put the condition in a `let` and name \
+         those in `early_return(..)`",
+        names.join("`, `")
+    );
+    Diagnostic::new(fault.kind, message).into()
 }
 
 struct Slicer<'a> {
@@ -46,7 +73,7 @@ impl Slicer<'_> {
         Ok(())
     }
 
-    fn add_slice(&mut self, cells: &[(usize, usize)]) -> Result<(), Error> {
+    fn add_slice(&mut self, cells: &[Choice]) -> Result<(), Error> {
         let mut slice = Model { required: Vec::new(), ..self.model.clone() };
         for &(decider, value) in cells {
             slice.add_constraint(Condition::is(decider, value));
@@ -65,15 +92,11 @@ impl Slicer<'_> {
         }
     }
 
-    fn can_hold(
-        &mut self,
-        slice: &[(usize, usize)],
-        required: &[(usize, usize)],
-    ) -> Result<bool, Error> {
+    fn can_hold(&mut self, slice: &[Choice], required: &[Choice]) -> Result<bool, Error> {
         let mut cells = slice.to_vec();
         for &(parameter, value) in required {
-            match slice.iter().find(|own| own.0 == parameter) {
-                Some(own) if own.1 != value => return Ok(false),
+            match slice.iter().find(|&&(decider, _)| decider == parameter) {
+                Some(&(_, fixed)) if fixed != value => return Ok(false),
                 Some(_) => {}
                 None => cells.push((parameter, value)),
             }

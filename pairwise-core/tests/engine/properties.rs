@@ -284,7 +284,7 @@ fn dense_rules_are_solved_exactly() {
 
 #[test]
 fn an_encoded_model_decodes_to_itself() {
-    use pairwise_core::internal::encoding::{decode, encode};
+    use pairwise_core::internal::exchange::Wire;
 
     for seed in seeds(200) {
         let mut model = random_model::featureful(&mut Dice::new(seed));
@@ -295,8 +295,9 @@ fn an_encoded_model_decodes_to_itself() {
             .with_seed(seed)
             .with_effort(Effort::High)
             .with_max_rows(9);
-        let text = encode(&model, &options, &model.constraints);
-        assert_eq!(decode(&text), Some((model.clone(), options, model.constraints)));
-        assert_eq!(decode(&text[..text.len() - 1]), None);
+        assert_eq!(Options::decode(&options.encode()), Some(options));
+        let text = model.encode();
+        assert_eq!(pairwise_core::Model::decode(&text), Some(model));
+        assert_eq!(pairwise_core::Model::decode(&text[..text.len() - 1]), None);
     }
 }

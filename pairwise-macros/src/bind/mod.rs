@@ -5,6 +5,7 @@ mod literals;
 mod model_file;
 mod options;
 mod run_time;
+mod skips;
 mod spec;
 mod uses;
 
@@ -17,7 +18,7 @@ use crate::environment::Environment;
 use crate::environment::files::ModelFile;
 use crate::error::{Errors, Reported};
 use binder::Binder;
-pub use spec::{Column, Evaluated, Role, RuleKind, Spec};
+pub use spec::{Column, Evaluated, Role, RuleKind, Skip, Spec};
 
 /// Reports what does not match, and fails only when nothing more can be checked.
 pub fn bind(
@@ -76,6 +77,8 @@ pub fn bind(
         cases,
         fields,
         uses: Vec::new(),
+        skips: Vec::new(),
+        returns: 0,
         evaluated: Vec::new(),
         parameters,
         arguments,
@@ -93,6 +96,7 @@ pub fn bind(
                            argument, and put `#[pairwise]` above any attribute that removes them";
         return Err(errors.add(Span::call_site(), message));
     }
+    (spec.skips, spec.returns) = spec.find_skips();
     spec.find_evaluated(errors);
     spec.parameters.append(&mut hidden);
     Ok(spec)

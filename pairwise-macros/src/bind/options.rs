@@ -17,12 +17,6 @@ pub fn check(spec: &Spec, errors: &mut Errors) {
     let Settings { effort, plan, strength, .. } = &spec.settings;
     let strategy = spec.settings.strategy();
     let is_base_choice = strategy == Strategy::BaseChoice;
-    if let (Some(rows), [_, ..]) = (&spec.settings.rows, &*spec.deciders()) {
-        errors.add(
-            rows.site,
-            "`rows` cannot be shared between the suites of `early_return(..)`; remove one of them",
-        );
-    }
     let sites = [
         ("effort", OptionKind::Effort, effort.as_ref().map(|setting| setting.site)),
         ("plan", OptionKind::Plan, plan.as_ref().map(|setting| setting.site)),

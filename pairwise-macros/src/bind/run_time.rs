@@ -3,10 +3,10 @@
 use proc_macro2::Ident;
 
 use super::spec::{Evaluated, Role, RuleKind, Spec};
-use crate::ast::attribute::{Form, Key, Origin, Parameter, RustRule, Value, keys_of};
+use crate::ast::attribute::{Form, Key, Origin, OutcomeRule, Parameter, RustRule, Value, keys_of};
 use crate::ast::function::argument_name;
 use crate::error::{Errors, Site};
-use crate::syntax::{free_names, trees};
+use crate::syntax::{Phrase, free_names, trees};
 
 impl Spec {
     /// Whether its rows can be chosen only by its test.
@@ -30,17 +30,19 @@ impl Spec {
     pub(super) fn find_evaluated(&mut self, errors: &mut Errors) {
         self.check_iterators(errors);
         for rule in std::mem::take(&mut self.rules.wheres) {
-            self.evaluate(rule, RuleKind::Constraint, "", errors);
+            self.evaluate(rule, RuleKind::Constraint, String::new(), errors);
         }
         for index in 0..self.rules.outcomes.len() {
-            let outcome = &self.rules.outcomes[index];
-            if let (Some(rule), key) = (outcome.rust.clone(), outcome.key.to_string()) {
-                self.evaluate(rule, RuleKind::Outcome(index), &key, errors);
+            let OutcomeRule { key, rust, .. } = &self.rules.outcomes[index];
+            if let Some(rule) = rust.clone() {
+                let is_alike = |other: &&OutcomeRule| other.key == *key && other.rust.is_some();
+                let number = self.rules.outcomes[..=index].iter().filter(is_alike).count();
+                self.evaluate(rule, RuleKind::Outcome(index), format!("{key} {number}"), errors);
             }
         }
-        for index in 0..self.body.exits.len() {
-            if let Some(rule) = self.guard_to_evaluate(index) {
-                self.evaluate(rule, RuleKind::Guard(index), "return", errors);
+        for (index, number) in self.predicates_on_iterators().into_iter().zip(1..) {
+            if let Some(rule) = self.evaluable(index) {
+                self.evaluate(rule, RuleKind::Guard(index), format!("return {number}"), errors);
             }
         }
     }
@@ -69,27 +71,38 @@ impl Spec {
         }
     }
 
-    /// The condition of a guard that the rule language cannot read, as it is about values after `in`.
-    fn guard_to_evaluate(&self, exit: usize) -> Option<RustRule> {
-        let exit = &self.body.exits[exit];
-        let sources = self.sources(&exit.possible);
-        let is_plain = |token| {
-            !trees::is_punct(token, '?')
-                && !trees::is_word(token, "await")
-                && !trees::is_word(token, "let")
+    /// The predicates of the skips that depend on values after `in`, which the macro cannot see.
+    /// Those that `early_return(..)` accounts for are left out.
+    fn predicates_on_iterators(&self) -> Vec<usize> {
+        let parameters = |index: usize| self.varying(&self.body.predicates[index].inputs());
+        let (declared, mut predicates) = (self.declared_deciders(), Vec::new());
+        for skip in &self.skips {
+            let deciding = skip.condition.parameters();
+            if deciding.iter().flat_map(|&index| parameters(index)).any(|p| !declared.contains(&p))
+            {
+                predicates.extend(deciding);
+            }
+        }
+        let is_iterated = |parameter: usize| self.parameters[parameter].iterator.is_some();
+        let is_wanted = |index: &usize| {
+            predicates.contains(index) && parameters(*index).into_iter().any(is_iterated)
         };
-        let is_wanted =
-            sources.iter().any(|&parameter| self.parameters[parameter].iterator.is_some())
-                && !sources.iter().all(|parameter| {
-                    self.deciders().contains(parameter) || !self.parameters[*parameter].varies()
-                })
-                && self.outside_input(&self.needs(&exit.possible)).is_none();
-        let is_possible = !exit.guard.is_empty() && exit.guard.iter().all(is_plain);
-        if is_wanted && is_possible { RustRule::read(&exit.guard).ok() } else { None }
+        (0..self.body.predicates.len()).filter(is_wanted).collect()
+    }
+
+    /// A predicate as a rule, if evaluating it ahead of its row runs none of the user's code. Such
+    /// code could have an effect, or answer otherwise once the body has set things up.
+    fn evaluable(&self, index: usize) -> Option<RustRule> {
+        let predicate = Some(&self.body.predicates[index]).filter(|it| !it.is_loop)?;
+        let is_plain = |&parameter: &usize| self.parameters[parameter].is_plain();
+        let is_harmless = Phrase::condition(&predicate.code, false).ok()?.is_pure()
+            && self.sources(&predicate.named).iter().all(is_plain)
+            && self.outside_input(&self.needs(&predicate.named)).is_none();
+        RustRule::read(&predicate.code).ok().filter(|_| is_harmless)
     }
 
     /// The parameters that `early_return(..)` names.
-    pub fn deciders(&self) -> Vec<usize> {
+    pub fn declared_deciders(&self) -> Vec<usize> {
         let mut members = Vec::new();
         for rule in &self.rules.early_returns {
             members.extend_from_slice(&rule.members);
@@ -107,8 +120,8 @@ impl Spec {
         self.function.arguments().nth(*inputs.iter().find(is_outside)?).map(argument_name)
     }
 
-    /// `word` begins the name of the answer column.
-    fn evaluate(&mut self, rule: RustRule, kind: RuleKind, word: &str, errors: &mut Errors) {
+    /// `name` is that of the rule's answer column. A constraint has none.
+    fn evaluate(&mut self, rule: RustRule, kind: RuleKind, name: String, errors: &mut Errors) {
         let mut inputs = self.arguments_named(&free_names::locals(rule.code.clone(), true));
         let names = free_names::variables(rule.code.clone());
         let generics = self.function.generics().zip(self.arguments.len()..);
@@ -117,8 +130,8 @@ impl Spec {
                 .filter(|((name, _), _)| names.contains(&trees::name(name)))
                 .map(|(_, input)| input),
         );
-        if let RuleKind::Guard(exit) = kind {
-            inputs.extend(&self.body.exits[exit].possible);
+        if let RuleKind::Guard(predicate) = kind {
+            inputs.extend(&self.body.predicates[predicate].named);
         }
         let inputs = self.needs(&inputs);
         if let Some(name) = self.outside_input(&inputs) {
@@ -139,10 +152,6 @@ impl Spec {
         }
         let answer = (kind != RuleKind::Constraint).then_some(self.parameters.len());
         if answer.is_some() {
-            let is_alike = |parameter: &&Parameter| {
-                parameter.is_hidden && parameter.keys[0].name.starts_with(word)
-            };
-            let name = format!("{word} {}", self.parameters.iter().filter(is_alike).count() + 1);
             let value = |word| Value::new(Form::single(&[Ident::new(word, rule.site.0).into()]));
             let column = Parameter::new(
                 Key { name, span: rule.site.0 },

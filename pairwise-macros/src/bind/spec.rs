@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use pairwise_core::{Condition, Model, Outcome, OutcomeRule};
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use syn::{GenericParam, LitStr, Type};
 
 use crate::ast::attribute::{Origin, Parameter, Rules, RustRule, Settings};
@@ -14,6 +14,9 @@ use crate::environment::files::ModelFile;
 pub struct Spec {
     pub function: Function,
     pub body: Body,
+    pub skips: Vec<Skip>,
+    /// How many `return`s the body has, whether or not they skip anything.
+    pub returns: usize,
     /// One for each of rstest's cases, or else just one.
     pub test_attributes: Vec<TestAttributes>,
     /// The parameter that those cases make.
@@ -56,11 +59,23 @@ pub enum Role {
     Passed,
 }
 
+/// A way in which a row can pass without reaching the test's work.
+pub struct Skip {
+    pub span: Span,
+    /// The rows that take it, in terms of the body's [predicates](super::skips).
+    pub condition: Condition,
+    pub is_return: bool,
+    /// Whether it is a `return` that comes after some of the work.
+    pub is_late: bool,
+    /// Whether there is work that its rows do not reach.
+    pub hides_work: bool,
+}
+
 /// A condition that the test evaluates on every combination of the parameters behind it.
 pub struct Evaluated {
     pub rule: RustRule,
     pub kind: RuleKind,
-    /// The [inputs](crate::ast::function::Function::inputs) that it needs.
+    /// The [inputs](crate::ast::body) that it needs.
     pub inputs: Vec<usize>,
     /// Unless it is a constraint, its *answer column*: a hidden parameter that is `false` or `true`
     /// as the condition is. Rules refer to that, and a plan records it.
@@ -72,7 +87,7 @@ pub enum RuleKind {
     Constraint,
     /// The condition of one of the attribute's outcome rules.
     Outcome(usize),
-    /// The condition of the guard at one of the body's exits.
+    /// One of the body's predicates.
     Guard(usize),
 }
 

@@ -69,7 +69,7 @@ impl Spec {
         used.into_iter().max().map_or(0, |last| last + 1)
     }
 
-    /// Some of the function's [inputs](crate::ast::function::Function::inputs), and all that they are
+    /// Some of the function's [inputs](crate::ast::body), and all that they are
     /// built from, in order.
     pub fn needs(&self, inputs: &[usize]) -> Vec<usize> {
         let count = self.arguments.len();

@@ -5,6 +5,7 @@
 //! macro expects of a check in some row is its *belief*.
 
 use pairwise_core::Condition;
+use pairwise_core::internal::exchange::Belief;
 use proc_macro2::TokenStream;
 
 use crate::error::Site;
@@ -17,7 +18,8 @@ pub struct Beliefs {
     pub aliased: Vec<AliasedRule>,
 }
 
-/// The engine takes a value and its aliases for one, where Rust may tell them apart.
+/// A rule that may be read in two ways: the engine takes a value and its aliases for one, and Rust
+/// may tell them apart.
 pub struct AliasedRule {
     /// The rule as the engine has it.
     pub by_value: Condition,
@@ -32,14 +34,14 @@ pub struct AliasedRule {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     Constraint,
-    /// `invalid(when = ..)`, which `is_invalid()` includes from then on.
+    /// `invalid(when = ..)`. In the rules that are read after it, `is_invalid()` is true of its rows.
     Rejection,
     /// `ignore(when = ..)`, whose rows run no check.
     Ignore,
     /// Any other `when`.
     Outcome,
-    /// The condition of an `if` that returns, at the top of the body. That is real Rust, so it has
-    /// no labels or bare words, and it need not be true of any value.
+    /// A condition in the body that decides a skip. That is real Rust, so it has no labels or bare
+    /// words, and it need not be true of any value.
     Guard,
     /// A value in `include(..)`, or in a list that narrows a model's.
     Cell,
@@ -51,12 +53,11 @@ pub enum Purpose {
 pub struct Check {
     /// An expression of type `Option<bool>`, as [`access`](super::variable::access) describes.
     pub test: TokenStream,
-    /// The rows where the macro believes that it is false, and those where it believes it true.
-    /// Their values are [forms](crate::ast::attribute::Parameter::forms).
-    pub beliefs: [Condition; 2],
+    /// Its conditions are over [forms](crate::ast::attribute::Parameter::forms).
+    pub belief: Belief,
     /// The parameters that it tests.
     pub parameters: Vec<usize>,
-    /// The `key = value` that it tests, if that is not the row's own.
+    /// The `key = value` that it tests, if that is a listed constant rather than the row's value.
     pub cell: Option<String>,
     pub comparison: String,
     pub rule: String,

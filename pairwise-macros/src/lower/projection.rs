@@ -39,7 +39,8 @@ pub fn drop_left_out(
             escapes.allowed.iter().zip(&meets.allowed).any(|(escapes, meets)| *meets && !escapes);
         *rule = match is_ever_certain {
             true => OutcomeRule::new(!condition(escapes), rule.outcome),
-            // Only a guard may hold in no row. Removing the rule would renumber the others.
+            // The rule never applies now. Errors find rules by index, so it stays, as the one kind that
+            // may hold in no row.
             false => OutcomeRule::new(Condition::constant(false), Outcome::Returns),
         };
     }
@@ -58,7 +59,7 @@ pub fn drop_left_out(
         groups.retain(|group| !group.parameters.is_empty());
     }
     beliefs.checks.retain(|check| {
-        check.beliefs.iter().all(is_kept)
+        [&check.belief.is_false, &check.belief.is_true].into_iter().all(is_kept)
             && check.parameters.iter().all(|&parameter| parameter < count)
     });
     beliefs.aliased.retain(|rule| is_kept(&rule.by_value));

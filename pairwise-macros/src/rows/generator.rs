@@ -7,22 +7,25 @@ use super::blame::Blamer;
 use crate::ast::attribute::Origin;
 use crate::bind::Spec;
 use crate::error::{Errors, Reported};
+use crate::lower::Translation;
 
 pub struct Generator<'a> {
     pub spec: &'a Spec,
     pub errors: &'a mut Errors,
     pub blamer: Blamer<'a>,
+    deciders: &'a [usize],
     /// Whether values and outcome rules may be in no row, as `#[cfg]` may have left them so.
     is_tolerant: bool,
 }
 
 impl<'a> Generator<'a> {
-    pub fn new(spec: &'a Spec, model: &'a Model, errors: &'a mut Errors) -> Self {
-        Self { spec, errors, blamer: Blamer { spec, model, raised: None }, is_tolerant: false }
+    pub fn new(spec: &'a Spec, translation: &'a Translation, errors: &'a mut Errors) -> Self {
+        let blamer = Blamer { spec, model: &translation.model, raised: None };
+        Self { spec, errors, blamer, deciders: &translation.skips.deciders, is_tolerant: false }
     }
 
-    /// Fails if there are errors already, after adding any among the sound constraints that no
-    /// further rule could mend.
+    /// Fails if there are errors already. It first adds those that mending them could not cure, such as
+    /// sound constraints that contradict each other, so that the user sees all at once.
     pub fn stop_after_errors(&mut self, model: &Model) -> Result<(), Reported> {
         if self.errors.check().is_ok() {
             return Ok(());
@@ -36,7 +39,8 @@ impl<'a> Generator<'a> {
         })
     }
 
-    /// Finds faults with every value present, so that they are the same in every build.
+    /// Reports the unused values of the whole model, which are the same in every build. From then on a
+    /// value or an outcome rule in no row is let pass, as it may be one that this build leaves out.
     pub fn tolerate_unused(&mut self, whole: &Model) -> Result<(), Reported> {
         let mut model = whole.clone();
         model.groups.clear();
@@ -48,11 +52,10 @@ impl<'a> Generator<'a> {
         self.errors.check()
     }
 
-    /// Removes from the model any outcome rule that it tolerates.
+    /// An outcome rule that is in no row, and is let pass, is removed from the model.
     pub fn generate(&mut self, model: &mut Model, options: &Options) -> Result<Suite, Reported> {
-        let deciders = self.spec.deciders();
         let generate =
-            |model: &Model| internal::generate(model, options, self.blamer.raised, &deciders);
+            |model: &Model| internal::generate(model, options, self.blamer.raised, self.deciders);
         let result = match self.is_tolerant {
             true => internal::without_unused_outcomes(model, &generate),
             false => generate(model),

@@ -1,4 +1,5 @@
-//! The fourth stage, which chooses the rows: runs the engine, minding the plan, `#[cfg]` and the environment.
+//! The fourth stage, which chooses the rows. It runs the engine, minding the plan, `#[cfg]` and the
+//! environment.
 
 mod aliases;
 mod blame;
@@ -10,13 +11,14 @@ mod probes;
 mod row;
 mod template;
 
-use pairwise_core::internal::format::KeptRow;
-use pairwise_core::{Model, RequiredRow, Strategy, Suite};
+use pairwise_core::internal::exchange::Skips;
+use pairwise_core::internal::format::{KeptRow, keep};
+use pairwise_core::{Model, Suite};
 
 use crate::bind::Spec;
 use crate::environment::{Environment, Requests};
 use crate::error::{Errors, Reported};
-use crate::lower::Beliefs;
+use crate::lower::Translation;
 use aliases::Aliases;
 use enabled::Enabled;
 use generator::Generator;
@@ -32,7 +34,7 @@ pub struct Rows {
     pub suite: Suite,
     pub tests: Vec<Test>,
     pub plan: Option<Plan>,
-    /// Why they are at the function's own strength, although a variable asks for more.
+    /// Why `PAIRWISE_STRENGTH` could not be met, in which case these are the function's usual rows.
     pub refusal: Option<String>,
     pub described: Option<Described>,
 }
@@ -45,8 +47,7 @@ pub enum Choice {
 
 pub fn choose(
     spec: &mut Spec,
-    model: &Model,
-    beliefs: &Beliefs,
+    translation: &Translation,
     requests: &Requests,
     environment: &Environment,
     errors: &mut Errors,
@@ -57,120 +58,93 @@ pub fn choose(
         return Err(errors.add(site, message));
     }
     if spec.is_run_time() {
-        return Template::new(spec, model, beliefs, requests, environment, errors)
+        return Template::new(spec, translation, requests, environment, errors)
             .map(|template| Choice::Template(template.into()));
     }
     let mut refusals = Errors::default();
     if options::raised(spec, requests).is_some()
         && errors.check().is_ok()
-        && let Ok(rows) = rows(spec, model, beliefs, requests, environment, &mut refusals)
+        && let Ok(rows) = rows(spec, translation, requests, environment, &mut refusals)
     {
         return Ok(Choice::Rows(rows.into()));
     }
     let unraised = Requests { strength: None, ..requests.clone() };
-    let rows = rows(spec, model, beliefs, &unraised, environment, errors)?;
+    let rows = rows(spec, translation, &unraised, environment, errors)?;
     Ok(Choice::Rows(Rows { refusal: refusals.first_message(), ..rows }.into()))
 }
 
 fn rows(
     spec: &Spec,
-    model: &Model,
-    beliefs: &Beliefs,
+    translation: &Translation,
     requests: &Requests,
     environment: &Environment,
     errors: &mut Errors,
 ) -> Result<Rows, Reported> {
-    let enabled = Enabled::of(spec, errors);
-    let mut generator = Generator::new(spec, model, errors);
+    let (model, enabled) = (&translation.model, Enabled::of(spec, errors));
+    let mut generator = Generator::new(spec, translation, errors);
     generator.stop_after_errors(model)?;
-
-    let declared = options::declared(spec);
     if !enabled.is_all() {
         generator.tolerate_unused(model)?;
     }
-    let (plan, pinned) = match &spec.settings.plan {
-        Some(path) => {
-            let listed = Enabled::in_any_build(spec);
-            let whole = listed.model(model);
-            let (plan, suite) = plan::follow(
-                &path.value,
-                &whole,
-                &declared,
-                requests,
-                environment,
-                &mut generator,
-            )?;
-            let rows = suite.rows.iter().zip(suite.alias_turns(&whole));
-            let kept =
-                rows.map(|(row, turns)| KeptRow::new(enabled.cells(&listed.original(row)), &turns));
-            let kept: Vec<KeptRow> = kept.collect();
-            (Some(plan), Some((suite, kept, enabled == listed)))
-        }
-        None => (None, None),
-    };
+    let pinned = spec.settings.plan.as_ref();
+    let pinned =
+        pinned.map(|path| plan::follow(&path.value, model, requests, environment, &mut generator));
+    let (plan, pinned) = pinned.transpose()?.unzip();
 
     let mut reduced = enabled.model(model);
-    let (options, completion) =
-        (options::for_this_build(spec, requests), options::raised(spec, requests));
-    generator.blamer.raised = completion;
+    let options = options::for_this_build(spec, requests);
+    generator.blamer.raised = options::raised(spec, requests);
     let mut suite = match pinned {
         None => generator.generate(&mut reduced, &options)?,
-        Some((suite, _, true)) if completion.is_none() => suite,
-        Some((_, kept, _)) => {
-            let mut keeping = reduced.clone();
-            let cells = kept.iter().map(|row| row.cells.clone());
-            keeping.required.extend(cells.map(RequiredRow::optional));
-            let mut suite =
-                generator.generate(&mut keeping, &options.with_strategy(Strategy::Covering))?;
-            pairwise_core::internal::format::keep(&mut suite, &kept);
-            reduced.outcomes = keeping.outcomes;
-            suite
-        }
+        Some(pinned) => pinned.in_this_build(&enabled, &mut reduced, options, &mut generator)?,
     };
     generator.check_results(&reduced, &suite)?;
-    let mut tests = tests(model, &reduced, &suite, &enabled);
+
+    let rows = suite.rows.iter().zip(suite.alias_turns(&reduced));
+    let mut tests: Vec<Test> =
+        rows.map(|(row, forms)| Test::new(model, &enabled.original(row), forms)).collect();
     check_narrowed(spec, &tests, errors);
-    let aliases = Aliases { spec, model, rules: &beliefs.aliased };
+    // What `#[cfg]` removes here may get past the guards in another build.
+    if enabled == Enabled::in_any_build(spec) {
+        check_some_work(spec, &translation.skips, &tests, errors);
+    }
+    let aliases = Aliases { spec, model, rules: &translation.beliefs.aliased };
     aliases.place(&mut tests, errors)?;
-    if !beliefs.aliased.is_empty() {
+    if !aliases.rules.is_empty() {
         // A table of the rows shows the forms that run.
         let kept = |test: &Test| KeptRow::new(enabled.cells(&test.row()), &test.forms());
-        pairwise_core::internal::format::keep(
-            &mut suite,
-            &tests.iter().map(kept).collect::<Vec<_>>(),
-        );
+        keep(&mut suite, &Vec::from_iter(tests.iter().map(kept)));
     }
     let described =
         requests.extra_rows.as_ref().map(|rows| probes::add(&aliases, rows, &mut tests));
     Ok(Rows { model: reduced, suite, tests, plan, refusal: None, described })
 }
 
-/// A shorter list may leave a model's other values in no row, but not its own.
-fn check_narrowed(spec: &Spec, tests: &[Test], errors: &mut Errors) {
-    for list in &spec.rules.narrowings {
-        let Some(index) =
-            spec.parameters.iter().position(|parameter| parameter.name() == list.name())
-        else {
-            continue;
-        };
-        let values = spec.parameters[index]
-            .values
-            .iter()
-            .enumerate()
-            .filter(|(_, listed)| listed.is_enabled);
-        for (_, listed) in
-            values.filter(|&(value, _)| tests.iter().all(|test| test.cells[index].value != value))
-        {
-            let message = format!(
-                "the rules leave `{}` in no row of these lists",
-                listed.forms[0].spelling()
-            );
-            errors.add(list.site, message);
-        }
+fn check_some_work(spec: &Spec, skips: &Skips, tests: &[Test], errors: &mut Errors) {
+    if let Some(skip) = spec.skips.last()
+        && !tests.iter().any(|test| skips.working.holds(&test.row()))
+    {
+        errors.add(skip.span, Skips::NO_WORK);
     }
 }
 
-fn tests(model: &Model, reduced: &Model, suite: &Suite, enabled: &Enabled) -> Vec<Test> {
-    let rows = suite.rows.iter().zip(suite.alias_turns(reduced));
-    rows.map(|(row, turns)| Test::new(model, &enabled.original(row), turns)).collect()
+/// Narrowing one list may leave values of the model's other lists in no row, and that is fine. A
+/// value that the function itself lists must be in some row.
+fn check_narrowed(spec: &Spec, tests: &[Test], errors: &mut Errors) {
+    for list in &spec.rules.narrowings {
+        let mut parameters = spec.parameters.iter().enumerate();
+        let Some((index, parameter)) = parameters.find(|(_, whole)| whole.name() == list.name())
+        else {
+            continue;
+        };
+        for (value, listed) in parameter.values.iter().enumerate() {
+            if listed.is_enabled && tests.iter().all(|test| test.cells[index].value != value) {
+                let spelling = listed.forms[0].spelling();
+                errors.add(
+                    list.site,
+                    format!("the rules leave `{spelling}` in no row of these lists"),
+                );
+            }
+        }
+    }
 }

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use pairwise_core::internal::UnknownName;
+use pairwise_core::internal::exchange::Skips;
 use pairwise_core::internal::format::plan;
 use pairwise_core::internal::renumber;
 use pairwise_core::{Condition, Model, Options, Strength};
@@ -17,7 +18,7 @@ use crate::bind::Spec;
 use crate::environment::files::File;
 use crate::environment::{Environment, Requests};
 use crate::error::{Errors, Reported};
-use crate::lower::Beliefs;
+use crate::lower::Translation;
 
 pub struct Template {
     /// The model in this build, with a stand-in for the values after each `in`. An alias is a value
@@ -25,6 +26,7 @@ pub struct Template {
     pub model: Model,
     /// For each parameter and each of its values in that model, the value and the form as written.
     pub forms: Vec<Vec<FormId>>,
+    pub skips: Skips,
     pub options: Options,
     /// The strength to add rows for, after those of the strategy.
     pub completion: Option<Strength>,
@@ -44,7 +46,7 @@ pub struct PlanFile {
     /// `None` if it is yet to be written.
     pub file: Option<File>,
     pub command: String,
-    /// Its rows, each with its labels. There are none if it awaits an update and does not fit.
+    /// Its rows, each with its labels. During an update, a plan that no longer fits has none.
     pub tests: Vec<(Test, Vec<String>)>,
 }
 
@@ -52,20 +54,25 @@ impl Template {
     /// Gives each parameter that is written with `in` the labels in its plan, as its values.
     pub fn new(
         spec: &mut Spec,
-        whole: &Model,
-        beliefs: &Beliefs,
+        translation: &Translation,
         requests: &Requests,
         environment: &Environment,
         errors: &mut Errors,
     ) -> Result<Self, Reported> {
+        let Translation { model: whole, beliefs, skips } = translation;
         let enabled = Enabled::of(spec, errors);
-        let mut generator = Generator::new(spec, whole, errors);
+        let mut generator = Generator::new(spec, translation, errors);
         generator.stop_after_errors(whole)?;
         generator.tolerate_unused(whole)?;
         let mut constraints: Vec<String> = (0..whole.constraints.len())
             .map(|index| generator.blamer.constraint_text(index))
             .collect();
 
+        let mut skips = skips.clone();
+        // What `#[cfg]` removes here may get past the guards in another build.
+        if enabled != Enabled::in_any_build(spec) {
+            skips.working = Condition::constant(true);
+        }
         let is_whole = enabled.is_all();
         let mut model = enabled.with_aliases(spec).model(whole);
         for (row, written) in model.required.iter_mut().zip(&whole.required) {
@@ -93,7 +100,11 @@ impl Template {
             constraints.push(rule.spelling.clone());
         }
 
+        let values = forms.iter().map(|forms| forms.iter().map(|id| id.value).collect());
+        renumber(&mut skips.working, &Vec::from_iter(values));
+
         let mut template = Self {
+            skips,
             model,
             forms,
             options: options::for_this_build(spec, requests),

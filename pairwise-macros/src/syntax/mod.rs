@@ -58,6 +58,15 @@ impl Phrase {
         Self { source, expr }
     }
 
+    /// Whether it only compares and calculates, and so has the same value whenever it is evaluated.
+    pub fn is_pure(&self) -> bool {
+        // `*LIMIT` may start a lazy static, and a `*` leaves no node.
+        let is_lazy = |[star, name]: &[Token; 2]| {
+            star.text == "*" && name.text.starts_with(char::is_uppercase)
+        };
+        self.expr.is_pure() && !self.source.tokens.array_windows().any(is_lazy)
+    }
+
     pub fn spelling(&self) -> String {
         self.source.spelling(&(0..self.source.tokens.len()))
     }

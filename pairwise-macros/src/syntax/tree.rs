@@ -195,6 +195,31 @@ impl Expr {
         self.is_made_of(&leaf, Path::is_wrapper)
     }
 
+    /// Whether it calls nothing but a few of the standard library's methods, and none on a static.
+    pub(super) fn is_pure(&self) -> bool {
+        const METHODS: [&str; 10] = [
+            "contains",
+            "ends_with",
+            "is_empty",
+            "is_err",
+            "is_multiple_of",
+            "is_none",
+            "is_ok",
+            "is_some",
+            "len",
+            "starts_with",
+        ];
+        let is_static = |owner: &Self| owner.path().is_some_and(Path::is_constant);
+        let is_pure = match &self.node {
+            Node::Call(path, _) => path.is_empty() || path.is_variant(),
+            Node::Field(owner, _) => !is_static(owner),
+            Node::Method(owner, name, _) => METHODS.contains(&&**name) && !is_static(owner),
+            Node::Opaque(_) => false,
+            _ => true,
+        };
+        is_pure && self.children().into_iter().all(Self::is_pure)
+    }
+
     /// Whether it is only variants and literals, so that what is spelt otherwise is another value.
     pub fn is_spelt_out(&self) -> bool {
         self.is_made_of(&|expr| expr.literal().is_some(), |path| {

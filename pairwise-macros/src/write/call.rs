@@ -39,13 +39,9 @@ impl<'a> Caller<'a> {
     }
 
     pub fn may_share_runners(&self) -> bool {
-        let is_plain = |parameter: &Parameter| {
-            parameter.iterator.is_some()
-                || parameter.written_forms().iter().all(|form| form.is_plain())
-        };
         self.passed.is_empty()
             && self.spec.fields.is_empty()
-            && self.spec.parameters.iter().all(is_plain)
+            && self.spec.parameters.iter().all(Parameter::is_plain)
     }
 
     pub fn call(&self, source: RowSource) -> TokenStream {
@@ -63,10 +59,8 @@ impl<'a> Caller<'a> {
         let (mut bindings, mut arguments) = (TokenStream::new(), TokenStream::new());
         if let Some(checker) = self.checker {
             arguments = match (source, chosen()) {
-                (RowSource::Test { test, .. }, _) => {
-                    checker.argument(&test.cells).into_token_stream()
-                }
-                (RowSource::Running { .. }, chosen) => quote!(&#chosen.beliefs),
+                (RowSource::Test { test, .. }, _) => checker.argument(&test.cells),
+                (RowSource::Running { .. }, chosen) => quote!(&#chosen.beliefs()),
             };
             arguments.append(self.comma.clone());
         }

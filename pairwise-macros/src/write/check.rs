@@ -2,24 +2,38 @@
 //! user's function. It has that function's generics and arguments, after one for the beliefs.
 
 use pairwise_core::internal::renumber;
+use std::cell::RefCell;
+
+use pairwise_core::internal::where_advice;
 use pairwise_core::{Condition, Model, Outcome};
-use proc_macro2::{Group, Ident, Literal, Span, TokenStream, TokenTree};
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 
 use crate::ast::attribute::FormId;
 use crate::ast::function::{is_lint_level, is_named};
 use crate::bind::Spec;
+use crate::error::abridged;
 use crate::lower::{self, Check, Purpose};
 use crate::syntax::generated;
 
 pub struct Checker<'a> {
     spec: &'a Spec,
-    checks: &'a [Check],
+    pub checks: &'a [Check],
     support: &'a Ident,
     pub name: Ident,
-    /// What a row tells the function: whether it must panic, and then the beliefs of each check.
-    /// Their values are [forms](crate::ast::attribute::Parameter::forms), which differ only for aliases.
-    pub beliefs: Vec<Condition>,
+    /// The rows that must panic, over [forms](crate::ast::attribute::Parameter::forms).
+    pub panics: Condition,
+    /// The static that holds the different beliefs of the rows, and those so far. Most rows share theirs.
+    table: Ident,
+    beliefs: RefCell<Vec<RowBeliefs>>,
+}
+
+/// Becomes the `Beliefs` that a test is given.
+#[derive(PartialEq)]
+struct RowBeliefs {
+    must_panic: bool,
+    results: Vec<Option<bool>>,
+    values: String,
 }
 
 impl<'a> Checker<'a> {
@@ -41,30 +55,52 @@ impl<'a> Checker<'a> {
         let values =
             spec.parameters.iter().map(|parameter| parameter.forms().map(|id| id.value).collect());
         renumber(&mut panics, &values.collect::<Vec<_>>());
-        let mut beliefs = vec![panics];
-        for check in checks {
-            beliefs.extend_from_slice(&check.beliefs);
-        }
-        let name = format_ident!("{support}_checked");
-        Some(Self { spec, checks, support, name, beliefs })
+        let (name, table) =
+            (format_ident!("{support}_checked"), format_ident!("{support}_beliefs"));
+        Some(Self { spec, checks, support, name, panics, table, beliefs: RefCell::default() })
     }
 
-    /// The first argument for a row, whose cells are each a value and a form: a `0` or `1` for each
-    /// belief, and then a line `key = value` for each parameter that a failure may name.
-    pub fn argument(&self, cells: &[FormId]) -> Literal {
+    /// The first argument for a row.
+    pub fn argument(&self, cells: &[FormId]) -> TokenStream {
         let cells = self.spec.parameters.iter().zip(cells);
-        let row: Vec<usize> =
-            cells.clone().map(|(parameter, &cell)| parameter.form_index(cell)).collect();
-        let digit = |belief: &Condition| if belief.holds(&row) { '1' } else { '0' };
-        let mut text: String = self.beliefs.iter().map(digit).collect();
+        let row: Vec<usize> = cells.clone().map(|(listed, &id)| listed.form_index(id)).collect();
+        let mut values = String::new();
         for (index, (parameter, &id)) in cells.enumerate() {
             if self.checks.iter().any(|check| check.parameters.contains(&index)) {
-                let spelling = parameter.form(id).spelling();
-                text +=
-                    &format!("\n{} = {}", parameter.name(), crate::error::abridged(&spelling, 100));
+                let spelling = abridged(&parameter.form(id).spelling(), 100);
+                values += &format!("{} = {spelling}", parameter.name());
             }
+            values.push('\n');
         }
-        Literal::string(&text)
+        let results = self.checks.iter().map(|check| check.belief.in_row(&row)).collect();
+        let beliefs = RowBeliefs { must_panic: self.panics.holds(&row), results, values };
+        let (mut known, table) = (self.beliefs.borrow_mut(), &self.table);
+        let index = known.iter().position(|other| *other == beliefs).unwrap_or_else(|| {
+            known.push(beliefs);
+            known.len() - 1
+        });
+        quote!(&#table[#index])
+    }
+
+    /// The beliefs that [`argument`](Self::argument) has referred to.
+    fn table(&self) -> Option<TokenStream> {
+        let (Self { support, table, .. }, beliefs) = (self, self.beliefs.borrow());
+        let rows = beliefs.iter().map(|RowBeliefs { must_panic, results, values }| {
+            let results = results.iter().map(|result| match result {
+                Some(truth) => quote!(Some(#truth)),
+                None => quote!(None),
+            });
+            quote!(Beliefs { must_panic: #must_panic, results: &[#(#results),*], values: #values })
+        });
+        let count = beliefs.len();
+        (count > 0).then(|| {
+            quote! {
+                static #table: [#support::check::Beliefs<'static>; #count] = {
+                    use {::core::option::Option::*, #support::check::Beliefs};
+                    [#(#rows),*]
+                };
+            }
+        })
     }
 
     /// Where the user's function returns `()` this does too, and otherwise an `ExitCode`.
@@ -87,19 +123,18 @@ impl<'a> Checker<'a> {
         let failure = output.as_ref().map(|_| quote!(__check::ExitCode::FAILURE));
         let call =
             if output.is_some() { quote!(__check::Termination::report(#call)) } else { call };
-        // One call and one string are quicker to compile than one for each check.
         let tests = self.checks.iter().enumerate().map(|(index, check)| self.test(index, check));
-        let about: Vec<String> = self.checks.iter().map(|check| self.about(check)).collect();
-        let about = about.join("\n\n");
+        let (messages, table) = (self.checks.iter().map(message), self.table());
         let levels = lint_levels(&function.attributes);
         let tracks_caller =
             function.attributes.iter().filter(|attribute| is_named(attribute, "track_caller"));
         quote! {
+            #table
             #[allow(unused_qualifications)]
             #levels #(#tracks_caller)*
-            #asyncness fn #name #generics(__beliefs: &str, #(#arguments)*) #output #where_clause {
+            #asyncness fn #name #generics(__beliefs: &#support::check::Beliefs<'_>, #(#arguments)*) #output #where_clause {
                 use #support::check as __check;
-                if __check::fails(__beliefs, &[#(#tests),*], #about) {
+                if __beliefs.are_wrong(&[#(#tests),*], &[#(#messages),*]) {
                     return #failure;
                 }
                 #call
@@ -114,26 +149,37 @@ impl<'a> Checker<'a> {
             test = quote!({ #imports #test });
         }
         if check.runs_code {
-            let has_belief = quote!(__check::has_belief(__beliefs, #index));
-            test = quote!(if #has_belief { #test } else { __check::UNKNOWN });
+            test =
+                quote!(if __beliefs.results[#index].is_some() { #test } else { __check::UNKNOWN });
         }
         test
     }
+}
 
-    /// The lines that a failure makes its message from.
-    fn about(&self, check: &Check) -> String {
-        let kind = match check.purpose {
-            Purpose::Guard => "guard",
-            Purpose::Cell => "cell",
-            Purpose::Overflow => "overflow",
-            Purpose::Constraint => "rule",
-            Purpose::Rejection | Purpose::Ignore | Purpose::Outcome => "when",
-        };
-        let keys = check.parameters.iter().map(|&parameter| self.spec.parameters[parameter].name());
-        let keys: Vec<String> = keys.map(|key| check.cell.clone().unwrap_or(key)).collect();
-        let advice = pairwise_core::internal::where_advice(&check.rule, kind == "when");
-        format!("{kind}\n{}\n{}\n{advice}\n{}", check.rule, check.comparison, keys.join("\n"))
-    }
+/// What a test says when a check goes against its belief.
+fn message(Check { purpose, rule, comparison, cell, parameters, .. }: &Check) -> TokenStream {
+    let misread = |kind: &str, remedy: &str| {
+        let before = format!("the macro misread the {kind} `{rule}` for ");
+        let after = format!(
+            ", so the rows may be wrong\n\
+             it knows a value only by its spelling, and Rust disagrees about `{comparison}`\n\
+             spell each value one way, in the list and in the {kind}, or {remedy}"
+        );
+        (before, after)
+    };
+    let (mut before, after) = match purpose {
+        Purpose::Overflow => {
+            (format!("the rule `{rule}` overflows `{comparison}` for "), String::new())
+        }
+        Purpose::Guard => {
+            misread("guard", "name the parameters that decide the guard with `early_return(..)`")
+        }
+        Purpose::Cell => misread("cell", "use a label"),
+        _ => misread("rule", &where_advice(rule, *purpose != Purpose::Constraint)),
+    };
+    before.extend(cell.as_deref());
+    let parameters = if cell.is_some() { &[] } else { &**parameters };
+    quote!(__check::Message { before: #before, parameters: &[#(#parameters),*], after: #after })
 }
 
 /// The lint levels for a copy of what has these attributes. The copy need not meet an `#[expect]`.

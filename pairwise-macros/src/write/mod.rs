@@ -17,7 +17,6 @@ mod per_row;
 mod run_time;
 mod tasks;
 
-use pairwise_core::Model;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
@@ -25,7 +24,7 @@ use crate::bind::Spec;
 use crate::environment::files::File;
 use crate::environment::{self, Requests};
 use crate::error::{Errors, Reported};
-use crate::lower::Beliefs;
+use crate::lower::Translation;
 use crate::rows::{Choice, Plan};
 use call::Caller;
 use check::Checker;
@@ -34,8 +33,7 @@ use items::Items;
 
 pub fn write(
     spec: &Spec,
-    model: &Model,
-    beliefs: &Beliefs,
+    Translation { model, beliefs, .. }: &Translation,
     choice: &Choice,
     requests: &Requests,
     errors: &mut Errors,

@@ -1,7 +1,7 @@
 //! Writes the `Outline` from which a test builds the rest of its function's model.
 
 use pairwise_core::Condition;
-use pairwise_core::internal::encoding::encode;
+use pairwise_core::internal::exchange::{Draft, Wire};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
@@ -17,15 +17,7 @@ use crate::syntax::trees;
 /// With `requests` it is for this build, and without for what the attribute alone asks for.
 pub fn outline(caller: &Caller, template: &Template, requests: Option<&Requests>) -> TokenStream {
     let Caller { spec, support, .. } = caller;
-    let (model, deciders) = (&template.model, spec.deciders());
-    let (options, completion) = match requests {
-        Some(_) => (&template.options, template.completion),
-        None => (&template.declared, None),
-    };
-    let beliefs = caller.checker.map_or(&[][..], |checker| &checker.beliefs).iter();
-    let beliefs: Vec<Condition> = beliefs.map(|belief| template.condition(spec, belief)).collect();
-    let encoding = encode(model, options, &beliefs);
-    let completion = optional(completion.map(|strength| strength.to_string()));
+    let draft = draft(caller, template, requests.is_some()).encode();
     let strength =
         requests.and_then(|asked| asked.strength).map(|value| format!("{STRENGTH}={value} "));
     let seed = requests.and_then(|asked| asked.seed).map(|value| format!("{SEED}={value} "));
@@ -34,12 +26,14 @@ pub fn outline(caller: &Caller, template: &Template, requests: Option<&Requests>
     let parameters = (0..spec.visible().len()).map(|index| parameter(caller, template, index));
     let rules = spec.evaluated.iter().map(|evaluated| rule(caller, evaluated));
     let from_file = spec.model_file.as_ref().map_or(0, |file| file.model.outcomes.len());
-    let outcomes = spec.outcomes(model).into_iter().enumerate().map(|(index, (_, message))| {
-        let rule = index.checked_sub(from_file).and_then(|index| spec.rules.outcomes.get(index));
-        let text = rule.map(|rule| rule.condition.spelling()).unwrap_or_default();
-        let message = message.map(|message| message.value()).unwrap_or_default();
-        quote!((#text, #message))
-    });
+    let outcomes =
+        spec.outcomes(&template.model).into_iter().enumerate().map(|(index, (_, message))| {
+            let rule =
+                index.checked_sub(from_file).and_then(|index| spec.rules.outcomes.get(index));
+            let text = rule.map(|rule| rule.condition.spelling()).unwrap_or_default();
+            let message = message.map(|message| message.value()).unwrap_or_default();
+            quote!((#text, #message))
+        });
     let attribute = spec.test_attributes[0]
         .list
         .iter()
@@ -55,9 +49,7 @@ pub fn outline(caller: &Caller, template: &Template, requests: Option<&Requests>
             module: ::core::concat!(::core::module_path!(), "::", #module),
             cargo: #cargo,
             variables: #variables,
-            encoding: #encoding,
-            completion: #completion,
-            deciders: &[#(#deciders),*],
+            draft: #draft,
             parameters: &[#(#parameters),*],
             constraints: &[#(#constraints),*],
             rules: &[#(#rules),*],
@@ -66,6 +58,21 @@ pub fn outline(caller: &Caller, template: &Template, requests: Option<&Requests>
             plan: #plan,
         }
     }
+}
+
+fn draft(caller: &Caller, template: &Template, is_for_this_build: bool) -> Draft {
+    let (options, completion) = match is_for_this_build {
+        true => (template.options.clone(), template.completion),
+        false => (template.declared.clone(), None),
+    };
+    let (mut panics, mut beliefs) = (Condition::constant(false), Vec::new());
+    if let Some(checker) = caller.checker {
+        let mut by_value = |condition: &Condition| template.condition(caller.spec, condition);
+        panics = by_value(&checker.panics);
+        beliefs.extend(checker.checks.iter().map(|check| check.belief.map(&mut by_value)));
+    }
+    let (model, skips) = (template.model.clone(), template.skips.clone());
+    Draft { model, options, completion, skips, panics, beliefs }
 }
 
 fn parameter(caller: &Caller, template: &Template, index: usize) -> TokenStream {

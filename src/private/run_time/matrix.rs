@@ -3,11 +3,13 @@
 use std::fmt::Write;
 
 use pairwise_core::internal::UnknownName;
-use pairwise_core::internal::{self, encoding, names};
-use pairwise_core::{Condition, Diagnostic, Error, Kind, Model, Options, Place, Suite};
+use pairwise_core::internal::exchange::{Belief, Draft, Skips, Wire};
+use pairwise_core::internal::{self, names};
+use pairwise_core::{Condition, Diagnostic, Error, Kind, Model, Options, Place, Strength, Suite};
 
 use super::tables::{self, Evaluator};
 use super::{Outline, Role, Values, reported, values};
+use crate::__private::check::Beliefs;
 use crate::__private::{self as private, Failed};
 use crate::Row;
 
@@ -16,7 +18,11 @@ pub struct Matrix<'m> {
     /// With its answer columns, and until [`solve`](Self::solve) without its Rust rules.
     pub(super) model: Model,
     pub(super) options: Options,
-    beliefs: Vec<Condition>,
+    completion: Option<Strength>,
+    pub(super) skips: Skips,
+    /// The rows that must panic.
+    panics: Condition,
+    beliefs: Vec<Belief>,
     pub(super) evaluate: Evaluator<'m>,
     /// For each parameter, each value's segment in a test's name.
     pub(super) segments: Vec<Vec<String>>,
@@ -30,8 +36,10 @@ pub struct Matrix<'m> {
 pub struct Chosen {
     /// A value's index for each parameter.
     pub cells: Vec<usize>,
-    /// What the macro believed of it, as [`check`](crate::__private::check) reads that.
-    pub beliefs: String,
+    must_panic: bool,
+    /// What the macro believed of each check in it.
+    results: Vec<Option<bool>>,
+    values: String,
     name: String,
     id: String,
     labels: Vec<(&'static str, String)>,
@@ -47,11 +55,22 @@ impl<'m> Matrix<'m> {
         cells: &[(usize, usize, String)],
         evaluate: Evaluator<'m>,
     ) -> Result<Self, Failed> {
-        let (model, options, beliefs) =
-            encoding::decode(outline.encoding).expect("the macro is of this version");
+        let Draft { model, options, completion, skips, panics, beliefs } =
+            Draft::decode(outline.draft).expect("the macro is of this version");
         let (segments, included, tables) = Default::default();
-        let mut matrix =
-            Self { outline, model, options, beliefs, evaluate, segments, included, tables };
+        let mut matrix = Self {
+            outline,
+            model,
+            options,
+            completion,
+            skips,
+            panics,
+            beliefs,
+            evaluate,
+            segments,
+            included,
+            tables,
+        };
         reported(matrix.add_values(lists).and_then(|()| matrix.include(cells)))?;
         Ok(matrix)
     }
@@ -88,16 +107,17 @@ impl<'m> Matrix<'m> {
 
     fn include(&mut self, cells: &[(usize, usize, String)]) -> Result<(), String> {
         for (row, parameter, label) in cells {
-            let own = &self.model.parameters[*parameter];
-            let labels = || own.values.iter().map(|value| value.name.as_str());
+            let iterated = &self.model.parameters[*parameter];
+            let labels = || iterated.values.iter().map(|value| value.name.as_str());
             // Tokens do not keep their spacing.
             let is_alike = |other: &str| {
                 other.replace(' ', "") == label.replace(' ', "") || format!("{other:?}") == *label
             };
             let value =
                 labels().position(|other| other == label).or_else(|| labels().position(is_alike));
-            let unknown =
-                || format!("in `include(..)`, {}", UnknownName::value(&own.name, label, labels()));
+            let unknown = || {
+                format!("in `include(..)`, {}", UnknownName::value(&iterated.name, label, labels()))
+            };
             self.model.required[*row].cells.push((*parameter, value.ok_or_else(unknown)?));
         }
         Ok(())
@@ -125,8 +145,10 @@ impl<'m> Matrix<'m> {
             let (Role::When(column) | Role::Guard(column)) = rule.role else { continue };
             self.model.constraints[first + index] = Condition::constant(true);
             let outcomes = self.model.outcomes.iter_mut().map(|rule| &mut rule.condition);
-            for condition in outcomes.chain(&mut self.model.constraints).chain(&mut self.beliefs) {
-                substitute(condition, column, &self.tables[index]);
+            let others = [&mut self.panics, &mut self.skips.working];
+            for condition in outcomes.chain(&mut self.model.constraints).chain(others) {
+                let table = |parameter| (parameter == column).then(|| self.tables[index].clone());
+                internal::substitute(condition, &table);
             }
         }
         self.model.parameters.truncate(self.outline.parameters.len());
@@ -135,20 +157,19 @@ impl<'m> Matrix<'m> {
 
     /// The rows for this build.
     pub(super) fn suite(&self) -> Result<Suite, String> {
-        let completion = self.outline.completion.and_then(|strength| strength.parse().ok());
         self.accept(internal::generate(
             &self.model,
             &self.options,
-            completion,
-            self.outline.deciders,
+            self.completion,
+            &self.skips.deciders,
         ))
     }
 
-    /// Words the engine's errors, and refuses a suite that lacks a value.
+    /// Words the engine's errors, and refuses a suite that lacks a value or tests nothing.
     pub(super) fn accept(&self, result: Result<Suite, Error>) -> Result<Suite, String> {
         let is_fault = |notice: &&Diagnostic| match (notice.kind, notice.places.first()) {
             (Kind::UnusedValue, Some(&Place::Value(parameter, _))) => {
-                self.outline.parameters.get(parameter).is_some_and(|own| own.is_strict)
+                self.outline.parameters.get(parameter).is_some_and(|outline| outline.is_strict)
             }
             _ => false,
         };
@@ -158,7 +179,10 @@ impl<'m> Matrix<'m> {
         };
         let messages: Vec<String> =
             faults.into_iter().take(20).map(|fault| self.explain(fault)).collect();
-        result.ok().filter(|_| messages.is_empty()).ok_or_else(|| messages.join("\n"))
+        let suite =
+            result.ok().filter(|_| messages.is_empty()).ok_or_else(|| messages.join("\n"))?;
+        let has_work = suite.rows.iter().any(|row| self.skips.working.holds(row));
+        has_work.then_some(suite).ok_or_else(|| Skips::NO_WORK.to_owned())
     }
 
     /// A message, with the text of the rules that it is about.
@@ -170,7 +194,7 @@ impl<'m> Matrix<'m> {
                 Place::Constraint(index) => {
                     constraints.iter().copied().chain(rules.iter().map(|rule| rule.text)).nth(index)
                 }
-                Place::Outcome(index) => self.outline.outcomes.get(index).map(|own| own.0),
+                Place::Outcome(index) => self.outline.outcomes.get(index).map(|&(text, _)| text),
                 _ => None,
             };
             text.into_iter().for_each(|text| _ = write!(message, "\n  {text}"));
@@ -179,19 +203,19 @@ impl<'m> Matrix<'m> {
     }
 
     pub(super) fn segments(&self, row: &[usize]) -> Vec<&str> {
-        self.segments.iter().zip(row).map(|(own, &value)| own[value].as_str()).collect()
+        self.segments.iter().zip(row).map(|(segments, &value)| segments[value].as_str()).collect()
     }
 
     /// A line `key = value` for each parameter, each after a line break.
     pub(super) fn lines(&self, row: &[usize], indent: &str) -> String {
         let mut lines = String::new();
-        for (index, (own, &value)) in self.outline.parameters.iter().zip(row).enumerate() {
+        for (index, (outline, &value)) in self.outline.parameters.iter().zip(row).enumerate() {
             let label = &*self.model.parameters[index].values[value].name;
             _ = write!(
                 lines,
                 "\n{indent}{} = {}",
-                own.key,
-                own.values.get(value).map_or(label, |value| value.spelling)
+                outline.key,
+                outline.values.get(value).map_or(label, |value| value.spelling)
             );
         }
         lines
@@ -199,15 +223,16 @@ impl<'m> Matrix<'m> {
 
     pub(super) fn choose(&self, row: &[usize]) -> Chosen {
         let (segments, marks) = (self.segments(row), names::marks(&self.model, row));
-        let digits = self.beliefs.iter().map(|belief| if belief.holds(row) { '1' } else { '0' });
         let parameters = self.outline.parameters.iter().zip(&self.model.parameters).zip(row);
         Chosen {
             cells: row.to_vec(),
-            beliefs: digits.collect::<String>() + &self.lines(row, ""),
+            must_panic: self.panics.holds(row),
+            results: self.beliefs.iter().map(|belief| belief.in_row(row)).collect(),
+            values: self.lines(row, "").trim_start().to_owned(),
             name: names::test_name(&segments, &marks),
             id: names::row_id(&segments),
             labels: parameters
-                .map(|((own, all), &value)| (own.key, all.values[value].name.clone()))
+                .map(|((outline, all), &value)| (outline.key, all.values[value].name.clone()))
                 .collect(),
             is_invalid: marks.starts_with(names::INVALID),
         }
@@ -219,19 +244,16 @@ impl Chosen {
         &self.name
     }
 
+    #[must_use]
+    pub fn beliefs(&self) -> Beliefs<'_> {
+        Beliefs { must_panic: self.must_panic, results: &self.results, values: &self.values }
+    }
+
     /// For a `#[row]` argument. A `Row` borrows for ever, and a test ends soon after.
     #[must_use]
     pub fn row(&self) -> Row {
         let leak = |text: &String| &*text.clone().leak();
         let labels: Vec<_> = self.labels.iter().map(|(key, label)| (*key, leak(label))).collect();
         private::row(leak(&self.name), leak(&self.id), labels.leak(), self.is_invalid)
-    }
-}
-
-/// Puts a rule's table in place of its answer column.
-fn substitute(condition: &mut Condition, column: usize, table: &Condition) {
-    match condition {
-        Condition::In { parameter, .. } if *parameter == column => *condition = table.clone(),
-        _ => condition.parts_mut().iter_mut().for_each(|part| substitute(part, column, table)),
     }
 }

@@ -32,16 +32,8 @@ pub struct Outline {
     pub cargo: &'static str,
     /// The variables that changed the rows in this build, as they would stand before a command.
     pub variables: &'static str,
-    /// The [encoded](pairwise_core::internal::encoding) model, options and beliefs.
-    ///
-    /// A parameter written with `in` has one stand-in value there. After the function's parameters
-    /// comes an *answer column* for each `when` or guard that is in Rust, which is `false` or
-    /// `true` as that condition is.
-    pub encoding: &'static str,
-    /// The strength to add rows for, after those of the strategy.
-    pub completion: Option<&'static str>,
-    /// The parameters that `early_return(..)` names.
-    pub deciders: &'static [usize],
+    /// An encoded [`Draft`](pairwise_core::internal::exchange::Draft).
+    pub draft: &'static str,
     pub parameters: &'static [Parameter],
     /// The text of each of the model's constraints.
     pub constraints: &'static [&'static str],

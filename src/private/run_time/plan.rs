@@ -47,7 +47,7 @@ impl Matrix<'_> {
         let pinned = plan::Plan::read(plan.text, &self.model).map_err(about_file)?;
         let (model, options) = pinned.request(&self.options);
         let suite =
-            self.accept(internal::generate(&model, &options, None, self.outline.deciders))?;
+            self.accept(internal::generate(&model, &options, None, &self.skips.deciders))?;
         Ok(pinned.review(suite, options.strength).map_err(about_file)?.update)
     }
 

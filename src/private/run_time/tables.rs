@@ -57,7 +57,7 @@ fn check_size(model: &Model, rule: &Rule) -> Result<(), String> {
     }
     let parameters = rule.parameters.iter().map(|&index| &model.parameters[index]);
     let sizes: Vec<String> =
-        parameters.map(|own| format!("{} of `{}`", own.values.len(), own.name)).collect();
+        parameters.map(|named| format!("{} of `{}`", named.values.len(), named.name)).collect();
     Err(format!(
         "`{}` is evaluated on every combination of its parameters' values ({}), and the limit is \
          {MOST_COMBINATIONS}; split it into rules that each name fewer parameters",
@@ -75,7 +75,7 @@ fn table(
     evaluate: Answerer,
 ) -> Result<(Condition, Option<Condition>), String> {
     let is_within =
-        |other: &&Condition| other.parameters().iter().all(|own| rule.parameters.contains(own));
+        |other: &&Condition| other.parameters().iter().all(|index| rule.parameters.contains(index));
     let earlier: Vec<&Condition> = model.constraints.iter().filter(is_within).collect();
     let (mut panicked, mut panics, mut failure) = (Vec::new(), 0, None);
     let table = TruthTable::tabulate(rule.parameters, &model.sizes(), &mut |row| {
@@ -106,6 +106,6 @@ pub(super) fn answer(evaluate: Answerer, row: &[usize]) -> Result<bool, String> 
 }
 
 fn no_answer(model: &Model, rule: &Rule, row: &[usize], reason: &str) -> String {
-    let cells: Combination = rule.parameters.iter().map(|&own| (own, row[own])).collect();
+    let cells: Combination = rule.parameters.iter().map(|&index| (index, row[index])).collect();
     format!("`{}` panics when {}: {reason}", rule.text, model.describe(&cells))
 }

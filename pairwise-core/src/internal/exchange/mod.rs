@@ -3,12 +3,14 @@
 //! | From | To | What | By way of |
 //! |---|---|---|---|
 //! | The command | The macro | A [`Task`], and [`Probes`] | The task's variable |
+//! | The macro | A test with `in` or `where` | A [`Draft`] | A string in the test's code |
 //! | The command | The test [`ROWS`] | An [`Order`] | The variable [`ORDER`] |
 //! | The tests | The command | Each [`Message`] | The file that the variable [`JOURNAL`] names |
 //!
 //! Nothing here is read back from text that is meant for people.
 
 mod description;
+mod draft;
 #[cfg(feature = "tools")]
 mod journal;
 mod messages;
@@ -16,6 +18,7 @@ mod requests;
 mod wire;
 
 pub use description::{Description, ExtraRows, FormId, RowTest, ValueId, WrittenValue};
+pub use draft::{Belief, Draft, Skips};
 #[cfg(feature = "tools")]
 pub use journal::{Binary, Entry, read_journal};
 pub use messages::{Message, Panic, RowEnding};

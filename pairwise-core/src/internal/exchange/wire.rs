@@ -1,7 +1,7 @@
 //! Writes a value as text for another process, in the manner of [`encoding`].
 
 use crate::internal::encoding::{self, Reader, Writer};
-use crate::{Model, Options};
+use crate::{Condition, Model, Options, Strength};
 
 /// Ends a text, which then survives being trimmed, as a variable's value is.
 const END: char = '.';
@@ -77,7 +77,7 @@ macro_rules! numbers {
         }
     )*};
 }
-numbers!(usize, u64);
+numbers!(Strength, usize, u64);
 
 impl Wire for String {
     fn write(&self, out: &mut Writer) {
@@ -111,10 +111,30 @@ impl<T: Wire> Wire for Option<T> {
 
 impl Wire for Model {
     fn write(&self, out: &mut Writer) {
-        out.text(&encoding::encode(self, &Options::default(), &[]));
+        encoding::write_model(out, self);
     }
 
     fn read(input: &mut Reader) -> Option<Self> {
-        Some(encoding::decode(&input.text()?)?.0)
+        encoding::read_model(input)
+    }
+}
+
+impl Wire for Options {
+    fn write(&self, out: &mut Writer) {
+        encoding::write_options(out, self);
+    }
+
+    fn read(input: &mut Reader) -> Option<Self> {
+        encoding::read_options(input)
+    }
+}
+
+impl Wire for Condition {
+    fn write(&self, out: &mut Writer) {
+        out.condition(self);
+    }
+
+    fn read(input: &mut Reader) -> Option<Self> {
+        input.condition()
     }
 }

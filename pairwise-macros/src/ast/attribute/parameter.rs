@@ -266,6 +266,11 @@ impl Parameter {
         !self.is_hidden && (self.values.len() != 1 || self.iterator.is_some())
     }
 
+    /// Whether giving an argument one of its values runs none of the user's code, `Clone` aside.
+    pub fn is_plain(&self) -> bool {
+        self.iterator.is_some() || self.written_forms().iter().all(|form| form.is_plain())
+    }
+
     /// Every value as it is listed, and then the aliases. So a value keeps its index here.
     pub fn forms(&self) -> vec::IntoIter<FormId> {
         let mut forms = Vec::from_fn(self.values.len(), |value| FormId { value, form: 0 });

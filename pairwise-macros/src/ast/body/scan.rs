@@ -1,8 +1,9 @@
 //! Searches tokens rather than a syntax tree, so that it also sees into the arguments of macros.
 
-use proc_macro2::{Delimiter, Ident, Spacing, Span, TokenTree};
+use proc_macro2::{Delimiter, Ident, Spacing, Span, TokenStream, TokenTree};
 
 use crate::syntax;
+use crate::syntax::free_names;
 use crate::syntax::trees::{self, is_punct, is_word};
 
 /// The beginnings of the names of macros that are known to hold no `return` of their own.
@@ -19,6 +20,29 @@ const PLAIN_MACROS: [&str; 11] = [
     "vec",
     "write",
 ];
+
+/// The words without which a body has only one path.
+const BRANCHING: [&str; 10] =
+    ["and_then", "else", "for", "for_each", "if", "map", "match", "then", "try_for_each", "while"];
+
+/// Whether a body is worth parsing, which is slow in an unoptimised build.
+pub fn may_branch(tokens: &[TokenTree]) -> bool {
+    find_word(tokens, &BRANCHING).is_some() || first_return(tokens).is_some()
+}
+
+fn find_word(tokens: &[TokenTree], words: &[&str]) -> Option<Span> {
+    tokens.iter().find_map(|token| match token {
+        TokenTree::Ident(word) => words.contains(&&*word.to_string()).then(|| word.span()),
+        TokenTree::Group(group) => find_word(&trees::inside(group), words),
+        _ => None,
+    })
+}
+
+/// The first `break` or `continue`, unless the tokens have a loop that it may belong to.
+pub fn first_loop_jump(tokens: &[TokenTree]) -> Option<Span> {
+    let jump = find_word(tokens, &["break", "continue"]);
+    jump.filter(|_| find_word(tokens, &["for", "loop", "while"]).is_none())
+}
 
 /// The first `return` that leaves the function and need not fail the test.
 pub fn first_return(tokens: &[TokenTree]) -> Option<Span> {
@@ -134,9 +158,75 @@ pub fn calls_unknown_macro(tokens: &[TokenTree]) -> bool {
     (0..tokens.len()).any(|at| match &tokens[at..] {
         [TokenTree::Ident(name), bang, TokenTree::Group(_), ..] if is_punct(bang, '!') => {
             let name = name.to_string();
-            name != "if" && !PLAIN_MACROS.iter().any(|start| name.starts_with(start))
+            name != "if" && !is_plain_macro(&name)
         }
         [TokenTree::Group(group), ..] => calls_unknown_macro(&trees::inside(group)),
         _ => false,
     })
+}
+
+fn is_plain_macro(name: &str) -> bool {
+    PLAIN_MACROS.iter().any(|start| name.starts_with(start))
+}
+
+/// The block that a macro may run: its last argument, or all that is between its braces.
+pub fn block_of_macro(call: &syn::Macro) -> Option<TokenStream> {
+    if is_plain_macro(&call.path.segments.last()?.ident.to_string()) {
+        return None;
+    }
+    if matches!(call.delimiter, syn::MacroDelimiter::Brace(_)) {
+        return Some(call.tokens.clone());
+    }
+    match call.tokens.clone().into_iter().filter(|token| !is_punct(token, ',')).last()? {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => Some(group.stream()),
+        _ => None,
+    }
+}
+
+/// Whether the tokens call a function, a method or a macro, or wait for a result.
+pub fn calls(tokens: &[TokenTree]) -> bool {
+    tokens.iter().enumerate().any(|(at, token)| match (token, &tokens[..at]) {
+        (TokenTree::Group(group), before) => {
+            let is_list = group.delimiter() == Delimiter::Parenthesis;
+            let is_called = match before {
+                [.., TokenTree::Ident(name), bang] if is_punct(bang, '!') => name != "matches",
+                [.., TokenTree::Ident(name)] => {
+                    is_list && !name.to_string().starts_with(char::is_uppercase)
+                }
+                [.., last] => {
+                    is_list && (is_punct(last, '>') || matches!(last, TokenTree::Group(_)))
+                }
+                [] => false,
+            };
+            is_called || calls(&trees::inside(group))
+        }
+        _ => is_word(token, "await") || is_punct(token, '?'),
+    })
+}
+
+/// Whether the tokens are `()` or `Ok(())`, by any path.
+pub fn is_unit(tokens: &[TokenTree]) -> bool {
+    let text = trees::stream(tokens).to_string().replace(' ', "");
+    text == "()" || text.ends_with("(())") && text.contains("Ok")
+}
+
+/// Whether a condition may read a static or a file. One on `cfg!` or on `env` is about the machine.
+pub fn may_read_state(condition: &TokenStream) -> bool {
+    let is_constant = |name: &String| name.len() > 1 && !name.contains(char::is_lowercase);
+    let tokens = trees::flat(condition.clone());
+    find_word(&tokens, &["cfg", "env", "option_env"]).is_none()
+        && (calls(&tokens) || free_names::variables(condition.clone()).iter().any(is_constant))
+}
+
+/// Where the `#[cfg]` is among the attributes that some code begins with.
+pub fn leading_cfg(code: TokenStream) -> Option<Span> {
+    let mut tokens = code.into_iter();
+    while let (Some(pound), Some(TokenTree::Group(attribute))) = (tokens.next(), tokens.next())
+        && is_punct(&pound, '#')
+    {
+        if attribute.stream().into_iter().next().is_some_and(|name| is_word(&name, "cfg")) {
+            return Some(pound.span());
+        }
+    }
+    None
 }

@@ -12,7 +12,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
-use syn::{Attribute, Error, FnArg, GenericParam, Pat, PatType, ReturnType, Signature, Type};
+use syn::{Attribute, Error, FnArg, GenericParam, PatType, ReturnType, Signature, Type};
 
 pub use arguments::{argument_name, bare, has_attribute, referent, type_name};
 pub use attributes::{is_lint_level, is_named};
@@ -21,7 +21,7 @@ pub use test_attributes::TestAttributes;
 pub use traced::{LOG_HELPER, add_log_helpers};
 
 use crate::error::Errors;
-use crate::syntax::{free_names, trees};
+use crate::syntax::trees;
 
 pub struct Function {
     pub attributes: Vec<Attribute>,
@@ -70,21 +70,6 @@ impl Function {
     pub fn predicates(&self) -> Vec<&syn::WherePredicate> {
         let clause = self.signature.generics.where_clause.as_ref();
         clause.map(|clause| clause.predicates.iter().collect()).unwrap_or_default()
-    }
-
-    /// The names that the body knows each argument by, and then each type and const parameter.
-    pub fn inputs(&self) -> Vec<Vec<String>> {
-        let bindings = |argument: &PatType| {
-            let mut names = free_names::variables(argument.pat.to_token_stream());
-            let is_plain = matches!(&*argument.pat, Pat::Ident(_));
-            names.retain(|name| {
-                !matches!(&**name, "_" | "mut" | "ref")
-                    && (is_plain || !name.starts_with(char::is_uppercase))
-            });
-            names
-        };
-        let generics = self.generics().map(|(name, _)| vec![trees::name(name)]);
-        self.arguments().map(bindings).chain(generics).collect()
     }
 
     /// Its `#[allow(..)]` and the like.

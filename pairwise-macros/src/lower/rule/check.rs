@@ -1,5 +1,6 @@
 //! Writes the [checks](crate::lower::beliefs) of the comparisons that rest on spelling.
 
+use pairwise_core::internal::exchange::Belief;
 use pairwise_core::{Comparison, Condition};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -14,8 +15,8 @@ use crate::lower::variable::{Named, NamedBy};
 use crate::syntax::{Expr, Literal, Node, Path, Phrase, Token, trees};
 
 impl Check {
-    /// The same check of each constant in a variable's list, for every row to make. A constant's
-    /// own rows may all be ignored, and by a misreading.
+    /// Copies of this check that every row makes, one for each constant in a variable's list. If an
+    /// `ignore` wrongly took in a constant, no row with that constant would run to find it out.
     fn for_each_constant(&self, variable: &Variable) -> Vec<Self> {
         let access = variable.access.as_ref().filter(|access| access.is_concrete);
         let Some(argument) = access.and_then(|access| access.argument.as_ref()) else {
@@ -29,10 +30,7 @@ impl Check {
                 let (code, test) = (source.code(&expr.at, &[]), &self.test);
                 checks.push(Self {
                     test: quote!({ let #argument = __check::like(&#argument, #code); #test }),
-                    beliefs: self
-                        .beliefs
-                        .each_ref()
-                        .map(|belief| Condition::constant(belief.holds(&row))),
+                    belief: self.belief.map(&mut |rows| Condition::constant(rows.holds(&row))),
                     cell: Some(format!("{} = {}", variable.listed.name(), entry.cell.spelling)),
                     ..self.clone()
                 });
@@ -44,11 +42,11 @@ impl Check {
 
 impl<'s> Lowerer<'_, 's> {
     /// Adds a check of the comparison that is being lowered.
-    pub fn check(&mut self, variables: &[&Variable], test: TokenStream, beliefs: [Condition; 2]) {
+    pub fn check(&mut self, variables: &[&Variable], test: TokenStream, belief: Belief) {
         let accesses = variables.iter().filter_map(|variable| variable.access.as_ref());
         let check = Check {
             test: accesses.fold(test, |test, access| access.within(test)),
-            beliefs,
+            belief,
             parameters: variables.iter().map(|variable| variable.parameter).collect(),
             cell: None,
             comparison: self.source.excerpt(&self.comparison),
@@ -64,7 +62,7 @@ impl<'s> Lowerer<'_, 's> {
 
     /// Checks that a test has the truth of `condition` in every row.
     pub fn check_is(&mut self, variables: &[&Variable], test: TokenStream, condition: &Condition) {
-        self.check(variables, test, [!condition.clone(), condition.clone()]);
+        self.check(variables, test, Belief::exactly(condition));
     }
 
     /// Checks that the entries which `wanted` names are equal to it, and that no others are.
@@ -78,7 +76,7 @@ impl<'s> Lowerer<'_, 's> {
         let Some(entry) = entries.find(|entry| variable.is_enabled(entry)) else { return };
         let (Some(access), Some(listed)) = (&variable.access, entry.expr) else { return };
         let is_inert = listed.is_inert() && !entry.is_parsed;
-        // A label does not ask for a call to be made again, and in linked columns it is a tuple's.
+        // Checking a label would repeat the call that it stands for, or compare a whole linked tuple.
         let is_only_a_name = !is_inert || variable.listed.keys.len() > 1;
         if is_certain && variable.is_exact || named.by == NamedBy::Label && is_only_a_name {
             return;
@@ -117,15 +115,15 @@ impl<'s> Lowerer<'_, 's> {
         };
         let runs_code = !is_inert && !access.is_type;
         let test = if runs_code { access.if_comparable(&test) } else { test };
-        // A call is not made again in the test that has just made it, and a label is its own value.
+        // The named value's own rows need no check if that would repeat a call, or if a label names it.
         let skips_named = named.by == NamedBy::Label || runs_code && is_as_listed;
         let first = self.checks.len();
         self.check_equal(variable, test, &named.entries, !skips_named);
         self.checks[first..].iter_mut().for_each(|check| check.runs_code = runs_code);
     }
 
-    /// A generic argument has no `==`, so its list is checked in its place: that no constant there
-    /// equals `wanted`, the value of these entries, nor any literal if that is the constant.
+    /// A generic argument has no `==`, so this compares the listed values themselves. `wanted` is the
+    /// value of these entries. No other plain value may equal it where either of the two is a constant.
     fn check_constants(
         &mut self,
         variable: &Variable,
@@ -149,7 +147,7 @@ impl<'s> Lowerer<'_, 's> {
                 let listed = entry.code(&[]);
                 let test = access::compare(&quote!(&#listed), Comparison::Equal, &quote!(&#code));
                 let has_entry = Condition::is(variable.parameter, position);
-                self.check(&[variable], test, [has_entry, Condition::constant(false)]);
+                self.check(&[variable], test, Belief::false_in(has_entry));
             }
         }
     }
@@ -164,8 +162,8 @@ impl<'s> Lowerer<'_, 's> {
         includes_named: bool,
     ) {
         let values = if includes_named { entries.to_vec() } else { Vec::new() };
-        let named = Condition::In { parameter: variable.parameter, values };
-        self.check(&[variable], test, [!variable.any_form_of(entries), named]);
+        let is_true = Condition::In { parameter: variable.parameter, values };
+        self.check(&[variable], test, Belief { is_false: !variable.any_form_of(entries), is_true });
     }
 
     /// Checks a comparison with something that the rule writes out in Rust.
@@ -189,12 +187,12 @@ impl<'s> Lowerer<'_, 's> {
         self.check_is(&[variable], test, condition);
     }
 
-    /// Checks that two variables compare as `beliefs` say.
+    /// Checks that two variables compare as is believed.
     pub fn check_pair(
         &mut self,
         [left, right]: [&Variable; 2],
         comparison: Comparison,
-        beliefs: &[Condition; 2],
+        belief: &Belief,
     ) {
         let (Some(a), Some(b)) = (&left.access, &right.access) else { return };
         if left.is_exact && right.is_exact || a.is_type != b.is_type {
@@ -204,9 +202,10 @@ impl<'s> Lowerer<'_, 's> {
             true => quote!(__check::are_one_type::<#x, #y>()),
             false => access::compare(&a.referent(x), comparison, &b.referent(y)),
         };
-        self.check(&[left, right], compare(&a.value, &b.value), beliefs.clone());
+        self.check(&[left, right], compare(&a.value, &b.value), belief.clone());
 
-        // The rule keeps some pairs out of every row, so each side also meets the other's list.
+        // No row holds a pair that the rule forbids, so no row would check that pair. So each side is
+        // also compared with every value in the other's list.
         let are_variants = |side: &Variable| side.is_spelt_out() && side.common_literal().is_none();
         if left.parameter == right.parameter || are_variants(left) && are_variants(right) {
             return;
@@ -214,7 +213,7 @@ impl<'s> Lowerer<'_, 's> {
         for (side, other, access) in [(left, right, b), (right, left, a)] {
             let is_known = side.present().all(|(entry, _)| entry.is_inert());
             for (position, entry) in other.entries.iter().enumerate() {
-                // Where both are in their lists, this side's turn in the other direction does it.
+                // An exact value is covered when the sides swap, if all of this side can be repeated.
                 let is_needed = !entry.is_exact || !is_known;
                 if !(is_needed && entry.is_inert() && other.is_enabled(entry) && access.is_concrete)
                 {
@@ -226,16 +225,16 @@ impl<'s> Lowerer<'_, 's> {
                 } else {
                     compare(&listed, &b.value)
                 };
-                let beliefs = beliefs.each_ref().map(|belief| {
+                let belief = belief.map(&mut |rows| {
                     let mut row = vec![0; left.parameter.max(right.parameter) + 1];
                     row[other.parameter] = position;
                     let holds = |entry| {
                         row[side.parameter] = entry;
-                        belief.holds(&row)
+                        rows.holds(&row)
                     };
                     Condition::matching(side.parameter, (0..side.entries.len()).map(holds))
                 });
-                self.check(&[side, other], test, beliefs);
+                self.check(&[side, other], test, belief);
             }
         }
     }
@@ -250,14 +249,15 @@ impl<'s> Lowerer<'_, 's> {
         let Some(access) = variable.access.as_ref().filter(|access| access.is_concrete) else {
             return;
         };
-        for (values, entry) in
+        for (position, entry) in
             variable.entries.iter().enumerate().filter(|(_, entry)| !entry.is_exact)
         {
             let Some(number) = number(entry).map(|number| number.to_string()) else { continue };
             let expression = expression(access);
             let test = quote!(__check::displays_as(#expression, #number));
-            let beliefs = [Condition::constant(false), Condition::is(variable.parameter, values)];
-            self.check(&[variable], test, beliefs);
+            let is_true = Condition::is(variable.parameter, position);
+            let belief = Belief { is_false: Condition::constant(false), is_true };
+            self.check(&[variable], test, belief);
         }
     }
 

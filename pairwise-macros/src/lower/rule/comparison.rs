@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use pairwise_core::internal::exchange::Belief;
 use pairwise_core::internal::nearest_name;
 use pairwise_core::{Comparison, Condition, Term, internal};
 
@@ -155,8 +156,8 @@ impl<'s> Lowerer<'_, 's> {
         let named = self.named(variable, wanted)?;
         if !named.entries.is_empty() {
             self.check_named(variable, wanted, &named);
-            // A pattern needs no `==`, and tells something new only of a constant or a second path.
-            // `Flags::A` may be a constant that cannot be one.
+            // A type without `==` can still be checked by a pattern. That is needed only if the list has
+            // a constant or mixes paths, and safe only for a variant: `Flags::A` may be no pattern.
             let is_camel_case =
                 |path: &Path| path.is_variant() && path.name().contains(char::is_lowercase);
             if wanted.path().is_some_and(is_camel_case) && !variable.has_one_owner() {
@@ -212,7 +213,11 @@ impl<'s> Lowerer<'_, 's> {
             Term::Lookup { parameter: a.parameter, numbers },
             Term::Lookup { parameter: b.parameter, numbers: others },
         );
-        self.check_pair([a, b], Comparison::Equal, &[(!forms.clone()).and(!values), forms.clone()]);
+        self.check_pair(
+            [a, b],
+            Comparison::Equal,
+            &Belief { is_false: (!forms.clone()).and(!values), is_true: forms.clone() },
+        );
         Ok(forms)
     }
 
@@ -254,7 +259,7 @@ impl<'s> Lowerer<'_, 's> {
                     condition.and(Condition::matching(parameter, keys.iter().map(Option::is_some)));
             }
         }
-        self.check_pair([a, b], comparison, &[!condition.clone(), condition.clone()]);
+        self.check_pair([a, b], comparison, &Belief::exactly(&condition));
         Ok(condition)
     }
 

@@ -61,7 +61,8 @@ impl<'s> Lowerer<'_, 's> {
             is_refutable |= part != Condition::constant(true);
             parts.push(part);
         }
-        // A constant may be this variant and still not match. Where a field has a check, that tells.
+        // A listed constant may be this variant too, so the variant is checked, unless the check of a
+        // field does that already.
         let is_settled = is_refutable && self.checks.len() > checks;
         if let Some(code) = code.filter(|_| !is_settled) {
             let entries: Vec<usize> =

@@ -42,10 +42,16 @@ impl<'s> Reader<'s> {
         self.read(phrase, purpose, errors).unwrap_or_else(|Reported| Condition::constant(true))
     }
 
-    /// The rows that enter a guard, if the rule language can read its condition.
-    pub fn guard(&mut self, tokens: &[TokenTree]) -> Option<Condition> {
-        self.read(&Phrase::condition(tokens, false).ok()?, Purpose::Guard, &mut Errors::default())
-            .ok()
+    /// The rows where a condition in the body holds, if the rule language can read it. Unless it
+    /// `shapes_rows`, a misreading does no harm and is not checked.
+    pub fn guard(&mut self, tokens: &[TokenTree], shapes_rows: bool) -> Option<Condition> {
+        let phrase = Phrase::condition(tokens, false).ok()?;
+        let kept = (!shapes_rows).then(|| std::mem::take(&mut self.beliefs));
+        let condition = self.read(&phrase, Purpose::Guard, &mut Errors::default());
+        if let Some(kept) = kept {
+            self.beliefs = kept;
+        }
+        condition.ok()
     }
 
     /// The parameter that `key = phrase` is about, and the values of it that the phrase names.
@@ -64,7 +70,7 @@ impl<'s> Reader<'s> {
         }
         for mut check in lowerer.checks {
             // It does no harm if other values are equal to this one.
-            check.beliefs[0] = Condition::constant(false);
+            check.belief.is_false = Condition::constant(false);
             check.rule = format!("{} = {}", key.name, check.rule);
             self.beliefs.checks.push(check);
         }
@@ -94,6 +100,7 @@ impl<'s> Reader<'s> {
         }
         let first_forms: Vec<Vec<usize>> =
             (0..sizes.len()).map(|parameter| (0..values(parameter)).collect()).collect();
+        // A parameter here has aliases, so read the rule again as Rust would, with each form apart.
         let mut by_value = joined.clone();
         renumber(&mut by_value, &first_forms);
         let unheard = &mut Errors::default();

@@ -1,5 +1,6 @@
 //! Arithmetic that has no result in some rows, where that need not stop the build.
 
+use pairwise_core::internal::exchange::Belief;
 use pairwise_core::{Condition, Fault, Term, TruthTable, internal};
 use quote::quote;
 
@@ -46,7 +47,7 @@ impl Lowerer<'_, '_> {
                 result == Err(Fault::Overflow)
             }) {
                 let test = access::holds(quote!(#(__check::type_name_of_val(#values) == #name)&&*));
-                self.check(&variables, test, [rows, Condition::constant(false)]);
+                self.check(&variables, test, Belief::false_in(rows));
                 self.checks.last_mut().expect("it was just added").comparison = name.to_owned();
             }
         }

@@ -175,6 +175,12 @@ impl<'s> Parser<'s> {
             return self.methods();
         }
         self.position += 1;
+        let is_whole = matches!(self.kind(), None | Some(TokenKind::Close))
+            || matches!(self.text(), "," | "&&" | "||" | "=>" | "==" | "!=" | "{");
+        if operator == "!" && is_whole && self.position > 1 {
+            // The never type.
+            return Ok(self.finish(start, Node::Opaque(operator.to_owned())));
+        }
         // The lifetime of a type such as `&'static str`.
         self.position +=
             usize::from(self.kind() == Some(TokenKind::Word) && self.text().starts_with('\''));
