@@ -198,7 +198,7 @@ fn statements(random: &mut Rng, depth: usize, jumps: &[&str]) -> String {
     let mut code = String::new();
     for _ in 0..random.usize(1..3) {
         let (name, looping) = (NAMES[random.usize(..5)], [jumps, &["continue", "break"]].concat());
-        code += &match random.usize(if depth == 0 { 0..3 } else { 2..9 }) {
+        let statement = match random.usize(if depth == 0 { 0..3 } else { 2..9 }) {
             0 => WORK.to_owned(),
             1 => String::new(),
             2 => format!("if {} {{ {}; }}", condition(random), jumps[random.usize(..jumps.len())]),
@@ -217,6 +217,7 @@ fn statements(random: &mut Rng, depth: usize, jumps: &[&str]) -> String {
                 format!("run(|| {{ {before} if {last} {{ {WORK} }} }});")
             }
         };
+        code += &statement;
     }
     code
 }
