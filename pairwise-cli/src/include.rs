@@ -119,7 +119,16 @@ impl Rewrite<'_> {
             .map_err(|error| refusal(&error.to_string()))?;
         let revised = Contents::Workbook(Workbook { name: name.clone(), bytes: bytes.clone() });
         match file.rows_in(revised, Some(sheet)) {
-            Ok(rows) if revision.check(&rows.source.text).is_ok() => Ok(bytes),
+            Ok(rows)
+                if revision.check(&rows.source.text).is_ok()
+                    && revision.has_kept_notes(
+                        &self.rows.source.text,
+                        &rows.table,
+                        &rows.source.text,
+                    ) =>
+            {
+                Ok(bytes)
+            }
             _ => {
                 Err(refusal("the rows would not read back; a merged cell may be in the way").into())
             }

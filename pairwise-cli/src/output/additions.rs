@@ -25,6 +25,31 @@ const NOTE_WORDS: [&str; 14] = [
     "owner", "remarks", "tested", "tester",
 ];
 
+/// Answers that a tester gives in a column at the end, whatever its heading. A parameter may have
+/// them too, but a wrong guess the other way would lose results.
+const MARKS: [&str; 20] = [
+    "y",
+    "n",
+    "yes",
+    "no",
+    "true",
+    "false",
+    "0",
+    "1",
+    "x",
+    "o",
+    "p",
+    "f",
+    "good",
+    "bad",
+    "works",
+    "broken",
+    "○",
+    "×",
+    "合格",
+    "不合格",
+];
+
 /// A header, and then the rows.
 type Lines = Vec<Vec<String>>;
 
@@ -131,13 +156,19 @@ fn in_table(
         if subject == Subject::Runs && index + 1 == header.len() && heading.ends_with("Verdict") {
             return cells.iter().all(|cell| matches!(*cell, "pass" | "fail" | "not run"));
         }
+        let is_marked = || {
+            header[index..].iter().all(|heading| names.one(heading).is_none())
+                && cells.iter().all(|cell| MARKS.contains(&&*cell.to_lowercase()))
+        };
         let is_renamed =
             || absent.iter().any(|values| cells.iter().all(|cell| values.is_exact(cell)));
         is_full
             && !heading.is_empty()
             && (heading.starts_with('$')
                 || !is_for_notes(heading, cells)
-                    && (are_columns_ours || is_renamed() || is_combined(index, &columns)))
+                    && (are_columns_ours
+                        || is_renamed()
+                        || is_combined(index, &columns) && !is_marked()))
     };
     let added = (0..header.len()).find(|&index| !is_ours(index))?;
     Some(match header[added].trim() {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::seal::{Checksum, Seal, Subject, checksum};
 use super::{Contents, additions, cannot_write, check_writable, draft};
+use crate::formats::Format;
 use crate::input::ModelFile;
 use crate::message::{Failure, Message};
 
@@ -34,7 +35,9 @@ impl<'p> Destination<'p> {
         let Some(loss) = loss else { return Ok(destination) };
         let name = path.display();
         let include = format!("update it in place with `--include {name}`, ");
-        let include = if subject == Subject::Rows { &include } else { "" };
+        let is_readable =
+            !matches!(Format::of_extension(path), Ok(Some(Format::Json | Format::Markdown)));
+        let include = if subject == Subject::Rows && is_readable { &include } else { "" };
         let message = Message::new(format!("overwriting `{name}` would lose {loss}"));
         Err(message.help(format!("{include}name another file, or delete this one")).into())
     }

@@ -5,7 +5,26 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
-const ATTRIBUTE: &str = "user.pairwise";
+cfg_select! {
+    unix => {
+        const ATTRIBUTE: &str = "user.pairwise";
+
+        fn read_attribute(path: &Path) -> Option<Vec<u8>> {
+            xattr::get_deref(path, ATTRIBUTE).ok()?
+        }
+
+        fn write_attribute(path: &Path, text: &str) {
+            let _ = xattr::set(path, ATTRIBUTE, text.as_bytes());
+        }
+    }
+    _ => {
+        fn read_attribute(_: &Path) -> Option<Vec<u8>> {
+            None
+        }
+
+        fn write_attribute(_: &Path, _: &str) {}
+    }
+}
 
 /// What a command writes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,15 +45,14 @@ pub struct Seal {
 
 impl Seal {
     pub fn read(path: &Path) -> Option<Self> {
-        let bytes = xattr::get_deref(path, ATTRIBUTE).ok()??;
+        let bytes = read_attribute(path)?;
         let (has_verdicts, checksum) = str::from_utf8(&bytes).ok()?.split_once(' ')?;
         Some(Self { has_verdicts: has_verdicts.parse().ok()?, checksum: checksum.parse().ok()? })
     }
 
     /// Does nothing where the file system has no such attributes.
     pub fn write(&self, path: &Path) {
-        let text = format!("{} {}", self.has_verdicts, self.checksum);
-        let _ = xattr::set(path, ATTRIBUTE, text.as_bytes());
+        write_attribute(path, &format!("{} {}", self.has_verdicts, self.checksum));
     }
 }
 

@@ -67,6 +67,7 @@ fn a_table_that_a_tester_has_added_to_is_not_replaced() {
         with_column("Monday", |row| if row % 3 == 0 { "fail" } else { "pass" }.to_owned()),
         with_column("結果", |row| if row % 2 == 0 { "○" } else { "×" }.to_owned()),
         with_column("Seen", |row| if row == 4 { "slow" } else { "" }.to_owned()),
+        with_column("Tuesday", |row| if row % 2 == 0 { "Y" } else { "N" }.to_owned()),
         with_column("Ticket", |row| format!("QA-{row}")),
         with_column("Build", |_| "4.2".to_owned()),
         with_column("", |_| "pass".to_owned()).replace(',', ";"),

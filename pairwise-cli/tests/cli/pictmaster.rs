@@ -153,6 +153,16 @@ fn the_settings_switch_tables_off() {
 }
 
 #[test]
+fn a_rule_needs_no_heading_and_moved_settings_are_not_read() {
+    let folder = Folder::with_model(format!("{PICT}[From] <> [To];"));
+    let settings = &[(23, "FALSE")];
+    let mut sheet = Form { constraints: "From¦¦!To", settings, ..Form::default() }.sheet("A");
+    sheet.write(64, 8, " ").unwrap().write(63, 1, " ").unwrap().write(62, 1, "制約表").unwrap();
+    folder.write_workbook("m.xlsx", [sheet]);
+    assert_eq!(meaning(&folder, "m.xlsx"), meaning(&folder, "model"));
+}
+
+#[test]
 fn an_error_names_its_cell() {
     for (submodels, constraints, results, message, cell) in [
         ("OS, Sise, 2", "", "", "did you mean `Size`?", "B61"),

@@ -141,3 +141,12 @@ fn a_verdict_does_not_stay_beside_values_that_were_never_run() {
     folder.output("check model rows");
     folder.assert_fails("locate --model model rows", 2, "no column says `pass` or `fail`");
 }
+
+#[test]
+fn a_verdict_needs_no_heading() {
+    let folder = Folder::with_model("A: x, y\nB: 1");
+    folder.write("rows", "A,,B\nx,pass,1\ny,fail,\n");
+    folder.output(REWRITE);
+    let revised = "A,,B,History\nx,pass,1\ny,,1,the verdict was fail before B was set to 1\n";
+    assert_eq!(folder.read("rows"), revised);
+}

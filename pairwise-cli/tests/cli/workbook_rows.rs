@@ -168,6 +168,15 @@ fn a_rewrite_changes_a_few_cells_and_no_other_part() {
 }
 
 #[test]
+fn a_merged_verdict_is_not_left_beside_a_changed_row() {
+    let folder = Folder::with_model(MODEL);
+    let mut rows = sheet("Rows", "OS¦Bits¦Result\nLinux¦32\nLinux");
+    rows.merge_range(1, 2, 2, 2, "pass", &Format::new()).unwrap();
+    folder.write_workbook("rows.xlsx", [rows]);
+    folder.assert_fails(REWRITE, 2, "a merged cell");
+}
+
+#[test]
 fn a_formula_is_never_overwritten() {
     let folder = Folder::with_model(MODEL);
     let mut rows = sheet("Rows", "OS¦Bits\nLinux");

@@ -34,6 +34,8 @@ const TITLES: [(Table, [&str; 2]); 3] = [
     (Table::Results, ["結果表", "Expected results table"]),
 ];
 
+const CONSTRAINTS_TITLE_ROW: u32 = 64;
+
 /// The row of each setting, counted from 1. Versions 5 and 7 differ only in the column.
 #[derive(Clone, Copy)]
 enum Setting {
@@ -43,7 +45,7 @@ enum Setting {
     Results = 22,
     Constraints = 23,
     ExtendedSubmodels = 34,
-    /// The other engine, whose sub-models are groups.
+    /// The other engine, which has no extended sub-models. Its own have no strength, and are groups.
     CitBach = 35,
     Orthogonal = 40,
 }
@@ -99,22 +101,29 @@ impl<'s> Form<'s> {
         let mut form = Self { sheet, corner, values, settings: None, rows: Vec::new() };
         let (mut table, mut has_its_table) = (Table::Parameters, false);
         for row in sheet.rows().filter(|&row| row > corner.0) {
-            let name = form.name(row).unwrap_or_default();
-            let title = TITLES
-                .iter()
-                .find(|(_, titles)| titles.iter().any(|title| title.eq_ignore_ascii_case(&name)));
+            let title = form.name(row).and_then(|name| titled(&name));
             match title.filter(|_| sheet.cell((row, values)).is_none()) {
-                Some(&(titled, _)) => table = titled,
+                Some(next) => table = next,
                 None => form.rows.push((table, row)),
             }
             has_its_table |= matches!(table, Table::Submodels | Table::Results);
         }
-        let last = sheet.row(Setting::Constraints as u32 - 1, values + 1).last();
-        form.settings = last.map(|cell| cell.home.1);
-        let switches = [Setting::Submodels, Setting::Results, Setting::Constraints];
-        form.settings =
-            form.settings.filter(|_| switches.iter().all(|&switch| form.switch(switch).is_some()));
+        form.settings = form.settings_column();
         (has_name || has_its_table).then_some(form)
+    }
+
+    /// A setting is known only by its row, so none is read if rows were added or removed.
+    fn settings_column(&self) -> Option<u32> {
+        let title = self.name(CONSTRAINTS_TITLE_ROW - 1)?;
+        let column =
+            self.sheet.row(Setting::Constraints as u32 - 1, self.values + 1).last()?.home.1;
+        let is_switch = |setting| {
+            self.text((setting as u32 - 1, column))
+                .is_some_and(|text| text.to_lowercase().parse::<bool>().is_ok())
+        };
+        let has_switches =
+            [Setting::Submodels, Setting::Results, Setting::Constraints].into_iter().all(is_switch);
+        (has_switches && titled(&title) == Some(Table::Constraints)).then_some(column)
     }
 
     /// The model as PICT text, but for its results.
@@ -182,7 +191,7 @@ impl<'s> Form<'s> {
                 None => ("@group", "all".to_owned()),
                 // An extended sub-model of two, at 3, is each of their pairs with each other value.
                 Some(3) if names.len() == 2 => ("@submodel", "2".to_owned()),
-                Some(strength) if is_on(Setting::CitBach) || is_on(Setting::ExtendedSubmodels) => {
+                Some(strength) if is_on(Setting::ExtendedSubmodels) && !is_on(Setting::CitBach) => {
                     ("@group", strength.to_string())
                 }
                 Some(strength) => ("@submodel", strength.to_string()),
@@ -248,11 +257,21 @@ impl<'s> Form<'s> {
         read
     }
 
-    /// The header of a table of constraints or results: its row, and the column of each heading.
+    /// The header of a table of constraints or results: its row, and its columns. They are evenly
+    /// spaced, so one whose heading was deleted still counts, and the far-off settings do not.
     fn headings(&self, table: Table) -> Option<(u32, Vec<u32>)> {
         let row = self.rows(table).find(|&row| self.name(row).is_some())?;
-        let columns = self.sheet.row(row, self.corner.1 + 1).map(|cell| cell.home.1);
-        Some((row, columns.filter(|&column| Some(column) != self.settings).collect()))
+        let mut headed =
+            Vec::from_iter(self.sheet.row(row, self.corner.1 + 1).map(|cell| cell.home.1));
+        let step = headed.array_windows().map(|[left, right]| right - left).min().unwrap_or(1);
+        let is_setting = |column| {
+            self.text((row, column))
+                .is_some_and(|text| text.bytes().all(|byte| byte.is_ascii_alphanumeric()))
+        };
+        if matches!(*headed, [.., before, last] if last - before > 2 * step && is_setting(last)) {
+            headed.pop();
+        }
+        Some((row, (self.values..=*headed.last()?).step_by(step as usize).collect()))
     }
 
     fn address(&self, setting: Setting) -> Option<Address> {
@@ -271,6 +290,11 @@ impl<'s> Form<'s> {
     fn text(&self, address: Address) -> Option<String> {
         Some(self.sheet.cell(address)?.text.replace(['\n', '\r'], "").trim().to_owned())
     }
+}
+
+fn titled(text: &str) -> Option<Table> {
+    let is_title = |title: &&str| title.eq_ignore_ascii_case(text);
+    TITLES.iter().find(|(_, titles)| titles.iter().any(is_title)).map(|&(table, _)| table)
 }
 
 /// Puts quotes around each name in `~name | alias (weight)` that has a mark which is an error in a

@@ -72,7 +72,8 @@ impl ResultTable {
             rows.push(ResultRow { result, origin: start..text.text.len(), lists });
             text.text.push('\n');
         }
-        let headings = columns.iter().filter_map(|&column| form.text((header, column))).collect();
+        let headings =
+            columns.iter().map(|&column| form.text((header, column)).unwrap_or_default()).collect();
         Ok((!rows.is_empty()).then_some(Self { headings, rows }))
     }
 
