@@ -21,6 +21,9 @@
 //!
 //! [`macro@pairwise`] is the attribute, [`model!`] shares parameters between functions, and [`Row`]
 //! tells a test which row it is.
+//!
+//! The default feature `run-time` allows `in` and `where`, whose tests choose their own rows. Without
+//! it the tests do not link the engine, which then is built only once under `--release`.
 
 #[doc(hidden)]
 #[path = "private/mod.rs"]

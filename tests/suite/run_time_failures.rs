@@ -143,13 +143,13 @@ fn a_passing_test_says_how_many_rows_ran_and_the_harness_counts_those_that_did_n
 #[test]
 #[cfg_attr(not(all(target_os = "linux", target_env = "gnu")), ignore = "needs the `exit` of glibc")]
 fn a_row_that_exits_fails_the_test() {
-    let source = r#"#![cfg(test)]
+    let source = "#![cfg(test)]
         #[pairwise::pairwise(n in 0..3)]
         fn exits(n: u8) {
             assert_eq!(n, 1);
             std::process::exit(0);
         }
-    "#;
+    ";
     let scratch = Scratch::new("exiting", source);
     for threads in [1, 2] {
         let run = scratch.run(&format!("cargo test -- --test-threads {threads}"));

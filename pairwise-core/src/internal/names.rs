@@ -59,7 +59,10 @@ pub fn marks(model: &Model, row: &[usize]) -> String {
         model.outcomes.iter().any(|rule| rule.outcome == outcome && rule.condition.holds(row))
     };
     let is_invalid = has(Outcome::Rejected)
-        || row.iter().zip(&model.parameters).any(|(&value, own)| own.values[value].is_invalid);
+        || row
+            .iter()
+            .zip(&model.parameters)
+            .any(|(&value, parameter)| parameter.values[value].is_invalid);
     let marks = [
         (is_invalid, INVALID),
         (has(Outcome::Panics), "__panics"),
@@ -209,11 +212,7 @@ fn append(joined: &mut String, word: &str) {
 
 /// As much of the start of a text as fits in some bytes.
 pub fn start(text: &str, bytes: usize) -> &str {
-    let mut end = bytes.min(text.len());
-    while !text.is_char_boundary(end) {
-        end -= 1;
-    }
-    &text[..end]
+    &text[..text.floor_char_boundary(bytes)]
 }
 
 /// FNV-1a, since the standard library's hash may change between releases and names must not.

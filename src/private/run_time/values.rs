@@ -59,7 +59,7 @@ impl<T: Debug> Values for Vec<T> {
 /// What tables and plans call a value: its `Debug` form on one line, and a plain string as it is.
 pub fn label(value: &dyn Debug) -> String {
     let text = format!("{value:?}");
-    match text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+    match text.strip_circumfix('"', '"') {
         Some(inside) if names::is_plain_text(inside) => inside.to_owned(),
         _ if text.trim().is_empty() => "_".to_owned(),
         _ => text.trim().replace(char::is_control, " "),
