@@ -28,6 +28,7 @@ mod signals;
 mod source;
 mod spellings;
 mod suspects;
+mod symptom;
 mod wording;
 mod workbook;
 mod xml;

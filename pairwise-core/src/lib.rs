@@ -61,7 +61,7 @@ mod verification;
 pub use error::{Diagnostic, Error, Kind, Place};
 pub use generate::{generate, generate_while};
 #[cfg(feature = "run-time")]
-pub use isolate::{ConfirmedCause, Findings, Isolation};
+pub use isolate::{ConfirmedCause, Findings, Isolation, Symptom, ValueSet};
 #[cfg(feature = "tools")]
 pub use locate::{Cause, Diagnosis, Suspect, Verdict, locate};
 pub use model::{

@@ -8,7 +8,7 @@ use pairwise_core::Verdict::{Failed, NotRun, Passed};
 use pairwise_core::format::{ReadOptions, read_model, read_rows};
 use pairwise_core::{
     Combination, Condition, Diagnosis, Effort, Model, Options, Outcome, OutcomeRule, Row, Strength,
-    Verdict, generate, locate,
+    ValueSet, Verdict, generate, locate,
 };
 use pretty_assertions::assert_eq;
 use random_model::Dice;
@@ -99,21 +99,32 @@ fn every_suspect_is_minimal_and_in_no_passing_row() {
         let verdicts: Vec<Verdict> =
             rows.iter().map(|_| dice.pick(&[Passed, Passed, Passed, Failed])).collect();
         let diagnosis = locate(&model, &rows, &verdicts).unwrap();
-        let is_cleared =
-            |cells: &[_]| diagnosis.passing.iter().any(|&row| holds(&rows[row], cells));
+        let is_in = |terms: &[ValueSet], row: usize| terms.iter().all(|it| it.holds(&rows[row]));
+        let is_cleared = |terms: &[_]| diagnosis.passing.iter().any(|&row| is_in(terms, row));
         for suspect in diagnosis.causes.iter().flat_map(|c| &c.suspects).chain(&diagnosis.others) {
-            let cells = &suspect.combination;
-            assert!(!is_cleared(cells));
+            let terms = &suspect.terms;
+            assert!(!is_cleared(terms));
             assert!(
-                (0..cells.len()).all(|at| is_cleared(&[&cells[..at], &cells[at + 1..]].concat()))
+                (0..terms.len()).all(|at| is_cleared(&[&terms[..at], &terms[at + 1..]].concat()))
             );
-            let holders = diagnosis.failing.iter().copied().filter(|&row| holds(&rows[row], cells));
+            let holders = diagnosis.failing.iter().copied().filter(|&row| is_in(terms, row));
             assert_eq!(suspect.failing, holders.collect::<Vec<_>>());
         }
         let is_explained =
             |row| diagnosis.causes.iter().any(|c| c.suspects[0].failing.contains(row));
         assert!(diagnosis.failing.iter().all(is_explained), "seed {seed}");
     }
+}
+
+#[test]
+fn a_fault_over_sets_of_values_is_one_cause() {
+    let model = random_model::with_sizes(&[8, 6, 4, 4]);
+    let rows = suite(&model, 2, 0).unwrap();
+    let verdict = |row: &Row| if row[0] > 4 && row[1] != 0 { Failed } else { Passed };
+    let diagnosis = locate(&model, &rows, &Vec::from_iter(rows.iter().map(verdict))).unwrap();
+    let [cause] = &*diagnosis.causes else { panic!("{diagnosis:?}") };
+    assert_eq!(model.describe_terms(&cause.suspects[0].terms), "p0 in [5, 6, 7], p1 != 0");
+    assert_eq!((cause.suspects.len(), cause.suspects[0].failing.len()), (1, 15));
 }
 
 #[test]
@@ -132,7 +143,8 @@ fn a_row_that_stops_early_does_not_clear_its_other_values() {
     let (mut invalid, mut panics) = (plain.clone(), plain.clone());
     invalid.parameters[1].values[2].is_invalid = true;
     panics.outcomes.push(OutcomeRule::new(Condition::is(1, 2), Outcome::Panics));
-    assert_eq!(causes(&locate(&plain, &rows, &verdicts).unwrap()).len(), 2);
+    let suspect = &locate(&plain, &rows, &verdicts).unwrap().causes[0].suspects[0];
+    assert_eq!(plain.describe_terms(&suspect.terms), "p0 = 0, p1 != 2");
     for model in [&invalid, &panics] {
         assert_eq!(causes(&locate(model, &rows, &verdicts).unwrap()), [[[(0, 0)]]]);
         let verdicts = [Passed, Passed, Passed, Passed, Passed, Failed];

@@ -21,6 +21,13 @@ const FAILING: &str = r#"#![cfg(test)]
         if flag { Ok(()) } else { Err("returned") }
     }
 
+    #[pairwise(n in 0..3, m in 0..3)]
+    fn poisons(n: u8, m: u8, side: bool) {
+        static LOCKS: [std::sync::Mutex<()>; 2] = [const { std::sync::Mutex::new(()) }; 2];
+        let _held = LOCKS[usize::from(side)].lock().unwrap();
+        assert!(n != 1 || m != 1);
+    }
+
     #[pairwise(n in 0..0)] fn empty(_n: u8) {}
     #[pairwise(n in 0u32..)] fn endless(_n: u32) {}
     #[pairwise(n in 0..3, where n > 5)] fn no_row(_n: u8) {}
@@ -39,11 +46,12 @@ fn every_failing_row_is_listed_with_its_cause_and_can_be_rerun() {
     for expected in [
         "\n  os = Mac\n  payment = \"invoice\"\n  n = ",
         "  it panicked: no invoices for ",
-        "  cause: os = Mac, payment = invoice    (confirmed in ",
+        "  cause: os = Mac, payment = invoice    (explains ",
         "n_0__flag_false__panics\n  n = 0\n  flag = false\n  its panic lacks \"zero\": other",
         "n_0__flag_true__panics\n  n = 0\n  flag = true\n  it did not panic, and should have",
         "n_1__flag_false\n  n = 1\n  flag = false\n  it returned the error",
         "endings: 3 of 4 rows failed",
+        ", as rows affect each other",
         "`n` has no values, so there would be no tests",
         "`n` has more than 10000 values",
         "no row satisfies this constraint\n  n > 5",
@@ -53,10 +61,14 @@ fn every_failing_row_is_listed_with_its_cause_and_can_be_rerun() {
         "every row is ignored",
         "holds in no valid row, so it does nothing\n  n > 9",
         "(101 of `a`, 100 of `b`, 100 of `c`), and the limit is 1000000",
-        "0 passed; 11 failed",
+        "0 passed; 12 failed",
     ] {
         run.fails_with(expected);
     }
+    // The extra rows print nothing.
+    let report = run.text.lines().find_map(|line| line.strip_prefix("checkout: ")).unwrap();
+    let failed: usize = report.split(' ').next().unwrap().parse().unwrap();
+    assert_eq!(run.text.matches("\nno invoices for ").count(), failed);
     let mut commands = run.text.lines().filter_map(|line| line.strip_prefix("  to rerun it:  "));
     let rerun = scratch.run(commands.find(|command| command.contains("checkout")).unwrap());
     rerun.fails_with("no invoices");

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use pairwise_core::{Model, Parameter, Row};
+use pairwise_core::{Model, Parameter, Row, ValueSet};
 
 use super::functions::{Case, Function};
 
@@ -64,13 +64,15 @@ impl Recovered {
         recovered
     }
 
-    /// Whether a row holds a combination, or may hold it for all that the input shows.
-    pub fn may_hold(&self, row: &Row, combination: &[(usize, usize)]) -> bool {
-        combination.iter().all(|&(parameter, value)| {
-            let (own, other) =
-                (self.known[parameter][row[parameter]], self.known[parameter][value]);
-            let can_compare = own.by_segment && other.by_segment || own.by_print && other.by_print;
-            row[parameter] == value || !can_compare
+    /// Whether a row holds some terms, or may hold them for all that the input shows.
+    pub fn may_hold(&self, row: &Row, terms: &[ValueSet]) -> bool {
+        terms.iter().all(|term| {
+            let known = &self.known[term.parameter];
+            let held = known[row[term.parameter]];
+            let can_compare = |other: Known| {
+                held.by_segment && other.by_segment || held.by_print && other.by_print
+            };
+            term.holds(row) || term.values.iter().any(|&value| !can_compare(known[value]))
         })
     }
 

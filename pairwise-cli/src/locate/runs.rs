@@ -109,8 +109,8 @@ impl<'f> Writer<'f> {
         let is_doubted = |suspect: &Suspect| {
             // A row that surely holds it passed only because an invalid value stopped it early.
             let is_unsure = |row: &Row| {
-                recovered.may_hold(row, &suspect.combination)
-                    && suspect.combination.iter().any(|&(p, v)| row[p] != v)
+                recovered.may_hold(row, &suspect.terms)
+                    && !suspect.terms.iter().all(|term| term.holds(row))
             };
             has_shortened && diagnosis.passing.iter().any(|&row| is_unsure(&rows[row]))
         };

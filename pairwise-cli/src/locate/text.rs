@@ -22,7 +22,7 @@ pub fn is_ambiguous(diagnosis: &Diagnosis) -> bool {
 
 /// The strength at which the suspects would most likely be told apart.
 pub fn telling_strength(diagnosis: &Diagnosis) -> usize {
-    let sizes = diagnosis.causes.iter().map(|cause| cause.suspects[0].combination.len() + 1);
+    let sizes = diagnosis.causes.iter().map(|cause| cause.suspects[0].terms.len() + 1);
     sizes.max().unwrap_or(0).clamp(3, pairwise_core::limits::STRENGTH)
 }
 
@@ -52,7 +52,7 @@ pub fn lines(
         lines.extend(headed(heading, list(&cause.suspects, most(MOST_RIVALS))));
     }
     if !diagnosis.others.is_empty() {
-        let heading = "less likely, as each explains less".to_owned();
+        let heading = "less likely, as each explains less or is longer".to_owned();
         lines.extend(headed(Some(heading), list(&diagnosis.others, most(MOST_OTHERS))));
     }
     lines.extend(notes(diagnosis));
@@ -75,7 +75,7 @@ fn list(
     is_doubted: Doubt,
 ) -> Vec<String> {
     let shown = &suspects[..suspects.len().min(most)];
-    let names: Vec<String> = shown.iter().map(|each| model.describe(&each.combination)).collect();
+    let names: Vec<String> = shown.iter().map(|each| model.describe_terms(&each.terms)).collect();
     let widths = names.iter().map(|name| name.chars().count());
     let width = widths.filter(|&width| width <= WIDEST).max().unwrap_or(0);
     let line = |(suspect, name): (&Suspect, &String)| {

@@ -25,7 +25,7 @@ use crate::signals::interruption;
 use crate::source::is_stdio;
 use crate::spellings::Spellings;
 use crate::wording::{count, printable};
-use crate::{coverage, output, suspects, workbook};
+use crate::{coverage, output, suspects, symptom, workbook};
 use template::Template;
 
 #[derive(Args)]
@@ -191,17 +191,18 @@ impl<'a> Runs<'a> {
         isolation: &mut Isolation<'_>,
     ) -> Result<(), Failure> {
         let is_suite = self.log.is_empty();
-        let mut codes = vec![None; rows.len()];
+        let mut results = vec![None; rows.len()];
         let outcome = children.run(rows.iter().map(|row| self.command(row)), |index, ending| {
-            codes[index] = Some(ending.code());
+            results[index] = Some((ending.code(), symptom::of_command(&ending)));
             bar.inc(1);
             if is_suite && !ending.has_passed() {
                 bar.suspend(|| self.show_failure(&rows[index], &ending));
             }
         });
         // In the rows' order, so that the search does not depend on which job ended first.
-        for (row, code) in rows.into_iter().zip(codes) {
-            code.inspect(|&code| isolation.record(&row, code == 0));
+        for (row, result) in rows.into_iter().zip(results) {
+            let (code, result) = result.unzip();
+            result.into_iter().for_each(|result| isolation.record_result(&row, result));
             self.log.push(Run { row, code });
         }
         outcome

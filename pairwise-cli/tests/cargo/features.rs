@@ -30,12 +30,35 @@ fn a_missing_gate_is_named_with_a_command_that_shows_it() {
         101,
         &[
             "cannot find function `poll`",
-            "cause: fs = on, net = off, process = off, rt = on    (confirmed in",
+            "cause: fs = on, net = off, process = off, rt = on    (explains ",
             r#"to keep testing it:  include = [["fs", "rt"]]"#,
             "to reproduce:  cargo check --no-default-features --features fs,rt\n",
         ],
     );
     reproduce(&scratch, &run).assert(101, &["cannot find function `poll`"]);
+}
+
+#[test]
+fn two_faults_are_each_named_with_their_own_error() {
+    let source = r#"
+        #[cfg(any(feature = "old", feature = "new"))] fn codec() {}
+        #[cfg(feature = "new")] fn frames() {}
+        #[cfg(any(feature = "read", feature = "write"))] pub fn open() { codec() }
+        #[cfg(all(feature = "old", feature = "write"))] pub fn flush() { frames() }
+    "#;
+    let features = "[features]\nlog = []\nnew = []\nold = []\nread = []\nwrite = []\n";
+    let run = library(features, source).run("features -- check");
+    let lines = Vec::from_iter(run.stdout.lines());
+    for (cause, missing) in [
+        ("new = off, old = off, any(read, write) = on", "`codec`"),
+        ("new = off, old = on, write = on", "`frames`"),
+    ] {
+        let is_it = |[first, second]: &[&str; 2]| {
+            first.starts_with(&format!("  cause: {cause}    (")) && second.contains(missing)
+        };
+        assert!(lines.array_windows().any(is_it), "{}", run.stdout);
+    }
+    assert_eq!(run.stdout.matches("cause").count(), 2, "{}", run.stdout);
 }
 
 #[test]
@@ -210,10 +233,10 @@ fn a_gate_of_many_features_takes_few_more_builds() {
     };
     let source = format!("{} fn poll() {{}} {} pub fn read() {{ poll() }}", any(3..10), any(0..2));
     let features = String::from_iter((0..10).map(|own| format!("f{own} = []\n")));
-    let run = library(&format!("[features]\n{features}"), &source).run("features -- check");
+    let run = library(&format!("[features]\n{features}"), &source)
+        .run("features --max-extra-runs 25 -- check");
     let off = Vec::from_iter((3..10).map(|own| format!("f{own} = off"))).join(", ");
     run.assert(101, &[&format!("cause: any(f0, f1) = on, {off}    (")]);
-    assert!(run.stderr.matches(" extra ").count() <= 25, "{}", run.stderr);
 }
 
 #[test]

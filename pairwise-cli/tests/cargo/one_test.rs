@@ -79,3 +79,36 @@ fn an_exit_on_another_thread_is_a_failure() {
         ["leaves: the process exited before all its rows had run", "cause: n = 1, m = true "];
     User::new("leaving", source).run("test --lib").assert(101, &parts);
 }
+
+#[test]
+fn a_row_that_hangs_gets_a_cause() {
+    let source = r#"
+        #![cfg(test)]
+        #[pairwise::pairwise(n in 0..3)]
+        fn hangs(n: u8, m: bool) {
+            if n == 1 && m { std::thread::sleep(std::time::Duration::from_secs(120)) }
+        }
+    "#;
+    let parts = ["so it counts as hung", "cause: n = 1, m = true ", "fails with:  timed out\n"];
+    User::new("hanging", source).run("test --lib --timeout 2").assert(101, &parts);
+}
+
+#[test]
+fn a_poisoned_lock_invents_no_cause() {
+    let source = r#"
+        #![cfg(test)]
+        static LOCK: std::sync::Mutex<()> = std::sync::Mutex::new(());
+        #[pairwise::pairwise(a in 0..3, b in 0..3, _c in 0..3)]
+        fn locks(a: u8, b: u8, _c: u8) {
+            let _held = LOCK.lock().unwrap();
+            assert!(a != 1 || b != 1);
+        }
+    "#;
+    let user = User::new("poisoned", source);
+    for source in [source.to_owned(), source.replace(" in 0..3", " = 0..3")] {
+        user.0.write("src/lib.rs", &source);
+        let run = user.run("test --lib -- --test-threads 1");
+        run.assert(101, &["cause: a = 1, b = 1 ", "passed alone, so rows may affect each other"]);
+        assert_eq!(run.stdout.matches("cause: ").count(), 1, "{}", run.stdout);
+    }
+}

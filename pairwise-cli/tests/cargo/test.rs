@@ -18,7 +18,7 @@ const CHECKOUT: &str = r#"
     #[test]
     fn plain() {}
 "#;
-const CAUSE: &str = "cause: T = u16, os = linux    (confirmed in";
+const CAUSE: &str = "cause: T = u16, os = linux    (explains ";
 
 /// A crate that depends on this workspace's `pairwise`.
 pub struct User(pub Scratch);
@@ -100,7 +100,8 @@ fn it_finds_the_cause_of_a_crash_and_of_functions_with_any_values() {
     user.run("test").assert(
         101,
         &[
-            "\naborts: 1 of 9 rows failed\n  cause: b = 2, c = 3 ",
+            "\naborts: ",
+            " rows failed\n  cause: b = 2, c = 3 ",
             "\ndynamic: ",
             "cause: n = 2, m = true ",
             "\nplanned: ",
@@ -155,6 +156,25 @@ fn only_runs_the_rows_that_hold_a_value() {
     user.run("test --lib --only os=linx")
         .assert(2, &["`os` has no value `linx`; did you mean `linux`?"]);
     user.run("test --lib --only os=mac --only threads=2").assert(2, &["no row "]);
+}
+
+#[test]
+fn each_panic_has_a_cause_and_only_reports_on_its_rows() {
+    let source = r#"#![cfg(test)]
+        #[pairwise::pairwise(width = 0..6, depth = 0..4, _unread = 0..3)]
+        fn resize(width: u8, depth: u8, _unread: u8) {
+            assert!(width != 3 || depth == 0, "narrow");
+            assert!(width < 4 || depth == 0, "wide at {depth}");
+        }
+    "#;
+    let user = User::new("panics", source);
+    let narrow = "cause: width = 3, depth != 0    (explains 3 rows; all 3 combinations failed)\n  \
+                  fails with:  src/lib.rs:4:13: narrow\n";
+    let wide = ["cause: width in [4, 5], depth != 0 ", "fails with:  src/lib.rs:5:13: wide at "];
+    user.run("test --lib").assert(101, &[narrow, wide[0], wide[1]]);
+    let run = user.run("test --lib --only width=3");
+    run.assert(101, &["\nresize: 3 of 4 rows failed\n", narrow]);
+    assert_eq!(run.stdout.matches("cause: ").count(), 1, "{}", run.stdout);
 }
 
 #[test]
@@ -249,7 +269,8 @@ fn the_first_steps_and_the_readme_show_the_real_output() {
     user.run("show checkout").assert(0, &[between("show checkout\n", "  ...")]);
     let report = between("test\n...\n", "```");
     user.run("test").assert(101, &[report]);
-    assert!(readme.contains(report));
+    // The README's test has another body.
+    assert!(report.lines().all(|line| readme.contains(line) || line.contains("fails with:")));
     for entry in std::fs::read_dir("../docs").unwrap() {
         let link = format!("(docs/{})", entry.unwrap().file_name().display());
         assert!(readme.contains(&link), "the README lacks {link}");

@@ -36,7 +36,7 @@ fn it_names_the_cause_and_keeps_the_exit_code() {
             folder.outcome(&format!("run model -j {jobs} -o {out} -- sh -c '{script}' {{os}}"));
         assert_eq!(code, 7);
         assert_has(&text, "(exit status: 7)\nno invoice\n");
-        assert_has(&text, " rows failed\n  cause: OS = Linux, Payment = Invoice    (confirmed in ");
+        assert_has(&text, " rows failed\n  cause: OS = Linux, Payment = Invoice    (explains ");
         assert!(!folder.read("out.csv").contains("Safari,Linux"));
         assert_has(
             &folder.outcome(&format!("locate --model model {out}")).1,

@@ -14,7 +14,7 @@ pub use table::{table, width};
 pub use crate::error::{UnknownName, did_you_mean, nearest_name};
 pub use crate::generate::generate_watched;
 #[cfg(feature = "run-time")]
-pub use crate::isolate::include_advice;
+pub use crate::isolate::{Wording, include_advice};
 pub use crate::model::advance;
 pub use crate::options::OptionKind;
 pub use crate::suite::combination_noun;

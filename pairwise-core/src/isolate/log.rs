@@ -1,189 +1,214 @@
-//! Every row that was run or asked for, and what became of it.
+//! Every row that was run or asked for, what became of it, and what it is evidence of.
 
 use std::collections::HashMap;
 
-use super::Blamed;
-use crate::model::holds;
-use crate::{Combination, Model, Row};
+use super::{Symptom, ValueSet};
+use crate::random::Random;
+use crate::{Choice, Model, Row, bits};
 
-const MOST_FAILURES_WITHOUT_A_PASS: usize = 16;
+/// A set of trials, as bits.
+pub(crate) type Trials = Vec<u64>;
 
-#[derive(Default)]
-pub(super) struct Log {
-    pub(super) trials: Vec<Trial>,
+pub(crate) struct Log<'m> {
+    pub(super) model: &'m Model,
+    pub(crate) trials: Vec<Trial>,
     index: HashMap<Row, usize>,
-    /// The different ways in which the rows stop.
-    stops: Vec<Stop>,
-    is_suite_closed: bool,
+    /// For each value of each parameter, the trials that hold it.
+    pub(super) holders: Vec<Vec<Trials>>,
+    /// The different places at which rows failed.
+    pub(super) places: Vec<String>,
+    pub(super) steps: Vec<Step>,
+    pub(super) is_suite_closed: bool,
     pub(super) extra_runs: usize,
-    pub(super) has_extra_pass: bool,
-    /// Whether any row has both passed and failed.
-    pub(super) has_flaky_row: bool,
+    /// How many extra runs have failed since one passed.
+    pub(super) streak: usize,
+    /// Whether a row has failed at one place, and then at another.
+    pub(super) has_moved_failure: bool,
 }
 
 /// One row and all its runs.
 #[derive(Default)]
-pub(super) struct Trial {
-    pub(super) row: Row,
-    stop: usize,
+pub(crate) struct Trial {
+    pub(crate) row: Row,
+    /// Its reasons to stop early: the parameters with an invalid value, and the outcome rules that
+    /// hold, which are numbered after the parameters.
+    pub(super) stops: Vec<usize>,
     pub(super) is_in_suite: bool,
     pub(super) has_failed_in_suite: bool,
     pub(super) has_passed: bool,
-    pub(super) extra_failures: usize,
-    /// Whether it was given out as a probe and no verdict came back, so that asking again is futile.
-    pub(super) is_unanswered: bool,
-    /// Whether a row like it, but without its cause, was asked for.
-    pub(super) is_uncovered: bool,
+    pub(super) failures: usize,
+    /// How many of its extra runs have failed since one passed.
+    pub(super) streak: usize,
+    /// Where it last failed, if that is known, as an index into the places.
+    pub(super) place: Option<usize>,
+    pub(super) message: String,
+    /// Whether it is in the round that is being chosen or run.
+    pub(super) is_pending: bool,
+    /// Whether it was asked for and no verdict came back, so that asking again is futile.
+    pub(super) was_skipped: bool,
 }
 
-/// Why a row stops early. Both lists are empty for an ordinary row.
-#[derive(Default, PartialEq)]
-pub(super) struct Stop {
-    pub(super) invalid: Combination,
-    /// The outcome rules that hold.
-    pub(super) rules: Vec<usize>,
+/// A run of a failing trial's row with one parameter changed.
+pub(super) struct Step {
+    pub(super) from: usize,
+    pub(super) parameter: usize,
+    pub(super) to: usize,
 }
 
 impl Trial {
-    pub(super) fn failures(&self) -> usize {
-        usize::from(self.has_failed_in_suite) + self.extra_failures
-    }
-
     /// Whether it has failed and never passed.
     pub(super) fn fails(&self) -> bool {
-        !self.has_passed && self.failures() > 0
+        !self.has_passed && self.failures > 0
+    }
+
+    /// Whether it has passed, or is a new row that has yet to run.
+    pub(super) fn may_pass(&self) -> bool {
+        self.has_passed || self.is_pending && self.failures == 0
+    }
+
+    /// Whether it can be asked for now.
+    pub(super) fn can_run(&self) -> bool {
+        !self.is_pending && !self.was_skipped
+    }
+
+    /// The rule of evidence: a row says something about a failure only if it gets as far, that is,
+    /// if it has no reason to stop early that the failing row lacks.
+    pub(super) fn bears_on(&self, failure: &Self) -> bool {
+        self.stops.is_empty() || self.stops.iter().all(|stop| failure.stops.contains(stop))
     }
 }
 
-impl Log {
-    /// Returns the index of the row's trial.
-    pub(super) fn record(&mut self, model: &Model, row: &[usize], has_passed: bool) -> usize {
-        let index = self.find_or_add(model, row);
+impl<'m> Log<'m> {
+    pub(crate) fn new(model: &'m Model) -> Self {
+        let holders = model.sizes().into_iter().map(|size| vec![Trials::new(); size]).collect();
+        Self {
+            model,
+            trials: Vec::new(),
+            index: HashMap::new(),
+            holders,
+            places: Vec::new(),
+            steps: Vec::new(),
+            is_suite_closed: false,
+            extra_runs: 0,
+            streak: 0,
+            has_moved_failure: false,
+        }
+    }
+
+    pub(crate) fn record(&mut self, row: &[usize], has_passed: bool, symptom: Option<Symptom>) {
+        assert_eq!(row.len(), self.holders.len(), "a row has one value for each parameter");
+        let index = self.find_or_add(row);
         let trial = &mut self.trials[index];
         trial.has_passed |= has_passed;
-        trial.is_unanswered = false;
+        trial.failures += usize::from(!has_passed);
+        (trial.is_pending, trial.was_skipped) = (false, false);
         if self.is_suite_closed {
-            trial.extra_failures += usize::from(!has_passed);
             self.extra_runs += 1;
-            self.has_extra_pass |= has_passed;
+            for streak in [&mut self.streak, &mut trial.streak] {
+                *streak = if has_passed { 0 } else { *streak + 1 };
+            }
         } else {
             trial.is_in_suite = true;
             trial.has_failed_in_suite |= !has_passed;
         }
-        self.has_flaky_row |= trial.has_passed && trial.failures() > 0;
-        index
-    }
-
-    pub(super) fn close_suite(&mut self) {
-        self.is_suite_closed = true;
-    }
-
-    pub(super) fn ask(&mut self, model: &Model, row: &[usize]) {
-        let index = self.find_or_add(model, row);
-        self.trials[index].is_unanswered = true;
-    }
-
-    /// Whether so many extra runs have failed, and none has passed, that their values cannot be why.
-    pub(super) fn is_futile(&self) -> bool {
-        !self.has_extra_pass && self.extra_runs >= MOST_FAILURES_WITHOUT_A_PASS
-    }
-
-    pub(super) fn has(&self, row: &[usize]) -> bool {
-        self.index.contains_key(row)
-    }
-
-    pub(super) fn stop(&self, trial: usize) -> &Stop {
-        &self.stops[self.trials[trial].stop]
-    }
-
-    pub(super) fn is_ordinary(&self, trial: usize) -> bool {
-        self.stop(trial).invalid.is_empty() && self.stop(trial).rules.is_empty()
-    }
-
-    /// Whether two rows stop for the same reason, or both run to their end.
-    pub(super) fn are_alike(&self, first: usize, second: usize) -> bool {
-        self.trials[first].stop == self.trials[second].stop
-    }
-
-    /// The passing rows that are evidence about this one.
-    pub(super) fn passing_like(&self, trial: usize) -> Vec<&[usize]> {
-        let mut rows = Vec::new();
-        for other in &self.trials {
-            if other.has_passed && other.stop == self.trials[trial].stop {
-                rows.push(other.row.as_slice());
+        if let Some(Symptom { place, message }) = symptom {
+            if !self.places.contains(&place) {
+                self.places.push(place.clone());
             }
+            let place = self.places.iter().position(|known| *known == place);
+            self.has_moved_failure |= trial.place.is_some() && trial.place != place;
+            (trial.place, trial.message) = (place, message);
         }
-        rows
     }
 
-    /// Whether a cause accounts for this row's failure. A fault of ordinary rows can also strike
-    /// before a row stops.
-    pub(super) fn explains(&self, cause: &Blamed, trial: usize) -> bool {
-        (self.are_alike(cause.trial, trial) || self.is_ordinary(cause.trial))
-            && holds(&self.trials[trial].row, &cause.cells)
-    }
-
-    pub(super) fn cause_of<'c>(&self, trial: usize, causes: &'c [Blamed]) -> Option<&'c Blamed> {
-        causes.iter().find(|cause| self.explains(cause, trial))
-    }
-
-    pub(super) fn is_explained(&self, trial: usize, causes: &[Blamed]) -> bool {
-        self.cause_of(trial, causes).is_some()
-    }
-
-    /// The failures to explain. Ordinary rows come first, as their causes may explain the others.
-    /// Of those, rows with a value that has never passed come first, as such a value would spoil
-    /// the probes of the rest. Failing probes come last, unless the test is known to be flaky.
-    pub(super) fn failures_in_order(&self, model: &Model) -> Vec<usize> {
-        let mut has_passed = Vec::new();
-        for parameter in &model.parameters {
-            has_passed.push(vec![false; parameter.values.len()]);
+    /// Ends the suite, or a round of extra rows.
+    pub(super) fn close_round(&mut self) {
+        self.is_suite_closed = true;
+        for trial in &mut self.trials {
+            trial.was_skipped |= std::mem::take(&mut trial.is_pending);
         }
-        for (index, trial) in self.trials.iter().enumerate() {
-            if trial.has_passed && self.is_ordinary(index) {
-                for (column, &value) in trial.row.iter().enumerate() {
-                    has_passed[column][value] = true;
+    }
+
+    pub(super) fn find(&self, row: &[usize]) -> Option<&Trial> {
+        self.index.get(row).map(|&index| &self.trials[index])
+    }
+
+    pub(super) fn has_flaky_row(&self) -> bool {
+        self.trials.iter().any(|trial| trial.has_passed && trial.failures > 0)
+    }
+
+    pub(super) fn has_step_from(&self, trial: usize) -> bool {
+        self.steps.iter().any(|step| step.from == trial)
+    }
+
+    /// Chance that depends on the log alone, so that a test that has found no probe finds none
+    /// when it is asked again.
+    pub(super) fn random(&self) -> Random {
+        Random::new(self.trials.len() as u64)
+    }
+
+    /// Whether any of the trials is like a row in all these parameters.
+    pub(super) fn has_like(&self, trials: &[u64], row: &[usize], parameters: &[usize]) -> bool {
+        let mut like = trials.to_vec();
+        parameters.iter().for_each(|&p| bits::keep(&mut like, &self.holders[p][row[p]]));
+        bits::first(&like).is_some()
+    }
+
+    /// The pairs of a row's values that none of the trials holds.
+    pub(super) fn pairs_outside(&self, row: &[usize], trials: &[u64]) -> Vec<[Choice; 2]> {
+        let mut pairs = Vec::new();
+        for second in 0..row.len() {
+            let mut trials = trials.to_vec();
+            bits::keep(&mut trials, &self.holders[second][row[second]]);
+            for first in 0..second {
+                if bits::first_common(&trials, &self.holders[first][row[first]]).is_none() {
+                    pairs.push([(first, row[first]), (second, row[second])]);
                 }
             }
         }
-        let mut ranks: [Vec<usize>; 4] = Default::default();
-        for (index, trial) in self.trials.iter().enumerate() {
-            if trial.fails() && (trial.is_in_suite || !self.has_flaky_row) {
-                let mut cells = trial.row.iter().enumerate();
-                let rank = match (trial.is_in_suite, self.is_ordinary(index)) {
-                    (true, true) => {
-                        usize::from(cells.all(|(column, &value)| has_passed[column][value]))
-                    }
-                    (true, false) => 2,
-                    (false, _) => 3,
-                };
-                ranks[rank].push(index);
-            }
-        }
-        ranks.concat()
+        pairs
     }
 
-    fn find_or_add(&mut self, model: &Model, row: &[usize]) -> usize {
+    pub(super) fn those(&self, is_wanted: &dyn Fn(&Trial) -> bool) -> Trials {
+        let mut those = vec![0; self.trials.len().div_ceil(64)];
+        for (index, trial) in self.trials.iter().enumerate() {
+            if is_wanted(trial) {
+                bits::set(&mut those, index);
+            }
+        }
+        those
+    }
+
+    pub(super) fn holding(&self, term: &ValueSet) -> Trials {
+        let mut holding = vec![0; self.trials.len().div_ceil(64)];
+        for &value in &term.values {
+            bits::add(&mut holding, &self.holders[term.parameter][value]);
+        }
+        holding
+    }
+
+    /// The index of a row's trial.
+    pub(super) fn find_or_add(&mut self, row: &[usize]) -> usize {
         if let Some(&index) = self.index.get(row) {
             return index;
         }
-        let mut own = Stop::default();
-        for (column, &value) in row.iter().enumerate() {
-            if model.parameters[column].values[value].is_invalid {
-                own.invalid.push((column, value));
+        let (index, mut stops) = (self.trials.len(), Vec::new());
+        for (parameter, &value) in row.iter().enumerate() {
+            if index % 64 == 0 {
+                self.holders[parameter].iter_mut().for_each(|holders| holders.push(0));
+            }
+            bits::set(&mut self.holders[parameter][value], index);
+            if self.model.parameters[parameter].values[value].is_invalid {
+                stops.push(parameter);
             }
         }
-        for (index, rule) in model.outcomes.iter().enumerate() {
-            if rule.condition.holds(row) {
-                own.rules.push(index);
+        for (rule, outcome) in self.model.outcomes.iter().enumerate() {
+            if outcome.condition.holds(row) {
+                stops.push(row.len() + rule);
             }
         }
-        let stop = self.stops.iter().position(|stop| *stop == own).unwrap_or_else(|| {
-            self.stops.push(own);
-            self.stops.len() - 1
-        });
-        self.index.insert(row.to_vec(), self.trials.len());
-        self.trials.push(Trial { row: row.to_vec(), stop, ..Trial::default() });
-        self.trials.len() - 1
+        self.index.insert(row.to_vec(), index);
+        self.trials.push(Trial { row: row.to_vec(), stops, ..Trial::default() });
+        index
     }
 }

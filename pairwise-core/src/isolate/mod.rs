@@ -1,27 +1,36 @@
-//! Finds the exact cause of a failure by running more rows.
+//! Finds the causes of failures by running more rows.
 //!
-//! The search takes one failing row at a time. Its *suspects* are the combinations in it that no
-//! passing row holds. A *probe* is a valid row that holds about half of them, and takes its other
-//! cells from passing rows so that it meets no second fault. The last suspect becomes a cause once
-//! rows that hold it and differ everywhere else have failed too.
+//! Each round takes the simplest explanation of all the runs so far, and asks for the *probes* that
+//! could refute it. A fault for which none is left is a cause. `locate` stops at the explanation.
 
-mod hidden;
-mod log;
+pub(crate) mod explanation;
+mod findings;
+pub(crate) mod log;
 mod probes;
 mod region;
 mod report;
-mod suspects;
+pub(crate) mod suspects;
+pub(crate) mod terms;
 
-pub use report::{ConfirmedCause, Findings, include_advice};
+pub use findings::{ConfirmedCause, Findings};
+pub use report::{Wording, include_advice};
+pub use terms::ValueSet;
 
-use crate::model::holds;
-use crate::random::Random;
-use crate::{Combination, Model, Row};
-use log::Log;
-use probes::Inquiry;
-use region::Region;
+use crate::{Model, Row};
+use explanation::{Fault, explain};
+use log::{Log, Step};
+use probes::{Inquiry, Probe};
 
-/// An adaptive search for the combinations that make rows fail.
+/// How many suspects are weighed for a failing row.
+const MOST_SUSPECTS: usize = 100;
+/// How many of them one round may test.
+const MOST_RIVALS: usize = 16;
+/// After this many failures in a row, a row that passed is run again.
+const SUSPICIOUS_STREAK: usize = 12;
+/// If this many new rows fail and none passes, their values cannot be why.
+const FUTILE_FAILURES: usize = 24;
+
+/// An adaptive search for the values that make rows fail.
 ///
 /// [`record`](Self::record) the verdicts of a suite. Then run and record the rows that
 /// [`probes`](Self::probes) gives until it gives none, and read the [`findings`](Self::findings).
@@ -33,7 +42,7 @@ use region::Region;
 /// model.add_parameter("browser", ["Chrome", "Firefox", "Safari"]);
 /// model.add_parameter("os", ["Windows", "MacOs", "Linux"]);
 /// model.add_parameter("payment", ["Card", "Wallet", "Invoice"]);
-/// let passes = |row: &[usize]| row[1..] != [2, 2];
+/// let passes = |row: &[usize]| row[1] == 0 || row[2] != 2;
 ///
 /// let mut isolation = Isolation::new(&model, 50);
 /// let mut rows = generate(&model, &Options::default())?.rows;
@@ -42,35 +51,48 @@ use region::Region;
 ///     rows = isolation.probes(1);
 /// }
 /// let cause = &isolation.findings().causes[0];
-/// assert_eq!(model.describe(&cause.combination), "os = Linux, payment = Invoice");
+/// assert_eq!(model.describe_terms(&cause.terms), "os != Windows, payment = Invoice");
 /// # Ok::<(), pairwise_core::Error>(())
 /// ```
 ///
 /// Probes obey the constraints. A row that stops early, through an invalid value or an outcome
-/// rule, is evidence only about rows that stop for the same reason.
+/// rule, is evidence only about rows that have the same reason to stop.
 pub struct Isolation<'m> {
-    model: &'m Model,
-    log: Log,
-    causes: Vec<Blamed>,
-    ever_accepted: Vec<Combination>,
+    log: Log<'m>,
     /// How many more probes may be given out.
     budget: usize,
-    random: Random,
+    is_in_one_process: bool,
 }
 
-/// A combination, and the failing row in which it was found.
-#[derive(Clone)]
-struct Blamed {
-    cells: Combination,
-    /// An index into the log.
-    trial: usize,
+/// How a row failed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Symptom {
+    /// What stays the same whenever one fault strikes, such as a panic's location. Rows that differ
+    /// in it are evidence of different faults.
+    pub place: String,
+    /// What a report shows of the failure.
+    pub message: String,
+}
+
+impl Symptom {
+    /// A failure at a place, with a message.
+    pub fn new(place: String, message: String) -> Self {
+        Self { place, message }
+    }
 }
 
 impl<'m> Isolation<'m> {
     /// A search that asks for at most `budget` extra runs.
     pub fn new(model: &'m Model, budget: usize) -> Self {
-        let (log, causes, ever_accepted) = Default::default();
-        Self { model, log, causes, ever_accepted, budget, random: Random::new(0) }
+        Self { log: Log::new(model), budget, is_in_one_process: false }
+    }
+
+    /// Says that all the rows run in one process. A row that fails at a new place when it runs
+    /// again, as at a lock that it poisoned, then shows that rows affect each other.
+    #[must_use]
+    pub fn in_one_process(self) -> Self {
+        Self { is_in_one_process: true, ..self }
     }
 
     /// Notes one run of a row. The rows noted before the first call of [`probes`](Self::probes) are
@@ -80,21 +102,16 @@ impl<'m> Isolation<'m> {
     ///
     /// When the row is not one of the model's.
     pub fn record(&mut self, row: &[usize], has_passed: bool) {
-        assert_eq!(
-            row.len(),
-            self.model.parameters.len(),
-            "a row has one value for each parameter"
-        );
-        let was_steady = !self.log.has_flaky_row;
-        let trial = self.log.record(self.model, row, has_passed);
-        if was_steady && self.log.has_flaky_row {
-            // They were confirmed on the assumption that a failure is no accident.
-            self.causes.clear();
-        }
-        if has_passed {
-            let log = &self.log;
-            self.causes.retain(|c| !(log.are_alike(c.trial, trial) && holds(row, &c.cells)));
-        }
+        self.log.record(row, has_passed, None);
+    }
+
+    /// Like [`record`](Self::record), for a run that passed or else failed in a known way.
+    ///
+    /// # Panics
+    ///
+    /// When the row is not one of the model's.
+    pub fn record_result(&mut self, row: &[usize], result: Result<(), Symptom>) {
+        self.log.record(row, result.is_ok(), result.err());
     }
 
     /// Up to `most` rows to run next, or none when the search is over or its budget is spent.
@@ -102,76 +119,74 @@ impl<'m> Isolation<'m> {
     /// One at a time takes the fewest runs. Where each round costs a build, ask for a few dozen:
     /// the search then runs ahead on its best guesses, and takes the fewest rounds.
     pub fn probes(&mut self, most: usize) -> Vec<Row> {
-        self.log.close_suite();
+        self.log.close_round();
         let mut round = Round { rows: Vec::new(), room: most.min(self.budget) };
-        let assumed = self.pursue_failures(&mut round);
-        if !self.log.is_futile() {
-            hidden::uncover(self.model, &mut self.log, &assumed, &mut round, &mut self.random);
+        if round.is_full() || self.do_rows_interfere() {
+            return Vec::new();
+        }
+        if let Some(control) = self.control() {
+            round.add(Probe::Row(control), &mut self.log);
+        } else if !self.is_futile() {
+            self.test_faults(&mut round);
         }
         self.budget -= round.rows.len();
-        for row in &round.rows {
-            self.log.ask(self.model, row);
-        }
         round.rows
     }
 
-    /// What the runs so far show.
-    pub fn findings(&mut self) -> Findings {
-        self.probes(0);
-        report::findings(self.model, &self.log, &self.causes, self.budget == 0, &mut self.random)
+    fn faults(&self) -> Vec<Fault> {
+        Fault::all_in(explain(&self.log, MOST_SUSPECTS))
     }
 
-    /// Confirms what causes it can, and adds probes for the rest. Returns the causes together with
-    /// the likeliest suspect of each failure that is still open.
-    fn pursue_failures(&mut self, round: &mut Round) -> Vec<Blamed> {
-        let mut assumed = self.causes.clone();
-        for trial in self.log.failures_in_order(self.model) {
-            if self.log.is_explained(trial, &assumed) {
-                continue;
-            }
-            let Some(region) = Region::new(self.model, &self.log, trial, &assumed) else {
-                continue;
-            };
-            let mut inquiry = Inquiry::new(&self.log, trial, &assumed, region, &mut self.random);
-            let is_confirmed = inquiry.advance(round);
-            let blamed = Blamed { cells: inquiry.likeliest(), trial };
-            // A cause that rests on a guess must wait for the guess.
-            if is_confirmed && assumed.len() == self.causes.len() {
-                self.accept(blamed.clone());
-                if self.causes.len() <= assumed.len() {
-                    return self.pursue_failures(round);
-                }
-            } else if round.is_full() {
-                break;
-            }
-            assumed.push(blamed);
+    fn test_faults(&mut self, round: &mut Round) {
+        let (mut faults, log) = (self.faults(), &mut self.log);
+        let mut inquiries =
+            Vec::from_iter((0..faults.len()).map(|at| Inquiry::new(log, &faults, at)));
+        // What makes a cause true comes before what makes it whole, in case the budget ends.
+        for test in [Inquiry::prove, Inquiry::widen, Inquiry::uncover] {
+            inquiries.iter_mut().for_each(|inquiry| round.fill(inquiry, test, log));
         }
-        assumed
-    }
-
-    /// Adds a cause. The first time, it reopens those that share a failing row with it, as that
-    /// row may have confirmed them falsely.
-    fn accept(&mut self, cause: Blamed) {
-        if !self.ever_accepted.contains(&cause.cells) {
-            self.ever_accepted.push(cause.cells.clone());
-            let log = &self.log;
-            for trial in 0..log.trials.len() {
-                if log.trials[trial].extra_failures > 0 && log.explains(&cause, trial) {
-                    self.causes.retain(|earlier| !log.explains(earlier, trial));
+        // Spare room goes to the next likeliest suspects, in case the first is cleared.
+        for rank in 1..if round.rows.is_empty() { 0 } else { MOST_RIVALS } {
+            for at in 0..faults.len() {
+                if !round.is_full()
+                    && !faults[at].is_relation()
+                    && rank < faults[at].main().odds().len()
+                {
+                    faults[at].boxes[0].suspects.swap(0, rank);
+                    let mut inquiry = Inquiry::new(log, &faults, at);
+                    for test in [Inquiry::witness, Inquiry::confirm, Inquiry::widen] {
+                        round.fill(&mut inquiry, test, log);
+                    }
+                    faults[at].boxes[0].suspects.swap(0, rank);
                 }
             }
         }
-        self.causes.push(cause);
     }
-}
 
-/// A row's cells in some columns.
-fn cells_of(row: &[usize], columns: &[usize]) -> Combination {
-    let mut cells = Vec::new();
-    for &column in columns {
-        cells.push((column, row[column]));
+    /// A row that passed, if there is reason to doubt that it still does: it has failed since, or
+    /// many others have.
+    fn control(&self) -> Option<Row> {
+        let is_streak = self.log.streak >= SUSPICIOUS_STREAK;
+        let mut passed = self.log.trials.iter().filter(|trial| trial.has_passed && trial.can_run());
+        let lapsed = passed.clone().find(|trial| trial.streak > 0);
+        Some(lapsed.or(passed.next_back().filter(|_| is_streak))?.row.clone())
     }
-    cells
+
+    /// Whether a row that passed now keeps failing, or one fails in a new way.
+    fn do_rows_interfere(&self) -> bool {
+        self.is_in_one_process && self.log.has_moved_failure
+            || self.log.trials.iter().any(|trial| trial.has_passed && trial.streak > 1)
+    }
+
+    /// Whether only rows of the suite can pass, as where each row needs a snapshot of its own.
+    fn is_futile(&self) -> bool {
+        let mut passed = self.log.trials.iter().filter(|trial| trial.has_passed).peekable();
+        let new_failures =
+            self.log.trials.iter().filter(|trial| trial.fails() && !trial.is_in_suite);
+        passed.peek().is_some()
+            && passed.all(|trial| trial.is_in_suite)
+            && new_failures.count() >= FUTILE_FAILURES
+    }
 }
 
 /// The probes that are run together.
@@ -185,10 +200,26 @@ impl Round {
         self.rows.len() >= self.room
     }
 
-    /// Adds a row that the round lacks, if there is room.
-    fn add(&mut self, row: Row) {
-        if !self.is_full() && !self.rows.contains(&row) {
-            self.rows.push(row);
+    fn fill<'a>(
+        &mut self,
+        inquiry: &mut Inquiry<'a>,
+        test: fn(&mut Inquiry<'a>, &Log<'_>) -> Option<Probe>,
+        log: &mut Log<'_>,
+    ) {
+        while !self.is_full()
+            && let Some(probe) = test(inquiry, log)
+        {
+            self.add(probe, log);
         }
+    }
+
+    fn add(&mut self, probe: Probe, log: &mut Log<'_>) {
+        let (Probe::Row(row) | Probe::Step { row, .. }) = &probe;
+        let to = log.find_or_add(row);
+        log.trials[to].is_pending = true;
+        if let Probe::Step { from, parameter, .. } = probe {
+            log.steps.push(Step { from, parameter, to });
+        }
+        self.rows.push(row.clone());
     }
 }

@@ -1,58 +1,47 @@
 //! The rows that may serve as probes. A question that is too hard for the solver finds no row.
 
-use super::Blamed;
-use super::log::Log;
-use crate::{Condition, Feasibility, Model, Row};
+use super::log::Trial;
+use crate::{Choice, Condition, Feasibility, Model, Row};
 
+/// The valid rows in which some conditions hold. Its solver is built for the first question.
 pub(super) struct Region<'m> {
     model: &'m Model,
-    feasibility: Feasibility,
+    conditions: Vec<Condition>,
+    solver: Option<Option<Feasibility>>,
 }
 
 impl<'m> Region<'m> {
-    /// The valid rows that stop as this trial's does, and hold none of the causes.
-    pub(super) fn new(
-        model: &'m Model,
-        log: &Log,
-        trial: usize,
-        causes: &[Blamed],
-    ) -> Option<Self> {
-        let stop = log.stop(trial);
-        let mut conditions = Vec::new();
-        let mut require = |condition: Condition, is_true: bool| {
-            conditions.push(if is_true { condition } else { !condition });
-        };
-        for cell in model.invalid_values() {
-            require(Condition::is(cell.0, cell.1), stop.invalid.contains(&cell));
-        }
-        for (index, rule) in model.outcomes.iter().enumerate() {
-            require(rule.condition.clone(), stop.rules.contains(&index));
-        }
-        for cause in causes {
-            if log.are_alike(cause.trial, trial) || log.is_ordinary(cause.trial) {
-                let cells = cause.cells.iter().map(|cell| Condition::is(cell.0, cell.1));
-                require(Condition::All(cells.collect()), false);
+    pub(super) fn new(model: &'m Model, conditions: Vec<Condition>) -> Self {
+        Self { model, conditions, solver: None }
+    }
+
+    /// The same, for the rows that would bear on a failure.
+    pub(super) fn bearing_on(failure: &Trial, model: &'m Model, conditions: &[Condition]) -> Self {
+        let mut conditions = conditions.to_vec();
+        for (parameter, value) in model.invalid_values() {
+            if !failure.stops.contains(&parameter) {
+                conditions.push(!Condition::is(parameter, value));
             }
         }
-        Self::satisfying(model, &conditions)
+        for (rule, outcome) in model.outcomes.iter().enumerate() {
+            if !failure.stops.contains(&(model.parameters.len() + rule)) {
+                conditions.push(!outcome.condition.clone());
+            }
+        }
+        Self::new(model, conditions)
     }
 
-    /// The valid rows in which the conditions hold.
-    pub(super) fn satisfying(model: &'m Model, conditions: &[Condition]) -> Option<Self> {
-        let feasibility = Feasibility::given(model, conditions).ok()??;
-        Some(Self { model, feasibility })
+    pub(super) fn allows(&mut self, choices: &[Choice]) -> bool {
+        self.solver().is_some_and(|solver| solver.allows(choices) == Ok(true))
     }
 
-    pub(super) fn size(&self, column: usize) -> usize {
-        self.model.parameters[column].values.len()
+    /// A row that holds the choices, and is otherwise as near to `target` as the rules allow.
+    pub(super) fn nearest(&mut self, target: &[usize], choices: &[Choice]) -> Option<Row> {
+        self.solver()?.nearest(target, choices).ok()?
     }
 
-    pub(super) fn allows(&mut self, cells: &[(usize, usize)]) -> bool {
-        self.feasibility.allows(cells).unwrap_or(false)
-    }
-
-    /// A row that holds the cells, and is otherwise as near to `target` as the rules allow.
-    pub(super) fn nearest(&mut self, target: &[usize], cells: &[(usize, usize)]) -> Option<Row> {
-        self.feasibility.nearest(target, cells).ok()?
+    fn solver(&mut self) -> Option<&mut Feasibility> {
+        let build = || Feasibility::given(self.model, &self.conditions).ok()?;
+        self.solver.get_or_insert_with(build).as_mut()
     }
 }

@@ -1,121 +1,26 @@
-//! What a search found, and the words for it.
+//! The words for what a search found.
 
-use super::log::Log;
-use super::probes::Inquiry;
-use super::region::Region;
-use super::{Blamed, cells_of};
-use crate::random::Random;
-use crate::{Combination, Model, Row};
+use super::{ConfirmedCause, Findings, ValueSet};
+use crate::Model;
+use crate::model::cells_of;
 
-/// A report names this many flaky rows, and counts the rest.
-const MOST_FLAKY_ROWS: usize = 5;
+/// A report names this many rows of a kind, and counts the rest.
+const MOST_ROWS: usize = 5;
+const MOST_MESSAGES: usize = 3;
+const LONGEST_MESSAGE: usize = 200;
 
-/// What an [`Isolation`](crate::Isolation) found.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Findings {
-    /// How many rows of the suite ran.
-    pub rows: usize,
-    /// How many of them failed.
-    pub failed: usize,
-    /// The separate causes, in the order in which they were found.
-    pub causes: Vec<ConfirmedCause>,
-    /// The rows of the suite that failed, and passed in another run.
-    pub flaky: Vec<Row>,
-    /// The rows of the suite that failed, are not flaky, and hold none of the causes.
-    pub unexplained: Vec<Row>,
-    /// The likeliest cause of the first of those. It is not confirmed.
-    pub suspect: Option<Combination>,
-    /// How many runs there were after the suite.
-    pub extra_runs: usize,
-    /// Whether the search used all of its budget.
-    pub is_budget_spent: bool,
-    /// Whether it gave up because every extra run failed, whatever its values.
-    pub is_futile: bool,
-}
-
-/// A combination with which every row failed, though each part of it has passed.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ConfirmedCause {
-    /// Its values. There are none if every row fails.
-    pub combination: Combination,
-    /// How many extra runs held it.
-    pub confirmations: usize,
-    /// The row in which it was found.
-    pub row: Row,
-}
-
-pub(super) fn findings(
-    model: &Model,
-    log: &Log,
-    causes: &[Blamed],
-    is_budget_spent: bool,
-    random: &mut Random,
-) -> Findings {
-    let mut findings = Findings {
-        extra_runs: log.extra_runs,
-        is_budget_spent,
-        is_futile: log.is_futile(),
-        ..Findings::default()
-    };
-    for cause in causes {
-        let mut confirmations = 0;
-        for (index, trial) in log.trials.iter().enumerate() {
-            confirmations += if log.explains(cause, index) { trial.extra_failures } else { 0 };
-        }
-        findings.causes.push(ConfirmedCause {
-            combination: with_stop(model, log, cause),
-            confirmations,
-            row: log.trials[cause.trial].row.clone(),
-        });
-    }
-    for (index, trial) in log.trials.iter().enumerate() {
-        findings.rows += usize::from(trial.is_in_suite);
-        findings.failed += usize::from(trial.has_failed_in_suite);
-        if trial.has_failed_in_suite && trial.has_passed {
-            findings.flaky.push(trial.row.clone());
-        } else if trial.has_failed_in_suite && !log.is_explained(index, causes) {
-            if findings.unexplained.is_empty()
-                && trial.extra_failures > 0
-                && !findings.is_futile
-                && let Some(region) = Region::new(model, log, index, causes)
-            {
-                let cells = Inquiry::new(log, index, causes, region, random).likeliest();
-                findings.suspect = Some(with_stop(model, log, &Blamed { cells, trial: index }));
-            }
-            findings.unexplained.push(trial.row.clone());
-        }
-    }
-    findings
-}
-
-/// A cause among rows that stop early, together with the cells that make its row stop.
-fn with_stop(model: &Model, log: &Log, cause: &Blamed) -> Combination {
-    let (stop, row) = (log.stop(cause.trial), &log.trials[cause.trial].row);
-    let mut columns = Vec::new();
-    for &(column, _) in &[&cause.cells[..], &stop.invalid].concat() {
-        columns.push(column);
-    }
-    for &rule in &stop.rules {
-        let condition = &model.outcomes[rule].condition;
-        let Some(mut outside) = Region::satisfying(model, &[!condition.clone()]) else { continue };
-        let first = columns.len();
-        for column in condition.parameters() {
-            if !columns.contains(&column) {
-                columns.push(column);
-            }
-        }
-        // A cell can go if no row with the rest escapes the rule.
-        for at in (first..columns.len()).rev() {
-            let column = columns.remove(at);
-            if outside.allows(&cells_of(row, &columns)) {
-                columns.insert(at, column);
-            }
-        }
-    }
-    columns.sort_unstable();
-    cells_of(row, &columns)
+/// How a report speaks of a suite.
+pub struct Wording<'a> {
+    /// The suite's name.
+    pub name: &'a str,
+    /// What one of its rows is called.
+    pub noun: &'a str,
+    /// A whole row in words.
+    pub row: &'a dyn Fn(&[usize]) -> String,
+    /// Some terms in words, given a row that holds them.
+    pub terms: &'a dyn Fn(&[ValueSet], &[usize]) -> String,
+    /// The lines that follow a cause, if any.
+    pub advice: &'a dyn Fn(&ConfirmedCause) -> Option<String>,
 }
 
 impl Findings {
@@ -123,9 +28,9 @@ impl Findings {
     /// lines that follow a cause, if any.
     ///
     /// ```text
-    /// checkout: 1 of 11 rows failed
-    ///   cause: os = Linux, payment = Invoice    (confirmed in 4 more runs)
-    ///   to keep testing it:  include(os = Linux, payment = Invoice)
+    /// resize: 15 of 48 rows failed
+    ///   cause: width in [5, 6, 7], depth != 0    (explains 15 rows; all 15 combinations failed)
+    ///   to keep testing it:  include(width = 5, depth = 1)
     /// ```
     pub fn report(
         &self,
@@ -134,47 +39,98 @@ impl Findings {
         noun: &str,
         advice: &dyn Fn(&ConfirmedCause) -> Option<String>,
     ) -> String {
+        let row = &|row: &[usize]| model.describe(&cells_of(row));
+        let terms = &|terms: &[ValueSet], _: &[usize]| model.describe_terms(terms);
+        Wording { name, noun, row, terms, advice }.report(self)
+    }
+}
+
+impl Wording<'_> {
+    /// As [`Findings::report`].
+    pub fn report(&self, findings: &Findings) -> String {
+        let Self { name, noun, .. } = self;
         let mut lines =
-            vec![format!("{name}: {} of {} failed", self.failed, count(self.rows, noun))];
-        let describe = |cells: &[(usize, usize)]| match cells {
-            [] => format!("no value, as every {noun} fails"),
-            _ => model.describe(cells),
+            vec![format!("{name}: {} of {} failed", findings.failed, count(findings.rows, noun))];
+        for cause in &findings.causes {
+            lines.push(self.cause(cause));
+            let messages = cause.messages.iter().take(MOST_MESSAGES);
+            lines.extend(messages.map(|message| format!("fails with:  {}", one_line(message))));
+            lines.extend((self.advice)(cause).map(|text| text.replace('\n', "\n  ")));
+        }
+        let mut list = |kind: &str, rows: &[Vec<usize>], note: &str| {
+            let named = rows.iter().take(MOST_ROWS);
+            lines.extend(named.map(|row| format!("{kind}: {}{note}", (self.row)(row))));
+            if rows.len() > MOST_ROWS {
+                lines.push(format!("{kind}: {} more", rows.len() - MOST_ROWS));
+            }
         };
-        for cause in &self.causes {
-            let runs = count(cause.confirmations, "more run");
-            lines.push(format!("cause: {}    (confirmed in {runs})", describe(&cause.combination)));
-            lines.extend(advice(cause).map(|text| text.replace('\n', "\n  ")));
-        }
-        for row in self.flaky.iter().take(MOST_FLAKY_ROWS) {
-            let cells = crate::model::cells_of(row);
+        list("flaky", &findings.flaky, "    (failed, and passed in another run)");
+        list("unexplained", &findings.unexplained, "");
+        if let Some(first) = findings.unexplained.first() {
+            let why = if findings.do_rows_interfere {
+                format!(", as {noun}s affect each other: one ended differently when it ran again")
+            } else if findings.is_futile {
+                format!(", as every new {noun} fails, whatever its values")
+            } else if findings.is_budget_spent {
+                format!(" within {}", count(findings.extra_runs, "more run"))
+            } else {
+                ", as the search could not go on".to_owned()
+            };
             lines.push(format!(
-                "flaky: {}    (failed, and passed in another run)",
-                describe(&cells)
+                "no cause found for {}{why}",
+                count(findings.unexplained.len(), noun)
             ));
-        }
-        if self.flaky.len() > MOST_FLAKY_ROWS {
-            lines.push(format!("flaky: {} more", self.flaky.len() - MOST_FLAKY_ROWS));
-        }
-        if !self.unexplained.is_empty() {
-            let (rows, runs) = (count(self.unexplained.len(), noun), self.extra_runs);
-            lines.push(match self.is_budget_spent {
-                _ if self.is_futile => format!(
-                    "no cause found for {rows}, as every extra run fails, whatever its values"
-                ),
-                true => format!("no cause found for {rows} within {}", count(runs, "more run")),
-                false => format!("no cause found for {rows}, as the search could not go on"),
-            });
-        }
-        if let Some(cells) = &self.suspect {
-            lines.push(format!("suspect: {}    (not confirmed)", describe(cells)));
+            if let Some(suspect) = findings.suspect.as_ref().filter(|choices| !choices.is_empty()) {
+                let terms = (self.terms)(&ValueSet::each_of(suspect), first);
+                lines.push(format!("suspect: {terms}    (not confirmed)"));
+            }
         }
         lines.join("\n  ")
+    }
+
+    fn cause(&self, cause: &ConfirmedCause) -> String {
+        let (noun, terms) = (self.noun, (self.terms)(&cause.terms, &cause.row));
+        let explains = match cause.explained {
+            0 => format!("met only by extra {noun}s"),
+            rows => format!("explains {}", count(rows, noun)),
+        };
+        if cause.is_relation {
+            return format!(
+                "cause: some combinations of these parameters, such as {terms}    ({explains})"
+            );
+        }
+        let tried = match (cause.combinations_tried, cause.combinations) {
+            (_, Some(1)) if cause.rows_tried == 1 => format!("that {noun} failed each time"),
+            (_, Some(1)) => format!("all {} {noun}s tried with it failed", cause.rows_tried),
+            (tried, Some(all)) if tried == all => format!("all {all} combinations failed"),
+            (tried, Some(all)) => format!("{tried} of {all} combinations tried, and all failed"),
+            (tried, None) => format!("{tried} combinations tried, and all failed"),
+        };
+        let but = match cause.stopped_early {
+            0 => String::new(),
+            rows => format!(", apart from {} that stopped early", count(rows, noun)),
+        };
+        match *cause.terms {
+            [] => format!(
+                "cause: no value    (all {} tried failed{but})",
+                count(cause.rows_tried, noun)
+            ),
+            _ => format!("cause: {terms}    ({explains}; {tried}{but})"),
+        }
     }
 }
 
 /// The line that tells how to keep a cause in a test function's rows.
 pub fn include_advice(cells: &str) -> Option<String> {
     (!cells.is_empty()).then(|| format!("to keep testing it:  include({cells})"))
+}
+
+fn one_line(message: &str) -> String {
+    let line = Vec::from_iter(message.split_whitespace()).join(" ");
+    match line.floor_char_boundary(LONGEST_MESSAGE) {
+        end if end < line.len() => format!("{}...", &line[..end]),
+        _ => line,
+    }
 }
 
 fn count(number: usize, noun: &str) -> String {

@@ -1,18 +1,28 @@
-//! From rows that failed and rows that passed to the combinations that are to blame.
+//! From rows that failed and rows that passed to the values that are to blame.
+//!
+//! This is the explanation that [`Isolation`](crate::Isolation) starts from, with no rows to test it.
 
-mod explanation;
-mod search;
 mod verdict;
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 pub use verdict::{Verdict, are_verdicts};
 
-use crate::bits::ones;
+use crate::bits::{self, ones};
+use crate::isolate::explanation::{Hypothesis, explain};
+use crate::isolate::log::Log;
+use crate::isolate::suspects::{self, COST_OF_TERM};
+use crate::isolate::terms::combination;
 use crate::verification::check_fit;
-use crate::{Combination, Diagnostic, Error, Kind, Model, Row, limits, sort};
-use search::{Candidate, Search};
+use crate::{Combination, Diagnostic, Error, Kind, Model, Row, ValueSet, sort};
+
+/// Failures that need more causes than this have no pattern worth showing.
+const MOST_CAUSES: usize = 8;
+/// How many suspects are weighed for a failing row, times the number of rows.
+const MOST_WORK: usize = 200_000;
+/// The rows times the values, which is 512 MiB of bits.
+const MOST_BITS: u64 = 1 << 32;
 
 /// What the verdicts on some rows say about why they failed. A row that ran more than once counts
 /// once, under the index of its first verdict.
@@ -25,10 +35,10 @@ pub struct Diagnosis {
     pub passing: Vec<usize>,
     /// The rows that did both. They count neither for nor against a combination.
     pub flaky: Vec<usize>,
-    /// The simplest explanation: the fewest and smallest combinations that are between them in
-    /// every failing row. Empty if no row passed, as any combination would then do.
+    /// The simplest explanation: a few short suspects that are between them in every failing row.
+    /// Empty if no row passed, as any suspect would then do.
     pub causes: Vec<Cause>,
-    /// The other suspects that are no larger than a cause, those in the most failing rows first.
+    /// The other suspects that are about as short as a cause, those in the most failing rows first.
     pub others: Vec<Suspect>,
     /// The failing rows that no cause accounts for.
     pub unexplained: Vec<usize>,
@@ -44,22 +54,23 @@ pub struct Cause {
     pub suspects: Vec<Suspect>,
 }
 
-/// A combination that is in a failing row and in no passing row, though each part of it is.
+/// Values that are in a failing row and in no passing row, though that is so of no fewer terms.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Suspect {
-    /// Its values.
+    /// Its values. Each is in one of its failing rows.
+    pub terms: Vec<ValueSet>,
+    /// The combination of them that the first of those rows holds.
     pub combination: Combination,
     /// The failing rows that hold it.
     pub failing: Vec<usize>,
 }
 
-/// Finds the smallest combinations that are in failing rows and in no passing row. `verdicts` has
-/// one for each row.
+/// Finds the few sets of values that are in failing rows and in no passing row. `verdicts` has one
+/// for each row.
 ///
-/// A passing row that stops early clears less. One with an invalid value clears only the
-/// combinations that include it. One that has an [`Outcome`](crate::Outcome) counts only if all the
-/// failing rows have it too.
+/// A row that stops early, through an invalid value or an [`Outcome`](crate::Outcome), is evidence
+/// only about rows that have the same reason to stop.
 ///
 /// ```
 /// use pairwise_core::{Model, Verdict::*, locate};
@@ -69,14 +80,14 @@ pub struct Suspect {
 /// model.add_parameter("bits", ["32", "64"]);
 /// let rows = [vec![0, 0], vec![0, 1], vec![1, 0], vec![1, 1]];
 /// let diagnosis = locate(&model, &rows, &[Failed, Passed, Failed, Passed])?;
-/// assert_eq!(model.describe(&diagnosis.causes[0].suspects[0].combination), "bits = 32");
+/// assert_eq!(model.describe_terms(&diagnosis.causes[0].suspects[0].terms), "bits = 32");
 /// # Ok::<(), pairwise_core::Error>(())
 /// ```
 ///
 /// # Errors
 ///
 /// When a row does not have one value for each parameter, or one verdict, or when the
-/// rows times the values in failing rows are over four billion.
+/// rows times the values are over four billion.
 pub fn locate(model: &Model, rows: &[Row], verdicts: &[Verdict]) -> Result<Diagnosis, Error> {
     check_fit(model, rows)?;
     if rows.len() != verdicts.len() {
@@ -84,19 +95,21 @@ pub fn locate(model: &Model, rows: &[Row], verdicts: &[Verdict]) -> Result<Diagn
         return Err(Diagnostic::new(Kind::Rows, message).into());
     }
     let mut diagnosis = sort_rows(rows, verdicts);
-    let outcome = |&row: &usize| model.outcome(&rows[row]);
-    let first = diagnosis.failing.first().and_then(outcome);
-    let shared = first.filter(|_| diagnosis.failing.iter().all(|row| outcome(row) == first));
-    let clearing = diagnosis.passing.iter().filter(|row| [None, shared].contains(&outcome(row)));
-    let passing: Vec<&Row> = clearing.map(|&row| &rows[row]).collect();
-    let failing: Vec<&Row> = diagnosis.failing.iter().map(|&row| &rows[row]).collect();
-    if failing.is_empty() || passing.is_empty() {
-        return Ok(Diagnosis { unexplained: diagnosis.failing.clone(), ..diagnosis });
+    let counted = [&diagnosis.failing[..], &diagnosis.passing].concat();
+    if counted.len() as u64 * model.sizes().iter().sum::<usize>() as u64 > MOST_BITS {
+        let message = "there are too many rows and values to search";
+        return Err(Diagnostic::new(Kind::Limit, message).into());
     }
-    let mut search = Search::new(model, &failing, &passing)?;
-    let chosen = explain(&mut search, failing.len());
-    diagnosis.is_whole = search.is_whole();
-    diagnosis.fill(model, &search.found, &chosen);
+    // The failing rows come first, so a trial's index is also one into them.
+    let mut log = Log::new(model);
+    for (trial, &row) in counted.iter().enumerate() {
+        log.record(&rows[row], trial >= diagnosis.failing.len(), None);
+    }
+    let mut hypotheses = explain(&log, (MOST_WORK / counted.len().max(1)).clamp(10, 5_000));
+    hypotheses.retain(|hypothesis| !hypothesis.suspects[0].terms.is_empty());
+    sort::by_key(&mut hypotheses, |hypothesis| Reverse(bits::count(&hypothesis.suspects[0].rows)));
+    hypotheses.truncate(MOST_CAUSES);
+    diagnosis.fill(&hypotheses, rows);
     Ok(diagnosis)
 }
 
@@ -123,61 +136,38 @@ fn sort_rows(rows: &[Row], verdicts: &[Verdict]) -> Diagnosis {
     diagnosis
 }
 
-/// Looks for ever larger suspects while one could make for a simpler explanation, and returns that
-/// explanation as indices into those found.
-fn explain(search: &mut Search, failing: usize) -> Vec<usize> {
-    search.find(1, false);
-    search.find(2, false);
-    let mut best = explanation::simplest(&search.found, failing);
-    for size in 3..=limits::STRENGTH {
-        let least = explanation::cost_of_size(size);
-        if best.cost <= least {
-            break;
-        }
-        // Once every failure is explained, a larger suspect is cheaper only as the sole cause, so
-        // only those in every failing row are sought. A triple may also do with one more cause.
-        let leaves_room = best.cost > least + explanation::cost_of_size(1);
-        let before = search.found.len();
-        search.find(size, best.is_whole && !(size == 3 && leaves_room));
-        if search.found.len() > before {
-            best = explanation::simplest(&search.found, failing);
-        }
-    }
-    best.chosen
-}
-
 impl Diagnosis {
-    /// Turns the `chosen` candidates into causes. A cause's rivals are the candidates that are as
-    /// small, or pairs, and are in all the failing rows that it alone explains.
-    fn fill(&mut self, model: &Model, found: &[Candidate], chosen: &[usize]) {
+    /// Turns hypotheses into causes. A cause's rivals are the suspects that are as short as it or as a
+    /// pair, and are in all the failing rows that it alone explains.
+    fn fill(&mut self, hypotheses: &[Hypothesis], rows: &[Row]) {
         let mut explainers = vec![0; self.failing.len()];
-        let rows_of = |index: usize| ones(&found[index].failing);
-        chosen.iter().flat_map(|&index| rows_of(index)).for_each(|row| explainers[row] += 1);
-        let size = |index: usize| found[index].cells.len();
-        let count = |index: usize| Reverse(found[index].count());
-        let is_invalid = |&(p, v): &(usize, usize)| model.parameters[p].values[v].is_invalid;
-        let suspect = |index: usize| Suspect {
-            combination: found[index].cells.clone(),
-            failing: rows_of(index).map(|row| self.failing[row]).collect(),
-        };
-        let mut rest: Vec<usize> = (0..found.len()).filter(|i| !chosen.contains(i)).collect();
-        for &index in chosen {
-            let own: Vec<usize> = rows_of(index).filter(|&row| explainers[row] == 1).collect();
-            let could_replace = |rival: &mut usize| {
-                size(*rival) <= size(index).max(2) && own.iter().all(|&row| found[*rival].has(row))
-            };
-            let mut rivals: Vec<usize> = rest.extract_if(.., could_replace).collect();
-            rivals.insert(0, index);
-            sort::by_key(&mut rivals, |&i| {
-                (size(i), count(i), !found[i].cells.iter().any(is_invalid))
-            });
-            self.causes.push(Cause { suspects: rivals.into_iter().map(suspect).collect() });
+        for hypothesis in hypotheses {
+            ones(&hypothesis.suspects[0].rows).for_each(|trial| explainers[trial] += 1);
         }
-        sort::by_key(&mut self.causes, |cause| Reverse(cause.suspects[0].failing.len()));
-        let largest = chosen.iter().map(|&index| size(index)).max().unwrap_or(0);
-        rest.retain(|&index| size(index) <= largest);
-        sort::by_key(&mut rest, |&index| (count(index), size(index)));
-        self.others = rest.into_iter().map(suspect).collect();
+        let publish = |suspect: &suspects::Suspect| {
+            let failing = Vec::from_iter(ones(&suspect.rows).map(|trial| self.failing[trial]));
+            let combination = combination(&suspect.terms, &rows[failing[0]]);
+            Suspect { terms: suspect.terms.clone(), combination, failing }
+        };
+        let mut listed = BTreeSet::from_iter(hypotheses.iter().map(|it| &it.suspects[0].terms));
+        for Hypothesis { suspects, is_whole, .. } in hypotheses {
+            let likeliest = &suspects[0];
+            let alone = Vec::from_iter(ones(&likeliest.rows).filter(|&it| explainers[it] == 1));
+            let rivals = suspects.iter().filter(|rival| {
+                rival.length <= likeliest.length.max(2 * COST_OF_TERM)
+                    && alone.iter().all(|&trial| bits::has(&rival.rows, trial))
+                    && listed.insert(&rival.terms)
+            });
+            let suspects = [likeliest].into_iter().chain(rivals).map(publish).collect();
+            self.causes.push(Cause { suspects });
+            self.is_whole &= is_whole;
+        }
+        let longest = hypotheses.iter().map(|it| it.suspects[0].length).max().unwrap_or(0);
+        let others = hypotheses.iter().flat_map(|hypothesis| &hypothesis.suspects);
+        let others = others
+            .filter(|other| other.length < longest + COST_OF_TERM && listed.insert(&other.terms));
+        self.others = others.map(publish).collect();
+        sort::by_key(&mut self.others, |other| (Reverse(other.failing.len()), other.terms.len()));
         let unexplained = self.failing.iter().zip(explainers).filter(|&(_, count)| count == 0);
         self.unexplained = unexplained.map(|(&row, _)| row).collect();
     }

@@ -18,6 +18,8 @@ pub type Caught = Result<TestResult, Panic>;
 thread_local! {
     /// Where this thread last panicked.
     static LOCATION: Cell<Option<String>> = const { Cell::new(None) };
+    /// Whether this thread runs an extra row, whose failure is not worth printing.
+    pub static IS_QUIET: Cell<bool> = const { Cell::new(false) };
 }
 
 pub fn catch(row: impl FnOnce() -> TestResult) -> Caught {
@@ -35,7 +37,8 @@ pub async fn catch_async(row: impl Future<Output = TestResult>) -> Caught {
     .await
 }
 
-/// Only a panic hook learns a panic's location. This one then calls the hook that it replaces.
+/// Only a panic hook learns a panic's location. This one then calls the hook that it replaces,
+/// unless the row is an extra one.
 fn note_locations() {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
@@ -43,7 +46,9 @@ fn note_locations() {
         panic::set_hook(Box::new(move |info| {
             // A thread that is ending has no variables left.
             _ = LOCATION.try_with(|last| last.set(info.location().map(ToString::to_string)));
-            previous(info);
+            if !IS_QUIET.get() {
+                previous(info);
+            }
         }));
     });
     LOCATION.set(None);

@@ -10,7 +10,7 @@ use pairwise_core::internal::exchange::{ExtraRows, Message, ROWS, RowEnding, Val
 use pairwise_core::internal::{include_advice, names};
 use pairwise_core::{ConfirmedCause, Isolation, Outcome, Row};
 
-use super::catching::Caught;
+use super::catching::{Caught, IS_QUIET};
 use super::selection::{ROW, Selection, Share, Source};
 use super::watch::{Watch, now};
 use super::{Chosen, Matrix, reported, tell};
@@ -58,7 +58,7 @@ impl Matrix<'_> {
         }
         let searches = journal.is_none() && matches!(selection.source, Source::Suite { .. });
         let search = searches.then(|| Search {
-            isolation: Isolation::new(&self.model, EXTRA_RUNS),
+            isolation: Isolation::new(&self.model, EXTRA_RUNS).in_one_process(),
             suite_started: now(),
             deadline: None,
         });
@@ -97,13 +97,17 @@ impl Search<'_> {
 impl Run<'_> {
     /// The next row of the suite, or after a failure the next that may show its cause.
     pub fn next_row(&mut self) -> Option<Chosen> {
-        let (row, verb) = match self.selection.rows.get(self.ended) {
-            Some(row) => (row.clone(), "running"),
+        let listed = self.selection.rows.get(self.ended);
+        let row = match listed {
+            Some(row) => row.clone(),
             None if self.failures.is_empty() => return None,
-            None => (self.search.as_mut()?.next_probe()?, "looking for the cause with"),
+            None => self.search.as_mut()?.next_probe()?,
         };
         let chosen = self.matrix.choose(&row);
-        eprintln!("{verb} {}", chosen.name());
+        match listed {
+            Some(_) => eprintln!("running {}", chosen.name()),
+            None => IS_QUIET.set(true),
+        }
         if let Some(journal) = &self.journal {
             journal.send(&Message::Started { row: ValueId::of_row(&self.matrix.model, &row) });
         }
@@ -112,6 +116,7 @@ impl Run<'_> {
     }
 
     pub fn record(&mut self, chosen: &Chosen, caught: Caught) {
+        IS_QUIET.set(false);
         let ending = self.matrix.judge(&chosen.cells, caught);
         let has_passed = ending == RowEnding::Passed;
         self.watch.end(!has_passed);
@@ -120,7 +125,7 @@ impl Run<'_> {
             journal.send(&Message::Ended { row, ending: ending.clone() });
         }
         if let Some(search) = &mut self.search {
-            search.isolation.record(&chosen.cells, has_passed);
+            search.isolation.record_result(&chosen.cells, ending.result());
         }
         if self.ended < self.selection.rows.len() {
             self.ended += 1;
@@ -141,6 +146,9 @@ impl Run<'_> {
             let include =
                 |cause: &ConfirmedCause| include_advice(&self.matrix.written(&cause.combination));
             _ = write!(report, "\n{}", findings.report(model, outline.function(), "row", &include));
+            if findings.do_rows_interfere {
+                report += "\n  `cargo pairwise test` gives each extra row a process of its own";
+            }
         }
         reported(Err(report))
     }

@@ -7,6 +7,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use pairwise_core::internal::exchange::TIMEOUT;
+
 use super::tell;
 
 /// A row is named once it has run this long, which is when libtest names a test.
@@ -47,7 +49,15 @@ struct Rows {
 
 impl Watch {
     pub fn new(function: &'static str) -> Self {
-        Self::with(function, PATIENCE, tell)
+        let seconds = std::env::var(TIMEOUT).ok().and_then(|text| text.parse().ok());
+        match seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()) {
+            None => Self::with(function, PATIENCE, tell),
+            Some(timeout) => Self::with(function, timeout, |text| {
+                tell(&format!("{text}, so it counts as hung; `--timeout` allows more"));
+                // The command runs the rest, as it does after a crash.
+                std::process::abort();
+            }),
+        }
     }
 
     fn with(
@@ -104,7 +114,7 @@ impl Progress {
         if since.take_if(|since| since.elapsed() >= patience).is_some()
             && let Some(row) = running
         {
-            let (function, seconds) = (self.function, patience.as_secs());
+            let (function, seconds) = (self.function, patience.as_secs_f64());
             tell(&format!("row {function}::{row} has been running for over {seconds} seconds"));
         }
         since.map_or(patience, |since| patience.saturating_sub(since.elapsed()))

@@ -1,8 +1,9 @@
 //! Builds a package under each of its sets, and isolates the failures.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use pairwise_core::{Findings, Isolation, Row};
+use pairwise_core::internal::Wording;
+use pairwise_core::{ConfirmedCause, Findings, Isolation, Row, Symptom};
 
 use super::causes::Causes;
 use super::commands::Commands;
@@ -10,6 +11,7 @@ use super::sets::Sets;
 use crate::children::{Children, Ending, shell_line};
 use crate::message::{self, Failure};
 use crate::signals::interruption;
+use crate::symptom;
 use crate::wording::count;
 
 const TABLE: &str = "[package.metadata.pairwise]";
@@ -19,6 +21,7 @@ pub struct Builds<'a> {
     sets: &'a Sets,
     commands: Commands<'a>,
     children: &'a Children,
+    built: BTreeSet<Row>,
     /// The last failure of each set that has one.
     failures: BTreeMap<Row, Failed>,
     /// The exit code of the first failure, or 0.
@@ -29,6 +32,8 @@ struct Failed {
     /// The command, as the user would type it.
     line: String,
     ending: Ending,
+    /// That of its [`Symptom`].
+    place: String,
 }
 
 impl<'a> Builds<'a> {
@@ -38,7 +43,15 @@ impl<'a> Builds<'a> {
         commands: Commands<'a>,
         children: &'a Children,
     ) -> Self {
-        Self { name, sets, commands, children, failures: BTreeMap::new(), code: 0 }
+        Self {
+            name,
+            sets,
+            commands,
+            children,
+            built: BTreeSet::new(),
+            failures: BTreeMap::new(),
+            code: 0,
+        }
     }
 
     /// Returns the report.
@@ -47,92 +60,106 @@ impl<'a> Builds<'a> {
         let causes = Causes::new(sets);
         let mut isolation = Isolation::new(&causes.model, budget);
         for (index, set) in sets.sets.iter().enumerate() {
-            let verdict = self.build(set, &format!("{}/{}", index + 1, sets.sets.len()))?;
-            verdict.inspect(|&has_passed| isolation.record(&causes.row(set), has_passed));
+            let Some(result) = self.build(set)? else { break };
+            let place = format!("{}/{}", index + 1, sets.sets.len());
+            let verdict = if result.is_ok() { "ok" } else { "FAILED" };
+            message::say(&format!("{place:>7} {verdict:<6} {name} {}", self.listed(set)));
+            isolation.record_result(&causes.row(set), result);
         }
-        let mut findings = isolation.findings();
-        if findings.failed == 0 {
-            return Ok(format!("{name}: {} passed", count(findings.rows, "set")));
+        if self.failures.is_empty() {
+            return Ok(format!("{name}: {} passed", count(isolation.findings().rows, "set")));
         }
         if sets.graph.names.is_empty() {
-            self.show_failures(&sets.sets);
+            self.show_failure(&Row::new());
             return Ok(format!("{name}: failed, and has no features"));
         }
-        let mut examples = Vec::new();
-        while interruption().is_none() {
-            findings = isolation.findings();
-            examples = findings
-                .causes
-                .iter()
-                .map(|own| causes.smallest(&own.combination, &own.row))
-                .collect();
-            // The command in the report has been seen to fail.
-            let untried = examples.iter().find(|set| !self.failures.contains_key(*set)).cloned();
-            let probe = || Some(causes.set(&isolation.probes(1).pop()?));
-            let Some(set) = untried.or_else(probe) else { break };
-            let verdict = self.build(&set, "extra")?;
-            verdict.inspect(|&has_passed| isolation.record(&causes.row(&set), has_passed));
+        message::say("building more sets to find the cause");
+        while interruption().is_none()
+            && let Some(set) = self.next_set(&mut isolation, &causes)
+            && let Some(result) = self.build(&set)?
+        {
+            isolation.record_result(&causes.row(&set), result);
         }
-        Ok(self.report(findings, &causes, &examples))
+        Ok(self.report(&isolation.findings(), &causes))
     }
 
-    /// Returns whether the set passed, or `None` after an interruption.
-    fn build(&mut self, set: &Row, label: &str) -> Result<Option<bool>, Failure> {
-        let features = self.sets.graph.request(set);
-        let mut has_passed = true;
-        for command in self.commands.for_set(&features) {
-            let words = shell_line(std::process::Command::new("cargo").args(command.get_args()));
+    /// A probe, or last a cause's smallest set, so that the command in the report has been seen to fail.
+    fn next_set(&self, isolation: &mut Isolation<'_>, causes: &Causes) -> Option<Row> {
+        isolation.probes(1).pop().map(|probe| causes.set(&probe)).or_else(|| {
+            let found = isolation.findings().causes;
+            found.iter().map(|cause| causes.smallest(cause)).find(|set| !self.built.contains(set))
+        })
+    }
+
+    /// It has no result after an interruption.
+    fn build(&mut self, set: &Row) -> Result<Option<Result<(), Symptom>>, Failure> {
+        self.built.insert(set.clone());
+        for command in self.commands.for_set(&self.sets.graph.request(set)) {
+            let line = shell_line(std::process::Command::new("cargo").args(command.get_args()));
             let Some(ending) = self.children.run_one(command)? else { return Ok(None) };
-            has_passed = ending.has_passed();
-            if !has_passed {
+            if let Err(symptom) = symptom::of_command(&ending) {
                 self.code = if self.code == 0 { ending.code() } else { self.code };
-                self.failures.insert(set.clone(), Failed { line: words, ending });
-                break;
+                self.failures
+                    .insert(set.clone(), Failed { line, ending, place: symptom.place.clone() });
+                return Ok(Some(Err(symptom)));
             }
         }
-        let verdict = if has_passed { "ok" } else { "FAILED" };
-        message::say(&format!("{label:>7} {verdict:<6} {} [{}]", self.name, features.join(",")));
-        Ok(Some(has_passed))
+        Ok(Some(Ok(())))
     }
 
-    fn show_failures(&self, sets: &[Row]) {
-        for Failed { line, ending } in sets.iter().filter_map(|set| self.failures.get(set)) {
+    /// `[fs,rt]`.
+    fn listed(&self, set: &[usize]) -> String {
+        format!("[{}]", self.sets.graph.request(set).join(","))
+    }
+
+    fn show_failure(&self, set: &Row) {
+        if let Some(Failed { line, ending, .. }) = self.failures.get(set) {
             message::say(&format!("\nfailed: {line} ({})\n{}", ending.reason(), ending.output));
         }
     }
 
-    /// Shows cargo's output once for each cause, and for each failure that has none.
-    fn report(&self, mut findings: Findings, causes: &Causes, examples: &[Row]) -> String {
-        for row in findings.flaky.iter_mut().chain(&mut findings.unexplained) {
-            *row = causes.set(row);
+    /// The set to show for a cause: its smallest, unless that meets another fault first.
+    fn example(&self, cause: &ConfirmedCause, causes: &Causes) -> Row {
+        let (smallest, found) = (causes.smallest(cause), causes.set(&cause.row));
+        let place = |set| self.failures.get(set).map(|failed| &failed.place);
+        if place(&smallest) == place(&found) { smallest } else { found }
+    }
+
+    fn advice(&self, set: &Row) -> Option<String> {
+        let (failed, features) = (self.failures.get(set)?, self.sets.graph.request(set));
+        let mut lines = Vec::new();
+        if failed.ending.output.contains("compile_error!") {
+            lines.push(format!("if that is meant:  add a rule to {TABLE}"));
+        } else if !features.is_empty() {
+            lines.push(format!("to keep testing it:  include = [{features:?}]    (in {TABLE})"));
         }
-        let mut labels = self.sets.graph.model.clone();
-        for (cause, set) in findings.causes.iter_mut().zip(examples) {
-            cause.combination = causes.in_features(&cause.combination, set, &mut labels);
-        }
-        if let Some((suspect, set)) = findings.suspect.as_mut().zip(findings.unexplained.first()) {
-            *suspect = causes.in_features(suspect, set, &mut labels);
-        }
-        self.show_failures(examples);
-        self.show_failures(&findings.flaky);
-        self.show_failures(&findings.unexplained);
-        let report = findings.report(&labels, self.name, "set", &|cause| {
-            let at = findings.causes.iter().position(|other| other == cause)?;
-            let failed = self.failures.get(examples.get(at)?)?;
-            let (features, mut lines) = (self.sets.graph.request(&examples[at]), Vec::new());
-            if failed.ending.output.contains("compile_error!") {
-                lines.push(format!("if that is meant:  add a rule to {TABLE}"));
-            } else if !features.is_empty() {
-                lines
-                    .push(format!("to keep testing it:  include = [{features:?}]    (in {TABLE})"));
+        lines.push(format!("to reproduce:  {}", failed.line));
+        Some(lines.join("\n"))
+    }
+
+    /// Shows cargo's output once for each cause, and once for each other way in which a set failed.
+    fn report(&self, findings: &Findings, causes: &Causes) -> String {
+        findings.causes.iter().for_each(|cause| self.show_failure(&self.example(cause, causes)));
+        let mut places = BTreeSet::new();
+        for set in findings.flaky.iter().chain(&findings.unexplained).map(|row| causes.set(row)) {
+            if places.insert(self.failures.get(&set).map(|failed| &failed.place)) {
+                self.show_failure(&set);
             }
-            lines.push(format!("to reproduce:  {}", failed.line));
-            Some(lines.join("\n"))
-        });
-        let smallest = findings.unexplained.iter().min_by_key(|set| set.iter().sum::<usize>());
-        match smallest.and_then(|set| self.failures.get(set)) {
-            Some(failed) => format!("{report}\n  to reproduce:  {}", failed.line),
-            None => report,
+        }
+        let wording = Wording {
+            name: self.name,
+            noun: "set",
+            row: &|row| self.listed(&causes.set(row)),
+            terms: &|terms, row| causes.in_features(terms, &causes.set(row)),
+            advice: &|cause| self.advice(&self.example(cause, causes)),
+        };
+        let unexplained = findings.unexplained.iter().map(|row| causes.set(row));
+        let smallest = unexplained.min_by_key(|set| set.iter().sum::<usize>());
+        match smallest.and_then(|set| self.failures.get(&set)) {
+            Some(failed) => {
+                format!("{}\n  to reproduce:  {}", wording.report(findings), failed.line)
+            }
+            None => wording.report(findings),
         }
     }
 }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use pairwise_core::{Combination, Condition, Model, Row};
+use pairwise_core::{Condition, ConfirmedCause, Model, Row, ValueSet};
 
 use super::graph::with_truths;
 use super::predicate::{ON, Predicate};
@@ -32,27 +32,26 @@ impl<'s> Causes<'s> {
         row[..self.sets.graph.names.len()].to_vec()
     }
 
-    /// A set that holds a cause, and from which no feature can go. `row` holds the cause too.
-    pub fn smallest(&self, cause: &Combination, row: &[usize]) -> Row {
-        self.sets.graph.thin(self.set(row), &|set| {
+    /// A set that holds a cause, and from which no feature can go.
+    pub fn smallest(&self, cause: &ConfirmedCause) -> Row {
+        self.thinned(&cause.terms, self.set(&cause.row))
+    }
+
+    fn thinned(&self, terms: &[ValueSet], set: Row) -> Row {
+        self.sets.graph.thin(set, &|set| {
             let row = self.row(set);
-            cause.iter().all(|&(column, value)| row[column] == value)
+            terms.iter().all(|term| term.holds(&row))
         })
     }
 
-    /// A cause in terms of features, as they are in a set that holds it. `labels` is the model of the
-    /// features, and gains a column for each `any(..)` that is on.
-    pub fn in_features(
-        &self,
-        cause: &Combination,
-        set: &[usize],
-        labels: &mut Model,
-    ) -> Combination {
-        let (graph, mut terms) = (&self.sets.graph, BTreeSet::new());
-        for &(column, value) in cause {
-            match column.checked_sub(graph.names.len()) {
-                Some(at) => terms.extend(reasons(&self.sets.conditions[at], set)),
-                None => _ = terms.insert((vec![column], value)),
+    /// Some terms in words of features alone, as those are in a set that holds the terms.
+    pub fn in_features(&self, cause: &[ValueSet], set: &[usize]) -> String {
+        let (graph, set, mut terms) =
+            (&self.sets.graph, self.thinned(cause, set.to_vec()), BTreeSet::new());
+        for &ValueSet { parameter, .. } in cause {
+            match parameter.checked_sub(graph.names.len()) {
+                Some(at) => terms.extend(reasons(&self.sets.conditions[at], &set)),
+                None => _ = terms.insert((vec![parameter], set[parameter])),
             }
         }
         // Whether each of the first features switches on one of the second.
@@ -60,23 +59,27 @@ impl<'s> Causes<'s> {
             let mut closures = first.iter().map(|&feature| graph.closure([feature]));
             closures.all(|closure| second.iter().any(|&feature| closure[feature] == ON))
         };
-        for term @ (own, value) in &terms.clone() {
+        for term @ (features, value) in &terms.clone() {
             let follows = |(other, same): &Term| {
-                (other != own && same == value)
-                    && if *value == ON { implies(other, own) } else { implies(own, other) }
+                (other != features && same == value)
+                    && if *value == ON {
+                        implies(other, features)
+                    } else {
+                        implies(features, other)
+                    }
             };
             if terms.iter().any(follows) {
                 terms.remove(term);
             }
         }
-        let cell = |(features, value): Term| match features[..] {
-            [feature] => (feature, value),
-            _ => {
-                let names = Vec::from_iter(features.iter().map(|&own| &*graph.names[own]));
-                (labels.add_parameter(format!("any({})", names.join(", ")), ["off", "on"]), value)
+        let describe = |(features, value): Term| {
+            let names = Vec::from_iter(features.iter().map(|&feature| &*graph.names[feature]));
+            match (&*names, if value == ON { "on" } else { "off" }) {
+                ([name], value) => format!("{name} = {value}"),
+                (_, value) => format!("any({}) = {value}", names.join(", ")),
             }
         };
-        terms.into_iter().map(cell).collect()
+        Vec::from_iter(terms.into_iter().map(describe)).join(", ")
     }
 }
 
@@ -94,7 +97,7 @@ fn reasons(predicate: &Predicate, set: &[usize]) -> Vec<Term> {
     let (is_any, truth) =
         (matches!(predicate, Predicate::Any(_)), predicate.condition().holds(set));
     let feature =
-        |part: &Predicate| if let Predicate::Feature(own) = part { Some(*own) } else { None };
+        |part: &Predicate| if let Predicate::Feature(index) = part { Some(*index) } else { None };
     let alike = parts.iter().filter(|part| part.condition().holds(set) == truth);
     let alike = alike.map(|part| reasons(part, set));
     match parts.iter().map(feature).collect() {

@@ -15,7 +15,9 @@ use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use pairwise_core::internal::exchange::{DESCRIBE, Entry, ORDER, Only, Order, Probes, Wire};
+use pairwise_core::internal::exchange::{
+    DESCRIBE, Entry, ORDER, Only, Order, Probes, TIMEOUT, Wire,
+};
 
 use super::cargo;
 use super::foreground::{self, Shown};
@@ -23,6 +25,7 @@ use super::journal::Journal;
 use super::targets::{LISTING_FLAGS, Targets};
 use super::words::{Filters, build_flags, has_any, split_at_dashes};
 use crate::children::{Children, exit_code};
+use crate::generate::seconds;
 use crate::message::{self, Failure, Message};
 use crate::output;
 use crate::signals::interruption;
@@ -31,8 +34,6 @@ use function::Function;
 use search::Investigation;
 use verdicts::Verdicts;
 
-/// An extra run fails if it takes longer than this, and than twice the whole of the first run.
-const PATIENCE: Duration = Duration::from_secs(60);
 /// The exit code of `cargo test` when a test fails.
 const TESTS_FAILED: u8 = 101;
 
@@ -44,6 +45,9 @@ pub struct Arguments {
     /// Run only the rows that hold a value; repeat it for more
     #[arg(long, value_name = "PARAMETER=VALUE", value_parser = only::parse)]
     only: Vec<Only>,
+    /// End a row of a function with `in` or `where` that runs for longer, and count it as failed
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "60")]
+    timeout: Duration,
     /// The most runs to spend on finding causes, for each function
     #[arg(long, value_name = "N", default_value_t = 200)]
     max_extra_runs: usize,
@@ -81,8 +85,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         }
     }
     if code != 0 {
-        let children = &Children::new(1, Some(PATIENCE.max(2 * start.elapsed())));
-        let investigation = Investigation { arguments, verdicts: &verdicts, children };
+        // The first run put no limit on a test, so each may take as long again.
+        let tests = &Children::new(1, Some(arguments.timeout.max(2 * start.elapsed())));
+        let rows = &Children::new(1, Some(arguments.timeout));
+        let investigation = Investigation { arguments, verdicts: &verdicts, tests, rows };
         let functions = arguments.functions(&journal, described, &verdicts);
         let outcome = functions.and_then(|functions| investigation.run(&functions, &mut reports));
         match (interruption(), outcome) {
@@ -115,7 +121,13 @@ impl Arguments {
             command.env("CARGO_TERM_COLOR", "always");
         }
         command.args(words);
+        self.limit_rows(&mut command);
         command
+    }
+
+    /// Makes a test that rows share end its process if one of them hangs.
+    fn limit_rows(&self, command: &mut Command) {
+        command.env(TIMEOUT, self.timeout.as_secs_f64().to_string());
     }
 
     /// The same for the rows that `--only` and the user's filters both choose.

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::process::Command;
 
 use pairwise_core::internal::exchange::{
-    DESCRIBE, Entry, ExtraRows, Probes, ProbesFor, ROWS, RowEnding, Wire,
+    DESCRIBE, Entry, ExtraRows, Only, Probes, ProbesFor, ROWS, RowEnding, Wire,
 };
 use pairwise_core::internal::include_advice;
-use pairwise_core::{ConfirmedCause, Isolation};
+use pairwise_core::{ConfirmedCause, Isolation, Symptom};
 
 use super::Arguments;
 use super::function::{Forms, Function, SharedRows};
@@ -17,6 +17,7 @@ use crate::cargo::words::has_any;
 use crate::children::{Children, Ending};
 use crate::message::{self, Failure};
 use crate::signals::interruption;
+use crate::symptom;
 use crate::wording::count;
 
 /// The most extra rows of one function in a build.
@@ -27,8 +28,13 @@ const LONGEST_REQUEST: usize = 30_000;
 pub struct Investigation<'a> {
     pub arguments: &'a Arguments,
     pub verdicts: &'a Verdicts,
-    pub children: &'a Children,
+    /// Runs a test.
+    pub tests: &'a Children,
+    /// Runs one of the rows that share a test.
+    pub rows: &'a Children,
 }
+
+type RowResult = Result<(), Symptom>;
 
 struct Search<'a> {
     function: &'a Function,
@@ -60,7 +66,7 @@ impl Investigation<'_> {
         }
         let outcome = searches.iter_mut().try_for_each(|search| self.order_probes(search));
         let outcome = outcome.and_then(|()| self.build_probes(&mut searches));
-        reports.extend(searches.iter_mut().filter_map(Search::report));
+        reports.extend(searches.iter_mut().filter_map(|search| search.report(self.arguments)));
         outcome
     }
 
@@ -77,7 +83,7 @@ impl Investigation<'_> {
     }
 
     /// Runs the rows that have no verdict, as they were filtered out, hidden by `--quiet`, or cut
-    /// off by a crash.
+    /// off by a crash. Those that `--only` leaves out are no part of the suite.
     fn begin<'f>(
         &self,
         function: &'f Function,
@@ -85,24 +91,31 @@ impl Investigation<'_> {
     ) -> Result<Search<'f>, Failure> {
         let mut isolation =
             Isolation::new(&function.spellings.model, self.arguments.max_extra_runs);
-        let mut record = |forms: &Forms, runs: Vec<bool>| {
-            runs.into_iter()
-                .for_each(|has_passed| isolation.record(&function.join(forms), has_passed));
-        };
+        let is_chosen = Only::filter(&self.arguments.only, &function.description.values);
         for (forms, test) in &function.tests {
-            let mut runs = self.verdicts.of(test);
-            if runs.is_empty() {
-                runs.extend(self.run_test(function, test)?.map(|ending| ending.has_passed()));
+            let (row, runs) = (function.join(forms), self.verdicts.of(test));
+            if !is_chosen.as_ref().is_some_and(|is_chosen| is_chosen(forms)) {
+                continue;
             }
-            record(forms, runs);
+            if runs.is_empty()
+                && let Some(result) = self.run_test(function, test)?
+            {
+                isolation.record_result(&row, result);
+            }
+            for has_passed in runs {
+                match self.verdicts.panic_of(test).filter(|_| !has_passed) {
+                    Some(panic) => isolation.record_result(&row, Err(panic)),
+                    None => isolation.record(&row, has_passed),
+                }
+            }
         }
         for (forms, endings) in &shared.endings {
-            let mut runs =
-                Vec::from_iter(endings.iter().map(|ending| *ending == RowEnding::Passed));
-            if runs.is_empty() {
-                runs.extend(self.run_row(function, forms)?);
+            let mut results = Vec::from_iter(endings.iter().map(RowEnding::result));
+            if results.is_empty() {
+                results.extend(self.run_row(function, forms)?);
             }
-            record(forms, runs);
+            let row = function.join(forms);
+            results.into_iter().for_each(|result| isolation.record_result(&row, result));
         }
         Ok(Search { function, isolation, built: function.tests.clone(), pending: Vec::new() })
     }
@@ -114,8 +127,8 @@ impl Investigation<'_> {
             && interruption().is_none()
             && let Some(probe) = search.isolation.probes(1).pop()
         {
-            if let Some(has_passed) = self.run_row(function, &function.split(&probe))? {
-                search.isolation.record(&probe, has_passed);
+            if let Some(result) = self.run_row(function, &function.split(&probe))? {
+                search.isolation.record_result(&probe, result);
             }
         }
         Ok(())
@@ -162,42 +175,52 @@ impl Investigation<'_> {
         }
         for forms in std::mem::take(&mut search.pending) {
             if let Some(test) = search.built.get(&forms)
-                && let Some(ending) = self.run_test(function, test)?
+                && let Some(result) = self.run_test(function, test)?
             {
-                search.isolation.record(&function.join(&forms), ending.has_passed());
+                search.isolation.record_result(&function.join(&forms), result);
             }
         }
         Ok(())
     }
 
-    /// It has no ending if it is ignored or missing, or this process is interrupted.
-    fn run_test(&self, function: &Function, test: &str) -> Result<Option<Ending>, Failure> {
-        let ending = self.run_alone(function.command(test), &Journal::new()?)?;
-        Ok(ending.filter(|ending| !ending.has_passed() || ending.output.contains(" 1 passed;")))
+    /// It has no result if it is ignored or missing, or this process is interrupted.
+    fn run_test(&self, function: &Function, test: &str) -> Result<Option<RowResult>, Failure> {
+        let ran = self.run_alone(function.command(test), self.tests)?;
+        let ending = ran.map(|(ending, _)| ending);
+        let ending = ending.filter(|it| !it.has_passed() || it.output.contains(" 1 passed;"));
+        Ok(ending.map(|ending| symptom::of_test(test, &ending)))
     }
 
-    /// Whether a row that has no test passes in a process of its own, or `None` if it never began.
-    /// A row that begins and does not end has crashed or hung.
-    fn run_row(&self, function: &Function, forms: &Forms) -> Result<Option<bool>, Failure> {
-        let shared = function.shared_rows(&self.follow(function.command_for_row(forms))?);
-        Ok(shared.endings.get(forms).map(|endings| *endings == [RowEnding::Passed]))
+    /// Runs a row that has no test in a process of its own. It has no result if it never began.
+    fn run_row(&self, function: &Function, forms: &Forms) -> Result<Option<RowResult>, Failure> {
+        let Some((ending, entries)) = self.run_alone(function.command_for_row(forms), self.rows)?
+        else {
+            return Ok(None);
+        };
+        Ok(function.shared_rows(&entries).endings.get(forms).map(|endings| match endings.last() {
+            Some(ending) => ending.result(),
+            // It crashed or hung.
+            None => Err(Symptom::new(ending.reason(), ending.reason())),
+        }))
     }
 
     /// What a test tells this command. It is nothing if this process is interrupted.
-    fn follow(&self, command: Command) -> Result<Vec<Entry>, Failure> {
-        let journal = Journal::new()?;
-        Ok(if self.run_alone(command, &journal)?.is_some() { journal.read()? } else { Vec::new() })
+    fn follow(&self, mut command: Command) -> Result<Vec<Entry>, Failure> {
+        self.arguments.limit_rows(&mut command);
+        Ok(self.run_alone(command, self.tests)?.map_or_default(|(_, entries)| entries))
     }
 
     fn run_alone(
         &self,
         mut command: Command,
-        journal: &Journal,
-    ) -> Result<Option<Ending>, Failure> {
+        children: &Children,
+    ) -> Result<Option<(Ending, Vec<Entry>)>, Failure> {
         if has_any(&self.arguments.words, &["--ignored", "--include-ignored", "--run-ignored"]) {
             command.arg("--include-ignored");
         }
-        self.children.run_one(journal.attach(command))
+        let journal = Journal::new()?;
+        let Some(ending) = children.run_one(journal.attach(command))? else { return Ok(None) };
+        Ok(Some((ending, journal.read()?)))
     }
 }
 
@@ -216,15 +239,20 @@ impl Search<'_> {
         self.pending.iter().any(|forms| !self.built.contains_key(forms))
     }
 
-    fn report(&mut self) -> Option<String> {
-        let (findings, function) = (self.isolation.findings(), self.function);
+    fn report(&mut self, arguments: &Arguments) -> Option<String> {
+        let (mut findings, function) = (self.isolation.findings(), self.function);
+        // Extra rows stray from the values that were chosen, and may meet other faults there.
+        findings.causes.retain(|cause| arguments.only.is_empty() || cause.explained > 0);
         let spellings = &function.spellings;
         let include = |cause: &ConfirmedCause| {
             let columns = cause.combination.iter().map(|&(column, _)| column);
             let parameters = Vec::from_iter(columns.map(|column| spellings.parameter(column)));
             include_advice(&function.written(&function.split(&cause.row), &parameters))
         };
-        (findings.failed > 0)
-            .then(|| findings.report(&spellings.labels, &function.title, "row", &include))
+        let mut report = findings.report(&spellings.labels, &function.title, "row", &include);
+        if !findings.flaky.is_empty() && !arguments.nextest {
+            report += "\n  those passed alone, so rows may affect each other, as through a lock";
+        }
+        (findings.failed > 0).then_some(report)
     }
 }

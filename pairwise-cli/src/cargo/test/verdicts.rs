@@ -3,16 +3,20 @@
 use std::collections::HashMap;
 use std::process::Output;
 
+use pairwise_core::Symptom;
 use pairwise_core::internal::exchange::ANNOUNCEMENT;
 
 use super::Arguments;
 use crate::cargo::words::Filters;
 use crate::locate::transcript::Transcript;
+use crate::symptom::panics_by_thread;
 
 /// What the first run said of each test.
 pub struct Verdicts {
     /// For each name, in each binary that has it, whether it passed in each of its runs.
     by_name: HashMap<String, Vec<Vec<bool>>>,
+    /// The panic of each test that had one, where the output shows it.
+    panics: HashMap<String, Symptom>,
     /// The user's filters, if a binary ended before it had run the tests that they choose.
     cut_off: Option<Filters>,
     /// Whether any failure may be that of a row with a test of its own, or a test may have been
@@ -23,10 +27,12 @@ pub struct Verdicts {
 impl Verdicts {
     pub fn read(output: &Output, arguments: &Arguments) -> Self {
         let (mut transcript, mut has_announced) = (Transcript::default(), false);
+        let mut panics = HashMap::new();
         for stream in [&output.stdout, &output.stderr] {
             let text = String::from_utf8_lossy(stream);
             has_announced |= text.contains(ANNOUNCEMENT);
             transcript.read(&text);
+            panics.extend(panics_by_thread(&text));
         }
         let mut by_name: HashMap<String, Vec<Vec<bool>>> = HashMap::new();
         let mut may_concern_rows = false;
@@ -37,7 +43,7 @@ impl Verdicts {
         }
         let cut_off =
             (transcript.is_cut_short && !arguments.nextest).then(|| Filters::of(&arguments.words));
-        Self { by_name, may_concern_rows: may_concern_rows || cut_off.is_some(), cut_off }
+        Self { by_name, panics, may_concern_rows: may_concern_rows || cut_off.is_some(), cut_off }
     }
 
     /// Whether each run of a test passed. There are none if two binaries have a test of this name.
@@ -46,6 +52,10 @@ impl Verdicts {
             Some([runs]) => runs.clone(),
             _ => Vec::new(),
         }
+    }
+
+    pub fn panic_of(&self, test: &str) -> Option<Symptom> {
+        self.panics.get(test).cloned()
     }
 
     /// Whether a test of this name failed, or may have.

@@ -74,3 +74,23 @@ impl fmt::Display for RowEnding {
         }
     }
 }
+
+#[cfg(feature = "run-time")]
+impl RowEnding {
+    /// The ending as the search for causes takes it.
+    pub fn result(&self) -> Result<(), crate::Symptom> {
+        let (place, message) = match self {
+            Self::Passed => return Ok(()),
+            Self::Panicked { panic: Panic { location: Some(place), message } } => {
+                (place.clone(), format!("{place}: {message}"))
+            }
+            Self::Panicked { panic } => (String::new(), panic.message.clone()),
+            Self::ReturnedError => (self.to_string(), "it returned an error".to_owned()),
+            Self::DidNotPanic => (self.to_string(), self.to_string()),
+            Self::WrongPanic { panic, .. } => {
+                (panic.location.clone().unwrap_or_default(), self.to_string())
+            }
+        };
+        Err(crate::Symptom::new(place, message))
+    }
+}

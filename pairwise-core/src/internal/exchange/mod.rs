@@ -5,6 +5,7 @@
 //! | The command | The macro | A [`Task`], and [`Probes`] | The task's variable |
 //! | The macro | A test with `in` or `where` | A [`Draft`] | A string in the test's code |
 //! | The command | The test [`ROWS`] | An [`Order`] | The variable [`ORDER`] |
+//! | The command | The test [`ROWS`] | How long a row may take | The variable [`TIMEOUT`] |
 //! | The tests | The command | Each [`Message`] | The file that the variable [`JOURNAL`] names |
 //!
 //! Nothing here is read back from text that is meant for people.
@@ -52,6 +53,8 @@ pub const ANNOUNCEMENT: &str = "pairwise row ";
 
 /// The variable that holds an [`Order`].
 pub const ORDER: &str = "PAIRWISE_ORDER";
+/// The variable that holds the seconds after which a row has hung, and ends its process.
+pub const TIMEOUT: &str = "PAIRWISE_TIMEOUT";
 /// The variable that names the file to which tests append their messages. A file outlives a crash,
 /// and no test runner hides it or mixes it with other output.
 pub const JOURNAL: &str = "PAIRWISE_JOURNAL";

@@ -1,0 +1,197 @@
+//! What a search found.
+
+use std::collections::HashSet;
+
+use super::explanation::Fault;
+use super::log::Log;
+use super::probes::Inquiry;
+use super::region::Region;
+use super::terms::{all_hold, combination, condition};
+use super::{Isolation, ValueSet};
+use crate::model::advance;
+use crate::{Combination, Condition, Model, Row};
+
+/// The combinations of a larger box are not counted.
+const MOST_COUNTED: usize = 4096;
+
+/// What an [`Isolation`] found.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Findings {
+    /// How many rows of the suite ran.
+    pub rows: usize,
+    /// How many of them failed.
+    pub failed: usize,
+    /// The separate causes, in the order of their first rows.
+    pub causes: Vec<ConfirmedCause>,
+    /// The rows of the suite that failed, and passed in another run.
+    pub flaky: Vec<Row>,
+    /// The rows of the suite that failed, are not flaky, and that no cause explains.
+    pub unexplained: Vec<Row>,
+    /// The values in the first of those that most likely made it fail. They are not confirmed.
+    pub suspect: Option<Combination>,
+    /// How many runs there were after the suite.
+    pub extra_runs: usize,
+    /// Whether the search used all of its budget.
+    pub is_budget_spent: bool,
+    /// Whether it gave up because every new row failed, whatever its values.
+    pub is_futile: bool,
+    /// Whether it gave up because a row's verdict depended on the rows that ran before it.
+    pub do_rows_interfere: bool,
+}
+
+/// One fault. Every row that was run with it failed, and for each of its parameters a failing row
+/// passed once that was changed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ConfirmedCause {
+    /// The values with which rows fail. There are none if every row fails.
+    pub terms: Vec<ValueSet>,
+    /// Whether the terms are only an example. The fault is then some relation between their
+    /// parameters, such as `a < b`.
+    pub is_relation: bool,
+    /// One failing combination of the terms' values.
+    pub combination: Combination,
+    /// A failing row that holds it.
+    pub row: Row,
+    /// How many failing rows of the suite it explains.
+    pub explained: usize,
+    /// How many different rows were run with it.
+    pub rows_tried: usize,
+    /// How many combinations of the terms' values those held.
+    pub combinations_tried: usize,
+    /// How many the constraints allow, unless there are thousands.
+    pub combinations: Option<usize>,
+    /// How many extra runs held it.
+    pub confirmations: usize,
+    /// How many rows with its values passed, as they stopped before they could meet it.
+    pub stopped_early: usize,
+    /// A [message](crate::Symptom::message) for each place at which its rows failed.
+    pub messages: Vec<String>,
+}
+
+impl Isolation<'_> {
+    /// What the runs so far show.
+    pub fn findings(&mut self) -> Findings {
+        self.log.close_round();
+        let mut findings = Findings {
+            extra_runs: self.log.extra_runs,
+            is_budget_spent: self.budget == 0,
+            is_futile: self.is_futile(),
+            do_rows_interfere: self.do_rows_interfere(),
+            ..Findings::default()
+        };
+        let is_sound = !findings.is_futile && !findings.do_rows_interfere;
+        let (log, faults) = (&self.log, if is_sound { self.faults() } else { Vec::new() });
+        let mut confirmed = Vec::new();
+        for (at, fault) in faults.iter().enumerate() {
+            if Inquiry::new(log, &faults, at).is_proven(log) {
+                confirmed.push(fault);
+                findings.causes.push(cause(log, fault));
+            }
+        }
+        for trial in log.trials.iter().filter(|trial| trial.is_in_suite) {
+            findings.rows += 1;
+            findings.failed += usize::from(trial.has_failed_in_suite);
+            if trial.has_failed_in_suite && trial.has_passed {
+                findings.flaky.push(trial.row.clone());
+            } else if trial.fails() && !confirmed.iter().any(|fault| fault.explains(trial)) {
+                if findings.unexplained.is_empty() && trial.failures > 1 {
+                    let fault = faults.iter().find(|fault| fault.explains(trial));
+                    findings.suspect = fault.map(|it| combination(it.main().terms(), &trial.row));
+                }
+                findings.unexplained.push(trial.row.clone());
+            }
+        }
+        findings
+    }
+}
+
+fn cause(log: &Log<'_>, fault: &Fault) -> ConfirmedCause {
+    let (main, is_relation) = (fault.main(), fault.is_relation());
+    let failure = &log.trials[main.seed];
+    let mut region = Region::bearing_on(failure, log.model, &[]);
+    let terms = match main.terms() {
+        [] => reaching_the_end(log.model, &mut region),
+        terms if is_relation => ValueSet::each_of(&combination(terms, &failure.row)),
+        terms => shortest(log.model, terms),
+    };
+    let mut cause = ConfirmedCause {
+        combinations: count_combinations(&terms, region),
+        combination: combination(&terms, &failure.row),
+        terms,
+        is_relation,
+        row: failure.row.clone(),
+        explained: 0,
+        rows_tried: 0,
+        combinations_tried: 0,
+        confirmations: 0,
+        stopped_early: 0,
+        messages: Vec::from_iter(failure.place.map(|_| failure.message.clone())),
+    };
+    let (mut tried, mut places) = (HashSet::new(), vec![None, failure.place]);
+    for trial in &log.trials {
+        let is_inside = all_hold(&cause.terms, &trial.row);
+        cause.stopped_early += usize::from(is_inside && trial.has_passed);
+        if is_inside && trial.fails() && trial.bears_on(failure) {
+            tried.insert(combination(&cause.terms, &trial.row));
+            cause.rows_tried += 1;
+            cause.confirmations += trial.streak;
+        }
+        if trial.fails() && fault.explains(trial) {
+            cause.explained += usize::from(trial.is_in_suite);
+            if !places.contains(&trial.place) {
+                places.push(trial.place);
+                cause.messages.push(trial.message.clone());
+            }
+        }
+    }
+    ConfirmedCause { combinations_tried: tried.len(), ..cause }
+}
+
+/// Where every row fails that no outcome rule stops, the values that it takes to get that far.
+fn reaching_the_end(model: &Model, region: &mut Region<'_>) -> Vec<ValueSet> {
+    let rules = Condition::any(model.outcomes.iter().map(|rule| rule.condition.clone()));
+    let mut terms = Vec::new();
+    for parameter in rules.parameters() {
+        let all = model.parameters[parameter].values.len();
+        let values = Vec::from_iter((0..all).filter(|&value| region.allows(&[(parameter, value)])));
+        terms.extend((values.len() < all).then(|| ValueSet::new(parameter, values)));
+    }
+    terms
+}
+
+/// Makes a set "all but one" where the constraints rule out the other values that it lacks.
+fn shortest(model: &Model, terms: &[ValueSet]) -> Vec<ValueSet> {
+    let mut terms = terms.to_vec();
+    for at in 0..terms.len() {
+        let mut term = terms.remove(at);
+        let mut region = Region::new(model, vec![condition(&terms)]);
+        let mut wider = Vec::from_iter(0..model.parameters[term.parameter].values.len());
+        let all = wider.len();
+        if term.values.len() > 1 {
+            wider.retain(|&value| {
+                term.values.contains(&value) || !region.allows(&[(term.parameter, value)])
+            });
+        }
+        if wider.len() + 1 == all {
+            term.values = wider;
+        }
+        terms.insert(at, term);
+    }
+    terms
+}
+
+fn count_combinations(terms: &[ValueSet], mut region: Region<'_>) -> Option<usize> {
+    let sizes = Vec::from_iter(terms.iter().map(|term| term.values.len()));
+    let (all, mut places, mut count) = (Vec::from_iter(0..terms.len()), vec![0; terms.len()], 0);
+    for _ in 0..MOST_COUNTED {
+        let choices =
+            terms.iter().zip(&places).map(|(term, &at)| (term.parameter, term.values[at]));
+        count += usize::from(region.allows(&Vec::from_iter(choices)));
+        if !advance(&mut places, &all, &sizes) {
+            return Some(count);
+        }
+    }
+    None
+}

@@ -1,0 +1,65 @@
+//! What a cause is made of: a set of values for each of a few parameters.
+
+use crate::{Choice, Combination, Condition, Model};
+
+/// One term of a cause: a parameter has one of some values.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct ValueSet {
+    /// The parameter's index.
+    pub parameter: usize,
+    /// The values' indices, in ascending order.
+    pub values: Vec<usize>,
+}
+
+impl ValueSet {
+    /// The term that `parameter` has one of `values`, which are in ascending order.
+    pub fn new(parameter: usize, values: Vec<usize>) -> Self {
+        Self { parameter, values }
+    }
+
+    /// A term of one value for each choice.
+    pub(super) fn each_of(choices: &[Choice]) -> Vec<Self> {
+        choices.iter().map(|&(parameter, value)| Self::new(parameter, vec![value])).collect()
+    }
+
+    /// Whether a row has one of the values.
+    pub fn holds(&self, row: &[usize]) -> bool {
+        self.values.contains(&row[self.parameter])
+    }
+}
+
+impl Model {
+    /// Terms in words, such as `os = Linux, depth != 0, width in [5, 6, 7]`.
+    pub fn describe_terms(&self, terms: &[ValueSet]) -> String {
+        let describe = |term: &ValueSet| {
+            let parameter = &self.parameters[term.parameter];
+            let (mut held, mut others) = (Vec::new(), Vec::new());
+            for (index, value) in parameter.values.iter().enumerate() {
+                if term.values.contains(&index) { &mut held } else { &mut others }
+                    .push(value.name.as_str());
+            }
+            match (&*held, &*others) {
+                ([only], _) => format!("{} = {only}", parameter.name),
+                (_, [only]) => format!("{} != {only}", parameter.name),
+                _ => format!("{} in [{}]", parameter.name, held.join(", ")),
+            }
+        };
+        Vec::from_iter(terms.iter().map(describe)).join(", ")
+    }
+}
+
+pub(crate) fn all_hold(terms: &[ValueSet], row: &[usize]) -> bool {
+    terms.iter().all(|term| term.holds(row))
+}
+
+pub(super) fn condition(terms: &[ValueSet]) -> Condition {
+    let part =
+        |term: &ValueSet| Condition::In { parameter: term.parameter, values: term.values.clone() };
+    Condition::all(terms.iter().map(part))
+}
+
+/// A row's values of the terms' parameters.
+pub(crate) fn combination(terms: &[ValueSet], row: &[usize]) -> Combination {
+    terms.iter().map(|term| (term.parameter, row[term.parameter])).collect()
+}
