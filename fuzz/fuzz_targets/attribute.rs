@@ -58,7 +58,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if syn::parse2::<syn::Item>(item.clone()).is_ok() {
         std::fs::write(&*SCRATCH, file).unwrap();
         let environment = Environment(if bytes.len() % 4 == 1 { every_request } else { |_| None });
-        let [arguments, item, shared] = [arguments, item, shared].map(|tokens| confined(tokens, false));
+        let [arguments, item, shared] =
+            [arguments, item, shared].map(|tokens| confined(tokens, false));
         check_expansion(arguments, item, shared, &environment);
     }
 });
