@@ -190,6 +190,7 @@ fn a_relation_is_its_parameters_and_an_example() {
     assert!(matches!(*cause.combination, [(0, a), (2, b)] if a < b), "{cause:?}");
     let (example, failed) = (model.describe(&cause.combination), findings.failed);
     let line = format!("these parameters, such as {example}    (explains {failed} rows)\n");
+    assert_eq!(model.describe_terms(&cause.shared), "p0 != 5, p2 != 0");
     assert!(report(&model, &findings).contains(&line), "{}", report(&model, &findings));
 }
 
@@ -367,4 +368,20 @@ fn the_search_ends_with_its_budget_or_when_probes_are_skipped() {
         assert!(asked <= budget && findings.causes.is_empty());
         assert!(report(&model, &findings).contains(ending), "{}", report(&model, &findings));
     }
+}
+#[test]
+fn a_relation_of_many_values_explains_all_its_rows() {
+    let model = with_sizes(&[27, 27, 2]);
+    let findings = find(&model, |row| row[0] != row[1]);
+    let [cause] = &*findings.causes else { panic!("{findings:?}") };
+    assert_eq!((cause.explained, cause.terms.len(), cause.shared.len()), (27, 2, 0));
+}
+
+#[test]
+fn a_long_range_is_shortened_and_one_cut_short_says_so() {
+    let model = with_sizes(&[40, 2, 4]);
+    assert_eq!(causes(&model, &find(&model, |row| row[0] < 25)), ["p0 in [25, 26, .., 39]"]);
+    let model = with_sizes(&[200, 3, 3]);
+    let text = report(&model, &find(&model, |row| row[0] < 20 || row[1..] != [1, 1]));
+    assert!(text.contains("failed; some other values are untried)"), "{text}");
 }

@@ -123,6 +123,10 @@ fn simplest_cover(log: &Log<'_>, kinds: &[usize], most: usize) -> Vec<Hypothesis
     let mut sizes = Vec::from_iter(candidates.iter().map(|it| (table_size(it), it)));
     sort::by_key(&mut sizes, |sized| sized.0);
     for (_, parameters) in sizes.into_iter().take(RELATIONS_TRIED) {
+        if best.iter().flat_map(Hypothesis::terms).all(|term| parameters.contains(&term.parameter))
+        {
+            break;
+        }
         let other = cover(log, kinds, &|evidence| match log.has_like(
             &evidence.passing,
             evidence.seed,
@@ -208,10 +212,15 @@ impl Fault {
         sort::by_key(&mut hypotheses, |hypothesis| !hypothesis.terms().len());
         while !hypotheses.is_empty() {
             let whole = hypotheses.remove(0);
-            let parts = || hypotheses.iter().filter(|part| part.is_part_of(&whole));
-            let is_relation = whole.terms().len() > 1
-                && parts().count() + 1 >= BOXES_OF_A_RELATION
-                && parts().any(|part| whole.is_part_of(part));
+            let mut parts = vec![&whole];
+            parts.extend(hypotheses.iter().filter(|part| part.is_part_of(&whole)));
+            // Separate faults seldom have the very same parameters.
+            let are_twins = |[first, second]: [&Hypothesis; 2]| {
+                first.terms().len() > 1 && first.is_part_of(second) && second.is_part_of(first)
+            };
+            let is_relation = parts.len() >= BOXES_OF_A_RELATION
+                && (1..parts.len())
+                    .any(|at| parts[..at].iter().any(|it| are_twins([it, parts[at]])));
             let parts = hypotheses.extract_if(.., |part| is_relation && part.is_part_of(&whole));
             let mut boxes = Vec::from_iter(parts);
             boxes.insert(0, whole);
@@ -223,6 +232,19 @@ impl Fault {
 
     pub(super) fn main(&self) -> &Hypothesis {
         &self.boxes[0]
+    }
+
+    /// Whether it is a relation whose parameters tell a failing row from all that passed. One of
+    /// many values has more boxes than are sought.
+    pub(super) fn may_explain(&self, log: &Log<'_>, trial: &Trial) -> bool {
+        let parameters = Vec::from_iter(self.main().terms().iter().map(|term| term.parameter));
+        self.is_relation()
+            && is_at(&self.main().places, trial)
+            && !log.has_like(
+                &log.those(&|it| it.has_passed && it.bears_on(trial)),
+                &trial.row,
+                &parameters,
+            )
     }
 
     pub(super) fn is_relation(&self) -> bool {

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use super::explanation::Fault;
-use super::log::Log;
+use super::log::{Log, Trial};
 use super::probes::Inquiry;
 use super::region::Region;
 use super::terms::{all_hold, combination, condition};
 use super::{Isolation, ValueSet};
 use crate::model::advance;
-use crate::{Combination, Condition, Model, Row};
+use crate::{Choice, Combination, Condition, Model, Row};
 
 /// The combinations of a larger box are not counted.
 const MOST_COUNTED: usize = 4096;
@@ -47,9 +47,13 @@ pub struct Findings {
 pub struct ConfirmedCause {
     /// The values with which rows fail. There are none if every row fails.
     pub terms: Vec<ValueSet>,
+    /// Whether each value that a term lacks has been tried, as it has unless the budget ran out.
+    pub is_whole: bool,
     /// Whether the terms are only an example. The fault is then some relation between their
     /// parameters, such as `a < b`.
     pub is_relation: bool,
+    /// For a relation, the terms that all its failing rows hold. Other rows with them passed.
+    pub shared: Vec<ValueSet>,
     /// One failing combination of the terms' values.
     pub combination: Combination,
     /// A failing row that holds it.
@@ -83,19 +87,31 @@ impl Isolation<'_> {
         };
         let is_sound = !findings.is_futile && !findings.do_rows_interfere;
         let (log, faults) = (&self.log, if is_sound { self.faults() } else { Vec::new() });
-        let mut confirmed = Vec::new();
+        let mut is_explained = vec![false; log.trials.len()];
         for (at, fault) in faults.iter().enumerate() {
-            if Inquiry::new(log, &faults, at).is_proven(log) {
-                confirmed.push(fault);
-                findings.causes.push(cause(log, fault));
+            let mut inquiry = Inquiry::new(log, &faults, at);
+            if !inquiry.is_proven(log) {
+                continue;
             }
+            let mut explained = Vec::new();
+            for (index, trial) in log.trials.iter().enumerate() {
+                let is_left_over = || !faults.iter().any(|other| other.explains(trial));
+                if trial.fails()
+                    && (fault.explains(trial) || is_left_over() && fault.may_explain(log, trial))
+                {
+                    is_explained[index] = true;
+                    explained.push(trial);
+                }
+            }
+            let is_whole = inquiry.widen(log).is_none();
+            findings.causes.push(cause(log, fault, &explained, is_whole));
         }
-        for trial in log.trials.iter().filter(|trial| trial.is_in_suite) {
+        for (index, trial) in log.trials.iter().enumerate().filter(|(_, it)| it.is_in_suite) {
             findings.rows += 1;
             findings.failed += usize::from(trial.has_failed_in_suite);
             if trial.has_failed_in_suite && trial.has_passed {
                 findings.flaky.push(trial.row.clone());
-            } else if trial.fails() && !confirmed.iter().any(|fault| fault.explains(trial)) {
+            } else if trial.fails() && !is_explained[index] {
                 if findings.unexplained.is_empty() && trial.failures > 1 {
                     let fault = faults.iter().find(|fault| fault.explains(trial));
                     findings.suspect = fault.map(|it| combination(it.main().terms(), &trial.row));
@@ -107,7 +123,7 @@ impl Isolation<'_> {
     }
 }
 
-fn cause(log: &Log<'_>, fault: &Fault) -> ConfirmedCause {
+fn cause(log: &Log<'_>, fault: &Fault, explained: &[&Trial], is_whole: bool) -> ConfirmedCause {
     let (main, is_relation) = (fault.main(), fault.is_relation());
     let failure = &log.trials[main.seed];
     let mut region = Region::bearing_on(failure, log.model, &[]);
@@ -120,9 +136,11 @@ fn cause(log: &Log<'_>, fault: &Fault) -> ConfirmedCause {
         combinations: count_combinations(&terms, region),
         combination: combination(&terms, &failure.row),
         terms,
+        is_whole,
         is_relation,
+        shared: if is_relation { shared(log.model, main.terms(), explained) } else { Vec::new() },
         row: failure.row.clone(),
-        explained: 0,
+        explained: explained.iter().filter(|trial| trial.is_in_suite).count(),
         rows_tried: 0,
         combinations_tried: 0,
         confirmations: 0,
@@ -138,24 +156,42 @@ fn cause(log: &Log<'_>, fault: &Fault) -> ConfirmedCause {
             cause.rows_tried += 1;
             cause.confirmations += trial.streak;
         }
-        if trial.fails() && fault.explains(trial) {
-            cause.explained += usize::from(trial.is_in_suite);
-            if !places.contains(&trial.place) {
-                places.push(trial.place);
-                cause.messages.push(trial.message.clone());
-            }
+    }
+    for trial in explained {
+        if !places.contains(&trial.place) {
+            places.push(trial.place);
+            cause.messages.push(trial.message.clone());
         }
     }
     ConfirmedCause { combinations_tried: tried.len(), ..cause }
 }
 
+/// The values that some rows have for the terms' parameters, where those are not all.
+fn shared(model: &Model, terms: &[ValueSet], trials: &[&Trial]) -> Vec<ValueSet> {
+    narrowing(model, terms.iter().map(|term| term.parameter).collect(), &mut |(
+        parameter,
+        value,
+    )| {
+        trials.iter().any(|trial| trial.row[parameter] == value)
+    })
+}
+
 /// Where every row fails that no outcome rule stops, the values that it takes to get that far.
 fn reaching_the_end(model: &Model, region: &mut Region<'_>) -> Vec<ValueSet> {
     let rules = Condition::any(model.outcomes.iter().map(|rule| rule.condition.clone()));
+    narrowing(model, rules.parameters(), &mut |choice| region.allows(&[choice]))
+}
+
+/// A term for each of the parameters of which only some values are kept.
+fn narrowing(
+    model: &Model,
+    parameters: Vec<usize>,
+    is_kept: &mut dyn FnMut(Choice) -> bool,
+) -> Vec<ValueSet> {
     let mut terms = Vec::new();
-    for parameter in rules.parameters() {
+    for parameter in parameters {
         let all = model.parameters[parameter].values.len();
-        let values = Vec::from_iter((0..all).filter(|&value| region.allows(&[(parameter, value)])));
+        let values = Vec::from_iter((0..all).filter(|&value| is_kept((parameter, value))));
         terms.extend((values.len() < all).then(|| ValueSet::new(parameter, values)));
     }
     terms

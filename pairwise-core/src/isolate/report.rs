@@ -7,7 +7,7 @@ use crate::model::cells_of;
 /// A report names this many rows of a kind, and counts the rest.
 const MOST_ROWS: usize = 5;
 const MOST_MESSAGES: usize = 3;
-const LONGEST_MESSAGE: usize = 200;
+const LONGEST_MESSAGE: usize = 240;
 
 /// How a report speaks of a suite.
 pub struct Wording<'a> {
@@ -53,6 +53,9 @@ impl Wording<'_> {
             vec![format!("{name}: {} of {} failed", findings.failed, count(findings.rows, noun))];
         for cause in &findings.causes {
             lines.push(self.cause(cause));
+            if !cause.shared.is_empty() {
+                lines.push(format!("seen only with:  {}", (self.terms)(&cause.shared, &cause.row)));
+            }
             let messages = cause.messages.iter().take(MOST_MESSAGES);
             lines.extend(messages.map(|message| format!("fails with:  {}", one_line(message))));
             lines.extend((self.advice)(cause).map(|text| text.replace('\n', "\n  ")));
@@ -110,12 +113,13 @@ impl Wording<'_> {
             0 => String::new(),
             rows => format!(", apart from {} that stopped early", count(rows, noun)),
         };
+        let rest = if cause.is_whole { "" } else { "; some other values are untried" };
         match *cause.terms {
             [] => format!(
                 "cause: no value    (all {} tried failed{but})",
                 count(cause.rows_tried, noun)
             ),
-            _ => format!("cause: {terms}    ({explains}; {tried}{but})"),
+            _ => format!("cause: {terms}    ({explains}; {tried}{but}{rest})"),
         }
     }
 }

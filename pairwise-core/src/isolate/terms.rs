@@ -2,6 +2,9 @@
 
 use crate::{Choice, Combination, Condition, Model};
 
+/// Of more neighbouring values than this, only the ends are written.
+const LONGEST_RUN: usize = 10;
+
 /// One term of a cause: a parameter has one of some values.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -34,15 +37,24 @@ impl Model {
     pub fn describe_terms(&self, terms: &[ValueSet]) -> String {
         let describe = |term: &ValueSet| {
             let parameter = &self.parameters[term.parameter];
-            let (mut held, mut others) = (Vec::new(), Vec::new());
-            for (index, value) in parameter.values.iter().enumerate() {
-                if term.values.contains(&index) { &mut held } else { &mut others }
-                    .push(value.name.as_str());
-            }
-            match (&*held, &*others) {
-                ([only], _) => format!("{} = {only}", parameter.name),
-                (_, [only]) => format!("{} != {only}", parameter.name),
-                _ => format!("{} in [{}]", parameter.name, held.join(", ")),
+            let name = |value: usize| parameter.values[value].name.as_str();
+            let mut others =
+                (0..parameter.values.len()).filter(|value| !term.values.contains(value));
+            match (&*term.values, others.next(), others.next()) {
+                (&[only], ..) => format!("{} = {}", parameter.name, name(only)),
+                (_, Some(only), None) => format!("{} != {}", parameter.name, name(only)),
+                (values, ..) => {
+                    let mut names = Vec::new();
+                    for run in values.chunk_by(|a, b| a + 1 == *b) {
+                        match *run {
+                            [first, second, .., last] if run.len() > LONGEST_RUN => {
+                                names.extend([name(first), name(second), "..", name(last)])
+                            }
+                            _ => names.extend(run.iter().map(|&value| name(value))),
+                        }
+                    }
+                    format!("{} in [{}]", parameter.name, names.join(", "))
+                }
             }
         };
         Vec::from_iter(terms.iter().map(describe)).join(", ")

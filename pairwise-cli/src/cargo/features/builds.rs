@@ -118,11 +118,14 @@ impl<'a> Builds<'a> {
         }
     }
 
-    /// The set to show for a cause: its smallest, unless that meets another fault first.
-    fn example(&self, cause: &ConfirmedCause, causes: &Causes) -> Row {
+    /// The set to show for a cause: its smallest, unless that meets another cause's failure first.
+    fn example(&self, cause: &ConfirmedCause, findings: &Findings, causes: &Causes) -> Row {
+        let place = |set: &Row| self.failures.get(set).map(|failed| &failed.place);
         let (smallest, found) = (causes.smallest(cause), causes.set(&cause.row));
-        let place = |set| self.failures.get(set).map(|failed| &failed.place);
-        if place(&smallest) == place(&found) { smallest } else { found }
+        let is_taken =
+            findings.causes.iter().any(|it| place(&causes.set(&it.row)) == place(&smallest));
+        let is_apt = place(&smallest) == place(&found) || place(&smallest).is_some() && !is_taken;
+        if is_apt { smallest } else { found }
     }
 
     fn advice(&self, set: &Row) -> Option<String> {
@@ -139,7 +142,10 @@ impl<'a> Builds<'a> {
 
     /// Shows cargo's output once for each cause, and once for each other way in which a set failed.
     fn report(&self, findings: &Findings, causes: &Causes) -> String {
-        findings.causes.iter().for_each(|cause| self.show_failure(&self.example(cause, causes)));
+        findings
+            .causes
+            .iter()
+            .for_each(|cause| self.show_failure(&self.example(cause, findings, causes)));
         let mut places = BTreeSet::new();
         for set in findings.flaky.iter().chain(&findings.unexplained).map(|row| causes.set(row)) {
             if places.insert(self.failures.get(&set).map(|failed| &failed.place)) {
@@ -151,7 +157,7 @@ impl<'a> Builds<'a> {
             noun: "set",
             row: &|row| self.listed(&causes.set(row)),
             terms: &|terms, row| causes.in_features(terms, &causes.set(row)),
-            advice: &|cause| self.advice(&self.example(cause, causes)),
+            advice: &|cause| self.advice(&self.example(cause, findings, causes)),
         };
         let unexplained = findings.unexplained.iter().map(|row| causes.set(row));
         let smallest = unexplained.min_by_key(|set| set.iter().sum::<usize>());

@@ -6,7 +6,7 @@
 use super::{Inquiry, Probe};
 use crate::isolate::explanation::Hypothesis;
 use crate::isolate::log::{Log, Step};
-use crate::isolate::terms::combination;
+use crate::isolate::terms::{all_hold, combination};
 use crate::model::holds;
 use crate::{Row, ValueSet};
 
@@ -68,18 +68,18 @@ impl Inquiry<'_> {
     /// A failing row of the suite may hide a second fault behind this one. So it takes a step, if
     /// that keeps a pair of its values that no passing row holds.
     pub(in crate::isolate) fn uncover(&mut self, log: &Log<'_>) -> Option<Probe> {
-        let [only] = &*self.fault.boxes else { return None };
         let passing = log.those(&|trial| trial.may_pass() && trial.stops.is_empty());
         for from in self.support(log, false).into_iter().take(MOST_ORIGINS) {
             let origin = &log.trials[from];
             if !origin.is_in_suite || !origin.stops.is_empty() || log.has_step_from(from) {
                 continue;
             }
+            let left = self.fault.boxes.iter().find(|it| all_hold(it.terms(), &origin.row))?;
             let (hidden, mut best, mut most) = (log.pairs_outside(&origin.row, &passing), None, 0);
-            for &ValueSet { parameter, .. } in if hidden.is_empty() { &[] } else { only.terms() } {
+            for &ValueSet { parameter, .. } in if hidden.is_empty() { &[] } else { left.terms() } {
                 let mut values = Vec::from_iter(0..log.holders[parameter].len());
                 log.random().shuffle(&mut values);
-                if let Some(row) = self.neighbour(log, only, &origin.row, parameter, &values)
+                if let Some(row) = self.neighbour(log, left, &origin.row, parameter, &values)
                     && let kept = hidden.iter().filter(|&pair| holds(&row, pair)).count()
                     && kept > most
                 {
