@@ -115,11 +115,14 @@ impl Writer {
 
     fn parameter(&mut self, Parameter { name, values, strength, is_result }: &Parameter) {
         self.text(name);
-        self.list(values, |out, Value { name, aliases, weight, is_invalid, is_base }| {
-            out.text(name);
-            out.list(aliases, |out, alias| out.text(alias));
-            out.numbers(&[weight, is_invalid, is_base]);
-        });
+        self.list(
+            values,
+            |out, Value { name, aliases, weight, is_invalid, is_base, is_absent }| {
+                out.text(name);
+                out.list(aliases, |out, alias| out.text(alias));
+                out.numbers(&[weight, is_invalid, is_base, is_absent]);
+            },
+        );
         self.strength(*strength);
         self.numbers(&[is_result]);
     }
@@ -237,7 +240,7 @@ impl<'t> Reader<'t> {
         let value = |input: &mut Self| {
             let (name, aliases) = (input.text()?, input.list(Self::text)?);
             let (weight, is_invalid, is_base) = (input.number()?, input.number()?, input.number()?);
-            Some(Value { name, aliases, weight, is_invalid, is_base })
+            Some(Value { name, aliases, weight, is_invalid, is_base, is_absent: input.number()? })
         };
         let (name, values) = (self.text()?, self.list(value)?);
         Some(Parameter {

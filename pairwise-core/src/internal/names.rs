@@ -92,7 +92,8 @@ pub fn row_id(segments: &[&str]) -> String {
 fn whole_name(segments: &[&str]) -> String {
     let (mut name, mut at) = (String::with_capacity(LONGEST_NAME), 0);
     while at < segments.len() {
-        if at > 0 {
+        // An absent value has no segment.
+        if !name.is_empty() && !segments[at].is_empty() {
             name.push_str("__");
         }
         name.push_str(segments[at]);

@@ -106,6 +106,8 @@ pub struct Value {
     pub is_invalid: bool,
     /// Whether it is in the base row of [`Strategy::BaseChoice`](crate::Strategy::BaseChoice).
     pub is_base: bool,
+    /// Whether it stands for "not applicable", in the rows that a conditional parameter has no part in.
+    pub is_absent: bool,
 }
 
 impl Value {
@@ -137,7 +139,14 @@ impl Value {
 
 impl From<String> for Value {
     fn from(name: String) -> Self {
-        Self { name, aliases: Vec::new(), weight: 1, is_invalid: false, is_base: false }
+        Self {
+            name,
+            aliases: Vec::new(),
+            weight: 1,
+            is_invalid: false,
+            is_base: false,
+            is_absent: false,
+        }
     }
 }
 
