@@ -19,7 +19,7 @@
 //! }
 //! ```
 //!
-//! [`macro@pairwise`] is the attribute, [`model!`] shares parameters between functions, and [`Row`]
+//! [`macro@pairwise`] is the attribute, [`Values`] takes values from a type, [`model!`] shares parameters between functions, and [`Row`]
 //! tells a test which row it is.
 //!
 //! The default feature `run-time` allows `in` and `where`, whose tests choose their own rows. Without
@@ -73,6 +73,28 @@ pub use pairwise_macros::pairwise;
 ///
 /// A model is imported like any other item. The names in its values are looked up where it is used.
 pub use pairwise_macros::model;
+
+/// Lets `name = Type::*` take its values from a type: every variant of an enum, and every field of a struct.
+///
+/// ```test_harness
+/// #[derive(pairwise::Values, PartialEq)]
+/// enum Os { Linux, MacOs, Windows }
+///
+/// #[derive(pairwise::Values)]
+/// enum Compression { Off, Zstd { #[values(1, 9, 19)] level: u8 } }
+///
+/// #[derive(pairwise::Values)]
+/// struct Config { os: Os, compression: Compression, is_streaming: bool }
+///
+/// #[pairwise::pairwise(config = Config::*, constraint = config.os == Windows => !config.is_streaming)]
+/// fn starts(config: Config) {
+///     assert!(config.os != Os::Windows || !config.is_streaming);
+/// }
+/// ```
+///
+/// A field that is a `bool`, an `Option`, a tuple or another derived type needs nothing. Any other takes
+/// `#[values(..)]`, or `#[values(skip)]` for its `Default`, which also leaves out a variant.
+pub use pairwise_macros::Values;
 pub use row::Row;
 
 /// Compiles and runs the examples in the README and the manual.
@@ -86,6 +108,8 @@ mod pages {
     mod attribute {}
     #[doc = include_str!("../docs/constraints.md")]
     mod constraints {}
+    #[doc = include_str!("../docs/derive.md")]
+    mod derive {}
     #[doc = include_str!("../docs/migrating.md")]
     mod migrating {}
     #[doc = include_str!("../docs/run-time.md")]

@@ -1,6 +1,6 @@
-//! The two passes of an expansion, on `proc_macro2` streams so that tests can call them.
+//! Each macro from start to finish, on `proc_macro2` streams so that tests can call them.
 //!
-//! The first emits the user's function and a call to the second, which sees only a summary of the
+//! The attribute takes two passes. The first emits the user's function and a call to the second, which sees only a summary of the
 //! body. An editor therefore does not generate the rows again at each keystroke in the body.
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream};
@@ -8,8 +8,9 @@ use quote::quote;
 
 use crate::ast::attribute::{self, Attribute};
 use crate::ast::body::{self, Body};
+use crate::ast::derived::{self, Item, Shape};
 use crate::ast::function::{self, Function};
-use crate::ast::shared_model;
+use crate::ast::shared_model::{self, Needed};
 use crate::bind;
 use crate::environment::Environment;
 use crate::error::{Errors, Reported};
@@ -61,6 +62,48 @@ pub fn second(input: TokenStream, environment: &Environment) -> TokenStream {
     output.unwrap_or_else(|Reported| errors.into_compile_errors())
 }
 
+/// Expands `#[derive(Values)]`, whose input is `{ item }`. It may need to ask rustc about a `#[cfg]`, or
+/// for the shapes of its fields' types, and is then called again with `model { shape }` for each.
+pub fn derive(input: TokenStream) -> TokenStream {
+    let (tokens, mut errors) = (trees::flat(input.clone()), Errors::default());
+    let groups =
+        tokens.iter().filter_map(|it| trees::delimited(std::slice::from_ref(it), Delimiter::Brace));
+    let mut groups = groups.map(Group::stream);
+    let written = groups.next().unwrap_or_default();
+    let Ok(item) = Item::read(written.clone(), &mut errors) else {
+        return errors.into_compile_errors();
+    };
+    let (facade, written) = (&item.facade, trees::flat(written));
+    let again = quote!(#facade::__private::derive_again);
+    if let [Some((predicate, enabled)), Some((_, disabled))] =
+        [true, false].map(|it| derived::next_cfg(&written, it))
+    {
+        return quote! {
+            #[cfg(#predicate)] #again! { { #enabled } }
+            #[cfg(not(#predicate))] #again! { { #disabled } }
+        };
+    }
+    let (known, mut shape, mut paths) =
+        (Vec::from_iter(groups), item.shape.clone(), Vec::<TokenStream>::new());
+    shape.visit_named(&mut |part| {
+        let Shape::Named(path) = part else { return };
+        let position = paths.iter().position(|other| other.to_string() == path.to_string());
+        let tokens = known.get(position.unwrap_or(paths.len()));
+        paths.extend(position.is_none().then(|| path.clone()));
+        if let Some(inner) = tokens.and_then(|it| Shape::from_tokens(it.clone(), Span::call_site()))
+        {
+            *part = inner;
+        }
+    });
+    match &*paths {
+        [first, rest @ ..] if known.is_empty() => {
+            let hints = paths.iter().map(write::expect_derive);
+            quote!(#(#hints)* #first! { #([#rest])* [#again] #input })
+        }
+        _ => write::derive(&item, &shape),
+    }
+}
+
 /// `{ arguments } { header } { body }`, then what earlier calls found out, each as `word { tokens }`.
 struct Input {
     tokens: TokenStream,
@@ -98,7 +141,13 @@ impl Input {
         let facade = attribute::facade(arguments.clone());
         let entries = match shared_model::splice(arguments, &mut models.into_iter()) {
             Ok(entries) => entries,
-            Err(model) => return Ok(quote!(#model! { [#facade::__private::tests] #tokens })),
+            Err(Needed::Model(path)) => {
+                return Ok(quote!(#path! { [#facade::__private::tests] #tokens }));
+            }
+            Err(Needed::Type(path)) => {
+                let hint = write::expect_derive(&path);
+                return Ok(quote!(#hint #path! { [#facade::__private::tests] #tokens }));
+            }
         };
         let function = errors.keep(Function::parse(header)).ok_or(Reported)?;
         let attribute = Attribute::read(&entries, &function, errors);

@@ -22,7 +22,10 @@ use proc_macro::TokenStream;
 
 // Only the fuzzer's own manifest for this source has the feature.
 #[cfg(feature = "as-library")]
-pub use {ast::shared_model::define, environment::Environment, expand::first, expand::second};
+pub use {
+    ast::shared_model::define, environment::Environment, expand::derive, expand::first,
+    expand::second,
+};
 
 #[expect(missing_docs, reason = "the `pairwise` crate documents it")]
 #[cfg(not(feature = "as-library"))]
@@ -43,4 +46,19 @@ pub fn model(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn tests(input: TokenStream) -> TokenStream {
     expand::second(input.into(), &environment::Environment::of_process()).into()
+}
+
+#[expect(missing_docs, reason = "the `pairwise` crate documents it")]
+#[cfg(not(feature = "as-library"))]
+#[proc_macro_derive(Values, attributes(values))]
+pub fn values(item: TokenStream) -> TokenStream {
+    let item = proc_macro2::TokenStream::from(item);
+    expand::derive(quote::quote!({ #item })).into()
+}
+
+#[doc(hidden)]
+#[cfg(not(feature = "as-library"))]
+#[proc_macro]
+pub fn derive_again(input: TokenStream) -> TokenStream {
+    expand::derive(input.into()).into()
 }

@@ -7,6 +7,8 @@ use std::ops::Deref;
 pub use std::process::{ExitCode, Termination};
 use std::str::FromStr;
 
+pub use super::derived::Values;
+
 /// The result of a test that cannot tell.
 pub const UNKNOWN: Option<bool> = None;
 

@@ -1,6 +1,7 @@
 //! What generated code calls. It may change in any release.
 
 pub mod check;
+mod derived;
 mod files;
 mod journal;
 mod parsing;
@@ -11,7 +12,8 @@ pub mod tasks;
 use std::fmt;
 use std::process::{ExitCode, Termination};
 
-pub use pairwise_macros::tests;
+pub use derived::{Choice, Values, absent, are_distinct};
+pub use pairwise_macros::{derive_again, tests};
 pub use parsing::parser;
 
 use crate::Row;

@@ -11,6 +11,7 @@ mod checkout;
 mod checks;
 mod compile_errors;
 mod constraints;
+mod derived;
 mod early_returns;
 mod listing;
 mod model_files;

@@ -2,5 +2,6 @@
 
 pub mod attribute;
 pub mod body;
+pub mod derived;
 pub mod function;
 pub mod shared_model;

@@ -1,12 +1,12 @@
 //! Models that many functions share.
 //!
 //! A macro cannot look a name up, so `model!` defines a `macro_rules!` of that name, which hands
-//! the model's tokens to the second stage.
+//! the model's tokens to the second pass.
 
 use std::vec;
 
 use pairwise_core::internal::names;
-use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Error, Visibility};
@@ -16,6 +16,8 @@ use crate::syntax::{self, trees};
 /// One of the comma-separated parts of an attribute.
 pub struct Entry {
     pub tokens: Vec<TokenTree>,
+    /// For `name = Type::*`, the path of the type and the tokens of its shape.
+    pub derived: Option<(TokenStream, TokenStream)>,
     /// Whether it came from a shared model.
     pub is_shared: bool,
     /// For each `model = name(a, b)` that it came through, the parameters that are taken.
@@ -57,39 +59,63 @@ fn definition(input: ParseStream) -> syn::Result<TokenStream> {
         }
         (is_exported && root == "crate").then(|| quote!($#root))
     });
-    // Exported macros all live at the root of their crate, where two models may not share a name.
-    let place = format!("{:?}{entries}", name.span());
-    let hidden = format_ident!("__pairwise_{name}_{:x}", names::hash(&place));
+    let definition = carrier(&attributes, &visibility, &name, &entries);
+    Ok(quote!(#errors #definition))
+}
+
+/// Defines a macro that carries some tokens to wherever its name is imported. `name! { [next] input }`
+/// becomes `next! { input model { tokens } }`.
+pub fn carrier(
+    attributes: &[Attribute],
+    visibility: &Visibility,
+    name: &Ident,
+    tokens: &TokenStream,
+) -> TokenStream {
+    // Exported macros all live at the root of their crate, where two may not share a name.
+    let place = format!("{:?}{tokens}", name.span());
+    let hidden =
+        format_ident!("__pairwise_{}_{:x}", name, names::hash(&place), span = Span::call_site());
+    let is_exported = matches!(visibility, Visibility::Public(_));
     let export = is_exported.then(|| quote!(#[macro_export] #[doc(hidden)]));
     let conditions = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
-    Ok(quote! {
-        #errors
+    quote! {
         #(#conditions)* #export
         macro_rules! #hidden {
-            ([$($next:tt)*] $($state:tt)*) => { $($next)*! { $($state)* model { #entries } } };
+            ([$($next:tt)*] $($state:tt)*) => { $($next)*! { $($state)* model { #tokens } } };
         }
         #(#attributes)* #visibility use #hidden as #name;
-    })
+    }
+}
+
+/// A name whose macro must be called before the attribute can be read.
+pub enum Needed {
+    Model(TokenStream),
+    Type(TokenStream),
 }
 
 /// The entries of an attribute, with those of each shared model in place of its name. Fails with
-/// the path of the first model whose contents are not in `known`.
+/// the first model or derived type whose contents are not in `known`.
 pub fn splice(
     arguments: TokenStream,
     known: &mut vec::IntoIter<TokenStream>,
-) -> Result<Vec<Entry>, TokenStream> {
+) -> Result<Vec<Entry>, Needed> {
     let tokens = trees::flat(arguments);
     let mut entries = Vec::new();
     for entry in syntax::split_entries(&tokens) {
         let Some((path, selection)) = named_model(entry) else {
+            let derived = match named_type(entry) {
+                Some(path) => Some((path.clone(), known.next().ok_or(Needed::Type(path))?)),
+                None => None,
+            };
             entries.push(Entry {
+                derived,
                 tokens: syntax::with_whole_key(entry),
                 is_shared: false,
                 selections: Vec::new(),
             });
             continue;
         };
-        for mut entry in splice(known.next().ok_or(path)?, known)? {
+        for mut entry in splice(known.next().ok_or(Needed::Model(path))?, known)? {
             entry.selections.extend(selection.clone());
             entries.push(Entry { is_shared: true, ..entry });
         }
@@ -112,4 +138,13 @@ fn named_model(entry: &[TokenTree]) -> Option<(TokenStream, Option<Group>)> {
     };
     let path = trees::stream(&trees::unwrapped(path));
     syn::Path::parse_mod_style.parse2(path.clone()).is_ok().then_some((path, selection))
+}
+
+/// The path in `name = path::*`.
+fn named_type(entry: &[TokenTree]) -> Option<TokenStream> {
+    let (TokenTree::Ident(_), value) = syntax::assignment(entry)? else { return None };
+    let [path @ .., colon, _, star] = value else { return None };
+    let path = trees::stream(&trees::unwrapped(path));
+    let is_glob = trees::is_punct(colon, ':') && trees::is_punct(star, '*');
+    (is_glob && syn::Path::parse_mod_style.parse2(path.clone()).is_ok()).then_some(path)
 }

@@ -8,7 +8,7 @@ use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::{Error, PatType};
 
-use super::spec::{Column, Role};
+use super::spec::{Column, Derived, Role};
 use crate::ast::attribute::{Form, Key, Origin, Parameter, Value, keys_of};
 use crate::ast::function::{
     Function, LOG_HELPER, TestAttributes, argument_name, has_attribute, is_lint_level, is_named,
@@ -22,11 +22,12 @@ pub struct Binder<'a> {
     function: &'a Function,
     attributes: &'a TestAttributes,
     parameters: Vec<Parameter>,
+    derived: &'a mut [Derived],
     /// The keys that no argument has claimed yet.
     unclaimed: Vec<(String, Column)>,
     /// The parameter that rstest's cases make, once it has been added.
     pub cases: Option<usize>,
-    /// The arguments that are built from their `Default`, each with a column for one field.
+    /// Each column that is a field of an argument, after the index of that argument.
     pub fields: Vec<(usize, Column)>,
     /// The arguments that have no values, with the error for each.
     wanting: Vec<(String, Option<Error>)>,
@@ -38,6 +39,7 @@ impl<'a> Binder<'a> {
         function: &'a Function,
         attributes: &'a TestAttributes,
         mut parameters: Vec<Parameter>,
+        derived: &'a mut [Derived],
         errors: &'a mut Errors,
     ) -> Self {
         let (mut unclaimed, mut seen) = (Vec::new(), HashSet::new());
@@ -63,6 +65,7 @@ impl<'a> Binder<'a> {
             function,
             attributes,
             parameters,
+            derived,
             unclaimed,
             cases: None,
             fields: Vec::new(),
@@ -128,7 +131,15 @@ impl<'a> Binder<'a> {
             .position(|&taker| taker == index)
             .filter(|_| !cases.list.is_empty());
         let attribute = |name| argument.attrs.iter().find(|attribute| is_named(attribute, name));
+        let derived =
+            self.derived.iter_mut().find(|it| it.argument.is_none() && it.key.answers_to(&name));
+        let is_derived = derived.map(|derived| derived.argument = Some(index)).is_some();
         let role = match (exact.or_else(|| self.claim(stem)), attribute("values")) {
+            (whole, _) if is_derived => {
+                self.fields.extend(whole.map(|column| (index, column)));
+                self.claim_fields(index, &name, stem);
+                Role::Fields
+            }
             (Some(column), _) => Role::Value(column),
             (None, _) if self.claim_fields(index, &name, stem) => Role::Fields,
             (None, _) if attribute(LOG_HELPER).is_some() => return Role::Passed,
@@ -232,7 +243,7 @@ impl<'a> Binder<'a> {
         let list = values.meta.require_list().map(|list| list.tokens.clone()).unwrap_or_default();
         if self.errors.keep(trees::check_nesting(list.clone())).is_some() {
             let tokens = trees::flat(list);
-            parameter.fill(&tokens, values.path().span(), self.function, self.errors);
+            parameter.fill(&tokens, values.path().span(), &|_| false, self.errors);
         } else {
             parameter.is_broken = true;
         }
@@ -258,6 +269,8 @@ impl<'a> Binder<'a> {
 
     /// Reports the keys and the arguments that found no partner. A misspelling is one error.
     pub fn finish(mut self, model_file: Option<&ModelFile>) -> Vec<Parameter> {
+        // The fields of one argument need one error between them.
+        self.unclaimed.dedup_by(|(a, _), (b, _)| a.split('.').next() == b.split('.').next());
         for &(_, Column { parameter: index, key }) in self.unclaimed.iter().take(Errors::MOST) {
             let parameter = &mut self.parameters[index];
             let (name, span) = (parameter.keys[key].split().0, &parameter.keys[key].span);

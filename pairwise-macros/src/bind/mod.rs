@@ -1,6 +1,7 @@
 //! The second stage: matches the attribute's parameters with the function's arguments.
 
 mod binder;
+mod derived;
 mod literals;
 mod model_file;
 mod options;
@@ -18,7 +19,7 @@ use crate::environment::Environment;
 use crate::environment::files::ModelFile;
 use crate::error::{Errors, Reported};
 use binder::Binder;
-pub use spec::{Column, Evaluated, Role, RuleKind, Skip, Spec};
+pub use spec::{Column, Derived, Evaluated, Node, Role, RuleKind, Skip, Source, Spec, Step};
 
 /// Reports what does not match, and fails only when nothing more can be checked.
 pub fn bind(
@@ -29,8 +30,10 @@ pub fn bind(
     environment: &Environment,
     errors: &mut Errors,
 ) -> Result<Spec, Reported> {
-    let Attribute { parameters: listed, mut rules, settings, model_file, test_attr } = attribute;
+    let Attribute { parameters: listed, types, mut rules, settings, model_file, test_attr } =
+        attribute;
     function.check(errors);
+    let (listed, mut derived) = derived::expand(listed, types, &mut rules.narrowings, errors);
     let mut test_attributes: Vec<TestAttributes> = Vec::new();
     for index in 0..function.cases.list.len().max(1) {
         let attributes = function.cases.list.get(index).map_or(&[][..], |case| &case.attributes);
@@ -65,7 +68,7 @@ pub fn bind(
         }
     }
 
-    let mut binder = Binder::new(&function, &test_attributes[0], parameters, errors);
+    let mut binder = Binder::new(&function, &test_attributes[0], parameters, &mut derived, errors);
     let generics = binder.generics();
     let arguments = binder.arguments();
     let (cases, fields) = (binder.cases, binder.fields.clone());
@@ -76,6 +79,7 @@ pub fn bind(
         test_attributes,
         cases,
         fields,
+        derived,
         uses: Vec::new(),
         skips: Vec::new(),
         returns: 0,

@@ -133,13 +133,14 @@ impl Spec {
         if let RuleKind::Guard(predicate) = kind {
             inputs.extend(&self.body.predicates[predicate].named);
         }
+        let parameters = self.sources_of_code(&inputs, &rule.code);
         let inputs = self.needs(&inputs);
         if let Some(name) = self.outside_input(&inputs) {
             errors.add(
                 rule.site,
                 format!("`{name}` is not a parameter, so a rule cannot depend on it"),
             );
-        } else if self.sources(&inputs).is_empty() && errors.check().is_ok() {
+        } else if parameters.is_empty() && errors.check().is_ok() {
             let keys = keys_of(&self.parameters, |_| true);
             let mut near = names.iter().map(|name| {
                 pairwise_core::internal::did_you_mean(name, keys.iter().map(|key| &*key.name))
@@ -160,6 +161,6 @@ impl Spec {
             );
             self.parameters.push(Parameter { is_hidden: true, ..column });
         }
-        self.evaluated.push(Evaluated { rule, kind, inputs, answer });
+        self.evaluated.push(Evaluated { rule, kind, inputs, parameters, answer });
     }
 }

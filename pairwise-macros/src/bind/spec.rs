@@ -6,7 +6,7 @@ use pairwise_core::{Condition, Model, Outcome, OutcomeRule};
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::{GenericParam, LitStr, Type};
 
-use crate::ast::attribute::{Origin, Parameter, Rules, RustRule, Settings};
+use crate::ast::attribute::{Key, Origin, Parameter, Rules, RustRule, Settings};
 use crate::ast::body::Body;
 use crate::ast::function::{Function, TestAttributes, bare, referent, type_name};
 use crate::environment::files::ModelFile;
@@ -26,8 +26,10 @@ pub struct Spec {
     pub parameters: Vec<Parameter>,
     /// One for each of the function's arguments.
     pub arguments: Vec<Role>,
-    /// The fields that are set in the arguments that are built from their `Default`.
+    /// Each column that is a field of an argument, after the index of that argument.
     pub fields: Vec<(usize, Column)>,
+    /// The arguments that are written as `Type::*`. Their parameters are among the `fields`.
+    pub derived: Vec<Derived>,
     /// For each argument, the earlier ones that it is built from.
     pub uses: Vec<Vec<usize>>,
     /// One for each type and const parameter. Those without a list are inferred.
@@ -51,12 +53,63 @@ pub struct Column {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     Value(Column),
-    /// It is built from its `Default`, and has some [fields](Spec::fields) set.
+    /// It is built from several [fields](Spec::fields), by its derive or else on its `Default`.
     Fields,
     /// `#[row]`
     Row,
     /// Another test attribute supplies it.
     Passed,
+}
+
+/// An argument that is written as `Type::*`.
+pub struct Derived {
+    pub key: Key,
+    pub path: TokenStream,
+    pub root: Node,
+    pub argument: Option<usize>,
+}
+
+/// One part of such an argument.
+pub struct Node {
+    /// Such as `config.level`. If it is a parameter, that has this name.
+    pub name: String,
+    pub step: Step,
+    /// What a pattern calls it, and the value of the enum or `Option` above it that has it.
+    pub member: String,
+    pub variant: Option<usize>,
+    pub source: Source,
+    pub parts: Vec<Node>,
+}
+
+/// How a part is reached from the value that holds it.
+#[derive(Clone, Copy)]
+pub enum Step {
+    /// By the method that the derive wrote for it.
+    Field,
+    /// By its position in a tuple.
+    Item,
+    Some,
+}
+
+pub enum Source {
+    /// It is no parameter, and has only its parts.
+    Parts,
+    /// For each value, the index by which the derive knows it, and then those of the values inside
+    /// it, as in `Some(true)`.
+    Indices(Vec<Vec<usize>>),
+    /// The attribute has other values for it.
+    Replaced,
+}
+
+impl Node {
+    /// The outermost part with this name.
+    pub fn find(&self, name: &str) -> Option<&Self> {
+        if self.name == name {
+            Some(self)
+        } else {
+            self.parts.iter().find_map(|part| part.find(name))
+        }
+    }
 }
 
 /// A way in which a row can pass without reaching the test's work.
@@ -77,6 +130,8 @@ pub struct Evaluated {
     pub kind: RuleKind,
     /// The [inputs](crate::ast::body) that it needs.
     pub inputs: Vec<usize>,
+    /// The parameters that it depends on, in order.
+    pub parameters: Vec<usize>,
     /// Unless it is a constraint, its *answer column*: a hidden parameter that is `false` or `true`
     /// as the condition is. Rules refer to that, and a plan records it.
     pub answer: Option<usize>,
@@ -111,6 +166,9 @@ impl Spec {
 
     /// The declared type of a column's argument or const parameter.
     pub fn type_of(&self, column: Column) -> Option<&Type> {
+        if let Some(part) = &self.parameters[column.parameter].part {
+            return part.ty.as_ref();
+        }
         if let Some(index) = self.arguments.iter().position(|role| *role == Role::Value(column)) {
             return Some(&self.function.arguments().nth(index)?.ty);
         }
@@ -129,6 +187,13 @@ impl Spec {
         self.parameters.iter().enumerate().map(enabled).collect()
     }
 
+    /// The column with this key.
+    pub fn column(&self, name: &str) -> Option<Column> {
+        self.parameters.iter().enumerate().find_map(|(parameter, listed)| {
+            Some(Column { parameter, key: listed.keys.iter().position(|key| key.name == name)? })
+        })
+    }
+
     pub fn all_columns(&self) -> Vec<Column> {
         let mut columns = Vec::new();
         for (parameter, listed) in self.parameters.iter().enumerate() {
@@ -143,7 +208,7 @@ impl Spec {
         let parameter = &self.parameters[column.parameter];
         let target = match parameter.origin {
             Origin::Attribute => return false,
-            Origin::Argument => bare(ty),
+            Origin::Argument | Origin::Derived => bare(ty),
             Origin::File => referent(ty),
         };
 

@@ -74,7 +74,9 @@ impl Spec {
     pub fn needs(&self, inputs: &[usize]) -> Vec<usize> {
         let count = self.arguments.len();
         let mut is_needed = vec![false; count + self.generics.len()];
-        inputs.iter().for_each(|&input| is_needed[input] = true);
+        for &input in inputs {
+            is_needed[self.as_field(input).map_or(input, |(whole, _)| whole)] = true;
+        }
         let arguments: Vec<&PatType> = self.function.arguments().collect();
         // An argument is built only from earlier ones, and from the generic parameters in its type.
         for index in (0..count).rev() {
@@ -89,19 +91,60 @@ impl Spec {
         (0..is_needed.len()).filter(|&input| is_needed[input]).collect()
     }
 
+    /// The argument that an input is a field of, and the path of that field.
+    fn as_field(&self, input: usize) -> Option<(usize, &str)> {
+        let field =
+            &self.body.fields[input.checked_sub(self.arguments.len() + self.generics.len())?];
+        Some((field.input, &field.path))
+    }
+
     /// The parameters that some of those inputs depend on, in order.
     pub fn sources(&self, inputs: &[usize]) -> Vec<usize> {
-        let mut columns = Vec::new();
-        for input in self.needs(inputs) {
-            match self.arguments.get(input) {
-                Some(Role::Row) => return (0..self.visible().len()).collect(),
-                Some(_) => columns.extend(self.columns(input)),
-                None => columns.extend(self.generics[input - self.arguments.len()]),
+        let places = inputs.iter().map(|&input| self.as_field(input).unwrap_or((input, "")));
+        self.sources_of_places(&Vec::from_iter(places))
+    }
+
+    /// The parameters that some code depends on, given the inputs that it names. Of an argument
+    /// that is built from fields, it depends on just those that it reads.
+    pub fn sources_of_code(&self, inputs: &[usize], code: &TokenStream) -> Vec<usize> {
+        let (named, mut places) = (free_names::places(code.clone()), Vec::new());
+        for place in &named {
+            let (root, path) = place.split_at(place.find('.').unwrap_or(place.len()));
+            let arguments = self.arguments_named(&[root.to_owned()]).into_iter();
+            places.extend(arguments.filter(|it| inputs.contains(it)).map(|input| (input, path)));
+        }
+        for &input in inputs {
+            if places.iter().all(|&(other, _)| other != input) {
+                places.push((input, ""));
             }
         }
-        (0..self.parameters.len())
-            .filter(|&parameter| columns.iter().any(|column| column.parameter == parameter))
-            .collect()
+        self.sources_of_places(&places)
+    }
+
+    /// Each place is an input and the path of a field in it, which may be empty.
+    fn sources_of_places(&self, places: &[(usize, &str)]) -> Vec<usize> {
+        let mut columns = Vec::new();
+        for &(named, path) in places {
+            for input in self.needs(&[named]) {
+                let is_read = |column: &Column| {
+                    let field = self.parameters[column.parameter].keys[column.key].split().1;
+                    let is_within = |inner: &str, outer: &str| {
+                        inner
+                            .strip_prefix(outer)
+                            .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+                    };
+                    input != named || is_within(field, path) || is_within(path, field)
+                };
+                match self.arguments.get(input) {
+                    Some(Role::Row) => return (0..self.visible().len()).collect(),
+                    Some(_) => columns.extend(self.columns(input).into_iter().filter(is_read)),
+                    None => columns.extend(self.generics[input - self.arguments.len()]),
+                }
+            }
+        }
+        let is_used =
+            |parameter: &usize| columns.iter().any(|column| column.parameter == *parameter);
+        (0..self.parameters.len()).filter(is_used).collect()
     }
 }
 

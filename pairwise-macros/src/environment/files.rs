@@ -109,16 +109,13 @@ impl File {
     }
 }
 
-/// UTF-8, or UTF-16 after the byte-order mark that Windows writes. A library for this would cost
-/// every user more build time than the rest of the macro.
+/// UTF-8, or UTF-16 after the byte-order mark that Windows writes.
 fn decode(bytes: Vec<u8>) -> Option<String> {
-    let unit = match bytes.first_chunk() {
-        Some([0xff, 0xfe]) => u16::from_le_bytes,
-        Some([0xfe, 0xff]) => u16::from_be_bytes,
-        _ => return String::from_utf8(bytes).ok(),
-    };
-    let (pairs, []) = bytes.as_chunks() else { return None };
-    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
+    match bytes.first_chunk() {
+        Some([0xff, 0xfe]) => String::from_utf16le(&bytes).ok(),
+        Some([0xfe, 0xff]) => String::from_utf16be(&bytes).ok(),
+        _ => String::from_utf8(bytes).ok(),
+    }
 }
 
 /// A PICT or ACTS file, and the model in it.
@@ -144,6 +141,11 @@ impl ModelFile {
             errors.push(File::unreadable(literal, &error))
         })?;
         match read_model(&file.text, &ReadOptions::default()) {
+            Ok(model) if model.parameters.iter().all(|parameter| parameter.values.len() == 1) => {
+                let message =
+                    "no parameter has two values, so nothing varies; put commas between the values";
+                Err(errors.push(file.error(None, message)))
+            }
             Ok(model) => Ok(Self { file, model }),
             Err(error) => Err(file.report(&error, errors)),
         }

@@ -18,13 +18,7 @@ pub fn kept_values(
 ) -> Result<Narrowed, Reported> {
     let mut kept = Vec::new();
     for value in &list.values {
-        if value.label.is_some()
-            || value.forms.len() > 1
-            || value.is_invalid
-            || value.weight.is_some()
-            || value.base.is_some()
-            || !value.cfgs.is_empty()
-        {
+        if value.has_markers() {
             errors.add(
                 value.site(),
                 "this list narrows a model's, and its labels and markers go in the model",
@@ -49,14 +43,18 @@ pub fn required_cells(
     // Linked columns narrow down one value between them.
     let mut choices: Vec<Option<(&Key, Vec<usize>)>> = vec![None; reader.variables.sizes.len()];
     for (key, phrase) in cells {
-        let Ok((parameter, values)) = reader.cell(key, phrase, errors) else { continue };
-        let (_, fitting) = choices[parameter].get_or_insert_with(|| (key, values.clone()));
-        fitting.retain(|value| values.contains(value));
-        if fitting.is_empty() {
-            errors.add(
-                key.span,
-                format!("this contradicts an earlier value for `{}` in the row", key.name),
-            );
+        let named = reader.fields(key, phrase, errors);
+        let named =
+            named.unwrap_or_else(|| reader.cell(key, phrase, errors).map(|cell| vec![cell]));
+        for (parameter, values) in named.unwrap_or_default() {
+            let (_, fitting) = choices[parameter].get_or_insert_with(|| (key, values.clone()));
+            fitting.retain(|value| values.contains(value));
+            if fitting.is_empty() {
+                errors.add(
+                    key.span,
+                    format!("this contradicts an earlier value for `{}` in the row", key.name),
+                );
+            }
         }
     }
     let mut cells = Vec::new();

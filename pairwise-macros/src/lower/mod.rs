@@ -33,8 +33,9 @@ pub struct Translation {
 /// can still be checked against each other. Fails when a parameter is broken.
 pub fn lower(spec: &mut Spec, errors: &mut Errors) -> Result<Translation, Reported> {
     let (mut translation, narrowed) = translate(spec, errors)?;
-    for (parameter, kept) in narrowed {
+    for (parameter, mut kept) in narrowed {
         let parameter = &mut spec.parameters[parameter];
+        kept.extend(parameter.values.iter().position(|value| value.is_absent));
         for (index, value) in parameter.values.iter_mut().enumerate() {
             value.is_enabled &= kept.contains(&index);
         }
@@ -98,6 +99,17 @@ fn add_rules(spec: &Spec, model: &mut Model, reader: &mut Reader, errors: &mut E
         model.outcomes.push(OutcomeRule::new(condition, rule.outcome));
     }
     model.outcomes.extend(spec.case_outcomes());
+    model
+        .constraints
+        .extend((0..spec.parameters.len()).filter_map(|index| tie_to_variant(spec, index)));
+}
+
+/// The constraint that a variant's field is absent in just the rows without that variant.
+fn tie_to_variant(spec: &Spec, field: usize) -> Option<Condition> {
+    let (parent, variant) = spec.parameters[field].part.as_ref()?.parent.as_ref()?;
+    let is_absent = Condition::is(field, spec.parameters[field].values.len() - 1);
+    let has_variant = Condition::is(spec.column(parent)?.parameter, *variant);
+    Some(has_variant.then_else(!is_absent.clone(), is_absent))
 }
 
 fn parameter(listed: &Parameter, labels: &ByForm) -> pairwise_core::Parameter {
@@ -106,6 +118,7 @@ fn parameter(listed: &Parameter, labels: &ByForm) -> pairwise_core::Parameter {
         lowered.aliases = names[1..].to_vec();
         lowered.weight = value.weight.unwrap_or(1);
         lowered.is_invalid = value.is_invalid;
+        lowered.is_absent = value.is_absent;
         lowered.is_base = value.base.is_some();
         lowered
     });

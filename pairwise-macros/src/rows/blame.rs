@@ -46,7 +46,7 @@ impl Blamer<'_> {
     }
 
     /// The text of a constraint.
-    fn quote(&self, place: &Place) -> Option<String> {
+    pub fn quote(&self, place: &Place) -> Option<String> {
         let Place::Constraint(index) = place else { return None };
         if let Some(phrase) = self.constraint(*index) {
             return Some(abridged(&phrase.spelling(), 200));

@@ -87,15 +87,24 @@ impl<'a> Generator<'a> {
         self.errors.check()
     }
 
-    /// A listed value that is in no row is an error. One in a file is not, as the file may serve others.
+    /// A listed value that is in no row is an error. A file or a type may serve other tests, so a file's
+    /// value is not, and nor is a type's that one constraint plainly leaves out.
     fn report_unused(&mut self, suite: &Suite) -> Reported {
-        let parameters = &self.spec.parameters;
-        let is_listed = |place: &Place| match place {
-            Place::Value(parameter, _) => parameters[*parameter].origin != Origin::File,
-            _ => false,
+        let is_mistake = |notice: &&Diagnostic| {
+            let [Place::Value(parameter, value), ref rules @ ..] = *notice.places else {
+                return false;
+            };
+            let parameter = &self.spec.parameters[parameter];
+            let written = rules.iter().filter(|rule| self.blamer.quote(rule).is_some());
+            notice.kind == Kind::UnusedValue
+                && !parameter.values[value].is_absent
+                && match parameter.origin {
+                    Origin::File => false,
+                    Origin::Derived => written.count() > 1,
+                    _ => true,
+                }
         };
-        let unused = suite.notices.iter().filter(|notice| notice.kind == Kind::UnusedValue);
-        self.report(unused.filter(|notice| notice.places.iter().any(is_listed)))
+        self.report(Vec::from_iter(suite.notices.iter().filter(is_mistake)))
     }
 
     fn report<'d>(&mut self, diagnostics: impl IntoIterator<Item = &'d Diagnostic>) -> Reported {

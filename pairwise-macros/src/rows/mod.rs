@@ -138,7 +138,10 @@ fn check_narrowed(spec: &Spec, tests: &[Test], errors: &mut Errors) {
             continue;
         };
         for (value, listed) in parameter.values.iter().enumerate() {
-            if listed.is_enabled && tests.iter().all(|test| test.cells[index].value != value) {
+            if listed.is_enabled
+                && !listed.is_absent
+                && tests.iter().all(|test| test.cells[index].value != value)
+            {
                 let spelling = listed.forms[0].spelling();
                 errors.add(
                     list.site,

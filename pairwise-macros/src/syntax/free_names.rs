@@ -10,20 +10,45 @@ use crate::syntax::trees::{inside, is_punct, is_word, name, regrouped, replace_r
 /// The names in the tokens that may be variables or generic parameters, at any depth: not fields,
 /// methods or the later segments of paths, but also those that a format string captures.
 pub fn variables(tokens: TokenStream) -> Vec<String> {
+    roots(places(tokens))
+}
+
+/// The same, each with the fields that follow it, as in `config.level`.
+pub fn places(tokens: TokenStream) -> Vec<String> {
     names_unless(tokens, &|_| false)
+}
+
+fn roots(mut places: Vec<String>) -> Vec<String> {
+    places.iter_mut().for_each(|place| place.truncate(place.find('.').unwrap_or(place.len())));
+    places
+}
+
+/// The fields that some tokens begin with, as in `.size.0`, up to any method.
+fn fields(mut tokens: &[TokenTree]) -> String {
+    let mut path = String::new();
+    while let [dot, field @ (TokenTree::Ident(_) | TokenTree::Literal(_)), rest @ ..] = tokens
+        && is_punct(dot, '.')
+        && !is_word(field, "await") && !rest.first().is_some_and(|next| {
+        is_punct(next, ':')
+            || matches!(next, TokenTree::Group(list) if list.delimiter() == Delimiter::Parenthesis)
+    }) {
+        path += &format!(".{}", field.to_string().trim_start_matches("r#"));
+        tokens = rest;
+    }
+    path
 }
 
 /// The same without the names of modules, macros and fields, nor unless `may_be_called` those of functions.
 /// An argument may share its name with any of those, or with a name that the tokens bind.
 pub fn locals(tokens: TokenStream, may_be_called: bool) -> Vec<String> {
-    names_unless(without_bindings(&trees::flat(tokens)), &|after| match after {
+    roots(names_unless(without_bindings(&trees::flat(tokens)), &|after| match after {
         [TokenTree::Group(group), ..] => {
             !may_be_called && group.delimiter() == Delimiter::Parenthesis
         }
         [bang, TokenTree::Group(_), ..] => is_punct(bang, '!'),
         [colon, ..] => is_punct(colon, ':'),
         _ => false,
-    })
+    }))
 }
 
 /// The tokens without the names that they bind, as `(1..4).map(|n| n * n)` does `n`.
@@ -74,7 +99,7 @@ fn names_unless(tokens: TokenStream, is_item: &dyn Fn(&[TokenTree]) -> bool) -> 
             TokenTree::Ident(ident)
                 if !continues_path(&tokens[..at]) && !is_item(&tokens[at + 1..]) =>
             {
-                names.push(name(ident))
+                names.push(name(ident) + &fields(&tokens[at + 1..]))
             }
             TokenTree::Group(group) => names.extend(names_unless(group.stream(), is_item)),
             TokenTree::Literal(literal) => {

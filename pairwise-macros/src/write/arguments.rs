@@ -6,48 +6,13 @@ use quote::{ToTokens, TokenStreamExt, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{GenericParam, Pat, PatType, Type};
 
+use super::derived::Builder;
 use super::naming::Naming;
+use super::source::{RowSource, cells, chosen, list_name};
 use crate::ast::attribute::{Cell, FormId};
 use crate::ast::function::{bare, has_attribute, referent};
 use crate::bind::{Column, Role, Spec};
-use crate::rows::Test;
 use crate::syntax::trees;
-
-/// Where code finds the values of its row.
-#[derive(Clone, Copy)]
-pub enum RowSource<'s> {
-    /// The row is known, and has a test of its own. Code in a runner can use its [lists](list_name).
-    Test { test: &'s Test, is_in_runner: bool },
-    /// The row is chosen at run time, and [`cells`] holds its indices into `forms`. Where values
-    /// differ in type each needs code of its own, and `fixed` says which this code is for.
-    Running { forms: &'s [Vec<FormId>], fixed: &'s [Option<FormId>] },
-}
-
-impl RowSource<'_> {
-    /// A parameter's value and form, if they are known.
-    fn cell(self, parameter: usize) -> Option<FormId> {
-        match self {
-            Self::Test { test, .. } => Some(test.cells[parameter]),
-            Self::Running { forms, .. } if forms[parameter].len() == 1 => Some(forms[parameter][0]),
-            Self::Running { fixed, .. } => fixed[parameter],
-        }
-    }
-}
-
-/// The variable that holds a value's index for each parameter, in a row chosen at run time.
-pub fn cells() -> Ident {
-    Ident::new("__cells", Span::mixed_site())
-}
-
-/// The variable that holds that row's `Chosen`.
-pub fn chosen() -> Ident {
-    Ident::new("__chosen", Span::mixed_site())
-}
-
-/// The variable for the values after `in`. In a runner it is a closure that makes them.
-pub fn list_name(parameter: usize) -> Ident {
-    format_ident!("__list_{parameter}", span = Span::mixed_site())
-}
 
 pub struct Arguments<'a> {
     pub spec: &'a Spec,
@@ -74,7 +39,7 @@ impl<'a> Arguments<'a> {
 
     /// Whether one of them may turn out to have no value.
     pub fn can_fail(&self) -> bool {
-        !self.parsed.is_empty() || self.spec.is_run_time()
+        !self.parsed.is_empty() || !self.spec.derived.is_empty() || self.spec.is_run_time()
     }
 
     /// What goes before the code of an argument that borrows a value which the macro makes for it.
@@ -105,6 +70,19 @@ impl<'a> Arguments<'a> {
     ) {
         match self.spec.arguments[index] {
             Role::Value(column) => self.column(source, column, index, unwrap, code),
+            Role::Fields
+                if let Some(derived) =
+                    self.spec.derived.iter().find(|it| it.argument == Some(index)) =>
+            {
+                let value = |column| {
+                    let mut value = TokenStream::new();
+                    self.column(source, column, index, unwrap, &mut value);
+                    value
+                };
+                let builder =
+                    Builder { spec: self.spec, support: self.support, source, value: &value };
+                code.extend(builder.argument(derived, unwrap));
+            }
             Role::Fields => {
                 let whole = Ident::new("__whole", Span::mixed_site());
                 let ty = self.substitute(source, referent(&self.all[index].ty).to_token_stream());
@@ -179,6 +157,10 @@ impl<'a> Arguments<'a> {
     ) {
         let (spec, support) = (self.spec, self.support);
         match self.parsed.contains(&column).then(|| spec.type_of(column)).flatten() {
+            // This is the absent value of a variant's field, which is never set.
+            _ if cell.spelling == "_" && spec.parameters[column.parameter].part.is_some() => {
+                code.extend(quote!(#support::absent()));
+            }
             Some(ty) if cell.is_string() => {
                 let name = &spec.parameters[column.parameter].keys[column.key].name;
                 let span = Span::call_site().located_at(cell.phrase.source.site.0);
@@ -261,6 +243,7 @@ impl<'a> Arguments<'a> {
         let (name, id) = (self.naming.name(test), self.naming.id(test));
         let is_invalid = test.marks.starts_with(internal::names::INVALID);
         let labels = self.spec.visible().iter().zip(&test.cells).zip(&self.naming.labels);
+        let labels = labels.filter(|((parameter, id), _)| !parameter.values[id.value].is_absent);
         let labels = labels.map(|((parameter, &FormId { value, form }), labels)| {
             let (name, label) = (parameter.name(), &labels[value][form]);
             quote!((#name, #label))

@@ -3,8 +3,9 @@
 use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, TokenStream};
 use quote::{ToTokens, TokenStreamExt, format_ident, quote};
 
-use super::arguments::{Arguments, RowSource, chosen, mutability, passed_name, visible_name};
+use super::arguments::{Arguments, mutability, passed_name, visible_name};
 use super::check::Checker;
+use super::source::{RowSource, chosen};
 use crate::ast::attribute::Parameter;
 use crate::ast::function::has_attribute;
 use crate::bind::{Role, Spec};

@@ -21,7 +21,9 @@ pub fn checks(spec: &Spec, errors: &mut Errors) -> TokenStream {
             continue;
         };
         let ty = spec.type_of(Column { parameter: index, key: 0 }).map(referent);
-        let ty = ty.filter(|ty| parameter.keys.len() == 1 && !spec.function.is_generic(ty));
+        let ty = ty.filter(|ty| {
+            parameter.keys.len() == 1 && parameter.part.is_none() && !spec.function.is_generic(ty)
+        });
         let message = "`#[exhaustive]` needs one argument whose type is an enum and is not generic";
         let check = ty.ok_or_else(|| site.error(message)).and_then(|ty| check(spec, parameter, ty));
         checks.extend(errors.keep(check));

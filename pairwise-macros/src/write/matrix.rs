@@ -3,10 +3,11 @@
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 
-use super::arguments::{RowSource, cells, list_name, visible_name};
+use super::arguments::visible_name;
 use super::call::Caller;
 use super::items::lints;
 use super::outline::outline;
+use super::source::{RowSource, cells, list_name};
 use crate::ast::attribute::FormId;
 use crate::ast::function::has_attribute;
 use crate::bind::{Evaluated, Role, RuleKind};
@@ -66,7 +67,7 @@ impl Writer<'_> {
         let (cells, mut arms) = (cells(), TokenStream::new());
         for (index, evaluated) in spec.evaluated.iter().enumerate() {
             let code = self.dispatch(
-                &spec.sources(&evaluated.inputs),
+                &evaluated.parameters,
                 &|source| self.rule(source, evaluated),
                 errors,
             );

@@ -6,6 +6,8 @@
 mod arguments;
 mod call;
 mod check;
+mod derive;
+mod derived;
 mod editor;
 mod exhaustive;
 mod items;
@@ -15,6 +17,7 @@ mod outline;
 mod passed;
 mod per_row;
 mod run_time;
+mod source;
 mod tasks;
 
 use proc_macro2::{Ident, Span, TokenStream};
@@ -28,6 +31,7 @@ use crate::lower::Translation;
 use crate::rows::{Choice, Plan};
 use call::Caller;
 use check::Checker;
+pub use derive::{derive, expect_derive};
 pub use editor::for_editors;
 use items::Items;
 

@@ -66,7 +66,7 @@ fn pick<'l>(lists: &'l [ByForm], test: &Test) -> Vec<&'l str> {
 
 fn lines((parameter, spellings): (&Parameter, &ByForm)) -> ByForm {
     let (key, mut lines) = (parameter.name(), spellings.clone());
-    for line in lines.iter_mut().flatten() {
+    for line in lines.iter_mut().flatten().filter(|line| !line.is_empty()) {
         *line = format!("  {key} = {line}\n");
     }
     lines
@@ -77,7 +77,11 @@ fn spellings(parameter: &Parameter) -> ByForm {
         let label =
             value.label.as_ref().map(|label| format!("{} = ", label.name)).unwrap_or_default();
         let spelling = |form: &Form| format!("{label}{}", form.spelling().replace('\n', "\\n"));
-        value.forms.iter().map(spelling).collect()
+        if value.is_absent {
+            vec![String::new()]
+        } else {
+            value.forms.iter().map(spelling).collect()
+        }
     };
     parameter.values.iter().map(by_form).collect()
 }

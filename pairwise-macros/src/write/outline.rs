@@ -67,9 +67,10 @@ fn draft(caller: &Caller, template: &Template, is_for_this_build: bool) -> Draft
     };
     let (mut panics, mut beliefs) = (Condition::constant(false), Vec::new());
     if let Some(checker) = caller.checker {
-        let mut by_value = |condition: &Condition| template.condition(caller.spec, condition);
-        panics = by_value(&checker.panics);
-        beliefs.extend(checker.checks.iter().map(|check| check.belief.map(&mut by_value)));
+        panics = template.condition(caller.spec, &checker.panics);
+        for check in checker.checks {
+            beliefs.push(check.belief.map(&mut |rows| template.condition(caller.spec, rows)));
+        }
     }
     let (model, skips) = (template.model.clone(), template.skips.clone());
     Draft { model, options, completion, skips, panics, beliefs }
@@ -89,15 +90,18 @@ fn parameter(caller: &Caller, template: &Template, index: usize) -> TokenStream 
             #support::run_time::Listed { segment: #segment, spelling: #spelling, included: &[#(#cells),*] },
         });
     }
-    let is_strict = listed.origin != Origin::File && template.is_whole
-        || listed.narrowed.is_some()
+    let is_strict = !matches!(listed.origin, Origin::File | Origin::Derived) && template.is_whole
+        || listed.narrowed.is_some() && listed.part.is_none()
         || listed.iterator.is_some() && !listed.is_shared;
     let (key, support) = (listed.name(), caller.support);
     quote!(#support::run_time::Parameter { key: #key, values: &[#values], is_strict: #is_strict })
 }
 
-fn rule(caller: &Caller, Evaluated { rule, kind, inputs, answer }: &Evaluated) -> TokenStream {
-    let (text, parameters, support) = (&rule.text, caller.spec.sources(inputs), caller.support);
+fn rule(
+    caller: &Caller,
+    Evaluated { rule, kind, parameters, answer, .. }: &Evaluated,
+) -> TokenStream {
+    let (text, support) = (&rule.text, caller.support);
     let role = match kind {
         RuleKind::Constraint => quote!(Constraint),
         RuleKind::Outcome(_) => quote!(When(#answer)),

@@ -4,9 +4,10 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::Attribute;
 
-use super::arguments::{RowSource, generic_name, mutability, passed_name, visible_name};
+use super::arguments::{generic_name, mutability, passed_name, visible_name};
 use super::call::Caller;
 use super::items::one_level_down;
+use super::source::RowSource;
 use crate::ast::function::{self, Function, has_attribute, is_named};
 use crate::bind::Role;
 use crate::rows::Test;

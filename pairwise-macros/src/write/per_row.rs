@@ -6,10 +6,10 @@ use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree
 use quote::{TokenStreamExt, format_ident, quote};
 use syn::LitStr;
 
-use super::arguments::RowSource;
 use super::call::Caller;
 use super::items::{Items, lints, one_level_down};
 use super::passed::Passed;
+use super::source::RowSource;
 use crate::rows::Test;
 use crate::syntax::trees;
 

@@ -10,11 +10,11 @@ use quote::{format_ident, quote};
 use syn::LitStr;
 use syn::spanned::Spanned;
 
-use super::arguments::{cells, chosen, list_name};
 use super::call::Caller;
 use super::items::{Items, lints, one_level_down};
 use super::matrix::Writer;
 use super::per_row;
+use super::source::{cells, chosen, list_name};
 use super::tasks::{export, refusal, task};
 use crate::ast::function::argument_name;
 use crate::bind::Role;

@@ -13,7 +13,7 @@ use quote::quote;
 use syn::{LitStr, Meta};
 
 pub use key::Key;
-pub use parameter::{Origin, Parameter, keys_of};
+pub use parameter::{Origin, Parameter, Part, keys_of};
 pub use rules::{GroupRule, Include, OutcomeRule, RustRule};
 pub use settings::Settings;
 pub use value::{Cell, Form, FormId, Value};
@@ -49,10 +49,19 @@ const MOST_VALUES: usize = 100_000;
 #[derive(Default)]
 pub struct Attribute {
     pub parameters: Vec<Parameter>,
+    pub types: Vec<DerivedType>,
     pub rules: Rules,
     pub settings: Settings,
     pub model_file: Option<LitStr>,
     pub test_attr: Option<Meta>,
+}
+
+/// `name = Type::*`. Among the parameters, one without values holds its place.
+pub struct DerivedType {
+    pub position: usize,
+    pub path: TokenStream,
+    /// The tokens of its shape.
+    pub shape: TokenStream,
 }
 
 /// Everything that names parameters.
@@ -130,6 +139,15 @@ impl Reader<'_> {
     fn entry<'t>(&mut self, tokens: &'t [TokenTree], entry: &Entry) -> &'t [TokenTree] {
         let ((markers, tokens), is_shared) = (Marker::take(tokens), entry.is_shared);
         let mut rest = &tokens[tokens.len()..];
+        if let (Some((path, shape)), [TokenTree::Ident(key), ..]) = (entry.derived.clone(), tokens)
+        {
+            let position = self.attribute.parameters.len();
+            self.attribute.types.push(DerivedType { position, path, shape });
+            let mut holder = Parameter::new(key.into(), Vec::new(), Origin::Derived);
+            holder.is_hidden = !selection::takes(entry, &holder.keys);
+            self.add(holder, entry);
+            return rest;
+        }
         if let Some((key, iterator)) = iteration(tokens) {
             for marker in markers {
                 self.errors.add(marker.site, "a parameter written with `in` can have no markers");

@@ -26,7 +26,7 @@ pub fn labels(parameter: &Parameter) -> ByForm {
     by_form(parameter, labels)
 }
 
-/// The segment of a test's name for each form, such as `browser_safari`.
+/// The segment of a test's name for each form, such as `browser_safari`. An absent value has none.
 pub fn segments(parameter: &Parameter) -> ByForm {
     let forms = forms(parameter);
     let text = |&(form, label): &(&Form, Option<&str>)| {
@@ -37,14 +37,20 @@ pub fn segments(parameter: &Parameter) -> ByForm {
         (form, None) => form_words(form, is_exact),
     };
     let texts: Vec<String> = forms.iter().map(text).collect();
-    by_form(parameter, names::segments(&parameter.name(), &texts, &words))
+    let mut segments = by_form(parameter, names::segments(&parameter.name(), &texts, &words));
+    if parameter.values.last().is_some_and(|last| last.is_absent) {
+        segments[parameter.values.len() - 1][0].clear();
+    }
+    segments
 }
 
 /// Each key, and the text by which `include(..)` names a form. A variant needs no path there.
 pub fn as_included(parameter: &Parameter, id: FormId) -> Vec<(&str, &str)> {
     let (label, form) = (&parameter.values[id.value].label, parameter.form(id));
     let mut cells = Vec::new();
-    for (index, key) in parameter.keys.iter().enumerate() {
+    for (index, key) in
+        parameter.keys.iter().enumerate().filter(|_| !parameter.values[id.value].is_absent)
+    {
         let text = match (label, &form.text) {
             (Some(label), _) => &label.name,
             (None, Some(text)) if parameter.iterator.is_some() => text,

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::vec;
 
 use pairwise_core::{Comparison, internal, limits};
-use proc_macro2::{Delimiter, Ident, Span, TokenTree};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use syn::Type;
 
 use super::key::{Key, read_keys, tuple};
 use super::value::{Form, FormId, Marker, Value};
@@ -32,6 +33,21 @@ pub struct Parameter {
     pub is_hidden: bool,
     /// The values that the function keeps of a model's list, if not all.
     pub narrowed: Option<Vec<usize>>,
+    /// Set if it is a part of an argument that is written as `Type::*`.
+    pub part: Option<Box<Part>>,
+}
+
+/// What a derived type says of one of its parameters.
+pub struct Part {
+    /// Its type, where that may be one whose values the macro can work out.
+    pub ty: Option<Type>,
+    /// For a field of a variant, that variant: the name of the enum's parameter, and its value.
+    pub parent: Option<(String, usize)>,
+    /// The path of the derived type, and the position of each part on the way from there to this.
+    pub owner: TokenStream,
+    pub route: Vec<usize>,
+    /// Whether its values are written in a list, where two spellings may be one value.
+    pub is_listed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,6 +56,8 @@ pub enum Origin {
     /// `#[values(..)]` or `#[case]` on an argument, or a type that needs no list.
     Argument,
     File,
+    /// `#[derive(Values)]`
+    Derived,
 }
 
 impl Parameter {
@@ -62,6 +80,7 @@ impl Parameter {
             is_shared: false,
             is_hidden: false,
             narrowed: None,
+            part: None,
         }
     }
 
@@ -92,12 +111,11 @@ impl Parameter {
         }
         let value = trees::unwrapped(value);
         match trees::delimited(&value, Delimiter::Bracket) {
-            Some(list) => parameter.fill(&trees::inside(list), list.span(), function, errors),
-            None => {
-                let values = errors.keep(parameter.read_range(&value));
-                parameter.is_broken = values.is_none();
-                parameter.values = values.unwrap_or_default();
+            Some(list) => {
+                let is_type = |name: &str| function.is_type_parameter(name);
+                parameter.fill(&trees::inside(list), list.span(), &is_type, errors);
             }
+            None => parameter.fill_range(&value, errors),
         }
         Some(parameter)
     }
@@ -125,12 +143,18 @@ impl Parameter {
         Value::new(Form { cells, site: self.site, text: Some(label.to_owned()) })
     }
 
-    /// Reads the contents of a list.
+    pub fn fill_range(&mut self, tokens: &[TokenTree], errors: &mut Errors) {
+        let values = errors.keep(self.read_range(tokens));
+        self.is_broken = values.is_none();
+        self.values = values.unwrap_or_default();
+    }
+
+    /// Reads the contents of a list. `is_type` says which keys are type parameters.
     pub fn fill(
         &mut self,
         tokens: &[TokenTree],
         list: Span,
-        function: &Function,
+        is_type: &dyn Fn(&str) -> bool,
         errors: &mut Errors,
     ) {
         // A parameter that the function leaves out has only its spelling to show that it is a type.
@@ -140,7 +164,7 @@ impl Parameter {
                 && !matches!(tokens.first(), Some(TokenTree::Literal(_)))
         };
         let grammar = |key: &Key| {
-            if function.is_type_parameter(&key.name) || is_hidden_type(key) {
+            if is_type(&key.name) || is_hidden_type(key) {
                 Grammar::Type
             } else {
                 Grammar::Expression
@@ -210,6 +234,9 @@ impl Parameter {
         let (Node::Range(start, end_rule, end), [_]) = (&phrase.expr.node, &*self.keys) else {
             return Err(site.error(match phrase.expr.node {
                 Node::Literal(_) => format!("values go in a list; write `{name} = [{found}]`"),
+                _ if found.ends_with('*') => {
+                    "write `argument = Type::*`, for a whole argument and a type that is not generic".to_owned()
+                }
                 _ if tokens.is_empty() => format!("values go in a list; write `{name} = [..]`"),
                 _ => format!(
                     "the macro cannot see these values; write `{name} in {found}`, or list them \

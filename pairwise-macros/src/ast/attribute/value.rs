@@ -20,6 +20,8 @@ pub struct Value {
     pub is_enabled: bool,
     pub weight: Option<u32>,
     pub is_invalid: bool,
+    /// Whether it is what a variant's field has in the rows without that variant.
+    pub is_absent: bool,
     /// Where `#[base]` is.
     pub base: Option<Site>,
 }
@@ -84,6 +86,7 @@ impl Value {
             is_enabled: true,
             weight: None,
             is_invalid: false,
+            is_absent: false,
             base: None,
         }
     }
@@ -169,6 +172,16 @@ impl Value {
         } else {
             Ok(())
         }
+    }
+
+    /// Whether it has a label or any marker.
+    pub fn has_markers(&self) -> bool {
+        self.label.is_some()
+            || self.forms.len() > 1
+            || self.is_invalid
+            || self.weight.is_some()
+            || self.base.is_some()
+            || !self.cfgs.is_empty()
     }
 
     pub fn site(&self) -> Site {

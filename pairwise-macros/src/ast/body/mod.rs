@@ -3,7 +3,8 @@
 //! Only the first pass sees the body. It hands the second this summary, which most edits to the
 //! body leave as it is.
 //!
-//! An *input* is an index into the function's arguments, followed by its type and const parameters.
+//! An *input* is an index into the function's arguments, followed by its type and const parameters,
+//! and then by the [fields](Body::fields) of arguments that the body reads.
 
 mod branches;
 mod reader;

@@ -35,7 +35,7 @@ pub fn summarize(function: &Function, block: &[TokenTree]) -> Body {
         // rustc may know syntax that syn does not.
         None => reader.hidden_jumps(&tokens),
     };
-    Body { steps, ..reader.body }
+    Body { steps, fields: reader.scope.fields.into_inner(), ..reader.body }
 }
 
 fn statements(tokens: TokenStream) -> Option<Vec<Stmt>> {
@@ -198,7 +198,8 @@ impl Reader<'_> {
     pub fn hidden_jumps(&mut self, code: &TokenStream) -> Vec<Step> {
         let tokens = trees::flat(code.clone());
         let variables = self.scope.named_in(code);
-        let is_in_macro = variables.iter().any(|named| matches!(named.kind, Kind::ReturningMacro));
+        let is_in_macro =
+            variables.iter().any(|(named, _)| matches!(named.kind, Kind::ReturningMacro));
         let leaving = scan::first_return(&tokens).or_else(|| is_in_macro.then(|| tokens[0].span()));
         let turn = self.depth_of_loop(None, Target::Turn);
         let skipping = (turn > 0).then(|| scan::first_loop_jump(&tokens)).flatten();
@@ -241,7 +242,7 @@ impl Reader<'_> {
             self.scope.published.extend(&inputs);
         }
         self.scope.change(&code, false);
-        self.scope.bind(pat, &inputs, &kind);
+        self.scope.destructure(pat, &code, &kind);
         steps
     }
 

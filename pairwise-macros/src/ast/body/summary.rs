@@ -11,9 +11,18 @@ pub struct Body {
     pub imports: TokenStream,
     /// Whether it calls a macro that might hold a `return`.
     pub has_unknown_macros: bool,
+    pub fields: Vec<InputField>,
     pub predicates: Vec<Predicate>,
     /// Empty if the body has no branch.
     pub steps: Vec<Step>,
+}
+
+/// A field of an argument that the body reads by itself.
+#[derive(PartialEq)]
+pub struct InputField {
+    pub input: usize,
+    /// Such as `.size.0`.
+    pub path: String,
 }
 
 pub enum Step {
@@ -55,8 +64,12 @@ impl Predicate {
 
 impl ToTokens for Body {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let Self { imports, has_unknown_macros, predicates, steps } = self;
-        tokens.extend(quote!({ #imports } #has_unknown_macros { #(#predicates)* } { #(#steps)* }));
+        let Self { imports, has_unknown_macros, fields, predicates, steps } = self;
+        let fields = fields.iter().map(|InputField { input, path }| {
+            let input = Literal::usize_unsuffixed(*input);
+            quote!((#input #path))
+        });
+        tokens.extend(quote!({ #imports } #has_unknown_macros { #(#fields)* } { #(#predicates)* } { #(#steps)* }));
     }
 }
 
@@ -102,14 +115,20 @@ fn numbers(numbers: &[usize]) -> Group {
 impl Body {
     /// Reads back what [`to_tokens`](ToTokens::to_tokens) wrote.
     pub fn from_tokens(tokens: &[TokenTree]) -> Option<Self> {
-        let [imports, has_unknown_macros, predicates, steps] = tokens else { return None };
+        let [imports, has_unknown_macros, fields, predicates, steps] = tokens else { return None };
         Some(Self {
             imports: trees::stream(&inside(imports)?),
             has_unknown_macros: trees::is_word(has_unknown_macros, "true"),
+            fields: list(fields, field)?,
             predicates: list(predicates, predicate)?,
             steps: list(steps, step)?,
         })
     }
+}
+
+fn field(token: &TokenTree) -> Option<InputField> {
+    let [input, path] = &*inside(token)? else { return None };
+    Some(InputField { input: number(input)?, path: path.to_string().trim_matches('"').to_owned() })
 }
 
 fn predicate(token: &TokenTree) -> Option<Predicate> {

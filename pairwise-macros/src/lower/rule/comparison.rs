@@ -64,6 +64,12 @@ impl<'s> Lowerer<'_, 's> {
             return self.compare(left, Comparison::Equal, right).map(|equal| !equal);
         }
         let is_equality = comparison == Comparison::Equal;
+        if is_equality
+            && let Some(equal) =
+                self.equal_compound(left, right).or_else(|| self.equal_compound(right, left))
+        {
+            return equal;
+        }
         let (variable, other) = (self.compared(left)?, self.compared(right)?);
         match (variable, other, &right.node) {
             (Some(a), Some(b), _) if is_equality => self.equal_variables(&a, &b, left, right),
@@ -123,7 +129,11 @@ impl<'s> Lowerer<'_, 's> {
                     Some(listed) => listed.kind() == literal.kind(),
                     None => variable.primitive.is_some(),
                 },
-                (None, Err(_)) => wanted.is_spelt_out() && variable.is_spelt_out(),
+                (None, Err(_)) => {
+                    wanted.is_spelt_out()
+                        && variable.is_spelt_out()
+                        && variable.listed.part.is_none()
+                }
             };
             if is_sure {
                 return Ok(named);
@@ -154,6 +164,9 @@ impl<'s> Lowerer<'_, 's> {
     /// A variable is equal to something that is the same in every row.
     pub fn equal(&mut self, variable: &Variable<'s>, wanted: &Expr) -> Lowered {
         let named = self.named(variable, wanted)?;
+        if named.by != NamedBy::Label {
+            self.check_distinct(variable, wanted)?;
+        }
         if !named.entries.is_empty() {
             self.check_named(variable, wanted, &named);
             // A type without `==` can still be checked by a pattern. That is needed only if the list has
@@ -182,6 +195,17 @@ impl<'s> Lowerer<'_, 's> {
         right: &Expr,
     ) -> Lowered {
         let whole = left.at.start..right.at.end;
+        for (variable, other, at) in [(a, b, left), (b, a, right)] {
+            self.require_clear(variable, at)?;
+            if self.compound(&variable.name).is_some()
+                || variable.listed.part.is_some() && !other.is_spelt_out()
+            {
+                return Err(self.refuse(
+                    at,
+                    format!("the macro cannot compare `{}` as a whole", variable.name),
+                ));
+            }
+        }
         if let (Some(x), Some(y)) = (a.common_literal(), b.common_literal())
             && x.kind() != y.kind()
         {

@@ -18,6 +18,7 @@ impl<'s> Lowerer<'_, 's> {
             return Err(Reported);
         }
         let condition = self.condition(expr)?;
+        let condition = self.where_present(expr, condition);
         if condition.parameters().is_empty() {
             return Err(self.fail(expr, "this names no parameter, so it is the same in every row"));
         }
@@ -119,6 +120,12 @@ impl<'s> Lowerer<'_, 's> {
                     self.refuse(expr, format!("the macro cannot call `{}`{near}", path.name()))
                 );
             }
+            (Node::Field(..), _)
+                if let Some(name) = expr.dotted_name()
+                    && self.is_in_derived(&name) =>
+            {
+                self.variables.unknown(&name)
+            }
             (Node::Field(..), _) => return Err(self.refuse(expr, "the macro cannot read a field")),
             (Node::List(_), _) => {
                 format!("expected {expected}; write a parameter's name without brackets")
@@ -128,12 +135,19 @@ impl<'s> Lowerer<'_, 's> {
         Err(self.fail(expr, message))
     }
 
+    /// Whether a name has the form of a field of a derived type, and is not inside one that is listed.
+    fn is_in_derived(&self, name: &str) -> bool {
+        name.rsplit_once('.').is_some_and(|(owner, _)| self.compound(owner).is_some())
+    }
+
     /// Whether it depends on the row.
     pub fn varies(&self, expr: &Expr) -> bool {
         self.bound(expr).is_some()
             || !matches!(self.variable(expr), Ok(None))
+            || self.compound_named(expr).is_some()
             || self.is_invalid_call(expr)
-            || expr.children().into_iter().any(|child| self.varies(child))
+            || !expr.dotted_name().is_some_and(|name| self.is_in_derived(&name))
+                && expr.children().into_iter().any(|child| self.varies(child))
     }
 
     fn is_invalid_call(&self, expr: &Expr) -> bool {

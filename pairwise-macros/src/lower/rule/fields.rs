@@ -32,6 +32,12 @@ impl<'s> Lowerer<'_, 's> {
                 }
             }
         }
+        if variable
+            .present()
+            .any(|(_, listed)| !listed.path().is_some_and(|it| it.is_empty() || it.is_variant()))
+        {
+            self.require_clear(variable, pattern)?;
+        }
         let is_variant = |listed: &&Expr| listed.path().is_some_and(|listed| listed.agrees(path));
         let holders: Vec<Option<&Expr>> =
             variable.entries.iter().map(|entry| entry.expr.filter(is_variant)).collect();

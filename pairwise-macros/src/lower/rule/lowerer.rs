@@ -96,7 +96,9 @@ impl<'a, 's> Lowerer<'a, 's> {
             Some(Bound::Variable(variable)) => Some(variable),
             Some(Bound::Number(..)) => None,
             None => expr.dotted_name().and_then(|name| {
-                self.variables.get(&name).filter(|_| !self.is_guard() || self.is_input(&name))
+                self.variables.get(&name).filter(|variable| {
+                    !self.is_guard() || self.is_input(&name) && !variable.is_obscure()
+                })
             }),
         };
         variable.map(|variable| variable.check_usable().map(|()| Rc::clone(variable))).transpose()

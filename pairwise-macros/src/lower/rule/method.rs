@@ -107,6 +107,7 @@ impl Lowerer<'_, '_> {
                 _ => listed.ends_with(&text),
             })
         });
+        self.require_clear(&variable, receiver)?;
         // A `PathBuf` has these methods too, and they go by its components.
         self.check_method(&variable, method, self.source.code(&part.at, &[]), &condition);
         Ok(condition)

@@ -6,6 +6,7 @@
 mod check;
 mod comparison;
 mod condition;
+mod derived;
 mod fields;
 mod lowerer;
 mod method;
@@ -24,8 +25,12 @@ use crate::error::{Errors, Reported};
 use crate::lower::beliefs::{AliasedRule, Beliefs, Purpose};
 use crate::lower::variable::NamedBy;
 use crate::lower::variable::Variables;
-use crate::syntax::Phrase;
+use crate::syntax::{Node, Phrase};
 use lowerer::{Lowered, Lowerer};
+use pattern::Matching;
+
+/// A parameter, and those of its values that something names.
+type NamedValues = (usize, Vec<usize>);
 
 pub struct Reader<'s> {
     pub variables: Variables<'s>,
@@ -54,13 +59,45 @@ impl<'s> Reader<'s> {
         condition.ok()
     }
 
+    /// The cells that `key = phrase` stands for, if the phrase gives a derived type's fields.
+    pub fn fields(
+        &self,
+        key: &Key,
+        phrase: &Phrase,
+        errors: &mut Errors,
+    ) -> Option<Lowered<Vec<NamedValues>>> {
+        let mut lowerer = Lowerer::new(&self.variables, &phrase.source, Purpose::Cell, errors);
+        let has_fields = matches!(phrase.expr.node, Node::Call(..) | Node::Struct(..));
+        let node = lowerer.compound(&key.name).filter(|_| has_fields)?;
+        lowerer.joins_aliases = false;
+        Some(lowerer.match_part(node, &phrase.expr, &mut Matching::default()).and_then(
+            |condition| {
+                let (mut pending, mut cells) = (vec![condition], Vec::new());
+                while let Some(condition) = pending.pop() {
+                    match condition {
+                        Condition::All(parts) => pending.extend(parts),
+                        Condition::In { parameter, values } => {
+                            let forms = self.variables.spec.parameters[parameter].forms();
+                            cells.push((
+                                parameter,
+                                values.iter().map(|&at| forms.as_slice()[at].value).collect(),
+                            ));
+                        }
+                        _ => return Err(lowerer.fail(&phrase.expr, "give each field one value")),
+                    }
+                }
+                Ok(cells)
+            },
+        ))
+    }
+
     /// The parameter that `key = phrase` is about, and the values of it that the phrase names.
     pub fn cell(
         &mut self,
         key: &Key,
         phrase: &Phrase,
         errors: &mut Errors,
-    ) -> Lowered<(usize, Vec<usize>)> {
+    ) -> Lowered<NamedValues> {
         let variable = self.variables.named(key, errors)?;
         let mut lowerer = Lowerer::new(&self.variables, &phrase.source, Purpose::Cell, errors);
         lowerer.comparison = phrase.expr.at.clone();

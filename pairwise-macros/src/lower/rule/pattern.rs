@@ -10,6 +10,7 @@ use crate::lower::variable::Variable;
 use crate::syntax::{Binary, Expr, Node, Path};
 
 /// One pattern while it is lowered. The names that it binds take effect only in its guard.
+#[derive(Default)]
 pub struct Matching<'e, 's> {
     guard: Option<&'e Expr>,
     bindings: Vec<(String, Bound<'s>)>,
@@ -59,6 +60,9 @@ impl<'s> Lowerer<'_, 's> {
         pattern: &Expr,
         matching: &mut Matching<'_, 's>,
     ) -> Lowered {
+        if let Some(node) = self.compound_named(subject) {
+            return self.match_part(node, pattern, matching);
+        }
         if let Some(variable) = self.compared(subject)? {
             return self.match_variable(&variable, pattern, matching);
         }
@@ -119,7 +123,10 @@ impl<'s> Lowerer<'_, 's> {
             Node::Call(path, _) | Node::Struct(path, _)
                 if !path.name().starts_with(char::is_lowercase) =>
             {
-                self.match_fields(variable, pattern, path, matching)
+                match self.compound(&variable.name) {
+                    Some(node) => self.match_part(node, pattern, matching),
+                    None => self.match_fields(variable, pattern, path, matching),
+                }
             }
             Node::Path(path) if self.can_match(variable, path) => {
                 let named = self.named(variable, pattern)?;
@@ -144,7 +151,7 @@ impl<'s> Lowerer<'_, 's> {
     }
 
     /// Alternatives inside a pattern.
-    fn any(
+    pub fn any(
         &mut self,
         alternatives: Vec<&Expr>,
         matching: &mut Matching<'_, 's>,
@@ -209,7 +216,7 @@ impl<'s> Lowerer<'_, 's> {
     }
 }
 
-fn alternatives(pattern: &Expr) -> Option<Vec<&Expr>> {
+pub fn alternatives(pattern: &Expr) -> Option<Vec<&Expr>> {
     (pattern.operator() == Some(Binary::Alternative)).then(|| pattern.children())
 }
 

@@ -37,8 +37,11 @@ pub fn argument(index: usize) -> Ident {
 }
 
 impl Access {
-    /// `None` for a column that the function is not given.
+    /// `None` for a column that the function is not given, and for a part of a derived type.
     pub fn of(spec: &Spec, column: Column, ty: Option<&Type>) -> Option<Self> {
+        if spec.parameters[column.parameter].part.is_some() {
+            return None;
+        }
         let function = &spec.function;
         let is_concrete =
             |ty: &Type| !function.is_generic(ty) && !trees::mentions(ty.to_token_stream(), "dyn");

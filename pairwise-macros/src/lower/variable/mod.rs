@@ -115,6 +115,17 @@ impl<'s> Variable<'s> {
         let mut is_reported = allows_overflow(spec);
         for id @ FormId { value, .. } in listed.forms() {
             let cell = &listed.form(id).cells[column.key];
+            if listed.values[value].is_absent {
+                entries.push(Entry {
+                    value,
+                    cell,
+                    expr: None,
+                    literal: None,
+                    is_exact: true,
+                    is_parsed: false,
+                });
+                continue;
+            }
             let (entry, fault) = Entry::new(value, cell, &cell.phrase.expr, primitive, parses);
             // A range would otherwise get an error for each value.
             if let (Some(NoValue::Misfit(ty)), false) = (fault, is_reported)
@@ -209,6 +220,12 @@ impl<'s> Variable<'s> {
         self.present().all(|(entry, expr)| {
             expr.is_spelt_out() && (entry.literal.is_some() || expr.literal().is_none())
         })
+    }
+
+    /// Whether it is part of a derived type, and has a value that may equal one that is spelt otherwise.
+    /// No check can compare such a value with a rule's, as it is private to where the type is defined.
+    pub fn is_obscure(&self) -> bool {
+        self.listed.part.as_ref().is_some_and(|part| part.is_listed) && !self.is_spelt_out()
     }
 
     /// The first value, if all of them are literals of one kind.

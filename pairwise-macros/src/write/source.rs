@@ -1,0 +1,42 @@
+//! Where generated code finds the values of its row.
+
+use proc_macro2::{Ident, Span};
+use quote::format_ident;
+
+use crate::ast::attribute::FormId;
+use crate::rows::Test;
+
+#[derive(Clone, Copy)]
+pub enum RowSource<'s> {
+    /// The row is known, and has a test of its own. Code in a runner can use its [lists](list_name).
+    Test { test: &'s Test, is_in_runner: bool },
+    /// The row is chosen at run time, and [`cells`] holds its indices into `forms`. Where values
+    /// differ in type each needs code of its own, and `fixed` says which this code is for.
+    Running { forms: &'s [Vec<FormId>], fixed: &'s [Option<FormId>] },
+}
+
+impl RowSource<'_> {
+    /// A parameter's value and form, if they are known.
+    pub fn cell(self, parameter: usize) -> Option<FormId> {
+        match self {
+            Self::Test { test, .. } => Some(test.cells[parameter]),
+            Self::Running { forms, .. } if forms[parameter].len() == 1 => Some(forms[parameter][0]),
+            Self::Running { fixed, .. } => fixed[parameter],
+        }
+    }
+}
+
+/// The variable that holds a value's index for each parameter, in a row chosen at run time.
+pub fn cells() -> Ident {
+    Ident::new("__cells", Span::mixed_site())
+}
+
+/// The variable that holds that row's `Chosen`.
+pub fn chosen() -> Ident {
+    Ident::new("__chosen", Span::mixed_site())
+}
+
+/// The variable for the values after `in`. In a runner it is a closure that makes them.
+pub fn list_name(parameter: usize) -> Ident {
+    format_ident!("__list_{parameter}", span = Span::mixed_site())
+}
