@@ -3,13 +3,14 @@
 use super::ValueSet;
 use super::log::{Log, Trial};
 use super::suspects::{Evidence, MARGIN, Suspect};
-use super::terms::all_hold;
-use crate::{bits, sort};
+use super::terms::{all_hold, parameters};
+use crate::bits;
+use crate::internal::product;
 
 /// Failures that need more boxes than this have no pattern worth showing.
 const MOST_BOXES: usize = 24;
 /// This many boxes over the same parameters are one fault that is no box, such as `a < b`.
-const BOXES_OF_A_RELATION: usize = 3;
+pub(super) const BOXES_OF_A_RELATION: usize = 3;
 /// How many sets of parameters are tried as those of a relation.
 const RELATIONS_TRIED: usize = 3;
 /// A failing row that they cannot tell from a passing one counts as this many of their combinations.
@@ -34,7 +35,12 @@ impl Hypothesis {
 
     /// Whether it would account for a failure of this row.
     pub(super) fn explains(&self, trial: &Trial) -> bool {
-        is_at(&self.places, trial) && all_hold(self.terms(), &trial.row)
+        self.is_alike(trial) && all_hold(self.terms(), &trial.row)
+    }
+
+    /// Whether a row fails at one of its places, as far as is known.
+    pub(super) fn is_alike(&self, trial: &Trial) -> bool {
+        is_at(&self.places, trial)
     }
 
     pub(super) fn has(&self, parameter: usize) -> bool {
@@ -55,7 +61,7 @@ impl Hypothesis {
     }
 
     /// Whether it fails as another does, and has no parameter that the other lacks.
-    fn is_part_of(&self, whole: &Self) -> bool {
+    pub(super) fn is_part_of(&self, whole: &Self) -> bool {
         self.places == whole.places && self.terms().iter().all(|term| whole.has(term.parameter))
     }
 }
@@ -73,7 +79,7 @@ pub(crate) fn explain(log: &Log<'_>, most: usize) -> Vec<Hypothesis> {
     'merged: loop {
         let hypotheses = simplest_cover(log, &kinds, most);
         let shows_in = |one: &Hypothesis, other: &Hypothesis| {
-            log.trials.iter().any(|trial| {
+            0 < log.count(&|trial| {
                 let is_placed = trial.fails() && trial.place.is_some();
                 is_placed && one.explains(trial) && all_hold(other.terms(), &trial.row)
             })
@@ -104,42 +110,43 @@ fn simplest_cover(log: &Log<'_>, kinds: &[usize], most: usize) -> Vec<Hypothesis
     if best.len() < BOXES_OF_A_RELATION {
         return best;
     }
-    let passing = log.those(&|trial| trial.has_passed && trial.stops.is_empty());
-    let mut candidates: Vec<Vec<usize>> = Vec::new();
-    for suspect in best.iter().flat_map(|hypothesis| &hypothesis.suspects) {
-        let parameters = Vec::from_iter(suspect.terms.iter().map(|term| term.parameter));
-        if parameters.len() > 1 && !candidates.contains(&parameters) {
-            candidates.push(parameters);
-        }
-    }
-    // What it would take to list the failing rows by a table of some parameters.
-    let table_size = |parameters: &[usize]| {
-        let size =
-            parameters.iter().fold(1, |size: usize, &p| size.saturating_mul(log.holders[p].len()));
-        let is_missed =
-            |trial: &&Trial| trial.fails() && log.has_like(&passing, &trial.row, parameters);
-        size.saturating_add(COST_OF_EXCEPTION * log.trials.iter().filter(is_missed).count())
-    };
-    let mut sizes = Vec::from_iter(candidates.iter().map(|it| (table_size(it), it)));
-    sort::by_key(&mut sizes, |sized| sized.0);
-    for (_, parameters) in sizes.into_iter().take(RELATIONS_TRIED) {
-        if best.iter().flat_map(Hypothesis::terms).all(|term| parameters.contains(&term.parameter))
-        {
+    for chosen in likely_relations(log, &best) {
+        if best.iter().all(|it| it.terms().iter().all(|term| chosen.contains(&term.parameter))) {
             break;
         }
-        let other = cover(log, kinds, &|evidence| match log.has_like(
-            &evidence.passing,
-            evidence.seed,
-            parameters,
-        ) {
-            true => evidence.suspects(most),
-            false => (vec![evidence.fit(parameters)], true),
+        let other = cover(log, kinds, &|evidence| {
+            if log.has_like(&evidence.passing, evidence.seed, &chosen) {
+                return evidence.suspects(most);
+            }
+            (vec![evidence.fit(&chosen)], true)
         });
         if length(&other) < length(&best) {
             best = other;
         }
     }
     best
+}
+
+/// The sets of parameters, among the suspects', whose table of verdicts would be the smallest.
+fn likely_relations(log: &Log<'_>, hypotheses: &[Hypothesis]) -> Vec<Vec<usize>> {
+    let passing = log.those(&|trial| trial.has_passed && trial.stops.is_empty());
+    let (mut sets, mut sizes) = (Vec::new(), Vec::new());
+    for hypothesis in hypotheses {
+        for suspect in &hypothesis.suspects {
+            let set = parameters(&suspect.terms);
+            if set.len() < 2 || sets.contains(&set) {
+                continue;
+            }
+            let exceptions = log.count(&|it| it.fails() && log.has_like(&passing, &it.row, &set));
+            let table = product(&set, &log.model.sizes());
+            let size = table.saturating_add(COST_OF_EXCEPTION * exceptions);
+            let rank = sizes.partition_point(|&other| other <= size);
+            sizes.insert(rank, size);
+            sets.insert(rank, set);
+        }
+    }
+    sets.truncate(RELATIONS_TRIED);
+    sets
 }
 
 /// The cost of some boxes together. One over the parameters of an earlier one costs half.
@@ -198,60 +205,4 @@ fn hypothesis(
     let evidence = Evidence { log, seed: &failure.row, passing, failing, alike, open };
     let (suspects, is_whole) = suspects(&evidence);
     Hypothesis { seed, suspects, is_whole, places }
-}
-
-/// One line of a report.
-pub(super) struct Fault {
-    /// One box, or those of a relation. The first has every parameter that any has.
-    pub(super) boxes: Vec<Hypothesis>,
-}
-
-impl Fault {
-    pub(super) fn all_in(mut hypotheses: Vec<Hypothesis>) -> Vec<Self> {
-        let mut faults = Vec::new();
-        sort::by_key(&mut hypotheses, |hypothesis| !hypothesis.terms().len());
-        while !hypotheses.is_empty() {
-            let whole = hypotheses.remove(0);
-            let mut parts = vec![&whole];
-            parts.extend(hypotheses.iter().filter(|part| part.is_part_of(&whole)));
-            // Separate faults seldom have the very same parameters.
-            let are_twins = |[first, second]: [&Hypothesis; 2]| {
-                first.terms().len() > 1 && first.is_part_of(second) && second.is_part_of(first)
-            };
-            let is_relation = parts.len() >= BOXES_OF_A_RELATION
-                && (1..parts.len())
-                    .any(|at| parts[..at].iter().any(|it| are_twins([it, parts[at]])));
-            let parts = hypotheses.extract_if(.., |part| is_relation && part.is_part_of(&whole));
-            let mut boxes = Vec::from_iter(parts);
-            boxes.insert(0, whole);
-            faults.push(Self { boxes });
-        }
-        sort::by_key(&mut faults, |fault| fault.main().seed);
-        faults
-    }
-
-    pub(super) fn main(&self) -> &Hypothesis {
-        &self.boxes[0]
-    }
-
-    /// Whether it is a relation whose parameters tell a failing row from all that passed. One of
-    /// many values has more boxes than are sought.
-    pub(super) fn may_explain(&self, log: &Log<'_>, trial: &Trial) -> bool {
-        let parameters = Vec::from_iter(self.main().terms().iter().map(|term| term.parameter));
-        self.is_relation()
-            && is_at(&self.main().places, trial)
-            && !log.has_like(
-                &log.those(&|it| it.has_passed && it.bears_on(trial)),
-                &trial.row,
-                &parameters,
-            )
-    }
-
-    pub(super) fn is_relation(&self) -> bool {
-        self.boxes.len() > 1
-    }
-
-    pub(super) fn explains(&self, trial: &Trial) -> bool {
-        self.boxes.iter().any(|hypothesis| hypothesis.explains(trial))
-    }
 }

@@ -1,12 +1,10 @@
 //! What a search found.
 
-use std::collections::HashSet;
-
-use super::explanation::Fault;
+use super::fault::Fault;
 use super::log::{Log, Trial};
 use super::probes::Inquiry;
 use super::region::Region;
-use super::terms::{all_hold, combination, condition};
+use super::terms::{all_hold, combination, condition, parameters};
 use super::{Isolation, ValueSet};
 use crate::model::advance;
 use crate::{Choice, Combination, Condition, Model, Row};
@@ -147,12 +145,15 @@ fn cause(log: &Log<'_>, fault: &Fault, explained: &[&Trial], is_whole: bool) -> 
         stopped_early: 0,
         messages: Vec::from_iter(failure.place.map(|_| failure.message.clone())),
     };
-    let (mut tried, mut places) = (HashSet::new(), vec![None, failure.place]);
+    let (mut tried, mut places) = (Vec::new(), vec![None, failure.place]);
     for trial in &log.trials {
         let is_inside = all_hold(&cause.terms, &trial.row);
         cause.stopped_early += usize::from(is_inside && trial.has_passed);
         if is_inside && trial.fails() && trial.bears_on(failure) {
-            tried.insert(combination(&cause.terms, &trial.row));
+            let held = combination(&cause.terms, &trial.row);
+            if !tried.contains(&held) {
+                tried.push(held);
+            }
             cause.rows_tried += 1;
             cause.confirmations += trial.streak;
         }
@@ -168,12 +169,9 @@ fn cause(log: &Log<'_>, fault: &Fault, explained: &[&Trial], is_whole: bool) -> 
 
 /// The values that some rows have for the terms' parameters, where those are not all.
 fn shared(model: &Model, terms: &[ValueSet], trials: &[&Trial]) -> Vec<ValueSet> {
-    narrowing(model, terms.iter().map(|term| term.parameter).collect(), &mut |(
-        parameter,
-        value,
-    )| {
-        trials.iter().any(|trial| trial.row[parameter] == value)
-    })
+    let is_held =
+        &mut |(parameter, value): Choice| trials.iter().any(|it| it.row[parameter] == value);
+    narrowing(model, parameters(terms), is_held)
 }
 
 /// Where every row fails that no outcome rule stops, the values that it takes to get that far.
@@ -219,12 +217,15 @@ fn shortest(model: &Model, terms: &[ValueSet]) -> Vec<ValueSet> {
 }
 
 fn count_combinations(terms: &[ValueSet], mut region: Region<'_>) -> Option<usize> {
-    let sizes = Vec::from_iter(terms.iter().map(|term| term.values.len()));
-    let (all, mut places, mut count) = (Vec::from_iter(0..terms.len()), vec![0; terms.len()], 0);
+    let (all, mut sizes, mut count) = (Vec::from_iter(0..terms.len()), Vec::new(), 0);
+    terms.iter().for_each(|term| sizes.push(term.values.len()));
+    let (mut places, mut choices) = (vec![0; terms.len()], Vec::new());
     for _ in 0..MOST_COUNTED {
-        let choices =
-            terms.iter().zip(&places).map(|(term, &at)| (term.parameter, term.values[at]));
-        count += usize::from(region.allows(&Vec::from_iter(choices)));
+        choices.clear();
+        for (at, term) in terms.iter().enumerate() {
+            choices.push((term.parameter, term.values[places[at]]));
+        }
+        count += usize::from(region.allows(&choices));
         if !advance(&mut places, &all, &sizes) {
             return Some(count);
         }

@@ -134,7 +134,7 @@ impl<'m> Log<'m> {
     }
 
     pub(super) fn has_flaky_row(&self) -> bool {
-        self.trials.iter().any(|trial| trial.has_passed && trial.failures > 0)
+        self.count(&|trial| trial.has_passed && trial.failures > 0) > 0
     }
 
     pub(super) fn has_step_from(&self, trial: usize) -> bool {
@@ -177,6 +177,15 @@ impl<'m> Log<'m> {
             }
         }
         those
+    }
+
+    pub(super) fn count(&self, is_wanted: &dyn Fn(&Trial) -> bool) -> usize {
+        bits::count(&self.those(is_wanted)) as usize
+    }
+
+    /// As indices.
+    pub(super) fn list(&self, is_wanted: &dyn Fn(&Trial) -> bool) -> Vec<usize> {
+        bits::ones(&self.those(is_wanted)).collect()
     }
 
     pub(super) fn holding(&self, term: &ValueSet) -> Trials {

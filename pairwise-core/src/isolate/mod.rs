@@ -4,6 +4,7 @@
 //! could refute it. A fault for which none is left is a cause. `locate` stops at the explanation.
 
 pub(crate) mod explanation;
+mod fault;
 mod findings;
 pub(crate) mod log;
 mod probes;
@@ -17,7 +18,8 @@ pub use report::{Wording, include_advice};
 pub use terms::ValueSet;
 
 use crate::{Model, Row};
-use explanation::{Fault, explain};
+use explanation::explain;
+use fault::Fault;
 use log::{Log, Step};
 use probes::{Inquiry, Probe};
 
@@ -166,26 +168,24 @@ impl<'m> Isolation<'m> {
     /// A row that passed, if there is reason to doubt that it still does: it has failed since, or
     /// many others have.
     fn control(&self) -> Option<Row> {
-        let is_streak = self.log.streak >= SUSPICIOUS_STREAK;
-        let mut passed = self.log.trials.iter().filter(|trial| trial.has_passed && trial.can_run());
-        let lapsed = passed.clone().find(|trial| trial.streak > 0);
-        Some(lapsed.or(passed.next_back().filter(|_| is_streak))?.row.clone())
+        let passed = self.log.list(&|trial| trial.has_passed && trial.can_run());
+        let lapsed = passed.iter().find(|&&index| self.log.trials[index].streak > 0);
+        let index = lapsed.or(passed.last().filter(|_| self.log.streak >= SUSPICIOUS_STREAK))?;
+        Some(self.log.trials[*index].row.clone())
     }
 
     /// Whether a row that passed now keeps failing, or one fails in a new way.
     fn do_rows_interfere(&self) -> bool {
         self.is_in_one_process && self.log.has_moved_failure
-            || self.log.trials.iter().any(|trial| trial.has_passed && trial.streak > 1)
+            || self.log.count(&|trial| trial.has_passed && trial.streak > 1) > 0
     }
 
     /// Whether only rows of the suite can pass, as where each row needs a snapshot of its own.
     fn is_futile(&self) -> bool {
-        let mut passed = self.log.trials.iter().filter(|trial| trial.has_passed).peekable();
-        let new_failures =
-            self.log.trials.iter().filter(|trial| trial.fails() && !trial.is_in_suite);
-        passed.peek().is_some()
-            && passed.all(|trial| trial.is_in_suite)
-            && new_failures.count() >= FUTILE_FAILURES
+        let log = &self.log;
+        log.count(&|trial| trial.has_passed) > 0
+            && log.count(&|trial| trial.has_passed && !trial.is_in_suite) == 0
+            && log.count(&|trial| trial.fails() && !trial.is_in_suite) >= FUTILE_FAILURES
     }
 }
 

@@ -71,6 +71,10 @@ pub(super) fn condition(terms: &[ValueSet]) -> Condition {
     Condition::all(terms.iter().map(part))
 }
 
+pub(super) fn parameters(terms: &[ValueSet]) -> Vec<usize> {
+    terms.iter().map(|term| term.parameter).collect()
+}
+
 /// A row's values of the terms' parameters.
 pub(crate) fn combination(terms: &[ValueSet], row: &[usize]) -> Combination {
     terms.iter().map(|term| (term.parameter, row[term.parameter])).collect()

@@ -7,10 +7,11 @@ mod inside;
 mod outside;
 mod split;
 
-use super::explanation::{Fault, Hypothesis};
+use super::explanation::Hypothesis;
+use super::fault::Fault;
 use super::log::Log;
 use super::region::Region;
-use super::terms::{all_hold, condition};
+use super::terms::{all_hold, parameters};
 use crate::random::Random;
 use crate::{Choice, Condition, Row, ValueSet};
 
@@ -48,15 +49,16 @@ impl<'a> Inquiry<'a> {
     pub(super) fn new(log: &Log<'a>, faults: &'a [Fault], index: usize) -> Self {
         let mut others = Vec::from_iter(faults);
         let fault = others.remove(index);
-        let meets =
-            |fault: &Fault| Condition::any(fault.boxes.iter().map(|it| condition(it.terms())));
-        let is_clear = !Condition::any(others.iter().map(|other| meets(other)));
+        let mut is_clear = Condition::constant(true);
+        for other in &others {
+            is_clear = is_clear.and(!other.condition());
+        }
         let failure = &log.trials[fault.main().seed];
         let region = |conditions: &[Condition]| Region::bearing_on(failure, log.model, conditions);
         Self {
-            inside: region(&[meets(fault)]),
-            only_inside: region(&[meets(fault), is_clear.clone()]),
-            outside: region(&[!meets(fault), is_clear.clone()]),
+            inside: region(&[fault.condition()]),
+            only_inside: region(&[fault.condition(), is_clear.clone()]),
+            outside: region(&[!fault.condition(), is_clear.clone()]),
             clear: region(&[is_clear]),
             fault,
             others,
@@ -83,32 +85,32 @@ impl<'a> Inquiry<'a> {
     /// A failure may be chance. Each seed must fail twice, and so must the suite's other rows once
     /// any row is flaky.
     fn repeat(&self, log: &Log<'_>) -> Option<Probe> {
-        let mut doubted = vec![self.fault.main().seed];
-        doubted.extend(self.tested_boxes().iter().map(|tested| tested.seed));
-        if log.has_flaky_row() {
-            doubted
-                .extend(self.support(log, true).iter().filter(|&&at| log.trials[at].is_in_suite));
+        let seed = self.fault.main().seed;
+        let mut doubted = if log.has_flaky_row() { self.support(log, true) } else { Vec::new() };
+        doubted.insert(0, seed);
+        self.tested_boxes().iter().for_each(|tested| doubted.push(tested.seed));
+        for index in doubted {
+            let trial = &log.trials[index];
+            let is_seed = self.fault.boxes.iter().any(|it| it.seed == index);
+            if (is_seed || trial.is_in_suite) && trial.failures == 1 && trial.can_run() {
+                return Some(Probe::Row(trial.row.clone()));
+            }
         }
-        let mut trials = doubted.iter().map(|&index| &log.trials[index]);
-        Some(Probe::Row(trials.find(|trial| trial.failures == 1 && trial.can_run())?.row.clone()))
+        None
     }
 
     /// The failing and pending trials inside the fault. With `alone`, only those that it explains
     /// and no other does.
     fn support(&self, log: &Log<'_>, alone: bool) -> Vec<usize> {
-        let (failure, mut support) = (&log.trials[self.fault.main().seed], Vec::new());
-        for (index, trial) in log.trials.iter().enumerate() {
-            if (trial.fails() || trial.is_pending && !trial.has_passed)
+        let failure = &log.trials[self.fault.main().seed];
+        log.list(&|trial| {
+            let is_alone =
+                || self.fault.explains(trial) && !self.others.iter().any(|it| it.explains(trial));
+            (trial.fails() || trial.is_pending && !trial.has_passed)
                 && trial.bears_on(failure)
                 && self.fault.boxes.iter().any(|it| all_hold(it.terms(), &trial.row))
-                && (!alone
-                    || self.fault.explains(trial)
-                        && !self.others.iter().any(|other| other.explains(trial)))
-            {
-                support.push(index);
-            }
-        }
-        support
+                && (!alone || is_alone())
+        })
     }
 
     fn tested_boxes(&self) -> &'a [Hypothesis] {
@@ -117,27 +119,24 @@ impl<'a> Inquiry<'a> {
 }
 
 /// A row within the terms that shares few values, and few pairs, with the trials `seen`. As far as
-/// it can it follows one passing row, so that it meets no unknown fault.
+/// it can it follows one passing row, so that it meets no unknown fault. With none seen it is random.
 fn unlike(log: &Log<'_>, seen: &[usize], terms: &[ValueSet], random: &mut Random) -> Row {
-    let mut passing = Vec::from_iter(log.trials.iter().filter(|trial| trial.has_passed));
+    let mut passing = log.list(&|trial| trial.has_passed && !seen.is_empty());
     random.shuffle(&mut passing);
-    let mut order = Vec::from_iter(0..log.holders.len());
+    let (mut order, bound) = (Vec::from_iter(0..log.holders.len()), parameters(terms));
     random.shuffle(&mut order);
-    crate::sort::by_key(&mut order, |&p| !terms.iter().any(|term| term.parameter == p));
+    crate::sort::by_key(&mut order, |parameter| !bound.contains(parameter));
     let (mut row, mut likeness) = (vec![0; order.len()], vec![1; seen.len()]);
     for parameter in order {
         let mut uses = vec![0; log.holders[parameter].len()];
         for (at, &index) in seen.iter().enumerate() {
             uses[log.trials[index].row[parameter]] += likeness[at];
         }
-        let mut values = match terms.iter().find(|term| term.parameter == parameter) {
-            Some(term) => term.values.clone(),
-            None => passing.iter().map(|trial| trial.row[parameter]).collect(),
+        let values = match bound.iter().position(|&other| other == parameter) {
+            Some(at) => terms[at].values.clone(),
+            None if passing.is_empty() => vec![random.below(uses.len())],
+            None => passing.iter().map(|&index| log.trials[index].row[parameter]).collect(),
         };
-        if values.is_empty() || seen.is_empty() && terms.iter().all(|t| t.parameter != parameter) {
-            values = (0..uses.len()).collect();
-            random.shuffle(&mut values);
-        }
         row[parameter] = values.into_iter().min_by_key(|&value| uses[value]).unwrap_or(0);
         for (at, &index) in seen.iter().enumerate() {
             likeness[at] += usize::from(log.trials[index].row[parameter] == row[parameter]);
