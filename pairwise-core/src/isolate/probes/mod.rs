@@ -70,9 +70,13 @@ impl<'a> Inquiry<'a> {
         if log.trials[self.fault.main().seed].was_skipped {
             return None;
         }
+        // Steps that fail say little, and a box may need many rows that do. So the two take turns.
+        let mut tests = [Self::witness, Self::confirm];
+        tests.rotate_left(log.streak / 2 % 2);
+        let [first, second] = tests;
         (self.repeat(log).or_else(|| self.split(log)))
-            .or_else(|| self.witness(log))
-            .or_else(|| self.confirm(log))
+            .or_else(|| first(self, log))
+            .or_else(|| second(self, log))
     }
 
     pub(super) fn is_proven(&mut self, log: &Log<'_>) -> bool {
