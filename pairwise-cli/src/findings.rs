@@ -1,6 +1,8 @@
 //! An analysis of some rows, tied to the files that they and their model came from.
 
-use pairwise_core::{Analysis, Effort, Model, Options, Place, Profile, Row, Strength, Violation};
+use pairwise_core::{
+    Analysis, Combination, Effort, Model, Options, Place, Profile, Row, Strength, Violation,
+};
 
 use crate::input::{ModelFile, RowsFile};
 use crate::message::Failure;
@@ -83,7 +85,7 @@ impl<'f> Findings<'f> {
     }
 
     /// The values that make a row break a rule.
-    pub fn culprits(&self, violation: &Violation) -> Vec<(usize, usize)> {
+    pub fn culprits(&self, violation: &Violation) -> Combination {
         let (model, row) = (self.model(), &self.rows[violation.row]);
         match violation.constraint {
             Some(index) => {

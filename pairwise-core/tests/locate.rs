@@ -7,13 +7,13 @@ mod random_model;
 use pairwise_core::Verdict::{Failed, NotRun, Passed};
 use pairwise_core::format::{ReadOptions, read_model, read_rows};
 use pairwise_core::{
-    Combination, Condition, Diagnosis, Effort, Model, Options, Outcome, OutcomeRule, Row, Strength,
-    ValueSet, Verdict, generate, locate,
+    Choice, Combination, Condition, Diagnosis, Effort, Model, Options, Outcome, OutcomeRule, Row,
+    Strength, ValueSet, Verdict, generate, locate,
 };
 use pretty_assertions::assert_eq;
 use random_model::Dice;
 
-fn holds(row: &[usize], cells: &[(usize, usize)]) -> bool {
+fn holds(row: &[usize], cells: &[Choice]) -> bool {
     cells.iter().all(|&(parameter, value)| row[parameter] == value)
 }
 

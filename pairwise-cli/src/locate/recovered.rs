@@ -78,7 +78,11 @@ impl Recovered {
 
     /// Whether a row has a value that is invalid, and not just the mark of an invalid row.
     pub fn has_invalid_value(&self, row: &Row) -> bool {
-        self.model.parameters.iter().zip(row).any(|(own, &value)| own.values[value].is_invalid)
+        self.model
+            .parameters
+            .iter()
+            .zip(row)
+            .any(|(parameter, &value)| parameter.values[value].is_invalid)
     }
 
     fn add_column(&mut self, name: Option<&str>, cells: Vec<Seen>, cases: &[Case]) {

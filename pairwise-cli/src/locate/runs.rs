@@ -55,9 +55,9 @@ fn nothing_to_read(transcript: &Transcript) -> Message {
 
 /// The function's path, and its binary if another has a function of that path.
 fn title(function: &Function, twins: &[&Function]) -> String {
-    let is_source_shared = |own: &String| {
+    let is_source_shared = |wanted: &String| {
         let has_it =
-            |f: &&&Function| matches!(f.binary, Binary::Cargo { source, .. } if source == own);
+            |f: &&&Function| matches!(f.binary, Binary::Cargo { source, .. } if source == wanted);
         twins.iter().filter(has_it).count() > 1
     };
     let binary = match function.binary {
@@ -150,9 +150,9 @@ struct Question {
 impl Question {
     fn all_of(function: &Function) -> impl Iterator<Item = Self> {
         [false, true].into_iter().filter_map(|should_panic| {
-            let own = function.cases.iter().filter(|case| case.should_panic == should_panic);
+            let cases = function.cases.iter().filter(|case| case.should_panic == should_panic);
             let is_flaky =
-                own.filter(|case| case.test.failed).map(|case| case.test.passed).min()?;
+                cases.filter(|case| case.test.failed).map(|case| case.test.passed).min()?;
             Some(Self { should_panic, is_flaky })
         })
     }
@@ -177,11 +177,12 @@ impl Question {
         };
         let failing = readable.clone().filter(|(case, _)| self.has_failed(case));
         let all_stop = failing.fold([true; 3], |all, (case, row)| {
-            let own = stops(case, row);
-            [0, 1, 2].map(|way| all[way] && own[way])
+            let ways = stops(case, row);
+            [0, 1, 2].map(|way| all[way] && ways[way])
         });
         let verdicts = |case: &Case, row: &Row| -> &[Verdict] {
-            let goes_as_far = stops(case, row).iter().zip(all_stop).all(|(&own, all)| !own || all);
+            let goes_as_far =
+                stops(case, row).iter().zip(all_stop).all(|(&does_stop, all)| !does_stop || all);
             match (case.test.failed, case.should_panic == self.should_panic) {
                 _ if self.has_failed(case) => &[Verdict::Failed],
                 (true, true) => &[Verdict::Passed, Verdict::Failed],

@@ -82,8 +82,8 @@ fn list(
         let rows = match suspect.failing.len() {
             1 if failing == 1 => "the failing row".to_owned(),
             2 if failing == 2 => "both failing rows".to_owned(),
-            own if own == failing => format!("all {} failing rows", grouped(own)),
-            own => format!("{} of {} failing rows", grouped(own), grouped(failing)),
+            held if held == failing => format!("all {} failing rows", grouped(held)),
+            held => format!("{} of {} failing rows", grouped(held), grouped(failing)),
         };
         let passing = if is_doubted(suspect) { "and perhaps in a" } else { "in no" };
         format!("{name:width$}    in {rows}, {passing} passing row")

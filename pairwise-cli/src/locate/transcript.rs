@@ -152,8 +152,8 @@ impl Reader<'_> {
     /// Says whether the line is one of a row's values.
     fn announcement(&mut self, line: &str) -> bool {
         let indent = line.len() - line.trim_start_matches(' ').len();
-        if let Some((key, own)) = &self.announcing
-            && indent == own + 2
+        if let Some((key, heading)) = &self.announcing
+            && indent == heading + 2
             && let Some((parameter, value)) = line[indent..].split_once(" = ")
         {
             let values = self.transcript.values.entry(key.clone()).or_default();

@@ -95,8 +95,8 @@ impl Arguments {
     fn destination(&self) -> Result<Option<(&Path, Format)>, Failure> {
         let Some(path) = &self.output else { return Ok(None) };
         let is_table = |format: &Format| format.layout().is_some() || *format == Format::Xlsx;
-        let format = Format::of_extension(path).ok().map(|own| own.unwrap_or(Format::Tsv));
-        let Some(format) = format.filter(|own| is_table(own) && !is_stdio(path)) else {
+        let format = Format::of_extension(path).ok().map(|named| named.unwrap_or(Format::Tsv));
+        let Some(format) = format.filter(|format| is_table(format) && !is_stdio(path)) else {
             let message = Message::new("`-o` takes the name of a TSV, CSV or Excel file");
             return Err(message.help("end the name in `.tsv`, `.csv` or `.xlsx`").into());
         };
@@ -210,7 +210,8 @@ impl<'a> Runs<'a> {
 
     fn show_failure(&self, row: &Row, ending: &Ending) {
         let cells = self.file.model.parameters.iter().zip(self.values(row, None));
-        let cells: Vec<_> = cells.map(|(own, value)| format!("{} = {value}", own.name)).collect();
+        let cells: Vec<_> =
+            cells.map(|(parameter, value)| format!("{} = {value}", parameter.name)).collect();
         let heading = printable(&format!("failed: {} ({})", cells.join(", "), ending.reason()));
         message::say(format!("{heading}\n{}", ending.output).trim_end());
     }

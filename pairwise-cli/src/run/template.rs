@@ -70,8 +70,8 @@ fn pieces(word: &str, file: &ModelFile) -> Result<Vec<Piece>, Message> {
 
 fn parameter(name: &str, file: &ModelFile) -> Result<usize, Message> {
     let names = || file.model.parameters.iter().map(|parameter| parameter.name.as_str());
-    let is_alike = |own: &str| {
-        own == name || !file.options.case_sensitive && own.to_lowercase() == name.to_lowercase()
+    let is_alike = |known: &str| {
+        known == name || !file.options.case_sensitive && known.to_lowercase() == name.to_lowercase()
     };
     names().position(is_alike).ok_or_else(|| {
         let hint = did_you_mean(name, names());

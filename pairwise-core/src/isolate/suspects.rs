@@ -18,6 +18,7 @@ const COST_OF_ROW: usize = 4;
 pub(super) const MARGIN: usize = 7;
 /// How many choices of parameters may be looked at for each suspect that is wanted.
 const WORK_FOR_A_SUSPECT: usize = 200;
+const LEAST_WORK: usize = 20_000;
 
 pub(crate) struct Suspect {
     /// In the order of their parameters.
@@ -60,7 +61,7 @@ impl Evidence<'_> {
         let all = Vec::from_iter(0..self.seed.len());
         let mut order = all.clone();
         sort::by_key(&mut order, |&p| !bits::count_common(self.like_seed(p), &self.open));
-        let (found, work) = (vec![self.fit(&all)], most * WORK_FOR_A_SUSPECT);
+        let (found, work) = (vec![self.fit(&all)], LEAST_WORK.max(most * WORK_FOR_A_SUSPECT));
         let mut search = Search { order, chosen: Vec::new(), found, room: most, work };
         let mut is_whole = true;
         for size in 1..=all.len() {

@@ -19,6 +19,8 @@ use crate::{Combination, Diagnostic, Error, Kind, Model, Row, ValueSet, sort};
 
 /// Failures that need more causes than this have no pattern worth showing.
 const MOST_CAUSES: usize = 8;
+/// A box of more terms than this is mere chance.
+const MOST_TERMS: usize = 6;
 /// How many suspects are weighed for a failing row, times the number of rows.
 const MOST_WORK: usize = 200_000;
 /// The rows times the values, which is 512 MiB of bits.
@@ -106,7 +108,7 @@ pub fn locate(model: &Model, rows: &[Row], verdicts: &[Verdict]) -> Result<Diagn
         log.record(&rows[row], trial >= diagnosis.failing.len(), None);
     }
     let mut hypotheses = explain(&log, (MOST_WORK / counted.len().max(1)).clamp(10, 5_000));
-    hypotheses.retain(|hypothesis| !hypothesis.suspects[0].terms.is_empty());
+    hypotheses.retain(|hypothesis| (1..=MOST_TERMS).contains(&hypothesis.suspects[0].terms.len()));
     sort::by_key(&mut hypotheses, |hypothesis| Reverse(bits::count(&hypothesis.suspects[0].rows)));
     hypotheses.truncate(MOST_CAUSES);
     diagnosis.fill(&hypotheses, rows);

@@ -65,16 +65,16 @@ impl Table {
         heading: Option<&str>,
         words: &[(&str, Verdict)],
     ) -> Result<Vec<Verdict>, Error> {
-        let mut own = HashMap::new();
+        let mut given = HashMap::new();
         for &(word, verdict) in words {
-            if *own.entry(plain(word)).or_insert(verdict) != verdict {
+            if *given.entry(plain(word)).or_insert(verdict) != verdict {
                 let message = format!("{} is given two meanings", quote(word));
                 return Err(Diagnostic::new(Kind::Rows, message).into());
             }
         }
         let read = |cell: &str| {
             let word = plain(cell);
-            own.get(&word).copied().or_else(|| Verdict::from_word(&word))
+            given.get(&word).copied().or_else(|| Verdict::from_word(&word))
         };
         let column = self.verdict_column(heading, &read).map_err(|message| {
             Diagnostic::new(Kind::Rows, message).at(Place::Text(self.header.clone()))

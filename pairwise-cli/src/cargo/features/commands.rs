@@ -87,11 +87,13 @@ impl<'a> Commands<'a> {
         metadata: &Metadata,
     ) -> Result<Self, Failure> {
         let root = read_manifest(metadata.workspace_root.join("Cargo.toml").as_std_path())?;
-        let own = split_at_dashes(words).0;
-        let is_plain = own.first().is_some_and(|word| PLAIN.contains(&word.as_str()))
-            && !words::has_any(own, &DEVELOPMENT_FLAGS);
-        let has_any =
-            package.dependencies.iter().any(|own| own.kind == DependencyKind::Development);
+        let for_cargo = split_at_dashes(words).0;
+        let is_plain = for_cargo.first().is_some_and(|word| PLAIN.contains(&word.as_str()))
+            && !words::has_any(for_cargo, &DEVELOPMENT_FLAGS);
+        let has_any = package
+            .dependencies
+            .iter()
+            .any(|dependency| dependency.kind == DependencyKind::Development);
         let has_kind = |wanted: &dyn Fn(&TargetKind) -> bool| {
             package.targets.iter().flat_map(|t| &t.kind).any(wanted)
         };
@@ -119,9 +121,9 @@ impl<'a> Commands<'a> {
 
     /// The commands that must all succeed, in order. The user's is first, and settles the lock file.
     pub fn for_set(&self, features: &[&str]) -> Vec<Command> {
-        let (own, passed_on) = split_at_dashes(self.words);
+        let (for_cargo, passed_on) = split_at_dashes(self.words);
         let mut command = cargo();
-        command.args(own).args(&self.selection).args(feature_flags(features)).args(passed_on);
+        command.args(for_cargo).args(&self.selection).args(feature_flags(features)).args(passed_on);
         // A set may well leave no test, and nextest would count that as a failure.
         command.envs(std::env::var_os(NO_TESTS).is_none().then_some((NO_TESTS, "warn")));
         let bare = self.bare_builds.iter().map(|build| self.bare(build, features));
@@ -129,12 +131,12 @@ impl<'a> Commands<'a> {
     }
 
     fn bare(&self, build: &BareBuild, features: &[&str]) -> Command {
-        let own = split_at_dashes(self.words).0;
+        let for_cargo = split_at_dashes(self.words).0;
         let mut command = cargo();
         match build {
             BareBuild::InPlace => {
                 command.arg("check").args(&self.selection).args(feature_flags(features));
-                command.args(words::partition(own, &[("--target-dir", true)]).0);
+                command.args(words::partition(for_cargo, &[("--target-dir", true)]).0);
             }
             BareBuild::AsDependency(manifest) => {
                 let names = features.iter().map(|name| format!("{}/{name}", self.package.name));
@@ -148,11 +150,11 @@ impl<'a> Commands<'a> {
                 command.arg("--root").arg(relative(root)).args(feature_flags(features));
             }
         }
-        command.args(words::partition(own, &SHARED).0);
+        command.args(words::partition(for_cargo, &SHARED).0);
         if let BareBuild::AsDependency(manifest) = build {
             command.args(lock_file::flag_for(&relative(manifest).with_file_name("")));
         }
-        command.args(words::has_any(own, &["--frozen", "--offline"]).then_some("--offline"));
+        command.args(words::has_any(for_cargo, &["--frozen", "--offline"]).then_some("--offline"));
         command
     }
 }

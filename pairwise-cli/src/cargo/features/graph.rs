@@ -31,25 +31,25 @@ impl Graph {
         let is_optional = |name: &str| {
             let mut real =
                 package.dependencies.iter().filter(|d| d.kind != DependencyKind::Development);
-            real.any(|own| own.optional && own.rename.as_deref().unwrap_or(&own.name) == name)
+            real.any(|it| it.optional && it.rename.as_deref().unwrap_or(&it.name) == name)
         };
         let mut implied = vec![Vec::new(); names.len()];
         let mut switches: BTreeMap<&str, Vec<Predicate>> = BTreeMap::new();
         let mut requests: BTreeMap<(&str, &str), Vec<Predicate>> = BTreeMap::new();
         for (feature, entries) in package.features.values().enumerate() {
-            let own = || Predicate::Feature(feature);
+            let is_on = || Predicate::Feature(feature);
             for entry in entries {
                 if let Some(dependency) = entry.strip_prefix("dep:") {
-                    switches.entry(dependency).or_default().push(own());
+                    switches.entry(dependency).or_default().push(is_on());
                 } else if let Some((dependency, wanted)) = entry.split_once('/') {
                     // `pkg/feature` also switches on an optional `pkg`, and any feature of that
                     // name. `pkg?/feature` does not, and names no dependency as it stands.
                     if is_optional(dependency) {
-                        switches.entry(dependency).or_default().push(own());
+                        switches.entry(dependency).or_default().push(is_on());
                         implied[feature].extend(index(dependency));
                     }
                     let key = (dependency.trim_end_matches('?'), wanted);
-                    requests.entry(key).or_default().push(own());
+                    requests.entry(key).or_default().push(is_on());
                 } else {
                     implied[feature].extend(index(entry));
                 }
@@ -130,7 +130,7 @@ impl Graph {
 }
 
 fn index_in(names: &[String], name: &str) -> Option<usize> {
-    names.binary_search_by(|own| own.as_str().cmp(name)).ok()
+    names.binary_search_by(|known| known.as_str().cmp(name)).ok()
 }
 
 /// Gives a value to some features, and to all that the edges lead to. Returns those that changed.

@@ -51,7 +51,7 @@ pub struct Arguments {
     coverage: coverage::Arguments,
     /// Take only the Mth of N equal shares of the sets
     #[arg(long, value_name = "M/N", value_parser = partition)]
-    partition: Option<(usize, usize)>,
+    partition: Option<Partition>,
     /// The most builds to spend on finding causes, for each package
     #[arg(long, value_name = "N", default_value_t = 50)]
     max_extra_runs: usize,
@@ -74,9 +74,19 @@ enum Format {
     Json,
 }
 
-fn partition(text: &str) -> Result<(usize, usize), &'static str> {
+/// One of some equal shares, counted from 1.
+#[derive(Clone, Copy)]
+struct Partition {
+    share: usize,
+    shares: usize,
+}
+
+fn partition(text: &str) -> Result<Partition, &'static str> {
     let numbers = text.split_once('/').and_then(|(m, n)| m.parse().ok().zip(n.parse().ok()));
-    numbers.filter(|&(m, n)| (1..=n).contains(&m)).ok_or("write `M/N`, with M from 1 to N")
+    let partition = numbers.map(|(share, shares)| Partition { share, shares });
+    partition
+        .filter(|it| (1..=it.shares).contains(&it.share))
+        .ok_or("write `M/N`, with M from 1 to N")
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
@@ -84,7 +94,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     commands::check(&command)?;
     let metadata = arguments.metadata()?;
     let options = arguments.coverage.options();
-    let (share, shares) = arguments.partition.unwrap_or((1, 1));
+    let Partition { share, shares } =
+        arguments.partition.unwrap_or(Partition { share: 1, shares: 1 });
     let (mut packages, mut turns) = (Vec::new(), (1..=shares).cycle());
     for package in arguments.packages(&metadata)? {
         let mut sets = Sets::of(package, &options)?;
@@ -144,7 +155,8 @@ impl Arguments {
                 return Err(format!("the workspace has no package `{name}`{hint}").into());
             }
         }
-        let is_among = |package, specs: &[String]| specs.iter().any(|own| is_called(package, own));
+        let is_among =
+            |package, specs: &[String]| specs.iter().any(|spec| is_called(package, spec));
         members.retain(|&package| match &self.package[..] {
             [] if self.workspace => !is_among(package, &self.exclude),
             [] => metadata.workspace_default_members.contains(&package.id),

@@ -13,7 +13,8 @@ use super::graph::Graph;
 use super::predicate::{OFF, ON, Predicate};
 
 /// The needs are packed between these numbers of times: the more often, the fewer they are.
-const PACKINGS: (usize, usize) = (12, 48);
+const FEWEST_PACKINGS: usize = 12;
+const MOST_PACKINGS: usize = 48;
 const MOST_PACKED: usize = 2_000_000;
 
 /// A piece of code that no set has yet compiled with some gate shut.
@@ -71,7 +72,7 @@ impl<'a> Nests<'a> {
         needs.sort_by_key(|need| std::cmp::Reverse(need.example.len()));
         let mut order: Vec<&Need> = needs.iter().collect();
         let mut best: Option<Vec<Row>> = None;
-        for packing in 0..(MOST_PACKED / needs.len().max(1)).clamp(PACKINGS.0, PACKINGS.1) {
+        for packing in 0..(MOST_PACKED / needs.len().max(1)).clamp(FEWEST_PACKINGS, MOST_PACKINGS) {
             let mut bins = self.first_fit(&order);
             if best.as_ref().is_none_or(|best| bins.len() < best.len()) {
                 best = Some(bins.iter().map(|bin| bin.set.clone()).collect());

@@ -49,12 +49,14 @@ impl Predicate {
 
     /// Whether `other` adds nothing beside it, as `any(a, b, c)` does not in an `all` with `any(a, b)`.
     fn absorbs(&self, other: &Self) -> bool {
-        let own = match (self, other) {
-            (Self::All(own), Self::All(_)) | (Self::Any(own), Self::Any(_)) => &own[..],
+        let absorbing = match (self, other) {
+            (Self::All(absorbing), Self::All(_)) | (Self::Any(absorbing), Self::Any(_)) => {
+                &absorbing[..]
+            }
             _ => std::slice::from_ref(self),
         };
         let (Self::All(parts) | Self::Any(parts)) = other else { return false };
-        own.iter().all(|part| matches!(part, Self::Feature(_)) && parts.contains(part))
+        absorbing.iter().all(|part| matches!(part, Self::Feature(_)) && parts.contains(part))
     }
 
     pub fn not(self) -> Self {
@@ -83,8 +85,8 @@ impl Predicate {
         };
         parts.iter().fold(vec![start], |so_far, part| {
             let mut readings = Vec::new();
-            for own in part.readings() {
-                readings.extend(so_far.iter().map(|other| join([other.clone(), own.clone()])));
+            for reading in part.readings() {
+                readings.extend(so_far.iter().map(|other| join([other.clone(), reading.clone()])));
             }
             readings.sort();
             readings.dedup();

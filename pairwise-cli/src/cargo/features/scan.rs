@@ -155,14 +155,15 @@ impl Scan<'_> {
     fn walk(&mut self, tokens: TokenStream, mut place: Place<'_>) {
         let trees = Vec::from_iter(tokens);
         // Each of these is about the item, statement, field or arm in hand.
-        let (mut gate, mut own, mut path, mut is_item) = (place.gate.clone(), None, None, false);
+        let (mut gate, mut last_cfg, mut path, mut is_item) =
+            (place.gate.clone(), None, None, false);
         for (at, tree) in trees.iter().enumerate().take_while(|_| place.depth < DEEPEST) {
             let before = &trees[..at];
             let is_last = match tree {
                 TokenTree::Group(group) if is_attribute(before, group) => {
                     if let Some(predicate) = self.cfg(group) {
                         gate = self.enter(&gate, predicate.clone());
-                        own = Some(predicate);
+                        last_cfg = Some(predicate);
                         if is_mark(&before[at - 1], '!') {
                             place.gate = gate.clone();
                         }
@@ -198,8 +199,8 @@ impl Scan<'_> {
                 // In `cfg_if!`, the next branch is for when this one is not.
                 let is_chained =
                     matches!(trees.get(at + 1), Some(TokenTree::Ident(word)) if word == "else");
-                gate = match own.take() {
-                    Some(own) if is_chained => self.enter(&place.gate, own.not()),
+                gate = match last_cfg.take() {
+                    Some(last_cfg) if is_chained => self.enter(&place.gate, last_cfg.not()),
                     _ => place.gate.clone(),
                 };
                 (path, is_item) = (None, false);
@@ -214,8 +215,8 @@ impl Scan<'_> {
         {
             if name == "cfg" {
                 self.enter(&gate, self.predicate(&Vec::from_iter(group.stream())));
-            } else if let Some(own) = self.macros.get(&name.to_string()) {
-                gate = self.enter(&gate, own.clone());
+            } else if let Some(inner) = self.macros.get(&name.to_string()) {
+                gate = self.enter(&gate, inner.clone());
             }
         }
         let inner: Option<Vec<PathBuf>> = module_name(before)
@@ -237,7 +238,7 @@ impl Scan<'_> {
         match call(attribute, "cfg") {
             Some(arguments) => Some(self.predicate(&arguments)),
             None => Some(self.predicate(&Vec::from_iter(attribute.stream())))
-                .filter(|own| *own != Predicate::Other),
+                .filter(|predicate| *predicate != Predicate::Other),
         }
     }
 

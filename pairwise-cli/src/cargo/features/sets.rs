@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use cargo_metadata::Package;
 use pairwise_core::{
-    Condition, Effort, Error, Feasibility, Kind, Options, Place, RequiredRow, Row, generate,
+    Choice, Condition, Effort, Error, Feasibility, Kind, Options, Place, RequiredRow, Row, generate,
 };
 
 use super::graph::{Graph, with_truths};
@@ -40,13 +40,13 @@ impl Sets {
         }
         let Rules { constraints: rules, included } = rules::read(package, &graph)?;
         graph.model.constraints.extend(rules.iter().map(|rule| rule.condition.clone()));
-        let mut own = Self { graph, sets: Vec::new(), conditions: Vec::new() };
-        if own.graph.names.is_empty() {
-            own.sets.push(Row::new());
-            return Ok(own);
+        let mut sets = Self { graph, sets: Vec::new(), conditions: Vec::new() };
+        if sets.graph.names.is_empty() {
+            sets.sets.push(Row::new());
+            return Ok(sets);
         }
         let name = &package.name;
-        let unused = own.add_plain_sets().map_err(|error| own.failure(name, &rules, &error))?;
+        let unused = sets.add_plain_sets().map_err(|error| sets.failure(name, &rules, &error))?;
         if unused.iter().any(|feature| feature == "default") {
             // They are what most users build, so a rule must not keep them from a test.
             return Err(format!("the default features of `{name}` break its rules").into());
@@ -62,17 +62,17 @@ impl Sets {
                     format!("`{name}` includes {text}, which breaks `{}`", rule.text).into()
                 );
             }
-            own.add(set);
+            sets.add(set);
         }
-        let gates = scan::gates(package, &own.graph);
-        own.cover(&gates, options).map_err(|error| own.failure(name, &rules, &error))?;
-        Ok(own)
+        let gates = scan::gates(package, &sets.graph);
+        sets.cover(&gates, options).map_err(|error| sets.failure(name, &rules, &error))?;
+        Ok(sets)
     }
 
     /// The valid set that holds the cells and has the fewest features on.
     fn smallest_with(
         &self,
-        cells: &[(usize, usize)],
+        cells: &[Choice],
         feasibility: &mut Feasibility,
     ) -> Result<Option<Row>, Error> {
         let wanted = cells.iter().filter(|cell| cell.1 == ON).map(|cell| cell.0);
