@@ -26,6 +26,7 @@
 //! |---|---|
 //! | Describe what varies | [`Model`] and [`Condition`], or [`format::read_model`] for PICT and ACTS text |
 //! | Make a suite | [`generate`] with [`Options`], or [`generate_while`] to search for longer |
+//! | Run a few rows at a time, or the best first | [`Options::with_round`], [`Suite::put_best_first`] |
 //! | Judge any rows | [`measure`], and [`analyze`] for detail |
 //! | Ask which rows are valid | [`Feasibility`] |
 //! | Find what made rows fail | [`Isolation`] where more rows can be run, and otherwise [`locate`] |
@@ -70,6 +71,8 @@ pub use model::{
 };
 pub use options::{Effort, Options, Strategy, Strength};
 pub use problem::feasibility::Feasibility;
+#[cfg(feature = "tools")]
+pub use suite::Round;
 pub use suite::{Balance, Coverage, Suite, Violation};
 #[cfg(feature = "tools")]
 pub use verification::analysis::{

@@ -133,8 +133,11 @@ pub struct Options {
     /// Refuse, as early as possible, a suite with more rows than this.
     pub max_rows: Option<usize>,
     /// Make exactly this many rows. Those that the strength leaves spare cover as much of the next
-    /// strength as they can. Too few is an error.
+    /// strength as they can. Too few is an error, unless they are one round of several.
     pub rows: Option<usize>,
+    /// Make only this round of a budget of [`rows`](Self::rows). See [`with_round`](Self::with_round).
+    #[cfg(feature = "tools")]
+    pub round: Option<u64>,
 }
 
 impl Options {
@@ -172,5 +175,32 @@ impl Options {
     #[must_use]
     pub fn with_rows(self, rows: usize) -> Self {
         Self { rows: Some(rows), ..self }
+    }
+
+    /// Sets [`round`](Self::round), for runs that can each afford only a few [`rows`](Self::rows).
+    ///
+    /// Every round has exactly that many, the required rows among them. Each
+    /// [cycle](crate::Round::cycle) of rounds is a complete suite, from a seed of its own.
+    ///
+    /// ```
+    /// use pairwise_core::{Model, Options, Strength, generate, measure};
+    ///
+    /// let mut model = Model::new();
+    /// for name in ["os", "browser", "payment"] {
+    ///     model.add_parameter(name, 0..3);
+    /// }
+    /// let mut rows = Vec::new();
+    /// for round in 1..=3 {
+    ///     let suite = generate(&model, &Options::default().with_rows(4).with_round(round))?;
+    ///     assert_eq!((suite.rows.len(), suite.round.unwrap().cycle()), (4, 1..=3));
+    ///     rows.extend(suite.rows);
+    /// }
+    /// assert!(measure(&model, &rows, Strength::Of(2))?.is_complete());
+    /// # Ok::<(), pairwise_core::Error>(())
+    /// ```
+    #[cfg(feature = "tools")]
+    #[must_use]
+    pub fn with_round(self, round: u64) -> Self {
+        Self { round: Some(round), ..self }
     }
 }

@@ -30,7 +30,18 @@ impl Random {
 
     /// A generator whose numbers do not depend on how many this one gives later.
     pub(crate) fn fork(&mut self) -> Self {
+        Self::new(self.seed())
+    }
+
+    /// A seed for another generator.
+    pub(crate) fn seed(&mut self) -> u64 {
         self.below(1);
-        Self::new(self.0)
+        self.0
+    }
+
+    /// One of many unrelated generators, each as quick to reach as the first.
+    #[cfg(feature = "tools")]
+    pub(crate) fn stream(&self, index: u64) -> Self {
+        Self::new(self.0.wrapping_add(index))
     }
 }

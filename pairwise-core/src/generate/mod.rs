@@ -1,10 +1,14 @@
 //! From a model to a verified suite.
 
+#[cfg(feature = "run-time")]
+mod best_first;
 mod context;
 mod cover;
 mod engine;
 mod order;
 mod outcome_rows;
+#[cfg(feature = "tools")]
+pub(crate) mod rounds;
 mod spare_rows;
 pub(crate) mod strategy;
 mod submodels;
@@ -36,7 +40,7 @@ pub fn generate(model: &Model, options: &Options) -> Result<Suite, Error> {
 ///
 /// # Errors
 ///
-/// As for [`generate`].
+/// As for [`generate`], and for a round of a budget, whose rows must not depend on when it stops.
 pub fn generate_while(
     model: &Model,
     options: &Options,
@@ -68,6 +72,11 @@ fn run(
     keep_going: KeepGoing<'_>,
     persists: bool,
 ) -> Result<Suite, Error> {
+    #[cfg(feature = "tools")]
+    if options.round.is_some() {
+        return rounds::generate(model, options, keep_going, persists);
+    }
+
     // Check the model, and reduce it to subproblems that know only indices.
     let (strategy, strength) = (options.strategy, strategy::promised_strength(model, options)?);
     let random = &mut Random::new(options.seed);
@@ -104,6 +113,8 @@ fn run(
         combinations,
         notices,
         strategy,
+        #[cfg(feature = "tools")]
+        round: None,
         kept_aliases: Default::default(),
     })
 }

@@ -4,6 +4,8 @@
 //! covers most, first at the suite's own strength and then at the next. Where it stalls it changes a
 //! cell at random and climbs again, and goes back unless the suite is complete and no worse.
 
+use std::collections::HashSet;
+
 use crate::bits::{self, Matrix};
 use crate::cell::{Cell, Numbering};
 use crate::constraints::{RepairOptions, Solver};
@@ -57,16 +59,15 @@ pub(super) fn add(
     next: Strength,
     random: &mut Random,
 ) -> Result<(), Error> {
-    let refuse = |message| Err(Diagnostic::new(Kind::RowCount, message).into());
     if rows.len() > count {
         let least = rows.len();
         let kept = match *model.required {
             [] => "",
             _ => "; it keeps every planned or included row, so remove some of those",
         };
-        return refuse(format!(
-            "`rows` is {count}, and the smallest complete suite found has {least}{kept}"
-        ));
+        let message =
+            format!("`rows` is {count}, and the smallest complete suite found has {least}{kept}");
+        return Err(Diagnostic::new(Kind::RowCount, message).into());
     }
     let next = relation::of_model(model, next);
     let (next, asked) = (
@@ -97,10 +98,13 @@ pub(super) fn add(
         // Where every row has an invalid value, some are there only so that each value is in one.
         array.locked.fill(true);
     }
-    array.add_rows(model, options, &mut tier.solver, count - rows.len(), random)?;
+    let lacking = count - rows.len() - array.rows.len();
+    for row in new_rows(model, options, &mut tier.solver, &array.rows, lacking, random)? {
+        array.push(row);
+    }
     let most = rows.len() + array.rows.len();
     if most < count {
-        return refuse(format!("`rows` is {count}, and there are only {most} rows worth running"));
+        return Err(too_many(count, most));
     }
     array.locked.resize(array.rows.len() * model.parameters.len(), false);
     let budget = match options.effort {
@@ -111,6 +115,43 @@ pub(super) fn add(
     array.search(&mut tier.solver, budget, random);
     rows.append(&mut array.rows);
     Ok(())
+}
+
+pub(super) fn too_many(count: usize, most: usize) -> Error {
+    let message = format!("`rows` is {count}, and there are only {most} rows worth running");
+    Diagnostic::new(Kind::RowCount, message).into()
+}
+
+/// `count` different valid rows at random that are not `given`, or all that there are.
+pub(super) fn new_rows(
+    model: &Model,
+    options: &Options,
+    solver: &mut Solver,
+    given: &[Row],
+    count: usize,
+    random: &mut Random,
+) -> Result<Vec<Row>, Error> {
+    let (mut row, mut repeats, mut new) = (solver.feasible_row(&[])?, 0, Vec::new());
+    let (unlocked, mut seen) = (vec![false; row.len()], HashSet::<Row>::from_iter(given.to_vec()));
+    while new.len() < count && repeats < MOST_REPEATS {
+        for _ in 0..2 * row.len() {
+            kick(solver, &mut row, &unlocked, random);
+        }
+        repeats += 1;
+        if seen.insert(row.clone()) {
+            new.push(row.clone());
+            repeats = 0;
+        }
+    }
+    if new.len() < count {
+        let mut problem = super::context::problem(model, options, solver, Vec::new());
+        (problem.given, problem.max_rows) = ([given, &new].concat(), None);
+        let mut rest = enumeration::all_rows(solver, &problem)?;
+        random.shuffle(&mut rest);
+        rest.truncate(count - new.len());
+        new.append(&mut rest);
+    }
+    Ok(new)
 }
 
 /// Gives a random cell of a valid row a random value, and repairs the row, if that can be done.
@@ -173,39 +214,6 @@ impl Array<'_> {
         }
         self.work += (row.len() * same.len()) as u64;
         bits::first(same).is_some()
-    }
-
-    /// Adds new valid rows until there are `count`, or no more.
-    fn add_rows(
-        &mut self,
-        model: &Model,
-        options: &Options,
-        solver: &mut Solver,
-        count: usize,
-        random: &mut Random,
-    ) -> Result<(), Error> {
-        let (mut row, mut repeats) = (solver.feasible_row(&[])?, 0);
-        let unlocked = vec![false; row.len()];
-        while self.rows.len() < count && repeats < MOST_REPEATS {
-            for _ in 0..2 * row.len() {
-                kick(solver, &mut row, &unlocked, random);
-            }
-            repeats += 1;
-            if !self.has_row(&row) {
-                self.push(row.clone());
-                repeats = 0;
-            }
-        }
-        if self.rows.len() < count {
-            let mut problem = super::context::problem(model, options, solver, Vec::new());
-            (problem.given, problem.max_rows) = (self.rows.clone(), None);
-            let mut rest = enumeration::all_rows(solver, &problem)?;
-            random.shuffle(&mut rest);
-            rest.truncate(count - self.rows.len());
-            rest.into_iter().for_each(|row| self.push(row));
-        }
-        self.work = 0;
-        Ok(())
     }
 
     fn search(&mut self, solver: &mut Solver, budget: u64, random: &mut Random) {

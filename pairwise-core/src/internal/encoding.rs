@@ -43,7 +43,7 @@ pub(super) fn write_model(out: &mut Writer, model: &Model) {
 }
 
 pub(super) fn write_options(out: &mut Writer, options: &Options) {
-    let Options { strength, effort, seed, strategy, max_rows, rows } = options;
+    let Options { strength, effort, seed, strategy, max_rows, rows, .. } = options;
     out.numbers(&[
         strength,
         &(*effort as u8),
@@ -79,6 +79,7 @@ pub(super) fn read_options(input: &mut Reader) -> Option<Options> {
         strategy: input.one_of(&STRATEGIES)?,
         max_rows: Some(input.number()?).filter(|&most| most > 0),
         rows: Some(input.number()?).filter(|&rows| rows > 0),
+        ..Options::default()
     })
 }
 

@@ -19,7 +19,9 @@ pub use crate::model::advance;
 pub use crate::options::OptionKind;
 pub use crate::suite::combination_noun;
 #[cfg(feature = "tools")]
-pub use crate::{algebra::tables, verification::analysis::analyze_open};
+pub use crate::{
+    algebra::tables, generate::rounds::generate_at_most, verification::analysis::analyze_open,
+};
 
 use crate::generate::strategy::promised_strength;
 use crate::model::cells_of;

@@ -2,11 +2,15 @@
 
 mod balance;
 mod coverage;
+#[cfg(feature = "tools")]
+mod round;
 
 use std::collections::HashMap;
 
 pub use balance::Balance;
 pub use coverage::{Coverage, Violation};
+#[cfg(feature = "tools")]
+pub use round::Round;
 
 use crate::model::configurations;
 use crate::{Diagnostic, Group, Model, Row, Strategy};
@@ -14,7 +18,8 @@ use crate::{Diagnostic, Group, Model, Row, Strategy};
 /// Where a cell is in a suite.
 type RowAndParameter = (usize, usize);
 
-/// Rows that were checked to be valid and complete, and what is known about them.
+/// Rows that were checked to be valid and complete, and what is known about them. The rows of a
+/// round of a budget are complete only with the rest of its cycle.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Suite {
@@ -35,6 +40,9 @@ pub struct Suite {
     pub balance: Option<Balance>,
     /// With [`Options::rows`](crate::Options::rows), what the rows hold of the next strength.
     pub next_strength: Option<Coverage>,
+    /// With [`Options::round`](crate::Options::round), which rounds make these rows complete.
+    #[cfg(feature = "tools")]
+    pub round: Option<Round>,
     /// Whether the first suite was kept as it was, as there was no room to search for a smaller.
     pub(crate) is_unshrunk: bool,
     /// Which of its value's names each cell of a kept row was written with.
@@ -44,6 +52,10 @@ pub struct Suite {
 impl Suite {
     /// Whether no complete suite has fewer rows.
     pub fn is_minimal(&self) -> bool {
+        #[cfg(feature = "tools")]
+        if self.round.is_some_and(Round::is_partial) {
+            return false;
+        }
         self.rows.len() <= self.lower_bound
     }
 
@@ -86,6 +98,12 @@ impl Suite {
             rows => format!("{rows} rows cover"),
         };
         let noun = combination_noun(model, self.strength);
+        #[cfg(feature = "tools")]
+        if let Some(round) = self.round.filter(|round| round.is_partial()) {
+            let (rows, all) = (self.rows.len(), self.combinations);
+            let rounds = round.describe(&format!("cover all {all} {noun}s"));
+            return format!("{rows} row{}; {rounds}", if rows == 1 { "" } else { "s" });
+        }
         let bound = if let Some(balance) = &self.balance {
             balance.describe(model)
         } else if self.strategy == Strategy::BaseChoice {
