@@ -1,7 +1,6 @@
 //! `pairwise generate`.
 
 use std::io::{self, IsTerminal};
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -16,20 +15,19 @@ use crate::input::{ModelArguments, ModelFile};
 use crate::message::{self, Failure, Message};
 use crate::output::{Destination, Subject};
 use crate::source::is_stdio;
-use crate::{FAULTY_ROWS, coverage, output, progress, report, search, suspects};
+use crate::{FAULTY_ROWS, budget, coverage, output, progress, report, search, suspects};
 
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
     coverage: coverage::Arguments,
-    /// Make exactly N rows, and spend the spare ones on the next strength
-    #[arg(long, value_name = "N")]
-    rows: Option<NonZeroUsize>,
+    #[command(flatten)]
+    budget: budget::Arguments,
     /// How much work goes into removing rows [default: normal]
     #[arg(long)]
     effort: Option<EffortName>,
     /// Keep removing rows on all cores for this long; Ctrl-C writes the best suite so far
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with = "round")]
     time_limit: Option<Duration>,
     /// How rows are chosen
     #[arg(long, default_value = "covering")]
@@ -96,7 +94,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         Some(limit) => search::generate_for(&file.model, &options, limit),
         None => progress::generate(&file.model, &options),
     };
-    let mut suite = suite.map_err(|error| file.failure(&error))?;
+    let mut suite = suite.map_err(|error| budget::failure(&file, &options, &error))?;
+    suite.put_best_first(&file.model);
 
     let rewrite = rows.as_ref().filter(|_| arguments.is_rewrite());
     let rewrite =
@@ -106,12 +105,19 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         rewrite.write(destination, &file, &mut suite)?;
     } else {
         pairwise_core::internal::format::keep(&mut suite, &file.kept);
+        if options.round.is_some() && Some(suite.rows.len()) > options.rows {
+            let message = Message::new("a round has no room for one row under several aliases");
+            return Err(message.help("include each row once").into());
+        }
         output::stream(destination.as_ref(), &|out| format.write(&file, &suite, out))?;
     }
     arguments.report.write_generated(&file, &suite)?;
     message::say(&suite.summary(&file.model));
     if has_misfits && !arguments.drop_misfits {
-        let message = Message::new("the suite is complete, but lacks what did not fit the model");
+        let message = Message::new(match options.round {
+            Some(_) => "the round lacks what did not fit the model",
+            None => "the suite is complete, but lacks what did not fit the model",
+        });
         Failure::from(message.help(DROP_MISFITS)).show();
         return Ok(ExitCode::from(FAULTY_ROWS));
     }
@@ -132,7 +138,7 @@ impl Arguments {
         };
         let given = [
             self.time_limit.map(|_| ("--time-limit", OptionKind::TimeLimit)),
-            self.rows.map(|_| ("--rows", OptionKind::Rows)),
+            self.budget.rows.map(|_| ("--rows", OptionKind::Rows)),
             self.effort.map(|_| ("--effort", OptionKind::Effort)),
             self.coverage.strength.map(|_| ("--strength", OptionKind::Strength)),
         ];
@@ -141,9 +147,11 @@ impl Arguments {
         {
             return Err(format!("`{flag}` does nothing with `--strategy {name}`").into());
         }
-        let mut options = self.coverage.options().with_effort(effort).with_strategy(strategy);
-        options.rows = self.rows.map(usize::from);
-        Ok(options)
+        if self.budget.round.is_some() && self.is_rewrite() {
+            let message = Message::new("a round would add its rows to those of every later round");
+            return Err(message.help("give `-o` another file than `--include`").into());
+        }
+        Ok(self.budget.limit(self.coverage.options().with_effort(effort).with_strategy(strategy)))
     }
 
     fn output(&self) -> Option<&Path> {

@@ -3,6 +3,7 @@
 
 #![doc(hidden)]
 
+mod budget;
 pub mod cargo;
 mod check;
 mod children;

@@ -85,8 +85,9 @@ fn generate(flags: &Flags) -> Outcome<()> {
     let strength = strength(flags, &file).map_err(|message| (Code::BadModel, message.into()))?;
     let options = Options::default().with_strength(strength).with_seed(flags.seed.unwrap_or(0));
     suspects::warn(&file);
-    let suite = crate::progress::generate(&file.model, &options)
+    let mut suite = crate::progress::generate(&file.model, &options)
         .map_err(|error| coded(file.failure(&error)))?;
+    suite.put_best_first(&file.model);
     message::warn(&suite.notices.iter().map(|notice| file.message(notice)).collect::<Vec<_>>());
     if let Some(seed) = flags.seed {
         message::say(&format!("Used seed: {seed}"));

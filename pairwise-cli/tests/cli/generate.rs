@@ -161,7 +161,7 @@ fn dimacs_is_generated_checked_and_kept() {
     let folder =
         Folder::with_model("c 1 Shop\nc 2 Card\nc p show 2 3 0\np cnf 3 2\n1 0\n-1 2 3 0\n");
     let rows = folder.output("generate model");
-    assert_eq!(rows, "Shop\tCard\t3\n1\t0\t1\n1\t1\t0\n1\t1\t1\n");
+    assert_eq!(sorted_lines(&rows), ["1\t0\t1", "1\t1\t0", "1\t1\t1", "Shop\tCard\t3"]);
     folder.write("rows.tsv", "Shop\tCard\t3\n1\t1\t1\n");
     assert_eq!(folder.run("check model rows.tsv").code, 1);
     folder.output("generate model --include rows.tsv -o rows.tsv --report rows.html");
