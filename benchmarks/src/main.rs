@@ -1,21 +1,30 @@
 //! Measures suite sizes, generation times and compile times beside other tools. It prints Markdown.
 
 mod compile;
+mod first_rows;
 mod isolation;
 mod models;
 mod process;
+mod rounds;
 mod tables;
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
+use pairwise_core::Model;
+use pairwise_core::format::{ReadOptions, read_model};
 
 #[derive(Parser)]
 enum Benchmark {
     /// Generate and verify a suite for each model in a folder
     Models(models::Arguments),
+    /// Compare the pairs in each suite's first rows with those in PICT's
+    FirstRows(first_rows::Arguments),
+    /// Compare what the rounds of a budget hold with what random rows do
+    Rounds(rounds::Arguments),
     /// Build crates that use the macro, other macros, or none
     Compile(compile::Arguments),
     /// Plant faults in random models, and isolate them
@@ -30,6 +39,8 @@ fn main() -> Result<ExitCode> {
     }
     match Benchmark::parse() {
         Benchmark::Models(arguments) => models::run(&arguments),
+        Benchmark::FirstRows(arguments) => first_rows::run(&arguments),
+        Benchmark::Rounds(arguments) => rounds::run(&arguments),
         Benchmark::Compile(arguments) => compile::run(&arguments),
         Benchmark::Isolation(arguments) => isolation::run(&arguments),
         Benchmark::Tables(arguments) => tables::run(&arguments),
@@ -59,6 +70,12 @@ fn model_files(path: &Path) -> Result<Vec<PathBuf>> {
     ensure!(!files.is_empty(), "{} holds no .pict, .acts or .cnf file", path.display());
     files.sort();
     Ok(files)
+}
+
+fn model_in(path: &Path) -> Result<Model> {
+    let text =
+        fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(read_model(&text, &ReadOptions::default())?)
 }
 
 fn print_row(cells: &[impl AsRef<str>]) {

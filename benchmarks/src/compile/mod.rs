@@ -5,16 +5,15 @@ mod source;
 mod subject;
 pub mod units;
 
-use std::fs;
 use std::num::NonZero;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use pairwise_core::{Model, Options, Row, format, generate};
+use pairwise_core::{Model, Options, Row, generate};
 use source::Style;
 use subject::{CleanBuild, Profile, Subject};
 
-use crate::{model_files, print_heading, print_row, workspace};
+use crate::{model_files, model_in, print_heading, print_row, workspace};
 
 const REBUILDS: usize = 21;
 const OUR_PACKAGES: [&str; 3] = ["pairwise-core", "pairwise-macros", "pairwise"];
@@ -39,7 +38,7 @@ struct Contender {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let mut suites = Vec::new();
     for file in model_files(&arguments.models)? {
-        let model = format::read_model(&fs::read_to_string(file)?, &Default::default())?;
+        let model = model_in(&file)?;
         let rows = generate(&model, &Options::default())?.rows;
         suites.push((model, rows));
     }
