@@ -6,8 +6,8 @@ use pairwise_core::{Kind, Strength, Suite};
 
 use crate::check;
 use crate::formats::Format;
-use crate::input::{Contents, ModelFile, RowsFile, failure_in};
-use crate::message::{self, Failure, Message};
+use crate::input::{Contents, ModelFile, RowsFile};
+use crate::message::{self, Failure, Message, failure_in};
 use crate::output::Destination;
 use crate::wording::{count, printable};
 use crate::workbook::{self, Workbook};

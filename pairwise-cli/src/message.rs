@@ -1,11 +1,12 @@
 //! Errors and warnings, shown on standard error as annotated snippets.
 
 use std::io::Write;
+use std::rc::Rc;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
-use pairwise_core::{Diagnostic, Kind};
+use pairwise_core::{Diagnostic, Error, Kind, Place};
 
-use crate::source::Mark;
+use crate::source::{Mark, Source};
 
 /// Warnings past this many have no snippets, so that they do not bury the summary.
 const MOST_FULL_WARNINGS: usize = 3;
@@ -113,4 +114,17 @@ fn show(level: &Level, messages: &[Message], most_snippets: usize) {
 /// Writes a line to standard error, whose closing is no reason to stop.
 pub fn say(line: &str) {
     let _ = writeln!(anstream::stderr().lock(), "{line}");
+}
+
+/// The errors of reading a source.
+pub fn failure_in(source: &Rc<Source>, error: &Error) -> Failure {
+    Failure(error.diagnostics().iter().map(|diagnostic| message_in(source, diagnostic)).collect())
+}
+
+pub fn message_in(source: &Rc<Source>, diagnostic: &Diagnostic) -> Message {
+    let marks = diagnostic.places.iter().filter_map(|place| match place {
+        Place::Text(range) => Some(source.mark(range.clone())),
+        _ => None,
+    });
+    Message::from(diagnostic).at(marks)
 }

@@ -8,7 +8,7 @@ use quote::quote;
 
 use crate::ast::attribute::{self, Attribute};
 use crate::ast::body::{self, Body};
-use crate::ast::derived::{self, Item, Shape};
+use crate::ast::derived::{self, Item};
 use crate::ast::function::{self, Function};
 use crate::ast::shared_model::{self, Needed};
 use crate::bind;
@@ -62,48 +62,6 @@ pub fn second(input: TokenStream, environment: &Environment) -> TokenStream {
     output.unwrap_or_else(|Reported| errors.into_compile_errors())
 }
 
-/// Expands `#[derive(Values)]`, whose input is `{ item }`. It may need to ask rustc about a `#[cfg]`, or
-/// for the shapes of its fields' types, and is then called again with `model { shape }` for each.
-pub fn derive(input: TokenStream) -> TokenStream {
-    let (tokens, mut errors) = (trees::flat(input.clone()), Errors::default());
-    let groups =
-        tokens.iter().filter_map(|it| trees::delimited(std::slice::from_ref(it), Delimiter::Brace));
-    let mut groups = groups.map(Group::stream);
-    let written = groups.next().unwrap_or_default();
-    let Ok(item) = Item::read(written.clone(), &mut errors) else {
-        return errors.into_compile_errors();
-    };
-    let (facade, written) = (&item.facade, trees::flat(written));
-    let again = quote!(#facade::__private::derive_again);
-    if let [Some((predicate, enabled)), Some((_, disabled))] =
-        [true, false].map(|it| derived::next_cfg(&written, it))
-    {
-        return quote! {
-            #[cfg(#predicate)] #again! { { #enabled } }
-            #[cfg(not(#predicate))] #again! { { #disabled } }
-        };
-    }
-    let (known, mut shape, mut paths) =
-        (Vec::from_iter(groups), item.shape.clone(), Vec::<TokenStream>::new());
-    shape.visit_named(&mut |part| {
-        let Shape::Named(path) = part else { return };
-        let position = paths.iter().position(|other| other.to_string() == path.to_string());
-        let tokens = known.get(position.unwrap_or(paths.len()));
-        paths.extend(position.is_none().then(|| path.clone()));
-        if let Some(inner) = tokens.and_then(|it| Shape::from_tokens(it.clone(), Span::call_site()))
-        {
-            *part = inner;
-        }
-    });
-    match &*paths {
-        [first, rest @ ..] if known.is_empty() => {
-            let hints = paths.iter().map(write::expect_derive);
-            quote!(#(#hints)* #first! { #([#rest])* [#again] #input })
-        }
-        _ => write::derive(&item, &shape),
-    }
-}
-
 /// `{ arguments } { header } { body }`, then what earlier calls found out, each as `word { tokens }`.
 struct Input {
     tokens: TokenStream,
@@ -149,6 +107,13 @@ impl Input {
                 return Ok(quote!(#hint #path! { [#facade::__private::tests] #tokens }));
             }
         };
+        if entries
+            .iter()
+            .any(|entry| entry.derived.as_ref().is_some_and(|(_, shape)| shape.is_empty()))
+        {
+            // The type's derive has had an error.
+            return Ok(TokenStream::new());
+        }
         let function = errors.keep(Function::parse(header)).ok_or(Reported)?;
         let attribute = Attribute::read(&entries, &function, errors);
         let mut spec = bind::bind(function, body, attribute, facade, environment, errors)?;
@@ -163,5 +128,41 @@ impl Input {
         let translation = lower::lower(&mut spec, errors)?;
         let rows = rows::choose(&mut spec, &translation, &requests, environment, errors)?;
         write::write(&spec, &translation, &rows, &requests, errors)
+    }
+}
+
+/// Expands `#[derive(Values)]`, whose input is `{ item }`. It may need to ask rustc about a `#[cfg]`, or
+/// for the shapes of its fields' types, and is then called again with `model { shape }` for each.
+pub fn derive(input: TokenStream) -> TokenStream {
+    let (mut groups, mut errors) = (Vec::new(), Errors::default());
+    for token in input.clone() {
+        groups.extend(trees::delimited(&[token], Delimiter::Brace).map(Group::stream));
+    }
+    let Some((written, shapes)) = groups.split_first() else { return TokenStream::new() };
+    let item = match Item::read(written.clone(), &mut errors) {
+        Ok(item) if !shapes.iter().any(TokenStream::is_empty) => item,
+        _ => {
+            return [errors.into_compile_errors(), write::failed_derive(written)]
+                .into_iter()
+                .collect();
+        }
+    };
+    let (facade, written) = (&item.facade, trees::flat(written.clone()));
+    let again = quote!(#facade::__private::derive_again);
+    if let [Some((predicate, enabled)), Some((_, disabled))] =
+        [true, false].map(|it| derived::next_cfg(&written, it))
+    {
+        return quote! {
+            #[cfg(#predicate)] #again! { { #enabled } }
+            #[cfg(not(#predicate))] #again! { { #disabled } }
+        };
+    }
+    match item.shape.resolved(shapes) {
+        Ok(shape) => write::derive(&item, &shape),
+        Err(paths) => {
+            let (hints, first, rest) =
+                (paths.iter().map(write::expect_derive), &paths[0], &paths[1..]);
+            quote!(#(#hints)* #first! { #([#rest])* [#again] #input })
+        }
     }
 }

@@ -11,13 +11,13 @@ use std::str::FromStr;
 use super::Failed;
 
 pub fn parser<T>() -> WithReason<T> {
-    WithReason(WithoutReason(Unchanged(PhantomData)))
+    WithReason(WithoutReason(Converted(PhantomData)))
 }
 
 pub struct WithReason<T>(WithoutReason<T>);
-pub struct WithoutReason<T>(Unchanged<T>);
-/// For an alias of `&str`.
-pub struct Unchanged<T>(PhantomData<T>);
+pub struct WithoutReason<T>(Converted<T>);
+/// For a type without `FromStr`, such as `Cow<str>` or an alias of `&str`.
+pub struct Converted<T>(PhantomData<T>);
 
 impl<T: FromStr<Err: Debug>> WithReason<T> {
     pub fn parse(&self, text: &str, parameter: &str) -> Result<T, Failed> {
@@ -31,9 +31,9 @@ impl<T: FromStr> WithoutReason<T> {
     }
 }
 
-impl<'t> Unchanged<&'t str> {
-    pub fn parse(&self, text: &'t str, _: &str) -> Result<&'t str, Failed> {
-        Ok(text)
+impl<T: From<&'static str>> Converted<T> {
+    pub fn parse(&self, text: &'static str, _: &str) -> Result<T, Failed> {
+        Ok(text.into())
     }
 }
 
@@ -46,7 +46,7 @@ impl<T> Deref for WithReason<T> {
 }
 
 impl<T> Deref for WithoutReason<T> {
-    type Target = Unchanged<T>;
+    type Target = Converted<T>;
 
     fn deref(&self) -> &Self::Target {
         &self.0

@@ -138,6 +138,9 @@ fn editing_a_model_file_rebuilds() {
         scratch.run("cargo test").fails_with("; run `pairwise convert \"m.pict\" -o ");
     }
 
+    scratch.write("m.pict", "OS: Linux Windows\n");
+    scratch.run("cargo test").fails_with("nothing varies");
+
     scratch.write("m.pict", "OS: Linux, Windows\nArch: x86\n");
     scratch.run("cargo test").fails_with("m.pict:2:1: the function has no argument `arch`");
 

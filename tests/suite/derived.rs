@@ -218,6 +218,8 @@ mod private {
         folder: PathBuf,
         #[values("x")]
         name: &'a str,
+        #[values("-")]
+        separator: std::borrow::Cow<'static, str>,
         #[values(skip)]
         note: String,
         #[cfg(any())]
@@ -247,6 +249,7 @@ mod private {
                 self.proxy.as_ref().map(|it| it.is_secure.to_string()).as_deref(),
                 label("c.proxy.is_secure")
             );
+            assert_eq!(self.separator, "-");
             assert_eq!(self.flags.0.to_string(), row.label("c.flags.0"));
             assert_eq!(self.flags.1.is_none(), row.label("c.flags.1") == "None");
             assert_eq!(

@@ -38,6 +38,13 @@ fn with_server(port: u8, test: impl FnOnce(u8)) {
 fn block_on(future: impl Future<Output = ()>) {
     assert!(std::pin::pin!(future).poll(&mut Context::from_waker(Waker::noop())).is_ready());
 }
+macro_rules! skip_if {
+    ($condition:expr) => {
+        if $condition {
+            return;
+        }
+    };
+}
 macro_rules! with_lock {
     ($name:expr, $body:block) => {
         $body
@@ -112,6 +119,7 @@ bodies! { UNKNOWN(c, l, w, t)
     by_a_closures_argument { let check = |n: u8| { if n != 2 { more(l, w) } }; check(c); }
     by_shared_state { set_up(c, c); if has_network() { work([c, l, w, t]); } }
     by_a_local_macro { macro_rules! need { ($it:expr) => { if !$it { return; } } } need!(c != 2); work([c, l, w, t]); }
+    by_a_macros_name { skip_if!(c == 2); work([c, l, w, t]); }
     inside_an_argument { more(if c == 2 { return } else { c }, 0); work([c, l, w, t]); }
     with_the_environment { if has_network() && c != 2 { work([c, l, w, t]); } }
     under_cfg { #[cfg(test)] if c == 2 { return; } work([c, l, w, t]); }
@@ -251,4 +259,16 @@ fn with_in_a_guard_that_calls_code_runs_only_where_it_is_written() {
     assert_eq!((pairs(&rows("CALLS ")).len(), rows("ASKED").len()), (37, 27));
     assert_eq!((pairs(&rows("MATCHES ")).len(), rows("MATCHES ").len()), (37, 9));
     scratch.run("cargo test idles").fails_with("every row skips the work");
+}
+
+#[pairwise::pairwise(T = [u8, u64], l = 0..3, w = 0..3)]
+fn by_a_type<T>(l: u8, w: u8) {
+    if size_of::<T>() == 1 {
+        more(l, w);
+    }
+}
+
+#[test]
+fn a_type_may_decide_a_skip() {
+    assert_eq!(names("skips::by_a_type").len(), 18);
 }

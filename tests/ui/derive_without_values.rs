@@ -6,6 +6,9 @@ struct Options {
     name: String,
 }
 
+#[pairwise::pairwise(options = Options::*, constraint = options.level > 1)]
+fn has_no_further_error(_options: Options) {}
+
 #[derive(pairwise::Values)]
 struct Generic<T> {
     item: T,

@@ -10,8 +10,8 @@ use clap::{Args, ValueEnum};
 use pairwise_core::{Combination, Error, Feasibility, Model, Parameter, Row, Strength};
 
 use crate::findings::Findings;
-use crate::input::{ModelArguments, ModelFile, RowsFile, failure_in};
-use crate::message::{self, Failure};
+use crate::input::{ModelArguments, ModelFile, RowsFile};
+use crate::message::{self, Failure, failure_in};
 use crate::{FAULTY_ROWS, output, report, suspects};
 
 #[derive(Args)]

@@ -13,7 +13,7 @@ use pairwise_core::format::{self, ReadOptions, Table};
 use pairwise_core::internal::format::{KeptRow, declarations};
 use pairwise_core::{Diagnostic, Error, Kind, Model, Place};
 
-use crate::message::{self, Failure, Message};
+use crate::message::{self, Failure, Message, failure_in, message_in};
 use crate::source::{Mark, Source, is_stdio};
 use crate::workbook::model::Translated;
 use crate::workbook::{self, Workbook};
@@ -330,17 +330,4 @@ impl RowsFile {
         let misfits = self.table.rows.iter().flat_map(|row| &row.misfits);
         misfits.map(|misfit| message_in(&self.source, misfit)).collect()
     }
-}
-
-/// The errors of reading a source.
-pub fn failure_in(source: &Rc<Source>, error: &Error) -> Failure {
-    Failure(error.diagnostics().iter().map(|diagnostic| message_in(source, diagnostic)).collect())
-}
-
-fn message_in(source: &Rc<Source>, diagnostic: &Diagnostic) -> Message {
-    let marks = diagnostic.places.iter().filter_map(|place| match place {
-        Place::Text(range) => Some(source.mark(range.clone())),
-        _ => None,
-    });
-    Message::from(diagnostic).at(marks)
 }

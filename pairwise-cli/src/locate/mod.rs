@@ -15,8 +15,8 @@ use clap::Args;
 use encoding_rs::UTF_8;
 use pairwise_core::Verdict;
 
-use crate::input::{ModelArguments, ModelFile, Reading, RowsFile, failure_in};
-use crate::message::{Failure, Message};
+use crate::input::{ModelArguments, ModelFile, Reading, RowsFile};
+use crate::message::{Failure, Message, failure_in};
 use crate::source::{is_stdio, read_bytes};
 use crate::wording::printable;
 use crate::{FAULTY_ROWS, output, xml};

@@ -14,6 +14,7 @@ use super::blocks::{Block, Holds, blocks};
 use super::columns::Columns;
 use super::pictmaster::{Form, ResultTable};
 use super::rules::Rule;
+use super::text::pict_name;
 use super::{Sheet, Workbook, check_saved};
 use crate::message::{Failure, Message};
 use crate::source::{Position, Source, Translation};
@@ -155,13 +156,6 @@ fn declare(
     }
     text.text.push('\n');
     Ok(())
-}
-
-/// Puts a parameter's name in quotes if PICT's language would misread it.
-pub(super) fn pict_name(name: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || " _-.$@".contains(c);
-    let is_ready = name.starts_with('"') || name.chars().all(is_plain) && !name.starts_with('@');
-    if is_ready { name.to_owned() } else { enclosed(name, '"') }
 }
 
 /// Whether a value, or one of its aliases, is in the quotes of `@quoted`.

@@ -1,6 +1,7 @@
-//! The text of a cell that Excel has turned into a number, a date or a boolean.
+//! The text of a cell, which Excel may have turned into a number, a date or a boolean.
 
 use calamine::{DataRef, ExcelDateTime};
+use pairwise_core::internal::format::enclosed;
 
 /// What a cell shows, as nearly as is needed to find the value that was typed. Nothing is rounded.
 pub(super) fn shown(value: &DataRef, format: &str) -> String {
@@ -58,4 +59,11 @@ fn date_and_time(moment: &ExcelDateTime) -> String {
     } else {
         format!("{date} {hour:02}:{minute:02}{seconds}")
     }
+}
+
+/// Puts a parameter's name in quotes if PICT's language would misread it.
+pub(super) fn pict_name(name: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || " _-.$@".contains(c);
+    let is_ready = name.starts_with('"') || name.chars().all(is_plain) && !name.starts_with('@');
+    if is_ready { name.to_owned() } else { enclosed(name, '"') }
 }

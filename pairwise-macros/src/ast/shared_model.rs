@@ -76,7 +76,8 @@ pub fn carrier(
     let hidden =
         format_ident!("__pairwise_{}_{:x}", name, names::hash(&place), span = Span::call_site());
     let is_exported = matches!(visibility, Visibility::Public(_));
-    let export = is_exported.then(|| quote!(#[macro_export] #[doc(hidden)]));
+    let export =
+        is_exported.then(|| quote!(#[macro_export] #[doc(hidden)] #[allow(non_local_definitions)]));
     let conditions = attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
     quote! {
         #(#conditions)* #export

@@ -118,6 +118,13 @@ fn decode(bytes: Vec<u8>) -> Option<String> {
     }
 }
 
+/// Whether nothing varies, and some value looks like several.
+fn lacks_separators(model: &Model) -> bool {
+    let mut parameters = model.parameters.iter();
+    parameters.clone().all(|parameter| parameter.values.len() == 1)
+        && parameters.any(|parameter| parameter.values[0].name.contains(char::is_whitespace))
+}
+
 /// A PICT or ACTS file, and the model in it.
 pub struct ModelFile {
     pub file: File,
@@ -141,7 +148,7 @@ impl ModelFile {
             errors.push(File::unreadable(literal, &error))
         })?;
         match read_model(&file.text, &ReadOptions::default()) {
-            Ok(model) if model.parameters.iter().all(|parameter| parameter.values.len() == 1) => {
+            Ok(model) if lacks_separators(&model) => {
                 let message =
                     "no parameter has two values, so nothing varies; put commas between the values";
                 Err(errors.push(file.error(None, message)))

@@ -19,8 +19,7 @@ pub fn derive(item: &Item, shape: &Shape) -> TokenStream {
     let value = build(&item.shape, &choice, &name.to_string());
     distinctness(&item.shape, &TokenStream::new(), &mut routes);
     let accessors = accessors(item);
-    let quiet = [syn::parse_quote!(#[doc(hidden)]), syn::parse_quote!(#[allow(unused_imports)])];
-    let carrier = shared_model::carrier(&quiet, visibility, name, &shape.to_token_stream());
+    let carrier = carrier(visibility, name, &shape.to_token_stream());
     quote! {
         #carrier
         #[allow(deprecated, unreachable_patterns, unused_qualifications)]
@@ -42,6 +41,18 @@ pub fn derive(item: &Item, shape: &Shape) -> TokenStream {
             impl #parameters #name #arguments #where_clause { #accessors }
         };
     }
+}
+
+/// The macro of a type whose derive has had an error. It has no shape, and its users then write nothing
+/// rather than more errors.
+pub fn failed_derive(item: &TokenStream) -> TokenStream {
+    let item = syn::parse2::<syn::DeriveInput>(item.clone());
+    item.map_or_default(|item| carrier(&item.vis, &item.ident, &TokenStream::new()))
+}
+
+fn carrier(visibility: &syn::Visibility, name: &Ident, shape: &TokenStream) -> TokenStream {
+    let quiet = [syn::parse_quote!(#[doc(hidden)]), syn::parse_quote!(#[allow(unused_imports)])];
+    shared_model::carrier(&quiet, visibility, name, shape)
 }
 
 /// An error that says what to do, unless the type at `path` has its macro. rustc's own says only that it

@@ -31,7 +31,7 @@ use crate::lower::Translation;
 use crate::rows::{Choice, Plan};
 use call::Caller;
 use check::Checker;
-pub use derive::{derive, expect_derive};
+pub use derive::{derive, expect_derive, failed_derive};
 pub use editor::for_editors;
 use items::Items;
 

@@ -12,10 +12,9 @@ use pairwise_core::format::{ReadOptions, read_model};
 use pairwise_core::internal::format::enclosed;
 
 use super::blocks::{Holds, header};
-use super::model::pict_name;
+use super::text::pict_name;
 use super::{Address, Sheet, check_saved};
-use crate::input::failure_in;
-use crate::message::{self, Failure, Message};
+use crate::message::{self, Failure, Message, failure_in};
 use crate::source::{Source, Translation};
 pub(super) use results::ResultTable;
 

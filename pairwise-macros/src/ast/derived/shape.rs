@@ -53,8 +53,25 @@ impl Shape {
         }
     }
 
-    /// Calls `visit` on each [`Named`](Self::Named) part, at any depth.
-    pub fn visit_named(&mut self, visit: &mut dyn FnMut(&mut Self)) {
+    /// The shape with those that are `known` in place of its named types, in the order in which they
+    /// first appear. If none are known yet, it fails with the paths of those types.
+    pub fn resolved(&self, known: &[TokenStream]) -> Result<Self, Vec<TokenStream>> {
+        let (mut shape, mut paths) = (self.clone(), Vec::<TokenStream>::new());
+        shape.visit_named(&mut |part| {
+            let Self::Named(path) = part else { return };
+            let position = paths.iter().position(|other| other.to_string() == path.to_string());
+            let tokens = known.get(position.unwrap_or(paths.len()));
+            paths.extend(position.is_none().then(|| path.clone()));
+            if let Some(inner) =
+                tokens.and_then(|it| Self::from_tokens(it.clone(), Span::call_site()))
+            {
+                *part = inner;
+            }
+        });
+        if known.is_empty() && !paths.is_empty() { Err(paths) } else { Ok(shape) }
+    }
+
+    fn visit_named(&mut self, visit: &mut dyn FnMut(&mut Self)) {
         let mut in_fields = |fields: &mut [Field]| {
             fields.iter_mut().for_each(|field| field.shape.visit_named(visit));
         };
