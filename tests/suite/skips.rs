@@ -82,6 +82,7 @@ bodies! { KNOWN(c, l, w, t)
     no_turn_of_while { while c < 2 { work([c, l, w, t]); break; } }
     no_item { (c..2).for_each(|_| work([c, l, w, t])); }
     then { (c != 2).then(|| work([c, l, w, t])); }
+    short_circuit { assert!(c == 2 || attempt([c, l, w, t]).is_ok(), "{c}"); }
     in_async_block { block_on(async { if c == 2 { return; } work([c, l, w, t]); }); }
     in_closure { with_server(l, |l| { if c == 2 { return; } work([c, l, w, t]) }); }
     in_called_closure { (|| { if c != 2 { work([c, l, w, t]); } })(); }
@@ -139,6 +140,7 @@ bodies! { NO_SKIPS(c, l, w, t)
     fails_or_passes { match attempt([c, l, w, t]) { Ok(_) => {} Err(()) => panic!() } }
     fails_or_works { match attempt([c, l, w, t]) { Ok(out) => assert_eq!(out.len(), 4), Err(()) => panic!() } }
     returns_when_done { work([c, l, w, t]); if is_retired(c) { return; } }
+    excuses_a_result { assert!(attempt([c, l, w, t]).is_ok() || is_retired(c)); }
     configures { let mut row = [0, l, w, t]; if c == 1 { row[0] = c; } work(row); }
     chooses_a_value { let n = if is_retired(c) { 0 } else { l }; work([c, n, w, t]); }
     sets_up_in_a_loop { let mut all = vec![]; for n in 0..l { if n == c { continue; } all.push(n); } more(all.len() as u8, w); }

@@ -2,6 +2,7 @@
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
+use syn::parse::ParseStream;
 use syn::spanned::Spanned;
 use syn::{BinOp, Expr, ExprIf, ExprMatch, Pat, UnOp};
 
@@ -120,6 +121,31 @@ impl Reader<'_> {
         let (mut steps, given) = (self.hidden_jumps(&receiver), self.scope.inputs(&receiver));
         steps.push(self.optional(predicate, &mut |reader| vec![reader.closure(closure, &given)]));
         Some(steps)
+    }
+
+    /// `assert!(is_exempt || passes(..))`, where the call uses more inputs than what may spare it.
+    pub fn short_circuit(&mut self, expr: &Expr) -> Option<Vec<Step>> {
+        let Expr::Macro(call) = expr else { return None };
+        let first = |input: ParseStream| {
+            let condition: Expr = input.parse()?;
+            input.parse::<TokenStream>().map(|_| condition)
+        };
+        let condition =
+            call.mac.path.is_ident("assert").then(|| call.mac.parse_body_with(first))?.ok()?;
+        let Expr::Binary(syn::ExprBinary { left, op: BinOp::Or(_), right, .. }) = bare(&condition)
+        else {
+            return None;
+        };
+        let [exempting, working] =
+            [left, right].map(|side| self.scope.inputs(&side.to_token_stream()));
+        if exempting.len() >= working.len() || !scan::calls(&trees::flat(right.to_token_stream())) {
+            return None;
+        }
+        let (deciding, predicate) = (self.scope.deciding.len(), self.condition(left));
+        let exempt = self.arm(predicate, &mut |_| Vec::new());
+        self.scope.deciding.truncate(deciding);
+        let steps = vec![Step::Run { inputs: working, is_chore: false }];
+        Some(vec![Step::Branch(vec![exempt, Arm { predicate: None, steps }])])
     }
 
     fn optional(

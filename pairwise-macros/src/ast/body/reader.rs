@@ -132,7 +132,11 @@ impl Reader<'_> {
                 let depth = self.depth_of_loop(jump.label.as_ref(), Target::Turn);
                 self.jump(jump.continue_token.span, None, depth)
             }
-            expr => match self.optional_call(expr).or_else(|| self.wrapped_work(expr)) {
+            expr => match self
+                .optional_call(expr)
+                .or_else(|| self.short_circuit(expr))
+                .or_else(|| self.wrapped_work(expr))
+            {
                 Some(steps) => steps,
                 None => self.plain(expr),
             },

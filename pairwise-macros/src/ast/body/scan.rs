@@ -27,7 +27,13 @@ const BRANCHING: [&str; 10] =
 
 /// Whether a body is worth parsing, which is slow in an unoptimised build.
 pub fn may_branch(tokens: &[TokenTree]) -> bool {
-    find_word(tokens, &BRANCHING).is_some() || first_return(tokens).is_some()
+    let has_or = |token: &TokenTree| match token {
+        TokenTree::Group(group) => group.stream().into_iter().any(|inner| is_punct(&inner, '|')),
+        _ => false,
+    };
+    tokens.iter().any(has_or)
+        || find_word(tokens, &BRANCHING).is_some()
+        || first_return(tokens).is_some()
 }
 
 fn find_word(tokens: &[TokenTree], words: &[&str]) -> Option<Span> {
