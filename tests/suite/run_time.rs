@@ -228,3 +228,18 @@ fn own_names(level: u8, window: &Window, sum: u8, below: u8, codec: Codec, name:
     assert!(level < window.level && sum % 2 == 1 && below < 2);
     assert_eq!(format!("{codec:?}").to_lowercase(), name);
 }
+
+thread_local!(static VISITS: std::cell::RefCell<Vec<[u8; 2]>> = Default::default());
+
+#[pairwise(x in 0..3, y in 3..6)]
+fn grid(x: u8, y: u8) {
+    VISITS.with_borrow_mut(|visits| visits.push([x, y]));
+}
+
+#[test]
+fn the_best_rows_run_first() {
+    __pairwise_grid_rows(Share::Usual).unwrap();
+    let visits = VISITS.take();
+    let last_run = &visits[visits.len() - 9..];
+    assert_eq!(BTreeSet::from_iter(last_run[..3].as_flattened()).len(), 6, "{visits:?}");
+}

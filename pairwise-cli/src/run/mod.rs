@@ -25,13 +25,15 @@ use crate::signals::interruption;
 use crate::source::is_stdio;
 use crate::spellings::Spellings;
 use crate::wording::{count, printable};
-use crate::{coverage, output, suspects, symptom, workbook};
+use crate::{budget, coverage, output, suspects, symptom, workbook};
 use template::Template;
 
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
     coverage: coverage::Arguments,
+    #[command(flatten)]
+    budget: budget::Arguments,
     /// How many rows run at once
     #[arg(short, long, value_name = "N", default_value = "1")]
     jobs: NonZeroUsize,
@@ -59,9 +61,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let destination = destination.map(open).transpose()?;
     suspects::warn(&file);
     let template = Template::new(&arguments.command, &file)?;
-    let options = arguments.coverage.options();
-    let mut suite =
-        crate::progress::generate(&file.model, &options).map_err(|e| file.failure(&e))?;
+    let options = arguments.budget.limit(arguments.coverage.options());
+    let mut suite = crate::progress::generate(&file.model, &options)
+        .map_err(|e| budget::failure(&file, &options, &e))?;
+    suite.put_best_first(&file.model);
     message::warn(&Vec::from_iter(suite.notices.iter().map(|notice| file.message(notice))));
     message::say(&suite.summary(&file.model));
 

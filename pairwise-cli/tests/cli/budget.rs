@@ -65,3 +65,23 @@ fn the_first_rows_hold_the_most() {
         assert_eq!(BTreeSet::from_iter(values).len(), 6, "{rows}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn run_takes_the_rows_that_generate_gives() {
+    let folder = Folder::with_model(CHECKOUT);
+    for flags in ["", "--rows 12", "--rows 4 --round 8"] {
+        folder.write("log", "");
+        let command = "sh -c 'echo $0 $1 $2 $3 >> log' {Browser} {OS} {Payment} {Language}";
+        let run = folder.run(&format!("run model {flags} -- {command}"));
+        let generated = folder.run(&format!("generate model {flags}"));
+        assert_eq!((run.code, run.stderr), (0, generated.stderr));
+        let rows = generated.stdout.split_once('\n').unwrap().1;
+        assert_eq!(folder.read("log"), rows.replace('\t', " "));
+    }
+    folder.assert_fails(
+        "run model --rows 4 -- echo {Browser} {OS} {Payment} {Language}",
+        2,
+        "--round",
+    );
+}

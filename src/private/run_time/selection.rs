@@ -55,7 +55,9 @@ impl Matrix<'_> {
     }
 
     fn share_of_suite(&self, share: Share, wanted: &[Only]) -> Result<Selection, String> {
-        let mut rows = self.suite()?.rows;
+        let mut suite = self.suite()?;
+        suite.put_best_first(&self.model);
+        let mut rows = suite.rows;
         let is_ignored = |row: &Row| self.model.outcome(row) == Some(Outcome::Ignored);
         if rows.iter().all(is_ignored) {
             return Err("every row is ignored; to ignore the test, write `#[ignore]`".to_owned());
