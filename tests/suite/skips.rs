@@ -138,6 +138,7 @@ bodies! { NO_SKIPS(c, l, w, t)
     works_either_way { if c == 2 { more(l, w) } else { work([c, l, w, t]) } }
     works_in_each_arm { match c { 0 => more(l, l), 1 => more(l, w), _ => work([c, l, w, t]) } }
     fails_or_passes { match attempt([c, l, w, t]) { Ok(_) => {} Err(()) => panic!() } }
+    aborts_or_passes { if c + l > 9 { std::process::abort() } }
     fails_or_works { match attempt([c, l, w, t]) { Ok(out) => assert_eq!(out.len(), 4), Err(()) => panic!() } }
     returns_when_done { work([c, l, w, t]); if is_retired(c) { return; } }
     excuses_a_result { assert!(attempt([c, l, w, t]).is_ok() || is_retired(c)); }

@@ -45,13 +45,7 @@ impl Spec {
             let condition = any(ends);
             if let Some(&first) = condition.parameters().first() {
                 let span = self.body.predicates[first].span;
-                skips.push(Skip {
-                    span,
-                    condition,
-                    is_return: false,
-                    is_late: false,
-                    hides_work: true,
-                });
+                skips.push(Skip { span, condition, is_return: false, is_late: false });
             }
         }
         for (jump, timed) in regardless.jumps.iter().zip(&without_work.jumps) {
@@ -61,7 +55,6 @@ impl Spec {
                     condition: jump.condition.clone(),
                     is_return: true,
                     is_late: timed.is_late,
-                    hides_work: work.is_some(),
                 });
             }
         }

@@ -120,8 +120,6 @@ pub struct Skip {
     pub is_return: bool,
     /// Whether it is a `return` that comes after some of the work.
     pub is_late: bool,
-    /// Whether there is work that its rows do not reach.
-    pub hides_work: bool,
 }
 
 /// A condition that the test evaluates on every combination of the parameters behind it.

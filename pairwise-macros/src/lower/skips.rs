@@ -29,7 +29,7 @@ pub fn lower(spec: &Spec, model: &mut Model, reader: &mut Reader, errors: &mut E
         substitute(&mut condition, &|index| {
             Some(known[predicates.binary_search(&index).ok()?].clone())
         });
-        working.extend(skip.hides_work.then(|| !condition.clone()));
+        working.push(!condition.clone());
         // A branch that no row can take, such as a loop over a list that is never empty, costs nothing.
         if shapes_rows && (skip.is_return || may_hold(model, &condition)) {
             model.outcomes.push(OutcomeRule::new(condition, Outcome::Returns));

@@ -69,9 +69,12 @@ pub fn effect(statement: &Expr, scope: &Scope) -> Effect {
         },
         Expr::Assign(_) => Effect::Change,
         Expr::Binary(binary) if is_compound_assignment(&binary.op) => Effect::Change,
-        Expr::Call(call) if matches!(&*call.func, Expr::Path(f) if is_chore(&last_name(&f.path))) => {
-            Effect::Chore
-        }
+        Expr::Call(call) if let Expr::Path(callee) = &*call.func => match &*last_name(&callee.path)
+        {
+            "abort" | "panic_any" | "resume_unwind" => Effect::Failure,
+            name if is_chore(name) => Effect::Chore,
+            _ => Effect::Work,
+        },
         Expr::MethodCall(_) if is_on_mutable(statement, scope) => Effect::Change,
         Expr::MethodCall(call) if is_chore(&call.method.to_string()) => Effect::Chore,
         _ => Effect::Work,
