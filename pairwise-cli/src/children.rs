@@ -23,6 +23,7 @@ const MOST_OUTPUT: u64 = 64 << 10;
 pub struct Children {
     jobs: usize,
     timeout: Option<Duration>,
+    most_output: u64,
 }
 
 /// How a command ended.
@@ -45,7 +46,12 @@ struct Child {
 impl Children {
     pub fn new(jobs: usize, timeout: Option<Duration>) -> Self {
         signals::listen();
-        Self { jobs, timeout }
+        Self { jobs, timeout, most_output: MOST_OUTPUT }
+    }
+
+    /// For output that is read, and not only shown.
+    pub fn keeping_all_output(self) -> Self {
+        Self { most_output: u64::MAX, ..self }
     }
 
     /// Runs the commands, and reports the index and ending of each as it ends. After an
@@ -80,7 +86,7 @@ impl Children {
             let is_over = || has_failed || interruption().is_some();
             running.retain_mut(|child| {
                 let is_late = self.timeout.is_some_and(|limit| child.start.elapsed() > limit);
-                match child.poll(is_over() || is_late) {
+                match child.poll(is_over() || is_late, self.most_output) {
                     Ok(None) => return true,
                     // Asked again, as a signal to every process may be what ended it.
                     Ok(Some(_)) if is_over() => {}
@@ -115,7 +121,7 @@ impl Child {
     }
 
     /// Its ending, if it has ended. Signals fail only when nothing is left to receive them.
-    fn poll(&mut self, must_stop: bool) -> io::Result<Option<Ending>> {
+    fn poll(&mut self, must_stop: bool, most_output: u64) -> io::Result<Option<Ending>> {
         let status = self.process.try_wait()?;
         match self.asked_to_stop {
             None if status.is_some() => {}
@@ -137,14 +143,14 @@ impl Child {
         }
         let Some(status) = status else { return Ok(None) };
         let status = self.asked_to_stop.is_none().then_some(status);
-        Ok(Some(Ending { status, output: self.read_output()? }))
+        Ok(Some(Ending { status, output: self.read_output(most_output)? }))
     }
 
-    fn read_output(&mut self) -> io::Result<String> {
-        let skipped = self.output.metadata()?.len().saturating_sub(MOST_OUTPUT);
+    fn read_output(&mut self, most: u64) -> io::Result<String> {
+        let skipped = self.output.metadata()?.len().saturating_sub(most);
         self.output.seek(SeekFrom::Start(skipped))?;
         let mut bytes = Vec::new();
-        (&self.output).take(MOST_OUTPUT).read_to_end(&mut bytes)?;
+        (&self.output).take(most).read_to_end(&mut bytes)?;
         let text = String::from_utf8_lossy(&bytes);
         Ok(if skipped > 0 { format!("({skipped} bytes left out)\n{text}") } else { text.into() })
     }

@@ -49,6 +49,12 @@ pub fn main() -> ExitCode {
     if words.get(1).is_none_or(|word| word != "pairwise") {
         words.insert(words.len().min(1), "pairwise".to_owned());
     }
+    if let [_, _, job, rest @ ..] = &words[..]
+        && job == "features"
+        && let Err(message) = features::check_flags(rest)
+    {
+        return crate::conclude(Err(message.into()));
+    }
     let Cli::Pairwise(job) = Cli::parse_from(own_flags_first(words));
     let outcome = match job {
         Job::Test(arguments) => test::run(&arguments),

@@ -98,6 +98,36 @@ pub fn has_any(words: &[String], flags: &[&str]) -> bool {
     words.iter().any(|word| flags.contains(&flag(word)))
 }
 
+/// Each value that a flag is given.
+pub fn values<'w>(words: &'w [String], name: &str) -> Vec<&'w str> {
+    let given = words.iter().enumerate().filter(|(_, word)| flag(word) == name);
+    let value = |(at, word): (usize, &'w String)| match &word[name.len()..] {
+        "" => words.get(at + 1).map(String::as_str),
+        joined => Some(joined.trim_prefix('=')),
+    };
+    given.filter_map(value).collect()
+}
+
+/// Where the first word is that is neither a flag nor a flag's value.
+pub fn first_operand(words: &[String]) -> Option<usize> {
+    (0..words.len()).find(|&at| is_operand(&words[at], words[..at].last().map_or("", |it| it)))
+}
+
+fn is_operand(word: &str, previous: &str) -> bool {
+    let mut flags = BUILD_FLAGS.iter().chain(&TARGET_FLAGS);
+    let is_value = flags.any(|&flag| flag == (previous, true)) || OTHER_FLAGS.contains(&previous);
+    !word.starts_with('-') && !is_value
+}
+
+/// Whether a name fits a glob, in which `*` is any text and `?` any character.
+pub fn matches(glob: &str, name: &str) -> bool {
+    if !glob.contains(['*', '?']) {
+        return glob == name;
+    }
+    let pattern = regex_lite::escape(glob).replace(r"\*", ".*").replace(r"\?", ".");
+    regex_lite::Regex::new(&format!("^{pattern}$")).is_ok_and(|pattern| pattern.is_match(name))
+}
+
 /// Splits words into these flags with their values, and the rest.
 pub fn partition(words: &[String], flags: &[(&str, bool)]) -> (Vec<String>, Vec<String>) {
     let (mut taken, mut rest, mut words) = (Vec::new(), Vec::new(), words.iter().cloned());
@@ -138,13 +168,10 @@ pub struct Filters {
 
 impl Filters {
     pub fn of(words: &[String]) -> Self {
-        let with_values =
-            BUILD_FLAGS.iter().chain(&TARGET_FLAGS).filter(|flag| flag.1).map(|flag| flag.0);
-        let with_values: Vec<&str> = with_values.chain(OTHER_FLAGS).collect();
         let (mut names, mut skipped, mut rest, mut previous) =
             (Vec::new(), Vec::new(), Vec::new(), "");
         for word in words {
-            let is_name = !word.starts_with('-') && !with_values.contains(&previous);
+            let is_name = is_operand(word, previous);
             if is_name { &mut names } else { &mut rest }.push(word.clone());
             let skip =
                 if previous == "--skip" { Some(&**word) } else { word.strip_prefix("--skip=") };

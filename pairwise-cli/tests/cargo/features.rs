@@ -4,11 +4,11 @@ use pretty_assertions::assert_eq;
 
 use crate::{Run, Scratch, list, package};
 
-fn library(tail: &str, source: &str) -> Scratch {
+pub fn library(tail: &str, source: &str) -> Scratch {
     Scratch::with(&[("Cargo.toml", &(package("shop", 2021) + tail)), ("src/lib.rs", source)])
 }
 
-fn sets(scratch: &Scratch, flags: &str) -> Vec<String> {
+pub fn sets(scratch: &Scratch, flags: &str) -> Vec<String> {
     list(scratch, flags).into_iter().map(|set| set.1).collect()
 }
 
@@ -92,8 +92,8 @@ fn a_dev_dependency_hides_no_fault() {
         Run::of(&mut scratch.command(env!("CARGO"), &format!("{command} --all-features")))
             .assert(0, &[]);
         let lock = scratch.read("Cargo.lock");
-        let run = scratch.run(&format!("features -- {command} --locked"));
-        run.assert(101, &["cause: fast = on    ("]);
+        let run = scratch.run(&format!("features -- {command} --locked -j 1"));
+        run.assert(101, &["cause: fast = on    (", "--jobs=1"]);
         reproduce(&scratch, &run).assert(101, &["no `extra` in the root"]);
         assert_eq!((scratch.read("Cargo.toml"), scratch.read("Cargo.lock")), (manifest, lock));
     }
@@ -114,7 +114,11 @@ fn each_package_of_a_workspace_has_its_own_sets() {
     let line = "to reproduce:  cargo check --manifest-path parts/Cargo.toml --no-default-features";
     scratch.run("features -- check").assert(
         101,
-        &["app: 1 set passed\nparts: 1 of 2 sets failed", "if that is meant:  add a rule", line],
+        &[
+            "app: 1 set passed\nparts: 1 of 2 sets failed",
+            r#"to leave it out:  never = ["odd"]"#,
+            line,
+        ],
     );
     assert_eq!(list(&scratch, "--workspace --exclude parts"), [("app".into(), String::new())]);
     let plain = "-p parts --no-default-features\n-p parts --no-default-features --features odd\n";
@@ -140,7 +144,7 @@ const FIVE: &str = "[features]\ndefault = [\"a\"]\na = []\nb = []\nc = [\"b\"]\n
 fn the_list_builds_nothing_and_partitions_share_it_out() {
     let scratch = library(FIVE, "");
     let mut all = sets(&scratch, "");
-    assert_eq!(all[..8], ["", "default", "c,d,default,e", "a", "b", "c", "d", "e"]);
+    assert_eq!(all[..7], ["", "default", "c,d,default,e", "b", "c", "d", "e"]);
     assert!(sets(&scratch, "--strength 4").len() > all.len());
     let mut shares: Vec<String> =
         (1..=3).flat_map(|m| sets(&scratch, &format!("--partition {m}/3"))).collect();
@@ -179,7 +183,7 @@ fn every_set_obeys_the_rules() {
     "#;
     let mut all = sets(&library(&[FIVE, rules].concat(), ""), "--strength all");
     all.sort();
-    assert_eq!(all, ["a", "b", "c", "c,d", "default"]);
+    assert_eq!(all, ["a", "b", "c", "c,d"]);
 }
 
 #[test]
@@ -210,7 +214,10 @@ fn a_faulty_rule_is_an_error() {
             "pairwise]\nnever = [\"b\"]\ninclude = [[\"c\"]]",
             r#"includes ["c"], which breaks `never"#,
         ),
-        ("pairwize]\nnever = [\"e\"]", "`[package.metadata.pairwize]`; did you mean `pairwise`?"),
+        (
+            "pairwize]\nnever = [\"e\"]",
+            "`[package.metadata.pairwize]` of `shop`; did you mean `pairwise`?",
+        ),
     ] {
         scratch.write(
             "Cargo.toml",
@@ -228,21 +235,21 @@ fn a_faulty_rule_is_an_error() {
 #[test]
 fn a_gate_of_many_features_takes_few_more_builds() {
     let any = |range: std::ops::Range<u8>| {
-        let features = Vec::from_iter(range.map(|own| format!("feature = \"f{own}\"")));
+        let features = Vec::from_iter(range.map(|number| format!("feature = \"f{number}\"")));
         format!("#[cfg(any({}))]", features.join(", "))
     };
     let source = format!("{} fn poll() {{}} {} pub fn read() {{ poll() }}", any(3..10), any(0..2));
-    let features = String::from_iter((0..10).map(|own| format!("f{own} = []\n")));
+    let features = String::from_iter((0..10).map(|number| format!("f{number} = []\n")));
     let run = library(&format!("[features]\n{features}"), &source)
         .run("features --max-extra-runs 25 -- check");
-    let off = Vec::from_iter((3..10).map(|own| format!("f{own} = off"))).join(", ");
+    let off = Vec::from_iter((3..10).map(|number| format!("f{number} = off"))).join(", ");
     run.assert(101, &[&format!("cause: any(f0, f1) = on, {off}    (")]);
 }
 
 #[test]
 fn a_crate_may_have_over_a_thousand_features() {
     let features =
-        String::from_iter((1..1_200).map(|own| format!("f{own} = [\"f{}\"]\n", own / 2)));
+        String::from_iter((1..1_200).map(|number| format!("f{number} = [\"f{}\"]\n", number / 2)));
     let source = r#"#[cfg(all(feature = "f700", feature = "f900"))] fn both() {}"#;
     let all = sets(&library(&format!("[features]\nf0 = []\n{features}"), source), "-t 1");
     assert!(all.contains(&"f1199".to_owned()) && all.contains(&"f700,f900".to_owned()));

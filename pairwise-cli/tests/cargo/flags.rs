@@ -5,7 +5,7 @@ use crate::{Run, Scratch, list, package};
 #[test]
 fn a_lock_file_that_the_configuration_moves_is_used_and_left_alone() {
     const SETTING: &str = "resolver.lockfile-path = \"locks/Cargo.lock\"";
-    let tail = "[features]\nfast = []\n[dev-dependencies]\nhelper = { path = \"helper\" }";
+    let tail = "[features]\nfast = []\n[dependencies]\nhelper = { path = \"helper\" }\n[dev-dependencies]\nhelper = { path = \"helper\" }";
     for is_flag in [false, true] {
         let scratch = Scratch::with(&[
             ("Cargo.toml", &(package("shop", 2018) + tail)),
@@ -25,7 +25,8 @@ fn a_lock_file_that_the_configuration_moves_is_used_and_left_alone() {
 
         scratch.run(&format!("features -- check --locked {flag}")).assert(0, &[]);
         assert_eq!(scratch.read("locks/Cargo.lock"), lock);
-        assert!(scratch.read("target/pairwise/shop/Cargo.lock").contains("# pinned"));
+        let mirror = format!("target/pairwise/{}", scratch.0.path().file_name().unwrap().display());
+        assert!(scratch.read(&(mirror + "/Cargo.lock")).contains("# pinned"));
         assert!(!scratch.0.path().join("Cargo.lock").exists());
     }
 }

@@ -2,9 +2,11 @@
 
 mod features;
 mod flags;
+mod hack_flags;
 mod light;
 mod one_test;
 mod planted_gates;
+mod real_sets;
 #[cfg(target_os = "linux")]
 mod signals;
 mod test;

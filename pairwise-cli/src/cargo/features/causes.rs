@@ -46,6 +46,19 @@ impl<'s> Causes<'s> {
 
     /// Some terms in words of features alone, as those are in a set that holds the terms.
     pub fn in_features(&self, cause: &[ValueSet], set: &[usize]) -> String {
+        let graph = &self.sets.graph;
+        let describe = |(features, value): Term| {
+            let names = Vec::from_iter(features.iter().map(|&feature| &*graph.names[feature]));
+            match (&*names, if value == ON { "on" } else { "off" }) {
+                ([name], value) => format!("{name} = {value}"),
+                (_, value) => format!("any({}) = {value}", names.join(", ")),
+            }
+        };
+        Vec::from_iter(self.terms(cause, set).into_iter().map(describe)).join(", ")
+    }
+
+    /// The same before it is put in words.
+    pub fn terms(&self, cause: &[ValueSet], set: &[usize]) -> Vec<Term> {
         let (graph, set, mut terms) =
             (&self.sets.graph, self.thinned(cause, set.to_vec()), BTreeSet::new());
         for &ValueSet { parameter, .. } in cause {
@@ -72,19 +85,12 @@ impl<'s> Causes<'s> {
                 terms.remove(term);
             }
         }
-        let describe = |(features, value): Term| {
-            let names = Vec::from_iter(features.iter().map(|&feature| &*graph.names[feature]));
-            match (&*names, if value == ON { "on" } else { "off" }) {
-                ([name], value) => format!("{name} = {value}"),
-                (_, value) => format!("any({}) = {value}", names.join(", ")),
-            }
-        };
-        Vec::from_iter(terms.into_iter().map(describe)).join(", ")
+        Vec::from_iter(terms)
     }
 }
 
 /// A feature and its value, or several features of which any is on.
-type Term = (Vec<usize>, usize);
+pub type Term = (Vec<usize>, usize);
 
 /// The fewest terms that give a predicate the truth that it has in a set.
 fn reasons(predicate: &Predicate, set: &[usize]) -> Vec<Term> {

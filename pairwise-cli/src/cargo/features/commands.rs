@@ -3,240 +3,187 @@
 //! Where cargo builds dev-dependencies, and always under resolver 1, they switch on features that
 //! the package's users will not have. Each set is then also built without them.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+use std::path::Path;
 use std::process::Command;
 
-use cargo_metadata::{DependencyKind, Edition, Metadata, Package, TargetKind};
-use toml::{Table, Value};
+use cargo_metadata::{DependencyKind, Package};
 
-use super::lock_file;
-use crate::cargo::words::{self, flag, split_at_dashes};
+use super::invocation::Invocation;
+use super::mirror::Mirror;
+use super::output_of;
+use super::workspace::Workspace;
+use crate::cargo::words::{TARGET_FLAGS, has_any, partition, values};
 use crate::cargo::{cargo, relative};
-use crate::message::{Failure, Message};
 
-/// The flags that choose packages or features, which each set does for itself.
-const RESERVED: [&str; 11] = [
-    "--all",
-    "--all-features",
-    "--exclude",
-    "--features",
-    "--manifest-path",
-    "--no-default-features",
-    "--package",
-    "--workspace",
-    "-F",
-    "-m",
-    "-p",
+/// The user's flags that bear on which dependencies cargo takes, and whether each has a value.
+const RESOLVING: [(&str, bool); 6] = [
+    ("--config", true),
+    ("--frozen", false),
+    ("--locked", false),
+    ("--offline", false),
+    ("--target", true),
+    ("-Z", true),
 ];
-/// The subcommands that build no dev-dependency, unless they have one of [`DEVELOPMENT_FLAGS`].
-const PLAIN: [&str; 7] = ["b", "build", "c", "check", "clippy", "d", "doc"];
-const DEVELOPMENT_FLAGS: [&str; 8] = [
-    "--all-targets",
-    "--bench",
-    "--benches",
-    "--example",
-    "--examples",
-    "--profile",
-    "--test",
-    "--tests",
-];
-/// The flags that a build without dev-dependencies takes over from the user's command, and whether each has a value.
-const SHARED: [(&str, bool); 4] =
-    [("--config", true), ("--ignore-rust-version", false), ("--target", true), ("-Z", true)];
+/// The others that a build without dev-dependencies takes over.
+const COMPILING: [(&str, bool); 4] =
+    [("--ignore-rust-version", false), ("--release", false), ("--target-dir", true), ("-r", false)];
 
 const NO_TESTS: &str = "NEXTEST_NO_TESTS";
 
-/// Refuses a command that would undo the sets.
-pub fn check(words: &[String]) -> Result<(), Message> {
-    if words.first().is_some_and(|word| word == "cargo" || word.starts_with('+')) {
-        let help = "write `cargo pairwise features -- check`, or `cargo +nightly pairwise ...`";
-        return Err(Message::new("the command must begin with a subcommand of cargo").help(help));
-    }
-    match split_at_dashes(words).0.iter().find(|word| RESERVED.contains(&flag(word))) {
-        Some(word) => Err(Message::new(format!("`{word}` would override the sets of features"))
-            .help(
-                "choose packages before the `--`, and features in `[package.metadata.pairwise]`",
-            )),
-        None => Ok(()),
-    }
+/// What the commands of all packages share.
+pub struct Cargo<'a> {
+    pub invocation: &'a Invocation,
+    pub workspace: &'a Workspace,
+    no_dev_deps: bool,
+    mirror: OnceCell<Result<Mirror, String>>,
 }
 
 pub struct Commands<'a> {
-    words: &'a [String],
-    package: &'a Package,
-    /// The flags that make cargo take this package alone.
-    selection: Vec<String>,
-    bare_builds: Vec<BareBuild>,
+    pub cargo: &'a Cargo<'a>,
+    pub package: &'a Package,
+    /// Features of dependencies, as `name/feature`, that every build asks for.
+    pub extras: Vec<String>,
 }
 
-/// A way to build a package without its dev-dependencies.
-enum BareBuild {
-    /// `cargo check`, which is enough under resolver 2.
-    InPlace,
-    /// Through this manifest, which depends on the library under resolver 2.
-    AsDependency(PathBuf),
-    /// `cargo install` to this folder. Nothing can depend on a binary.
-    Installed(PathBuf),
-}
-
-impl<'a> Commands<'a> {
-    pub fn new(
-        words: &'a [String],
-        package: &'a Package,
-        metadata: &Metadata,
-    ) -> Result<Self, Failure> {
-        let root = read_manifest(metadata.workspace_root.join("Cargo.toml").as_std_path())?;
-        let for_cargo = split_at_dashes(words).0;
-        let is_plain = for_cargo.first().is_some_and(|word| PLAIN.contains(&word.as_str()))
-            && !words::has_any(for_cargo, &DEVELOPMENT_FLAGS);
-        let has_any = package
-            .dependencies
-            .iter()
-            .any(|dependency| dependency.kind == DependencyKind::Development);
-        let has_kind = |wanted: &dyn Fn(&TargetKind) -> bool| {
-            package.targets.iter().flat_map(|t| &t.kind).any(wanted)
-        };
-        let is_library = has_kind(&|kind| {
-            use TargetKind::{CDyLib, DyLib, Lib, ProcMacro, RLib, StaticLib};
-            matches!(kind, Lib | RLib | DyLib | CDyLib | StaticLib | ProcMacro)
-        });
-        let mut bare_builds = Vec::new();
-        if has_any && has_first_resolver(&root, metadata) {
-            let folder =
-                metadata.target_directory.as_std_path().join("pairwise").join(&*package.name);
-            if is_library {
-                write_dependent(&folder, package, &root, metadata, words)
-                    .map_err(|error| format!("cannot write in `{}`: {error}", folder.display()))?;
-                bare_builds.push(BareBuild::AsDependency(folder.join("Cargo.toml")));
-            }
-            if has_kind(&|kind| *kind == TargetKind::Bin) {
-                bare_builds.push(BareBuild::Installed(folder));
-            }
-        } else if has_any && !is_plain {
-            bare_builds.push(BareBuild::InPlace);
-        }
-        Ok(Self { words, package, selection: selection(package, metadata), bare_builds })
+impl<'a> Cargo<'a> {
+    pub fn new(invocation: &'a Invocation, workspace: &'a Workspace, no_dev_deps: bool) -> Self {
+        Self { invocation, workspace, no_dev_deps, mirror: OnceCell::new() }
     }
 
-    /// The commands that must all succeed, in order. The user's is first, and settles the lock file.
-    pub fn for_set(&self, features: &[&str]) -> Vec<Command> {
-        let (for_cargo, passed_on) = split_at_dashes(self.words);
-        let mut command = cargo();
-        command.args(for_cargo).args(&self.selection).args(feature_flags(features)).args(passed_on);
+    fn mirror(&self) -> Result<&Mirror, String> {
+        let write = || Mirror::write(&self.workspace.metadata, &self.invocation.flags);
+        self.mirror.get_or_init(write).as_ref().map_err(String::clone)
+    }
+}
+
+impl Commands<'_> {
+    /// Whether dev-dependencies can add features to the user's command as it is typed.
+    fn meets_dev_dependencies(&self) -> bool {
+        let Cargo { invocation, workspace, .. } = self.cargo;
+        self.package.dependencies.iter().any(|it| it.kind == DependencyKind::Development)
+            && (workspace.has_first_resolver() || !invocation.is_plain())
+    }
+
+    fn is_mirrored(&self) -> bool {
+        self.cargo.no_dev_deps && self.meets_dev_dependencies()
+    }
+
+    /// The user's command. With `report`, cargo also prints a line of JSON for all that it builds.
+    pub fn main(&self, features: &[&str], report: bool) -> Result<Command, String> {
+        let Invocation { subcommand, flags, passed_on } = self.cargo.invocation;
+        let report = report && self.cargo.invocation.can_report();
+        let mut command = self.command(subcommand, features, flags, self.is_mirrored())?;
+        command.args(report.then_some("--message-format=json-render-diagnostics")).args(passed_on);
         // A set may well leave no test, and nextest would count that as a failure.
         command.envs(std::env::var_os(NO_TESTS).is_none().then_some((NO_TESTS, "warn")));
-        let bare = self.bare_builds.iter().map(|build| self.bare(build, features));
-        [command].into_iter().chain(bare).collect()
+        Ok(command)
     }
 
-    fn bare(&self, build: &BareBuild, features: &[&str]) -> Command {
-        let for_cargo = split_at_dashes(self.words).0;
-        let mut command = cargo();
-        match build {
-            BareBuild::InPlace => {
-                command.arg("check").args(&self.selection).args(feature_flags(features));
-                command.args(words::partition(for_cargo, &[("--target-dir", true)]).0);
-            }
-            BareBuild::AsDependency(manifest) => {
-                let names = features.iter().map(|name| format!("{}/{name}", self.package.name));
-                command.args(["check", "--manifest-path"]).arg(relative(manifest));
-                command.args(feature_flags(&names.collect::<Vec<_>>()));
-            }
-            BareBuild::Installed(root) => {
-                let folder = self.package.manifest_path.with_file_name("");
-                command.args(["install", "--debug", "--locked", "--no-track", "--force", "--path"]);
-                command.arg(Path::new(".").join(relative(folder.as_std_path())));
-                command.arg("--root").arg(relative(root)).args(feature_flags(features));
-            }
+    /// A check without dev-dependencies, if they could hide a fault from the user's command.
+    pub fn bare(&self, features: &[&str]) -> Result<Option<Command>, String> {
+        let Cargo { invocation, workspace, no_dev_deps, .. } = *self.cargo;
+        let is_alone =
+            self.package.dependencies.iter().all(|it| it.kind == DependencyKind::Development);
+        if no_dev_deps || is_alone || !self.meets_dev_dependencies() {
+            return Ok(None);
         }
-        command.args(words::partition(for_cargo, &SHARED).0);
-        if let BareBuild::AsDependency(manifest) = build {
-            command.args(lock_file::flag_for(&relative(manifest).with_file_name("")));
+        let take = |flags: &[(&str, bool)]| partition(&invocation.flags, flags).0;
+        let mut flags = [take(&RESOLVING), take(&COMPILING)].concat();
+        // Nextest has these for its own runs, and other names for cargo's.
+        let (profile, jobs) = match invocation.name() {
+            "nextest" => ("--cargo-profile", &["--build-jobs"][..]),
+            _ => ("--profile", &["--jobs", "-j"][..]),
+        };
+        let jobs = jobs.iter().flat_map(|flag| values(&invocation.flags, flag));
+        flags.extend(jobs.map(|count| format!("--jobs={count}")));
+        // To `check`, the profile `test` means the tests.
+        let profiles =
+            values(&invocation.flags, profile).into_iter().filter(|&name| name != "test");
+        flags.extend(profiles.map(|name| format!("--profile={name}")));
+        let product = take(&[("--lib", false), ("--bin", true), ("--bins", false)]);
+        if product == take(&TARGET_FLAGS) {
+            flags.extend(product);
         }
-        command.args(words::has_any(for_cargo, &["--frozen", "--offline"]).then_some("--offline"));
-        command
+        // What follows clippy's `--` can allow a warning that the source denies.
+        let (name, lints) = match invocation.name() {
+            "clippy" => ("clippy", &invocation.passed_on[..]),
+            _ => ("check", &[][..]),
+        };
+        let is_mirrored = workspace.has_first_resolver();
+        let mut command = self.command(&[name.to_owned()], features, &flags, is_mirrored)?;
+        command.args(lints);
+        Ok(Some(command))
+    }
+
+    /// The features that dev-dependencies switch on in every build of the user's command.
+    pub fn held(&self) -> Result<BTreeSet<String>, String> {
+        let Cargo { invocation, no_dev_deps, .. } = self.cargo;
+        if *no_dev_deps || invocation.name().is_empty() || !self.meets_dev_dependencies() {
+            return Ok(BTreeSet::new());
+        }
+        Self { extras: Vec::new(), ..*self }.resolved(&[])
+    }
+
+    /// The features that cargo gives the package when it is asked for these.
+    pub fn resolved(&self, features: &[&str]) -> Result<BTreeSet<String>, String> {
+        let flags = partition(&self.cargo.invocation.flags, &RESOLVING).0;
+        let mut command = self.command(&["tree".into()], features, &flags, self.is_mirrored())?;
+        command.args(["--depth", "0", "--format", "{f}"]);
+        command.args(self.cargo.invocation.is_plain().then_some("--edges=no-dev"));
+        let output = output_of(&mut command)?;
+        let names = output.lines().next().unwrap_or_default().split_terminator(',');
+        Ok(names.map(str::to_owned).collect())
+    }
+
+    fn command(
+        &self,
+        subcommand: &[String],
+        features: &[&str],
+        flags: &[String],
+        is_mirrored: bool,
+    ) -> Result<Command, String> {
+        let (mut command, workspace) = (cargo(), self.cargo.workspace);
+        let mirror = is_mirrored.then(|| self.cargo.mirror()).transpose()?;
+        let manifest = self.package.manifest_path.as_std_path();
+        let manifest = mirror.map_or(manifest.to_owned(), |mirror| mirror.path_of(manifest));
+        command.args(subcommand);
+        // Under resolver 1, `--features` applies to the package of the manifest and not to that of `-p`.
+        if relative(&manifest) != Path::new("Cargo.toml") {
+            command.arg("--manifest-path").arg(relative(&manifest));
+        }
+        // At the root of a workspace, the manifest alone means its default members.
+        if workspace.metadata.workspace_members.len() > 1
+            && self.package.manifest_path.parent() == Some(&workspace.metadata.workspace_root)
+        {
+            command.arg("-p").arg(workspace.spec(self.package));
+        }
+        command.args(feature_flags(&self.with_extras(features)));
+        let Some(mirror) = mirror else {
+            command.args(flags);
+            return Ok(command);
+        };
+        // Its lock file must lose the dev-dependencies.
+        command.args(partition(flags, &[("--frozen", false), ("--locked", false)]).1);
+        let is_frozen = has_any(flags, &["--frozen"]) && !has_any(flags, &["--offline"]);
+        command.args(is_frozen.then_some("--offline")).args(&mirror.lock_flags);
+        if subcommand != ["tree"] && !has_any(flags, &["--target-dir"]) {
+            let folder = workspace.metadata.target_directory.as_std_path();
+            command.arg("--target-dir").arg(relative(folder));
+        }
+        Ok(command)
+    }
+
+    pub fn with_extras<'s>(&'s self, features: &[&'s str]) -> Vec<&'s str> {
+        features.iter().copied().chain(self.extras.iter().map(String::as_str)).collect()
     }
 }
 
-pub fn feature_flags(features: &[impl AsRef<str>]) -> Vec<String> {
-    let names: Vec<&str> = features.iter().map(AsRef::as_ref).collect();
+pub fn feature_flags(features: &[&str]) -> Vec<String> {
     let mut flags = vec!["--no-default-features".to_owned()];
-    if !names.is_empty() {
-        flags.extend(["--features".to_owned(), names.join(",")]);
+    if !features.is_empty() {
+        flags.extend(["--features".to_owned(), features.join(",")]);
     }
     flags
-}
-
-/// Under resolver 1, `--features` applies to the package of the manifest and not to that of `-p`.
-/// At the root of a workspace, the manifest alone means its default members.
-fn selection(package: &Package, metadata: &Metadata) -> Vec<String> {
-    let manifest = relative(package.manifest_path.as_std_path());
-    let mut flags = Vec::new();
-    if manifest != Path::new("Cargo.toml") {
-        flags.extend(["--manifest-path".to_owned(), manifest.display().to_string()]);
-    }
-    if metadata.workspace_members.len() > 1
-        && package.manifest_path.parent() == Some(&metadata.workspace_root)
-    {
-        flags.extend(["-p".to_owned(), format!("{}@{}", package.name, package.version)]);
-    }
-    flags
-}
-
-fn read_manifest(path: &Path) -> Result<Table, String> {
-    let cannot =
-        |error: &dyn std::fmt::Display| format!("cannot read `{}`: {error}", path.display());
-    fs::read_to_string(path)
-        .map_err(|error| cannot(&error))?
-        .parse()
-        .map_err(|error| cannot(&error))
-}
-
-/// The root manifest names the resolver, or else its package's edition implies it.
-fn has_first_resolver(root: &Table, metadata: &Metadata) -> bool {
-    match ["workspace", "package"].iter().find_map(|table| root.get(*table)?.get("resolver")) {
-        Some(resolver) => resolver.as_str() == Some("1"),
-        None => metadata.root_package().is_none_or(|package| package.edition < Edition::E2021),
-    }
-}
-
-/// Writes a package that uses this one, with its lock file and patches.
-fn write_dependent(
-    folder: &Path,
-    package: &Package,
-    root: &Table,
-    metadata: &Metadata,
-    command: &[String],
-) -> std::io::Result<()> {
-    let (name, path) =
-        (package.name.to_string(), package.manifest_path.with_file_name("").into_string());
-    let mut manifest = toml::toml! {
-        [package]
-        name = "pairwise-dependent"
-        edition = "2021"
-        [lib]
-        path = "lib.rs"
-        [workspace]
-    };
-    let dependency = Value::from(toml::toml! { path = path
-    default-features = false });
-    manifest.insert("dependencies".into(), Table::from_iter([(name, dependency)]).into());
-    if let Some(mut patches) = root.get("patch").and_then(Value::as_table).cloned() {
-        let sources = patches.iter_mut().filter_map(|(_, source)| source.as_table_mut());
-        for (_, patch) in sources.flat_map(Table::iter_mut) {
-            if let Some(Value::String(path)) = patch.get_mut("path") {
-                *path = metadata.workspace_root.join(&path).into_string();
-            }
-        }
-        manifest.insert("patch".into(), patches.into());
-    }
-    fs::create_dir_all(folder)?;
-    fs::write(folder.join("lib.rs"), "#![no_std]\n")?;
-    fs::write(folder.join("Cargo.toml"), manifest.to_string())?;
-    let usual = metadata.workspace_root.join("Cargo.lock");
-    if let Ok(lock) = fs::read(lock_file::configured(command).unwrap_or(usual.into())) {
-        fs::write(folder.join("Cargo.lock"), lock)?;
-    }
-    Ok(())
 }

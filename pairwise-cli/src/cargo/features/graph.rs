@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use cargo_metadata::{DependencyKind, Package};
+use cargo_metadata::{Dependency, DependencyKind, Package};
 use pairwise_core::{Condition, Model, Row};
 
 use super::predicate::{OFF, ON, Predicate};
+use crate::cargo::words::matches;
 
 pub struct Graph {
     /// In order.
@@ -17,6 +18,10 @@ pub struct Graph {
     implied: Vec<Vec<usize>>,
     /// For each feature, those that list it.
     implying: Vec<Vec<usize>>,
+    /// The features that have the name of an optional dependency.
+    optional: Vec<usize>,
+    /// Those of them that `name/feature` switches on for some platforms alone.
+    platform_bound: Vec<usize>,
     /// How many of the model's constraints come before the rules.
     pub first_rule: usize,
     /// When each optional dependency is on, and each feature of a dependency.
@@ -24,15 +29,20 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// Cargo's metadata already lists the implicit feature of an optional dependency.
-    pub fn of(package: &Package) -> Self {
+    /// `is_used` tells whether a dependency counts on the platform that is built for.
+    pub fn of(package: &Package, is_used: &dyn Fn(&Dependency) -> bool) -> Self {
         let names: Vec<String> = package.features.keys().cloned().collect();
         let index = |name: &str| index_in(&names, name);
-        let is_optional = |name: &str| {
-            let mut real =
-                package.dependencies.iter().filter(|d| d.kind != DependencyKind::Development);
-            real.any(|it| it.optional && it.rename.as_deref().unwrap_or(&it.name) == name)
+        let declarations = |name: &str| {
+            let real =
+                package.dependencies.iter().filter(|it| it.kind != DependencyKind::Development);
+            Vec::from_iter(
+                real.filter(|it| it.optional && it.rename.as_deref().unwrap_or(&it.name) == name),
+            )
         };
+        let is_optional = |name: &str| declarations(name).into_iter().any(is_used);
+        let optional = Vec::from_iter((0..names.len()).filter(|&it| is_optional(&names[it])));
+        let mut platform_bound = Vec::new();
         let mut implied = vec![Vec::new(); names.len()];
         let mut switches: BTreeMap<&str, Vec<Predicate>> = BTreeMap::new();
         let mut requests: BTreeMap<(&str, &str), Vec<Predicate>> = BTreeMap::new();
@@ -47,6 +57,9 @@ impl Graph {
                     if is_optional(dependency) {
                         switches.entry(dependency).or_default().push(is_on());
                         implied[feature].extend(index(dependency));
+                        if declarations(dependency).iter().all(|it| it.target.is_some()) {
+                            platform_bound.extend(index(dependency));
+                        }
                     }
                     let key = (dependency.trim_end_matches('?'), wanted);
                     requests.entry(key).or_default().push(is_on());
@@ -69,11 +82,20 @@ impl Graph {
             }
         }
         let first_rule = model.constraints.len();
-        Self { names, model, implied, implying, first_rule, dependencies }
+        Self { names, model, implied, implying, optional, platform_bound, first_rule, dependencies }
     }
 
     pub fn index(&self, name: &str) -> Option<usize> {
         index_in(&self.names, name)
+    }
+
+    pub fn matching(&self, glob: &str) -> Vec<usize> {
+        (0..self.names.len()).filter(|&feature| matches(glob, &self.names[feature])).collect()
+    }
+
+    /// The feature that asking for `dependency/feature` switches on.
+    pub fn optional_feature(&self, dependency: &str) -> Option<usize> {
+        self.index(dependency).filter(|feature| self.optional.contains(feature))
     }
 
     /// The set that asking for these features gives.
@@ -113,7 +135,7 @@ impl Graph {
         model
     }
 
-    /// The fewest features to ask for to get a set.
+    /// The fewest features to ask for to get a set on any platform.
     pub fn request(&self, set: &[usize]) -> Vec<&str> {
         let mut features = Vec::from_iter((0..set.len()).filter(|&feature| set[feature] == ON));
         let mut is_asked = Vec::from_iter(set.iter().map(|&value| value == ON));
@@ -123,7 +145,7 @@ impl Graph {
             let above = spread(&mut unseen, vec![feature], OFF, &self.implying);
             above.iter().for_each(|&other| unseen[other] = ON);
             is_asked[feature] = !above.iter().any(|&other| other != feature && is_asked[other]);
-            is_asked[feature]
+            is_asked[feature] || self.platform_bound.contains(&feature)
         });
         features.into_iter().map(|feature| self.names[feature].as_str()).collect()
     }

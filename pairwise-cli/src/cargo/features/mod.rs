@@ -1,33 +1,38 @@
 //! `cargo pairwise features`.
 
+mod advice;
 mod builds;
 mod causes;
 mod commands;
+mod config;
 mod graph;
-mod lock_file;
+mod hack;
+mod invocation;
+mod mirror;
 mod nested;
+mod platform;
 mod predicate;
 mod rules;
 mod scan;
 mod sets;
+mod transcript;
+mod workspace;
 
-use std::path::PathBuf;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
-use cargo_metadata::{Metadata, MetadataCommand, Package};
 use clap::{Args, ValueEnum};
-use pairwise_core::internal::did_you_mean;
-use regex_lite::Regex;
 
-use super::words;
-use crate::children::Children;
 use crate::message::{self, Failure, Message};
 use crate::signals::interruption;
 use crate::wording::count;
 use crate::{coverage, output};
-use builds::Builds;
-use commands::Commands;
+use builds::{Builds, Tally};
+use commands::{Cargo, Commands};
+pub use hack::check as check_flags;
+use invocation::Invocation;
+use platform::Platforms;
 use sets::Sets;
+use workspace::Workspace;
 
 const STRENGTH_HELP: &str =
     "How many features and conditions each combination spans: 1 to 6, or `all` [default: 2]";
@@ -35,18 +40,14 @@ const STRENGTH_HELP: &str =
 #[derive(Args)]
 #[command(mut_arg("strength", |flag| flag.help(STRENGTH_HELP)))]
 pub struct Arguments {
-    /// A package to build; repeat it for more [default: as cargo chooses]
-    #[arg(short, long, value_name = "NAME", conflicts_with = "workspace")]
-    package: Vec<String>,
-    /// Build every package of the workspace
+    #[command(flatten)]
+    packages: workspace::Arguments,
+    /// Build without dev-dependencies
     #[arg(long)]
-    workspace: bool,
-    /// Leave a package of the workspace out
-    #[arg(long, value_name = "NAME", requires = "workspace")]
-    exclude: Vec<String>,
-    /// The path of Cargo.toml
-    #[arg(short, long, value_name = "PATH")]
-    manifest_path: Option<PathBuf>,
+    no_dev_deps: bool,
+    /// Go on after a set fails, as it does without this flag
+    #[arg(long = "keep-going")]
+    _keep_going: bool,
     #[command(flatten)]
     coverage: coverage::Arguments,
     /// Take only the Mth of N equal shares of the sets
@@ -64,6 +65,8 @@ pub struct Arguments {
     /// A subcommand of cargo and its arguments, such as `check` or `clippy -- -D warnings`
     #[arg(last = true, required_unless_present = "list", value_name = "COMMAND")]
     command: Vec<String>,
+    #[command(flatten)]
+    features: hack::Arguments,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -90,97 +93,83 @@ fn partition(text: &str) -> Result<Partition, &'static str> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
-    let command = words::unbundled(&arguments.command);
-    commands::check(&command)?;
-    let metadata = arguments.metadata()?;
+    let invocation = Invocation::new(&arguments.command)?;
+    if arguments.no_dev_deps && invocation.needs_dev_dependencies() {
+        let text = "`--no-dev-deps` cannot build tests, examples or benchmarks";
+        return Err(Message::new(text)
+            .help("leave it out: each set is checked without them too")
+            .into());
+    }
+    let workspace = Workspace::read(&arguments.packages)?;
+    arguments.features.check_names(&workspace.metadata.workspace_packages())?;
+    let mut chosen = workspace.packages(&arguments.packages)?;
+    if chosen.is_empty() {
+        return Err(Message::new("no package is left to build").into());
+    }
+    chosen.retain(|package| invocation.applies_to(package));
+    if chosen.is_empty() {
+        return Err(Message::new("no package has the target that the command asks for").into());
+    }
+    let platforms = Platforms::of(&invocation.flags)?;
+    let cargo = Cargo::new(&invocation, &workspace, arguments.no_dev_deps);
     let options = arguments.coverage.options();
     let Partition { share, shares } =
         arguments.partition.unwrap_or(Partition { share: 1, shares: 1 });
     let (mut packages, mut turns) = (Vec::new(), (1..=shares).cycle());
-    for package in arguments.packages(&metadata)? {
-        let mut sets = Sets::of(package, &options)?;
+    for package in chosen {
+        let commands =
+            Commands { cargo: &cargo, package, extras: arguments.features.extras(package)? };
+        let mut sets = Sets::of(&commands, &platforms, &arguments.features, &options)?;
         let all = count(sets.sets.len(), "set");
         sets.sets.retain(|_| turns.next() == Some(share));
         let taken = if shares > 1 { format!("{} of ", sets.sets.len()) } else { String::new() };
         let features = count(sets.graph.names.len(), "feature");
         let conditions = count(sets.conditions.len(), "condition");
         message::say(&format!("{}: {taken}{all} for {features} and {conditions}", package.name));
-        packages.push((package, sets));
+        packages.push((commands, sets));
     }
     if arguments.list {
         output::print(list(&packages, arguments.format.unwrap_or(Format::Plain)).as_bytes())?;
         return Ok(ExitCode::SUCCESS);
     }
 
-    let (children, mut reports, mut code) = (Children::new(1, None), String::new(), 0);
-    for (package, sets) in packages.iter().filter(|(_, sets)| !sets.sets.is_empty()) {
-        let commands = Commands::new(&command, package, &metadata)?;
-        let mut builds = Builds::new(&package.name, sets, commands, &children);
+    packages.retain(|(_, sets)| !sets.sets.is_empty());
+    let (mut tally, mut reports) = (Tally::new(), String::new());
+    for (commands, sets) in &packages {
+        let mut builds = Builds::new(sets, commands, &platforms, &mut tally);
         reports += &(builds.run(arguments.max_extra_runs)? + "\n");
-        code = if code == 0 { builds.code } else { code };
         if let Some(interruption) = interruption() {
-            (reports, code) = (reports + "  interrupted\n", interruption);
+            (reports, tally.code) = (reports + "  interrupted\n", interruption);
             break;
         }
     }
     output::print(reports.as_bytes())?;
-    Ok(ExitCode::from(code))
+    if tally.code == 0 && !packages.is_empty() {
+        let filters = invocation.test_filters();
+        if !tally.has_built {
+            return Err(Message::new("cargo built none of the sets").into());
+        } else if tally.tests == Some(0) && !filters.is_empty() {
+            return Err(format!("no test matches `{}` in any set", filters.join("` or `")).into());
+        }
+    }
+    Ok(ExitCode::from(tally.code))
 }
 
-impl Arguments {
-    fn metadata(&self) -> Result<Metadata, Failure> {
-        let mut command = MetadataCommand::new();
-        self.manifest_path.iter().for_each(|path| _ = command.manifest_path(path));
-        let metadata = command.no_deps().exec().map_err(|error| match error {
-            cargo_metadata::Error::CargoMetadata { stderr } => {
-                stderr.trim().trim_start_matches("error: ").to_owned()
-            }
-            error => error.to_string(),
-        })?;
-        if metadata.workspace_metadata.get("pairwise").is_some() {
-            let help = "put each package's rules in its own `[package.metadata.pairwise]`";
-            return Err(Message::new("`[workspace.metadata.pairwise]` does nothing")
-                .help(help)
-                .into());
-        }
-        Ok(metadata)
-    }
-
-    fn packages<'m>(&self, metadata: &'m Metadata) -> Result<Vec<&'m Package>, Failure> {
-        let mut members = metadata.workspace_packages();
-        let names = || members.iter().map(|package| package.name.as_str());
-        for name in self.package.iter().chain(&self.exclude) {
-            if !members.iter().any(|package| is_called(package, name)) {
-                let hint = did_you_mean(name, names());
-                return Err(format!("the workspace has no package `{name}`{hint}").into());
-            }
-        }
-        let is_among =
-            |package, specs: &[String]| specs.iter().any(|spec| is_called(package, spec));
-        members.retain(|&package| match &self.package[..] {
-            [] if self.workspace => !is_among(package, &self.exclude),
-            [] => metadata.workspace_default_members.contains(&package.id),
-            specs => is_among(package, specs),
-        });
-        if members.is_empty() {
-            return Err(Message::new("no package is left to build").into());
-        }
-        members.sort_by_key(|package| &package.name);
-        Ok(members)
+/// What a quick question to cargo or rustc prints, or else its error.
+fn output_of(command: &mut Command) -> Result<String, String> {
+    let program = command.get_program().display().to_string();
+    let output = command.output().map_err(|error| format!("cannot run `{program}`: {error}"))?;
+    if output.status.success() {
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    } else {
+        Err(String::from_utf8_lossy(&output.stderr).trim().trim_prefix("error: ").to_owned())
     }
 }
 
-/// As for cargo, a name may have the wildcards `*` and `?`, or `@` and the start of a version.
-fn is_called(package: &Package, spec: &str) -> bool {
-    let pattern = regex_lite::escape(spec).replace(r"\*", "[^@]*").replace(r"\?", "[^@]");
-    let rest = if spec.contains('@') { r"(\.|$)" } else { "@" };
-    let whole = format!("{}@{}", package.name, package.version);
-    Regex::new(&format!("^{pattern}{rest}")).is_ok_and(|pattern| pattern.is_match(&whole))
-}
-
-fn list(packages: &[(&Package, Sets)], format: Format) -> String {
-    let sets = packages.iter().flat_map(|(package, sets)| {
-        sets.sets.iter().map(|set| (package.name.as_str(), sets.graph.request(set)))
+fn list(packages: &[(Commands<'_>, Sets)], format: Format) -> String {
+    let sets = packages.iter().flat_map(|(commands, sets)| {
+        let name = commands.package.name.as_str();
+        sets.sets.iter().map(move |set| (name, commands.with_extras(&sets.graph.request(set))))
     });
     match format {
         Format::Plain => sets

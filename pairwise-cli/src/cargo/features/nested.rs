@@ -42,8 +42,9 @@ pub struct Nests<'a> {
     codes: Vec<Condition>,
     /// For each piece of code, features that it cannot do without.
     required: Vec<Vec<usize>>,
-    /// None has a negation, so more features never shut one.
     gates: Vec<Condition>,
+    /// For each gate, whether a `not` lets more features shut it.
+    has_negation: Vec<bool>,
     /// For each feature, the gates that name it.
     naming: Vec<Vec<usize>>,
 }
@@ -51,13 +52,14 @@ pub struct Nests<'a> {
 impl<'a> Nests<'a> {
     pub fn new(graph: &'a Graph, codes: &BTreeSet<Predicate>, gates: &BTreeSet<Predicate>) -> Self {
         let required = codes.iter().map(Predicate::required).collect();
+        let has_negation = gates.iter().map(Predicate::has_negation).collect();
         let [codes, gates] =
             [codes, gates].map(|all| Vec::from_iter(all.iter().map(Predicate::condition)));
         let mut naming = vec![Vec::new(); graph.names.len()];
         for (gate, condition) in gates.iter().enumerate() {
             condition.parameters().into_iter().for_each(|feature| naming[feature].push(gate));
         }
-        Self { graph, codes, required, gates, naming }
+        Self { graph, codes, required, gates, has_negation, naming }
     }
 
     /// The sets to add so that each piece of code is compiled with each gate shut, where it can be.
@@ -144,10 +146,11 @@ impl<'a> Nests<'a> {
         let (Self { graph, gates, .. }, condition) = (self, &self.codes[code]);
         let compiling: Vec<&Row> = sets.iter().filter(|set| condition.holds(set)).collect();
         let mut open: Vec<usize> = (0..gates.len()).collect();
-        // What the code's own features open can never be shut.
+        // What the code's own features open can never be shut, but by a `not`.
         let least = graph.closure(self.required[code].iter().copied());
         open.retain(|&gate| {
-            compiling.iter().all(|set| gates[gate].holds(set)) && !gates[gate].holds(&least)
+            compiling.iter().all(|set| gates[gate].holds(set))
+                && (self.has_negation[gate] || !gates[gate].holds(&least))
         });
         let mut needs = Vec::new();
         let mut meet = |set: &Row, open: &mut Vec<usize>| {

@@ -23,35 +23,33 @@ const ITEMS: [&str; 9] =
 pub struct Gates {
     /// Each predicate as it is written.
     pub written: BTreeSet<Predicate>,
-    /// Each together with those around it, outside tests, examples and benchmarks.
+    /// Each together with those around it.
     pub nested: BTreeSet<Predicate>,
 }
 
-pub fn gates(package: &Package, graph: &Graph) -> Gates {
+pub fn gates(package: &Package, graph: &Graph, is_built: &dyn Fn(&Target) -> bool) -> Gates {
+    let folder = package.manifest_path.as_std_path().with_file_name("");
     let mut scan = Scan {
         graph,
+        folder: &folder,
         files: BTreeMap::new(),
         macros: BTreeMap::new(),
         gates: Gates::default(),
         visited: BTreeSet::new(),
     };
-    let folder = package.manifest_path.as_std_path().with_file_name("");
-    let roots = package.targets.iter().map(|target| target.src_path.clone().into());
-    for path in sources(&folder).chain(roots) {
-        scan.load(path);
-    }
-    let is_development =
-        |target: &Target| target.is_test() || target.is_example() || target.is_bench();
-    let (development, product): (Vec<_>, Vec<_>) =
-        package.targets.iter().partition(|target| is_development(target));
-    product.into_iter().for_each(|target| scan.target(target));
-    let nested = std::mem::take(&mut scan.gates.nested);
-    development.into_iter().for_each(|target| scan.target(target));
-    // These are reached by `include!`, or by a macro that declares modules.
+    // A macro may be used in a file that is reached before the one that defines it.
+    sources(&folder).for_each(|path| _ = scan.load(&path));
+    let (built, others): (Vec<_>, Vec<_>) = package.targets.iter().partition(|it| is_built(it));
+    built.into_iter().for_each(|target| scan.target(target));
+    let Gates { mut written, nested } = std::mem::take(&mut scan.gates);
+    others.into_iter().for_each(|target| scan.target(target));
+    scan.gates = Gates::default();
+    // No target was seen to reach these, but a macro may declare them as modules.
     let visited = BTreeSet::from_iter(scan.visited.iter().map(|(path, _)| path));
     let rest = Vec::from_iter(scan.files.keys().filter(|path| !visited.contains(path)).cloned());
-    rest.iter().for_each(|path| scan.file(path, Predicate::TRUE, 0));
-    Gates { nested, ..scan.gates }
+    rest.iter().for_each(|path| scan.file(path, &path.with_extension(""), Predicate::TRUE, 0));
+    written.extend(scan.gates.written);
+    Gates { written, nested }
 }
 
 /// The Rust files under a folder, but for those of other packages and of builds.
@@ -69,6 +67,9 @@ fn sources(folder: &Path) -> impl Iterator<Item = PathBuf> {
 
 struct Scan<'g> {
     graph: &'g Graph,
+    /// The package's.
+    folder: &'g Path,
+    /// By their canonical paths.
     files: BTreeMap<PathBuf, TokenStream>,
     /// The macros that put one gate on what they are given, such as tokio's `cfg_rt!`.
     macros: BTreeMap<String, Predicate>,
@@ -78,19 +79,40 @@ struct Scan<'g> {
 
 /// Where some tokens are.
 struct Place<'a> {
-    /// The folders in which the file of a module that is declared here may be.
-    folders: &'a [PathBuf],
+    file: &'a Path,
+    /// The folder in which `mod name;` looks.
+    modules: &'a Path,
+    /// The folder that a `#[path]` starts from.
+    paths: &'a Path,
     gate: Predicate,
     depth: usize,
 }
 
+/// What the attributes say of the item, statement, field or arm in hand.
+struct Item {
+    gate: Predicate,
+    last_cfg: Option<Predicate>,
+    /// Each `path`, and when it applies.
+    paths: Vec<(Predicate, String)>,
+}
+
+impl Item {
+    fn new(gate: Predicate) -> Self {
+        Self { gate, last_cfg: None, paths: Vec::new() }
+    }
+}
+
 impl Scan<'_> {
-    /// A file that is not Rust is left for the compiler to report.
-    fn load(&mut self, path: PathBuf) {
-        let text = std::fs::read_to_string(&path).unwrap_or_default();
-        let tokens: TokenStream = text.parse().unwrap_or_default();
-        self.find_macros(tokens.clone(), 0);
-        self.files.insert(path, tokens);
+    /// Returns the canonical path. A file that is not Rust is left for the compiler to report.
+    fn load(&mut self, path: &Path) -> Option<PathBuf> {
+        let path = path.canonicalize().ok().filter(|path| path.is_file())?;
+        if !self.files.contains_key(&path) {
+            let text = std::fs::read_to_string(&path).unwrap_or_default();
+            let tokens: TokenStream = text.parse().unwrap_or_default();
+            self.find_macros(tokens.clone(), 0);
+            self.files.insert(path.clone(), tokens);
+        }
+        Some(path)
     }
 
     fn find_macros(&mut self, tokens: TokenStream, depth: usize) {
@@ -122,7 +144,8 @@ impl Scan<'_> {
         for tree in tokens.into_iter().take_while(|_| depth < DEEPEST) {
             match tree {
                 TokenTree::Group(group) if group.delimiter() == Delimiter::Bracket => {
-                    gate = gate.and(&self.cfg(&group).unwrap_or(Predicate::TRUE));
+                    gate = gate
+                        .and(&self.cfg(&Vec::from_iter(group.stream())).unwrap_or(Predicate::TRUE));
                 }
                 _ if is_mark(&tree, '#') => {}
                 _ => {
@@ -140,41 +163,45 @@ impl Scan<'_> {
     fn target(&mut self, target: &Target) {
         let required = target.required_features.iter().filter_map(|name| self.graph.index(name));
         let gate = self.enter(&Predicate::TRUE, Predicate::all(required.map(Predicate::Feature)));
-        self.file(target.src_path.as_std_path(), gate, 0);
+        self.root(target.src_path.as_std_path(), gate, 0);
     }
 
-    fn file(&mut self, path: &Path, gate: Predicate, depth: usize) {
-        if let Some(tokens) = self.files.get(path).cloned()
-            && self.visited.insert((path.to_owned(), gate.clone()))
+    /// A file whose modules lie beside it: a crate's root, a `mod.rs`, or one that is named by path.
+    fn root(&mut self, file: &Path, gate: Predicate, depth: usize) {
+        self.file(file, &file.with_file_name(""), gate, depth);
+    }
+
+    fn file(&mut self, file: &Path, modules: &Path, gate: Predicate, depth: usize) {
+        if let Some(key) = self.load(file)
+            && self.visited.insert((key.clone(), gate.clone()))
         {
-            let folders = &[path.with_extension(""), path.with_file_name("")];
-            self.walk(tokens, Place { folders, gate, depth });
+            let paths = &file.with_file_name("");
+            self.walk(self.files[&key].clone(), Place { file, modules, paths, gate, depth });
         }
     }
 
     fn walk(&mut self, tokens: TokenStream, mut place: Place<'_>) {
         let trees = Vec::from_iter(tokens);
-        // Each of these is about the item, statement, field or arm in hand.
-        let (mut gate, mut last_cfg, mut path, mut is_item) =
-            (place.gate.clone(), None, None, false);
+        let (mut item, mut is_item) = (Item::new(place.gate.clone()), false);
+        // In `cfg_if!`, when no earlier branch is taken.
+        let mut otherwise = Predicate::TRUE;
         for (at, tree) in trees.iter().enumerate().take_while(|_| place.depth < DEEPEST) {
             let before = &trees[..at];
             let is_last = match tree {
                 TokenTree::Group(group) if is_attribute(before, group) => {
-                    if let Some(predicate) = self.cfg(group) {
-                        gate = self.enter(&gate, predicate.clone());
-                        last_cfg = Some(predicate);
-                        if is_mark(&before[at - 1], '!') {
-                            place.gate = gate.clone();
-                        }
-                    } else if let Some(arguments) = call(group, "cfg_attr") {
-                        self.enter(&gate, self.predicate(&arguments));
+                    let words = Vec::from_iter(group.stream());
+                    self.attribute(&words, Predicate::TRUE, &mut item, place.depth);
+                    if is_mark(&before[at - 1], '!') {
+                        place.gate = item.gate.clone();
                     }
-                    path = path_attribute(group).or(path);
                     false
                 }
+                _ if let Some(name) = module_name(before) => {
+                    self.module(&name, tree, &item, &place);
+                    true
+                }
                 TokenTree::Group(group) => {
-                    self.group(group, before, Place { gate: gate.clone(), ..place });
+                    self.group(group, before, Place { gate: item.gate.clone(), ..place });
                     group.delimiter() == Delimiter::Brace
                 }
                 TokenTree::Ident(word) => {
@@ -183,46 +210,129 @@ impl Scan<'_> {
                 }
                 _ => is_mark(tree, ';') || is_mark(tree, ',') && !is_item,
             };
-            if let (Some(name), true) = (module_name(before), is_mark(tree, ';')) {
-                let names = path
-                    .take()
-                    .map_or([format!("{name}.rs"), format!("{name}/mod.rs")].into(), |p| vec![p]);
-                let mut paths = place
-                    .folders
-                    .iter()
-                    .flat_map(|folder| names.iter().map(|name| folder.join(name)));
-                if let Some(path) = paths.find(|path| self.files.contains_key(path)) {
-                    self.file(&path, gate.clone(), place.depth + 1);
-                }
-            }
             if is_last {
-                // In `cfg_if!`, the next branch is for when this one is not.
                 let is_chained =
                     matches!(trees.get(at + 1), Some(TokenTree::Ident(word)) if word == "else");
-                gate = match last_cfg.take() {
-                    Some(last_cfg) if is_chained => self.enter(&place.gate, last_cfg.not()),
-                    _ => place.gate.clone(),
+                otherwise = match item.last_cfg {
+                    Some(last_cfg) if is_chained => otherwise.and(&last_cfg.not()),
+                    _ => Predicate::TRUE,
                 };
-                (path, is_item) = (None, false);
+                (item, is_item) = (Item::new(self.within(&place.gate, &otherwise)), false);
             }
         }
     }
 
-    fn group(&mut self, group: &Group, before: &[TokenTree], place: Place<'_>) {
-        let mut gate = place.gate;
+    /// `when` is the condition of the `cfg_attr`s around it.
+    fn attribute(&mut self, words: &[TokenTree], when: Predicate, item: &mut Item, depth: usize) {
+        match words {
+            [TokenTree::Ident(word), _, path] if word == "path" => {
+                item.paths.push((when, text_of(path)))
+            }
+            [TokenTree::Ident(word), TokenTree::Group(group)]
+                if word == "cfg_attr" && depth < DEEPEST =>
+            {
+                let arguments = Vec::from_iter(group.stream());
+                let when = when.and(&self.predicate(&arguments));
+                self.enter(&item.gate, when.clone());
+                for words in arguments.split(|tree| is_mark(tree, ',')).skip(1) {
+                    self.attribute(words, when.clone(), item, depth + 1);
+                }
+            }
+            _ => {
+                let Some(predicate) = self.cfg(words) else { return };
+                let predicate = Predicate::any([when.not(), predicate]);
+                item.gate = self.enter(&item.gate, predicate.clone());
+                item.last_cfg = Some(predicate);
+            }
+        }
+    }
+
+    /// `body` is the token after the name. Of several paths, rustc takes the first that applies.
+    fn module(&mut self, name: &str, body: &TokenTree, item: &Item, place: &Place<'_>) {
+        let (mut otherwise, depth) = (Predicate::TRUE, place.depth + 1);
+        let named = item.paths.iter().map(|(when, path)| (when.clone(), Some(path)));
+        for (when, path) in named.chain([(Predicate::TRUE, None)]) {
+            let gate = self.within(&item.gate, &otherwise.and(&when));
+            otherwise = otherwise.and(&when.not());
+            let home = &path.map_or(place.modules.join(name), |path| place.paths.join(path));
+            match body {
+                _ if gate == Predicate::FALSE => {}
+                TokenTree::Group(body) => {
+                    let place = Place { modules: home, paths: home, gate, depth, ..*place };
+                    self.walk(body.stream(), place);
+                }
+                _ if path.is_some() => self.root(home, gate, depth),
+                _ => {
+                    self.file(&home.with_extension("rs"), home, gate.clone(), depth);
+                    self.root(&home.join("mod.rs"), gate, depth);
+                }
+            }
+        }
+    }
+
+    fn group(&mut self, group: &Group, before: &[TokenTree], mut place: Place<'_>) {
+        place.depth += 1;
         if let [.., TokenTree::Ident(name), bang] = before
             && is_mark(bang, '!')
         {
-            if name == "cfg" {
-                self.enter(&gate, self.predicate(&Vec::from_iter(group.stream())));
-            } else if let Some(inner) = self.macros.get(&name.to_string()) {
-                gate = self.enter(&gate, inner.clone());
+            let (name, arguments) = (name.to_string(), Vec::from_iter(group.stream()));
+            match name.as_str() {
+                "cfg" => _ = self.enter(&place.gate, self.predicate(&arguments)),
+                "cfg_select" => return self.arms(&arguments, &place),
+                "include" => {
+                    let file = place.file.with_file_name("").join(self.text(&arguments, 0));
+                    return self.root(&file, place.gate, place.depth);
+                }
+                _ if let Some(inner) = self.macros.get(&name) => {
+                    place.gate = self.enter(&place.gate, inner.clone());
+                }
+                _ => {}
             }
         }
-        let inner: Option<Vec<PathBuf>> = module_name(before)
-            .map(|name| place.folders.iter().map(|folder| folder.join(&name)).collect());
-        let folders = inner.as_deref().unwrap_or(place.folders);
-        self.walk(group.stream(), Place { folders, gate, depth: place.depth + 1 });
+        self.walk(group.stream(), place);
+    }
+
+    /// The arms of a `cfg_select!`, of which the first that applies is compiled.
+    fn arms(&mut self, mut rest: &[TokenTree], place: &Place<'_>) {
+        let mut otherwise = Predicate::TRUE;
+        let is_arrow =
+            |[first, second]: &[TokenTree; 2]| is_mark(first, '=') && is_mark(second, '>');
+        while let Some(arrow) = rest.array_windows().position(is_arrow) {
+            // A comma can be within an expression too, as in `f::<A, B>()`.
+            let head = rest[..arrow].rsplit(|tree| is_mark(tree, ',')).next().unwrap_or_default();
+            let when = match head {
+                [TokenTree::Ident(word)] if word == "_" => Predicate::TRUE,
+                _ => self.predicate(head),
+            };
+            rest = &rest[arrow + 2..];
+            let length = match rest.first() {
+                Some(TokenTree::Group(body)) if body.delimiter() == Delimiter::Brace => 1,
+                _ => rest.iter().position(|tree| is_mark(tree, ',')).unwrap_or(rest.len()),
+            };
+            let gate = self.within(&place.gate, &otherwise.and(&when));
+            self.walk(rest[..length].iter().cloned().collect(), Place { gate, ..*place });
+            (rest, otherwise) = (&rest[length..], otherwise.and(&when.not()));
+        }
+    }
+
+    /// The path in an `include!`, which may be made with `concat!` and `env!`.
+    fn text(&self, trees: &[TokenTree], depth: usize) -> String {
+        let piece = |tree: &TokenTree| match tree {
+            TokenTree::Literal(_) if text_of(tree) == "CARGO_MANIFEST_DIR" => {
+                self.folder.display().to_string()
+            }
+            TokenTree::Literal(_) => text_of(tree),
+            TokenTree::Group(group) if depth < DEEPEST => {
+                self.text(&Vec::from_iter(group.stream()), depth + 1)
+            }
+            _ => String::new(),
+        };
+        trees.iter().map(piece).collect()
+    }
+
+    /// As [`enter`](Self::enter), for a gate that is mostly none.
+    fn within(&mut self, outer: &Predicate, inner: &Predicate) -> Predicate {
+        if *inner == Predicate::TRUE { outer.clone() } else { self.enter(outer, inner.clone()) }
     }
 
     /// Notes a gate inside another, and returns the two together.
@@ -234,11 +344,12 @@ impl Scan<'_> {
     }
 
     /// The `P` of `[cfg(P)]`, or of `[P]`, which is how some crates' macros take it.
-    fn cfg(&self, attribute: &Group) -> Option<Predicate> {
-        match call(attribute, "cfg") {
-            Some(arguments) => Some(self.predicate(&arguments)),
-            None => Some(self.predicate(&Vec::from_iter(attribute.stream())))
-                .filter(|predicate| *predicate != Predicate::Other),
+    fn cfg(&self, attribute: &[TokenTree]) -> Option<Predicate> {
+        match attribute {
+            [TokenTree::Ident(word), TokenTree::Group(group)] if word == "cfg" => {
+                Some(self.predicate(&Vec::from_iter(group.stream())))
+            }
+            _ => Some(self.predicate(attribute)).filter(|predicate| *predicate != Predicate::Other),
         }
     }
 
@@ -279,23 +390,6 @@ fn is_attribute(before: &[TokenTree], group: &Group) -> bool {
     group.delimiter() == Delimiter::Bracket && marks.next().is_some_and(|tree| is_mark(tree, '#'))
 }
 
-/// The arguments in `[name(arguments)]`.
-fn call(attribute: &Group, name: &str) -> Option<Vec<TokenTree>> {
-    match &Vec::from_iter(attribute.stream())[..] {
-        [TokenTree::Ident(word), TokenTree::Group(group)] if word == name => {
-            Some(Vec::from_iter(group.stream()))
-        }
-        _ => None,
-    }
-}
-
-fn path_attribute(attribute: &Group) -> Option<String> {
-    match &Vec::from_iter(attribute.stream())[..] {
-        [TokenTree::Ident(word), _, path] if word == "path" => Some(text_of(path)),
-        _ => None,
-    }
-}
-
 /// The `name` of tokens that end in `mod name`.
 fn module_name(trees: &[TokenTree]) -> Option<String> {
     match trees {
@@ -307,5 +401,7 @@ fn module_name(trees: &[TokenTree]) -> Option<String> {
 }
 
 fn text_of(literal: &TokenTree) -> String {
-    literal.to_string().trim_matches('"').to_owned()
+    let text = literal.to_string();
+    // A raw string has more around its quotes.
+    text.split('"').nth(1).unwrap_or(&text).to_owned()
 }

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use cargo_metadata::Package;
 use pairwise_core::{
     Choice, Condition, Effort, Error, Feasibility, Kind, Options, Place, RequiredRow, Row, generate,
 };
 
+use super::commands::Commands;
 use super::graph::{Graph, with_truths};
+use super::hack;
 use super::nested::Nests;
+use super::platform::Platforms;
 use super::predicate::{OFF, ON, Predicate};
 use super::rules::{self, Rule, Rules};
 use super::scan::{self, Gates};
@@ -27,27 +29,37 @@ pub struct Sets {
     pub sets: Vec<Row>,
     /// The conditions that were combined besides the features.
     pub conditions: Vec<Predicate>,
+    /// The feature `default`, if it does nothing but list other features.
+    alias: Option<usize>,
 }
 
 impl Sets {
-    pub fn of(package: &Package, options: &Options) -> Result<Self, Failure> {
-        let mut graph = Graph::of(package);
+    pub fn of(
+        commands: &Commands<'_>,
+        platforms: &Platforms,
+        flags: &hack::Arguments,
+        options: &Options,
+    ) -> Result<Self, Failure> {
+        let Commands { package, cargo, .. } = commands;
+        let is_everywhere = cargo.workspace.has_first_resolver();
+        let graph = Graph::of(package, &|it| is_everywhere || platforms.use_dependency(it));
         if graph.names.len() > MOST_FEATURES {
             let (name, count) = (&package.name, graph.names.len());
             return Err(
                 format!("`{name}` has {count} features, and the limit is {MOST_FEATURES}").into()
             );
         }
-        let Rules { constraints: rules, included } = rules::read(package, &graph)?;
-        graph.model.constraints.extend(rules.iter().map(|rule| rule.condition.clone()));
-        let mut sets = Self { graph, sets: Vec::new(), conditions: Vec::new() };
+        let name = &package.name;
+        let Rules { constraints: mut rules, included, are_for_platform } =
+            rules::read(package, &cargo.workspace.metadata, &graph, platforms)?;
+        let mut sets = Self { graph, sets: Vec::new(), conditions: Vec::new(), alias: None };
         if sets.graph.names.is_empty() {
             sets.sets.push(Row::new());
             return Ok(sets);
         }
-        let name = &package.name;
-        let unused = sets.add_plain_sets().map_err(|error| sets.failure(name, &rules, &error))?;
-        if unused.iter().any(|feature| feature == "default") {
+        sets.obey(&rules);
+        let unused = sets.unused().map_err(|error| sets.failure(name, &rules, &error))?;
+        if unused.contains(&"default") && !are_for_platform {
             // They are what most users build, so a rule must not keep them from a test.
             return Err(format!("the default features of `{name}` break its rules").into());
         }
@@ -56,17 +68,67 @@ impl Sets {
                 format!("the rules of `{name}` leave `{}` off in every set", unused.join("`, `"));
             message::warn(&[Message::new(text)]);
         }
-        for (text, set) in included {
-            if let Some(rule) = rules.iter().find(|rule| !rule.condition.holds(&set)) {
+        for (text, set) in included.iter().filter(|_| !are_for_platform) {
+            if let Some(rule) = rules.iter().find(|rule| !rule.condition.holds(set)) {
                 return Err(
                     format!("`{name}` includes {text}, which breaks `{}`", rule.text).into()
                 );
             }
-            sets.add(set);
         }
-        let gates = scan::gates(package, &sets.graph);
-        sets.cover(&gates, options).map_err(|error| sets.failure(name, &rules, &error))?;
+
+        let held = commands.held()?;
+        if !held.is_empty() {
+            let names = Vec::from_iter(held.iter().cloned()).join("`, `");
+            message::say(&format!("{name}: a dev-dependency holds `{names}` on in every set"));
+        }
+        let held = Vec::from_iter(held.iter().filter_map(|name| sets.graph.index(name)));
+        rules.extend(held.iter().map(|&feature| Rule {
+            text: format!("{} = on, for a dev-dependency", sets.graph.names[feature]),
+            condition: Condition::is(feature, ON),
+        }));
+        rules.extend(flags.rules(&sets.graph, &held));
+        sets.obey(&rules);
+
+        let gates = scan::gates(package, &sets.graph, &|it| cargo.invocation.may_build(it));
+        sets.alias = sets.graph.index("default").filter(|default| {
+            let mut readings = gates.written.iter().flat_map(Predicate::readings);
+            package.features["default"].iter().all(|entry| sets.graph.index(entry).is_some())
+                && !readings.any(|gate| gate.condition().parameters().contains(default))
+        });
+        let with_all = !flags.each_feature || flags.wants_all();
+        sets.add_plain_sets(with_all).map_err(|error| sets.failure(name, &rules, &error))?;
+        for (_, set) in included {
+            let on = (0..set.len()).filter(|&feature| set[feature] == ON);
+            let set = sets.graph.closure(on.chain(held.iter().copied()));
+            if sets.graph.obeys_rules(&set) {
+                sets.add(set);
+            }
+        }
+        if !flags.each_feature {
+            sets.cover(&gates, options).map_err(|error| sets.failure(name, &rules, &error))?;
+        }
         Ok(sets)
+    }
+
+    fn obey(&mut self, rules: &[Rule]) {
+        let constraints = &mut self.graph.model.constraints;
+        constraints.truncate(self.graph.first_rule);
+        constraints.extend(rules.iter().map(|rule| rule.condition.clone()));
+    }
+
+    /// The features that no set can have, but for those that a rule switches off by name.
+    fn unused(&self) -> Result<Vec<&str>, Error> {
+        let Graph { names, model, .. } = &self.graph;
+        let (mut feasibility, mut unused) = (Feasibility::new(model)?, Vec::new());
+        for (feature, name) in names.iter().enumerate() {
+            if !self.graph.obeys_rules(&self.graph.closure([feature]))
+                && !model.constraints.contains(&Condition::is(feature, OFF))
+                && !feasibility.allows(&[(feature, ON)])?
+            {
+                unused.push(name.as_str());
+            }
+        }
+        Ok(unused)
     }
 
     /// The valid set that holds the cells and has the fewest features on.
@@ -80,27 +142,21 @@ impl Sets {
     }
 
     /// Adds none, the default, all and each alone, or the nearest sets that the rules allow.
-    /// Returns the features that no set can have, but for those that a `never` names.
-    fn add_plain_sets(&mut self) -> Result<Vec<String>, Error> {
+    fn add_plain_sets(&mut self, with_all: bool) -> Result<(), Error> {
         let (mut feasibility, count) =
             (Feasibility::new(&self.graph.model)?, self.graph.names.len());
         let mut sets = vec![self.smallest_with(&[], &mut feasibility)?];
         if let Some(default) = self.graph.index("default") {
             sets.push(self.smallest_with(&[(default, ON)], &mut feasibility)?);
         }
-        sets.push(feasibility.nearest(&vec![ON; count], &[])?);
-        let mut unused = Vec::new();
+        if with_all {
+            sets.push(feasibility.nearest(&vec![ON; count], &[])?);
+        }
         for feature in 0..count {
-            let alone = self.smallest_with(&[(feature, ON)], &mut feasibility)?;
-            if alone.is_none()
-                && !self.graph.model.constraints.contains(&Condition::is(feature, OFF))
-            {
-                unused.push(self.graph.names[feature].clone());
-            }
-            sets.push(alone);
+            sets.push(self.smallest_with(&[(feature, ON)], &mut feasibility)?);
         }
         sets.into_iter().flatten().for_each(|set| self.add(set));
-        Ok(unused)
+        Ok(())
     }
 
     fn cover(&mut self, gates: &Gates, options: &Options) -> Result<(), Error> {
@@ -113,9 +169,7 @@ impl Sets {
         let columns = Vec::from_iter(compounds.iter().map(Predicate::condition));
         let codes = BTreeSet::from_iter(gates.nested.iter().flat_map(Predicate::readings));
         self.conditions = compounds.into_iter().collect();
-        // A gate that shuts when a feature is on is left to the array, and to the set of them all.
-        let asking = BTreeSet::from_iter(written.into_iter().filter(|gate| !gate.has_negation()));
-        let nests = Nests::new(&self.graph, &codes, &asking);
+        let nests = Nests::new(&self.graph, &codes, &BTreeSet::from_iter(written));
         nests.cover(&self.sets)?.into_iter().for_each(|set| self.add(set));
         self.add_covering_array(&columns, options)
     }
@@ -143,7 +197,9 @@ impl Sets {
     }
 
     fn add(&mut self, set: Row) {
-        if !self.sets.contains(&set) {
+        let is_same =
+            |other: &Row| (0..set.len()).all(|it| other[it] == set[it] || Some(it) == self.alias);
+        if !self.sets.iter().any(is_same) {
             self.sets.push(set);
         }
     }
@@ -157,7 +213,8 @@ impl Sets {
             .iter()
             .zip(self.graph.first_rule..)
             .filter(|rule| diagnostic.places.contains(&Place::Constraint(rule.1)));
-        let texts: Vec<&str> = at_fault.map(|(rule, _)| rule.text.as_str()).collect();
+        let mut texts: Vec<&str> = at_fault.map(|(rule, _)| rule.text.as_str()).collect();
+        texts.dedup();
         format!("no set of the features of `{package}` obeys `{}`", texts.join("` and `")).into()
     }
 }
