@@ -29,7 +29,7 @@ enum Job {
     #[command(override_usage = "cargo pairwise test [OPTIONS] [ARGUMENTS]...")]
     Test(test::Arguments),
     /// Run a cargo command under a few sets of features: `cargo pairwise features -- check`
-    Features(features::Arguments),
+    Features(Box<features::Arguments>),
     /// Print each function's rows
     #[command(override_usage = "cargo pairwise show [ARGUMENTS]...")]
     Show(tasks::Arguments),

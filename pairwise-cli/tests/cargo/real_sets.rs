@@ -95,7 +95,7 @@ fn the_rule_for_a_set_that_cannot_build_makes_the_run_pass() {
 }
 
 #[test]
-fn the_build_without_dev_dependencies_keeps_profiles_and_links_nothing() {
+fn the_build_without_dev_dependencies_differs_in_nothing_else() {
     let tail = r#"
         [features]
         a = ["tool/x"]
@@ -108,11 +108,14 @@ fn the_build_without_dev_dependencies_keeps_profiles_and_links_nothing() {
     "#;
     let source = r#"//! Documented.
         #[cfg(not(panic = "abort"))] compile_error!("the profile is lost");
+        const _: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../schema"));
         extern "C" { fn absent(); }
         fn main() { unsafe { absent() } }"#;
     let scratch = Scratch::with(&[
         ("shop/Cargo.toml", &(package("shop", 2018) + tail)),
         ("shop/src/main.rs", source),
+        (".git/HEAD", ""),
+        ("schema", ""),
         ("helper/Cargo.toml", &package("helper", 2018)),
         ("helper/src/lib.rs", "//! Documented."),
         ("tool/Cargo.toml", &(package("tool", 2018) + "[features]\nx = []")),

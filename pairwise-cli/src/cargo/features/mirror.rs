@@ -13,7 +13,7 @@ use super::workspace::read_manifest;
 use crate::cargo::relative;
 
 pub struct Mirror {
-    /// The folder that holds every manifest of the workspace.
+    /// The repository, as a build script may read any of it, or else the folder that holds every member.
     original: PathBuf,
     folder: PathBuf,
     /// They keep a build from the user's lock file, if the configuration names it.
@@ -27,11 +27,13 @@ impl Mirror {
         let homes = members.iter().filter_map(|it| it.manifest_path.as_std_path().parent());
         let homes = Vec::from_iter(homes.chain([root]));
         let holds_all = |folder: &&Path| homes.iter().all(|home| home.starts_with(folder));
+        let mut holders = root.ancestors().filter(holds_all);
+        let repository = holders.clone().find(|folder| folder.join(".git").exists());
         let target = metadata.target_directory.as_std_path();
         let mut mirror = Self {
-            original: root.ancestors().find(holds_all).unwrap_or(root).to_owned(),
+            original: repository.or(holders.next()).unwrap_or(root).to_owned(),
             // Workspaces can share a target folder.
-            folder: target.join("pairwise").join(root.file_name().unwrap_or_default()),
+            folder: target.join("pairwise").join(root.file_name().unwrap_or("root".as_ref())),
             lock_flags: Vec::new(),
         };
         let cannot = |error| format!("cannot write in `{}`: {error}", mirror.folder.display());
@@ -74,10 +76,11 @@ impl Mirror {
         fs::create_dir_all(self.path_of(folder))?;
         for entry in fs::read_dir(folder)? {
             let path = entry?.path();
-            let is_written = path.ends_with("Cargo.toml") || path.ends_with("Cargo.lock");
+            let is_written = homes.contains(&folder)
+                && (path.ends_with("Cargo.toml") || path.ends_with("Cargo.lock"));
             if homes.iter().any(|home| home.starts_with(&path)) {
                 self.link(&path, homes, target)?;
-            } else if !is_written && path != target {
+            } else if !is_written && path != target && !path.ends_with(".git") {
                 symlink(&path, &self.path_of(&path))?;
             }
         }

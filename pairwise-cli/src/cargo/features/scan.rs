@@ -54,13 +54,13 @@ pub fn gates(package: &Package, graph: &Graph, is_built: &dyn Fn(&Target) -> boo
 
 /// The Rust files under a folder, but for those of other packages and of builds.
 fn sources(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    let is_own = |entry: &walkdir::DirEntry| {
+    let is_of_package = |entry: &walkdir::DirEntry| {
         let is_foreign =
             ["Cargo.toml", "CACHEDIR.TAG"].iter().any(|name| entry.path().join(name).exists());
         entry.depth() == 0 || !(is_foreign || entry.file_name().to_string_lossy().starts_with('.'))
     };
     let entries =
-        walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_own);
+        walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_of_package);
     let paths = entries.flatten().map(walkdir::DirEntry::into_path);
     paths.filter(|path| path.is_file() && path.extension().is_some_and(|end| end == "rs"))
 }
