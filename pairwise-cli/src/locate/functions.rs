@@ -84,9 +84,12 @@ impl<'t> Case<'t> {
         }
     }
 
-    /// The first word of each segment, which the rows of a function share.
+    /// The first word of each segment, which the rows of a function share. The fields of one argument
+    /// count once, as a variant's are in only some rows.
     fn shape(&self) -> Vec<Option<&'t str>> {
-        self.segments.iter().map(|segment| Some(segment.split_once('_')?.0)).collect()
+        let mut shape = Vec::from_iter(self.segments.iter().map(|it| Some(it.split_once('_')?.0)));
+        shape.dedup();
+        shape
     }
 }
 

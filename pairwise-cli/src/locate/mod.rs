@@ -1,5 +1,6 @@
 //! `pairwise locate`.
 
+mod columns;
 mod functions;
 mod junit;
 mod recovered;

@@ -5,8 +5,9 @@
 
 use std::collections::HashMap;
 
-use pairwise_core::{Model, Parameter, Row, ValueSet};
+use pairwise_core::{Choice, Model, Parameter, Row, Value, ValueSet};
 
+use super::columns::{self, Column, Seen};
 use super::functions::{Case, Function};
 
 pub struct Recovered {
@@ -24,36 +25,35 @@ struct Known {
     by_print: bool,
 }
 
-/// A value, as a segment of a name and as a row prints it.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct Seen<'t> {
-    segment: Option<&'t str>,
-    printed: Option<&'t str>,
-}
-
 impl Recovered {
     pub fn new<'t>(function: &Function<'t>) -> Self {
         let cases = &function.cases;
+        if let Some(columns) = columns::with_gaps(cases) {
+            let is_readable =
+                |case: &Case| !case.is_shortened || !case.test.failed || case.printed.is_some();
+            let rows = cases.iter().map(|case| is_readable(case).then(Row::new)).collect();
+            let mut recovered = Self { model: Model::new(), rows, known: Vec::new() };
+            for Column { name, cells } in columns {
+                recovered.add_column(name, cells, cases);
+            }
+            recovered.add_added(cases);
+            return recovered;
+        }
         let whole = cases.iter().find(|case| !case.is_shortened).map(|case| case.segments.len());
         // A test's own output may go on with lines of the same form as its values.
         let printed = || cases.iter().filter_map(|case| Some(case.printed?.len())).min();
         let width = whole.or_else(printed).unwrap_or(0);
-        let added = cases.first().map_or(0, |case| case.added.len());
         let is_readable = |case: &Case| {
             let is_printed = case.printed.is_some_and(|printed| printed.len() >= width);
             width > 0 && (!case.is_shortened || !case.test.failed || is_printed)
         };
         let rows = cases.iter().map(|case| is_readable(case).then(Row::new)).collect();
         let mut recovered = Self { model: Model::new(), rows, known: Vec::new() };
-        for column in 0..width + added {
-            let name =
-                cases.iter().find_map(|case| case.printed?.get(column).filter(|_| column < width));
-            let cell = |case: &Case<'t>| match column.checked_sub(width) {
-                Some(index) => Seen { segment: Some(case.added[index]), printed: None },
-                None => Seen {
-                    segment: case.segments.get(column).copied(),
-                    printed: case.printed.and_then(|printed| Some(&*printed.get(column)?.1)),
-                },
+        for column in 0..width {
+            let name = cases.iter().find_map(|case| case.printed?.get(column));
+            let cell = |case: &Case<'t>| Seen {
+                segment: case.segments.get(column).copied(),
+                printed: case.printed.and_then(|printed| Some(&*printed.get(column)?.1)),
             };
             recovered.add_column(
                 name.map(|line| &*line.0),
@@ -61,7 +61,17 @@ impl Recovered {
                 cases,
             );
         }
+        recovered.add_added(cases);
         recovered
+    }
+
+    /// A column for each level that another macro added below the rows.
+    fn add_added(&mut self, cases: &[Case]) {
+        for level in 0..cases.first().map_or(0, |case| case.added.len()) {
+            let cells =
+                cases.iter().map(|case| Seen { segment: Some(case.added[level]), printed: None });
+            self.add_column(None, cells.collect(), cases);
+        }
     }
 
     /// Whether a row holds some terms, or may hold them for all that the input shows.
@@ -104,15 +114,52 @@ impl Recovered {
             // A name says only that its row holds an invalid value: the one in no other kind of row.
             is_invalid[index] &= case.is_invalid;
         }
+        let absent = seen.iter().position(|value| *value == Seen::ABSENT);
+        if let Some(absent) = absent {
+            seen.remove(absent);
+            is_invalid.remove(absent);
+            for value in self.rows.iter_mut().flatten().filter_map(|row| row.last_mut()) {
+                *value = if *value == absent {
+                    seen.len()
+                } else {
+                    *value - usize::from(*value > absent)
+                };
+            }
+        }
         let prefix = shared_words(seen.iter().filter_map(|value| value.segment));
         let mut parameter = Parameter::new(name.unwrap_or(prefix), labels(&seen, prefix));
         parameter.values.iter_mut().zip(is_invalid).for_each(|(value, is)| value.is_invalid = is);
-        self.model.parameters.push(parameter);
+        match absent.and_then(|_| self.variant(&seen)) {
+            Some(variant) => {
+                _ = self.model.add_conditional_parameter(parameter.name, parameter.values, variant)
+            }
+            None => {
+                let mut lacking = Value::from("n/a");
+                lacking.is_absent = true;
+                parameter.values.extend(absent.map(|_| lacking));
+                self.model.parameters.push(parameter);
+            }
+        }
+        seen.extend(absent.map(|_| Seen::ABSENT));
         let known = |value: &Seen| Known {
             by_segment: value.segment.is_some(),
             by_print: value.printed.is_some(),
         };
         self.known.push(seen.iter().map(known).collect());
+    }
+
+    /// The nearest earlier value that is in just the rows that have the last column, whose values
+    /// are `seen` and then the absent one.
+    fn variant(&self, seen: &[Seen]) -> Option<Choice> {
+        let column = self.model.parameters.len();
+        let is_known = |row: &&Row| seen.get(row[column]) != Some(&Seen::default());
+        let rows = self.rows.iter().flatten().filter(is_known);
+        let applies = |row: &Row| row[column] < seen.len();
+        let example = rows.clone().find(|row| applies(row))?;
+        let decides = |&parent: &usize| {
+            rows.clone().all(|row| applies(row) == (row[parent] == example[parent]))
+        };
+        (0..column).rev().find(decides).map(|parent| (parent, example[parent]))
     }
 }
 

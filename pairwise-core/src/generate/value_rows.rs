@@ -27,6 +27,7 @@ pub(super) fn add(
                 rows.push(tier.solver.feasible_row(&[cell])?);
                 numbering.add_row(&mut used, &rows[rows.len() - 1]);
             }
+            None if model.is_absent((cell.column, cell.value)) => {}
             None => unused.push(cell),
         }
     }

@@ -132,7 +132,7 @@ fn cause(log: &Log<'_>, fault: &Fault, explained: &[&Trial], is_whole: bool) -> 
     };
     let mut cause = ConfirmedCause {
         combinations: count_combinations(&terms, region),
-        combination: combination(&terms, &failure.row),
+        combination: log.model.present_combination(&terms, &failure.row),
         terms,
         is_whole,
         is_relation,

@@ -33,7 +33,8 @@ impl ValueSet {
 }
 
 impl Model {
-    /// Terms in words, such as `os = Linux, depth != 0, width in [5, 6, 7]`.
+    /// Terms in words, such as `os = Linux, depth != 0, width in [5, 6, 7]`. No absent value is
+    /// named: where a parameter does not apply is said by its parent.
     pub fn describe_terms(&self, terms: &[ValueSet]) -> String {
         let describe = |term: &ValueSet| {
             let parameter = &self.parameters[term.parameter];
@@ -41,8 +42,17 @@ impl Model {
             let mut others =
                 (0..parameter.values.len()).filter(|value| !term.values.contains(value));
             match (&*term.values, others.next(), others.next()) {
-                (&[only], ..) => format!("{} = {}", parameter.name, name(only)),
+                (&[only], ..) if !self.is_absent((term.parameter, only)) => {
+                    format!("{} = {}", parameter.name, name(only))
+                }
                 (_, Some(only), None) => format!("{} != {}", parameter.name, name(only)),
+                (values, ..)
+                    if values.iter().any(|&value| self.is_absent((term.parameter, value))) =>
+                {
+                    let others = (0..parameter.values.len()).filter(|it| !values.contains(it));
+                    let names = Vec::from_iter(others.map(name));
+                    format!("{} not in [{}]", parameter.name, names.join(", "))
+                }
                 (values, ..) => {
                     let mut names = Vec::new();
                     for run in values.chunk_by(|a, b| a + 1 == *b) {
@@ -57,7 +67,41 @@ impl Model {
                 }
             }
         };
-        Vec::from_iter(terms.iter().map(describe)).join(", ")
+        Vec::from_iter(self.by_parents(terms).iter().map(describe)).join(", ")
+    }
+
+    /// The terms, with one on the parent for each that says only whether a parameter applies.
+    pub(crate) fn by_parents(&self, terms: &[ValueSet]) -> Vec<ValueSet> {
+        let mut worded: Vec<ValueSet> = Vec::new();
+        for mut term in terms.iter().cloned() {
+            while let Some(tie) = self.tie(term.parameter)
+                && let applies = !term.values.contains(&tie.absent)
+                && term.values.len() == if applies { tie.absent } else { 1 }
+            {
+                let mut values = Vec::from_iter(0..self.parameters[tie.parent].values.len());
+                values.retain(|value| tie.values.contains(value) == applies);
+                term = ValueSet::new(tie.parent, values);
+            }
+            match worded.iter_mut().find(|other| other.parameter == term.parameter) {
+                Some(other) => other.values.retain(|value| term.values.contains(value)),
+                None => worded.push(term),
+            }
+        }
+        worded
+    }
+
+    /// A row's values of the terms' parameters, with the parent's in place of an absent one.
+    pub(super) fn present_combination(&self, terms: &[ValueSet], row: &[usize]) -> Combination {
+        let mut cells = Combination::new();
+        for mut parameter in parameters(terms) {
+            while let Some(tie) = self.tie(parameter).filter(|tie| tie.absent == row[parameter]) {
+                parameter = tie.parent;
+            }
+            if !cells.contains(&(parameter, row[parameter])) {
+                cells.push((parameter, row[parameter]));
+            }
+        }
+        cells
     }
 }
 

@@ -111,6 +111,9 @@ pub fn locate(model: &Model, rows: &[Row], verdicts: &[Verdict]) -> Result<Diagn
     hypotheses.retain(|hypothesis| (1..=MOST_TERMS).contains(&hypothesis.suspects[0].terms.len()));
     sort::by_key(&mut hypotheses, |hypothesis| Reverse(bits::count(&hypothesis.suspects[0].rows)));
     hypotheses.truncate(MOST_CAUSES);
+    for suspect in hypotheses.iter_mut().flat_map(|hypothesis| &mut hypothesis.suspects) {
+        suspect.terms = model.by_parents(&suspect.terms);
+    }
     diagnosis.fill(&hypotheses, rows);
     Ok(diagnosis)
 }

@@ -2,6 +2,7 @@
 
 mod cells;
 mod condition;
+mod conditional;
 mod outcome;
 mod truth_table;
 
@@ -106,7 +107,8 @@ pub struct Value {
     pub is_invalid: bool,
     /// Whether it is in the base row of [`Strategy::BaseChoice`](crate::Strategy::BaseChoice).
     pub is_base: bool,
-    /// Whether it stands for "not applicable", in the rows that a conditional parameter has no part in.
+    /// Whether it stands for "not applicable", in the rows that a
+    /// [conditional parameter](Model::add_conditional_parameter) has no part in.
     pub is_absent: bool,
 }
 
@@ -281,9 +283,12 @@ impl Model {
         })
     }
 
-    /// A combination in words, such as `browser = Safari, os = MacOs`.
+    /// A combination in words, such as `browser = Safari, os = MacOs`. Absent values are left
+    /// out, unless it has no others.
     pub fn describe(&self, combination: &[Choice]) -> String {
-        let cells = combination.iter().map(|&(p, v)| {
+        let are_all_absent = combination.iter().all(|&cell| self.is_absent(cell));
+        let shown = combination.iter().filter(|&&cell| are_all_absent || !self.is_absent(cell));
+        let cells = shown.map(|&(p, v)| {
             let parameter = &self.parameters[p];
             format!("{} = {}", parameter.name, parameter.values[v].name)
         });

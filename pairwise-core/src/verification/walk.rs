@@ -2,7 +2,7 @@
 //!
 //! The walk chooses a *stem*, all the cells of a combination but the last, and ORs together the
 //! rows that hold it. The bits of that union are the *ends* that are covered with the stem. Only
-//! for an *absent* combination, which no row holds, must it ask whether it is feasible.
+//! for an *unheld* combination, which is in no row, must it ask whether it is feasible.
 
 use super::holders::Holders;
 use super::packed::{FIRST_READ, Packed, Sorted};
@@ -26,7 +26,7 @@ const MANY_ROWS: usize = 4 * FIRST_READ;
 /// Learns more from a walk than its counts.
 pub(super) trait Watcher {
     /// Whether to ask which of the combinations in no row are feasible. If not, none is counted.
-    fn wants_absent(&self) -> bool {
+    fn wants_unheld(&self) -> bool {
         true
     }
 
@@ -121,11 +121,15 @@ impl<'w> Walker<'w> {
             let overlaps =
                 relations[..at].iter().filter(|other| other.strength == relation.strength);
             let overlaps: Vec<&Relation> = overlaps.collect();
+            let mut wanted = self.numbering.column_bits(&relation.columns);
+            for (column, value) in self.model.implied_values(&relation.columns, relation.strength) {
+                bits::clear(&mut wanted, self.numbering.of(column, value));
+            }
             let mut walk = Walk {
                 is_plain: relation.caps.is_empty() && overlaps.is_empty(),
                 is_watched: self.watcher.is_some(),
-                wants_absent: self.watcher.as_ref().is_none_or(|watcher| watcher.wants_absent()),
-                wanted: self.numbering.column_bits(&relation.columns),
+                wants_unheld: self.watcher.as_ref().is_none_or(|watcher| watcher.wants_unheld()),
+                wanted,
                 walker: self,
                 relation,
                 overlaps,
@@ -173,7 +177,8 @@ struct Walk<'a, 'w> {
     /// Whether every combination of the relation's columns counts.
     is_plain: bool,
     is_watched: bool,
-    wants_absent: bool,
+    wants_unheld: bool,
+    /// The values that its combinations are made of.
     wanted: Box<[u64]>,
     /// The tier being walked, after the milder ones.
     tiers: &'a mut [Tier],
@@ -197,7 +202,7 @@ impl Walk<'_, '_> {
         }
         match (self.relation.strength, self.invalid) {
             (0, _) if !self.overlaps.is_empty() => Ok(()),
-            (0, _) if rows.len == 0 => self.note_absent(),
+            (0, _) if rows.len == 0 => self.note_unheld(),
             (0, invalid) => {
                 self.feasible += 1;
                 // The subproblem's invalid value is the whole combination, and its first tier holds it.
@@ -235,9 +240,12 @@ impl Walk<'_, '_> {
             }
             rows.sort(&self.walker.numbering, column, &mut sorted);
             for value in 0..self.walker.numbering.size(column) {
+                if !bits::has(&self.wanted, self.walker.numbering.of(column, value)) {
+                    continue;
+                }
                 let rows = sorted.holding(value);
                 self.chosen.push(Cell { column, value });
-                if rows.len > 0 || self.wants_absent && self.is_feasible()? {
+                if rows.len > 0 || self.wants_unheld && self.is_feasible()? {
                     self.extend(rows, position + 1)?;
                 }
                 self.chosen.pop();
@@ -269,6 +277,9 @@ impl Walk<'_, '_> {
                 rows.add_unions(numbering, column, used.as_deref(), &mut unions);
             }
             for value in 0..size {
+                if !bits::has(&self.wanted, first + value) {
+                    continue;
+                }
                 let union = &mut unions[value * rows.words..][..rows.words];
                 if let (Some(holders), Some(used)) = (&holders, &used) {
                     holders.union(first + value, used, union);
@@ -293,13 +304,13 @@ impl Walk<'_, '_> {
             let wanted = later
                 & if let Some(admitted) = &admitted { admitted[word] } else { self.wanted[word] };
             self.feasible += (wanted & union[word]).count_ones() as u64;
-            let mut absent = wanted & !union[word];
-            while absent != 0 && self.wants_absent {
-                let bit = word * 64 + absent.trailing_zeros() as usize;
+            let mut unheld = wanted & !union[word];
+            while unheld != 0 && self.wants_unheld {
+                let bit = word * 64 + unheld.trailing_zeros() as usize;
                 self.chosen.push(self.walker.numbering.cells[bit]);
-                self.note_absent()?;
+                self.note_unheld()?;
                 self.chosen.pop();
-                absent &= absent - 1;
+                unheld &= unheld - 1;
             }
             (word, later) = (word + 1, u64::MAX);
         }
@@ -347,7 +358,9 @@ impl Walk<'_, '_> {
             };
             self.relation.admits(&columns) && !self.overlaps.iter().any(counts)
         });
-        self.walker.numbering.column_bits(&ends)
+        let mut admitted = self.walker.numbering.column_bits(&ends);
+        admitted.iter_mut().zip(&self.wanted).for_each(|(admitted, wanted)| *admitted &= wanted);
+        admitted
     }
 
     fn columns_with(&self, column: usize) -> Vec<usize> {
@@ -383,7 +396,7 @@ impl Walk<'_, '_> {
     }
 
     /// No row of the tier holds the chosen cells.
-    fn note_absent(&mut self) -> Result<(), Error> {
+    fn note_unheld(&mut self) -> Result<(), Error> {
         if !self.is_feasible()? {
             if self.is_watched {
                 self.show(|watcher, cells| watcher.infeasible(cells));

@@ -3,6 +3,7 @@
 mod analysis;
 mod best_first;
 mod brute_force;
+mod conditional;
 mod errors;
 mod examples;
 mod feasibility;

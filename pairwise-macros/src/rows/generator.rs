@@ -91,13 +91,12 @@ impl<'a> Generator<'a> {
     /// value is not, and nor is a type's that one constraint plainly leaves out.
     fn report_unused(&mut self, suite: &Suite) -> Reported {
         let is_mistake = |notice: &&Diagnostic| {
-            let [Place::Value(parameter, value), ref rules @ ..] = *notice.places else {
+            let [Place::Value(parameter, _), ref rules @ ..] = *notice.places else {
                 return false;
             };
             let parameter = &self.spec.parameters[parameter];
             let written = rules.iter().filter(|rule| self.blamer.quote(rule).is_some());
             notice.kind == Kind::UnusedValue
-                && !parameter.values[value].is_absent
                 && match parameter.origin {
                     Origin::File => false,
                     Origin::Derived => written.count() > 1,

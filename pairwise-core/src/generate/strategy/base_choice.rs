@@ -27,8 +27,12 @@ pub(super) fn cover(model: &Model, context: Context<'_>) -> Result<Cover, Error>
         chooser.add(base.clone())?;
         for (column, parameter) in model.parameters.iter().enumerate() {
             for value in 0..parameter.values.len() {
-                if !parameter.is_result && !parameter.values[value].is_base && value != base[column]
-                {
+                // A base row need not have the variant that a base value belongs to.
+                let is_in_a_base =
+                    parameter.values[value].is_base && bases.iter().any(|row| row[column] == value);
+                let is_change =
+                    !is_in_a_base && !parameter.values[value].is_absent && value != base[column];
+                if is_change && !parameter.is_result {
                     chooser.add_change(base, Cell::new(column, value))?;
                 }
             }
@@ -53,12 +57,15 @@ fn base_rows(model: &Model, subproblem: &mut Subproblem) -> Result<Vec<Row>, Err
     }
     let mut rows = Vec::new();
     for turn in 0..turns {
-        let mut cells = Vec::new();
+        let (mut cells, mut preferred) = (Vec::new(), preferred.clone());
         for (column, values) in base_values.iter().enumerate() {
             if !values.is_empty() {
-                cells.push(Cell::new(column, values[turn % values.len()]));
+                preferred[column] = values[turn % values.len()];
+                cells.push(Cell::new(column, preferred[column]));
             }
         }
+        settle(model, &mut preferred);
+        cells.retain(|cell| preferred[cell.column] == cell.value);
         let Some(tier) = mildest(std::slice::from_mut(subproblem), &cells)? else {
             let cells = Cell::to_combination(&cells);
             return Err(Explainer::new(model).impossible_base(&cells)?.into());
@@ -68,6 +75,22 @@ fn base_rows(model: &Model, subproblem: &mut Subproblem) -> Result<Vec<Row>, Err
         }
     }
     Ok(rows)
+}
+
+/// Makes each conditional parameter absent where it does not apply. One that has come to apply
+/// gets its base value, or else its heaviest.
+fn settle(model: &Model, row: &mut [usize]) {
+    for (column, parameter) in model.parameters.iter().enumerate() {
+        let Some(tie) = model.tie(column) else { continue };
+        if !tie.values.contains(&row[tie.parent]) {
+            row[column] = tie.absent;
+        } else if row[column] == tie.absent {
+            let mut valid = Vec::from_iter(0..tie.absent);
+            valid.retain(|&value| !parameter.values[value].is_invalid);
+            let base = parameter.values.iter().position(|value| value.is_base);
+            row[column] = base.or(by_weight(parameter, &valid).first().copied()).unwrap_or(0);
+        }
+    }
 }
 
 /// For each parameter, the values that are marked as a base.
@@ -123,10 +146,17 @@ impl Chooser<'_> {
     fn add_change(&mut self, base: &[usize], cell: Cell) -> Result<(), Error> {
         let mut row = base.to_vec();
         row[cell.column] = cell.value;
+        let mut column = cell.column;
+        while let Some(tie) = self.model.tie(column)
+            && let Some(&variant) = tie.values.first()
+        {
+            (column, row[tie.parent]) = (tie.parent, variant);
+        }
+        settle(self.model, &mut row);
         if satisfies(self.model, &row) {
             return self.add(row);
         }
-        self.add_nearest(base, &[cell])?;
+        self.add_nearest(&row, &[cell])?;
         Ok(())
     }
 

@@ -115,6 +115,7 @@ impl Watcher for Minimal<'_> {
             chosen.map(|(_, &cell)| cell).collect::<Combination>()
         };
         if !self.is_whole
+            || cells.iter().any(|&cell| self.model.is_absent(cell))
             || cells.iter().filter(is_invalid).count() > 1
             || (1..1 << cells.len()).any(|bits| self.found.contains(&part(bits)))
         {

@@ -221,7 +221,7 @@ impl Credits {
 }
 
 impl Watcher for Credits {
-    fn wants_absent(&self) -> bool {
+    fn wants_unheld(&self) -> bool {
         false
     }
 
