@@ -28,6 +28,8 @@
 #[doc(hidden)]
 #[path = "private/mod.rs"]
 pub mod __private;
+#[cfg(feature = "run-time")]
+mod labelled;
 mod row;
 
 /// Makes one `#[test]` for each row of a small suite that covers the function's parameters.
@@ -74,6 +76,8 @@ pub use pairwise_macros::pairwise;
 /// A model is imported like any other item. The names in its values are looked up where it is used.
 pub use pairwise_macros::model;
 
+#[cfg(feature = "run-time")]
+pub use labelled::Labelled;
 /// Lets `name = Type::*` take its values from a type: every variant of an enum, and every field of a struct.
 ///
 /// ```test_harness

@@ -22,6 +22,7 @@ mod rows;
 mod rstest_matrices;
 mod run_time;
 mod run_time_failures;
+mod run_time_language;
 mod scratch;
 mod shared_models;
 mod skips;

@@ -5,11 +5,11 @@ const SIZES: [u8; 2] = [1, 2];
 #[pairwise(size = SIZES)]
 fn constant_as_list(_size: u8) {}
 
-#[pairwise(size in SIZES, constraint = flag => size > 1)]
-fn constraint_on_unknown_values(_size: u8, _flag: bool) {}
+#[pairwise(size in SIZES, os = ["linux", "mac"], constraint = os == linx => size > 1)]
+fn misspelt_beside_in(_size: u8, _os: &str) {}
 
 #[pairwise(size in SIZES, offset in 0..size)]
-fn dependent_values(_size: u8, _offset: u8) {}
+fn depends_on_a_later_argument(_offset: u8, _size: u8) {}
 
 #[pairwise(size in SIZES, where szie > 1)]
 fn misspelt(_size: u8) {}

@@ -88,8 +88,8 @@ pub fn row_id(segments: &[&str]) -> String {
     format!("{:012x}", hash(&whole_name(segments)) >> 16)
 }
 
-/// By hand, as `join` is slow at opt-level 0 and this runs for every test.
-fn whole_name(segments: &[&str]) -> String {
+/// Segments joined by `__`. By hand, as `join` is slow at opt-level 0 and this runs for every test.
+pub fn whole_name(segments: &[&str]) -> String {
     let (mut name, mut at) = (String::with_capacity(LONGEST_NAME), 0);
     while at < segments.len() {
         // An absent value has no segment.

@@ -6,6 +6,7 @@ mod literals;
 mod model_file;
 mod options;
 mod run_time;
+mod shorthands;
 mod skips;
 mod spec;
 mod uses;
@@ -19,6 +20,7 @@ use crate::environment::Environment;
 use crate::environment::files::ModelFile;
 use crate::error::{Errors, Reported};
 use binder::Binder;
+pub use shorthands::{cells, list_name, operand_name};
 pub use spec::{Column, Derived, Evaluated, Node, Role, RuleKind, Skip, Source, Spec, Step};
 
 /// Reports what does not match, and fails only when nothing more can be checked.

@@ -2,10 +2,11 @@
 
 use proc_macro2::Ident;
 
+use super::shorthands::{self, Shorthands};
 use super::spec::{Evaluated, Role, RuleKind, Spec};
 use crate::ast::attribute::{Form, Key, Origin, OutcomeRule, Parameter, RustRule, Value, keys_of};
 use crate::ast::function::argument_name;
-use crate::error::{Errors, Site};
+use crate::error::{Errors, Site, abridged};
 use crate::syntax::{Phrase, free_names, trees};
 
 impl Spec {
@@ -27,8 +28,14 @@ impl Spec {
         self.evaluated.iter().find(|evaluated| evaluated.kind == kind)?.answer
     }
 
+    /// The rule of a parameter whose values after `in` depend on others.
+    pub fn dependency(&self, parameter: usize) -> Option<&Evaluated> {
+        self.evaluated.iter().find(|evaluated| evaluated.kind == RuleKind::Dependency(parameter))
+    }
+
     pub(super) fn find_evaluated(&mut self, errors: &mut Errors) {
         self.check_iterators(errors);
+        self.add_dependencies(errors);
         for rule in std::mem::take(&mut self.rules.wheres) {
             self.evaluate(rule, RuleKind::Constraint, String::new(), errors);
         }
@@ -49,26 +56,72 @@ impl Spec {
 
     fn check_iterators(&self, errors: &mut Errors) {
         for (index, parameter) in self.parameters.iter().enumerate() {
-            let Some(iterator) = &parameter.iterator else { continue };
-            if self.is_for_generic(index) {
+            if parameter.iterator.is_some() && self.is_for_generic(index) {
                 let name = parameter.name();
                 errors.add(
                     parameter.site,
                     format!("the compiler needs the values of `{name}`; write `{name} = [..]`"),
                 );
             }
-            let named = self.arguments_named(&free_names::locals(trees::stream(iterator), false));
-            if let Some(argument) =
-                named.first().and_then(|&index| self.function.arguments().nth(index))
-            {
-                let message = format!(
-                    "these values cannot depend on `{}`; give them all here, and relate the \
-                     two with `where`",
-                    argument_name(argument)
-                );
-                errors.add(Site::of(iterator), message);
+        }
+    }
+
+    /// Adds a rule for each iterator that names an argument, with those of its sources before it.
+    fn add_dependencies(&mut self, errors: &mut Errors) {
+        let (mut seen, mut rules) = (Vec::new(), Vec::new());
+        for argument in 0..self.arguments.len() {
+            for column in self.columns(argument) {
+                let parameter = &self.parameters[column.parameter];
+                let Some(iterator) =
+                    parameter.iterator.as_ref().filter(|_| !seen.contains(&column.parameter))
+                else {
+                    continue;
+                };
+                seen.push(column.parameter);
+                let (code, site) = (trees::stream(iterator), Site::of(iterator));
+                let named = self.arguments_named(&free_names::locals(code.clone(), false));
+                let Some(&last) = named.last() else { continue };
+                let (key, inputs) = (parameter.name(), self.needs(&named));
+                if let Some(name) = self.outside_input(&inputs) {
+                    errors.add(
+                        site,
+                        format!("`{name}` is not a parameter, so these values cannot depend on it"),
+                    );
+                } else if let Some(later) =
+                    self.function.arguments().nth(last).filter(|_| last >= argument)
+                {
+                    let name = argument_name(later);
+                    let advice = match last == argument {
+                        true => "give them all here, and relate them with `constraint`".to_owned(),
+                        false => {
+                            format!("put `{name}` before `{key}` among the function's arguments")
+                        }
+                    };
+                    errors.add(site, format!("these values can depend only on earlier arguments, and `{name}` is not one; {advice}"));
+                } else {
+                    let mut parameters = self.sources_of_code(&named, &code);
+                    parameters.insert(
+                        parameters.partition_point(|&it| it < column.parameter),
+                        column.parameter,
+                    );
+                    let text =
+                        format!("{key} in {}", abridged(&Phrase::value(iterator).spelling(), 200));
+                    let rule = RustRule { code, text, site, has_shorthands: false };
+                    let (kind, (shorthands, operands)) =
+                        (RuleKind::Dependency(column.parameter), Default::default());
+                    rules.push(Evaluated {
+                        rule,
+                        kind,
+                        inputs,
+                        parameters,
+                        answer: None,
+                        shorthands,
+                        operands,
+                    });
+                }
             }
         }
+        self.evaluated.append(&mut rules);
     }
 
     /// The predicates of the skips that depend on values after `in`, which the macro cannot see.
@@ -121,7 +174,11 @@ impl Spec {
     }
 
     /// `name` is that of the rule's answer column. A constraint has none.
-    fn evaluate(&mut self, rule: RustRule, kind: RuleKind, name: String, errors: &mut Errors) {
+    fn evaluate(&mut self, mut rule: RustRule, kind: RuleKind, name: String, errors: &mut Errors) {
+        let mut shorthands = Shorthands::default();
+        if rule.has_shorthands {
+            (rule.code, shorthands) = shorthands::expand(self, &rule, kind);
+        }
         let mut inputs = self.arguments_named(&free_names::locals(rule.code.clone(), true));
         let names = free_names::variables(rule.code.clone());
         let generics = self.function.generics().zip(self.arguments.len()..);
@@ -133,7 +190,12 @@ impl Spec {
         if let RuleKind::Guard(predicate) = kind {
             inputs.extend(&self.body.predicates[predicate].named);
         }
-        let parameters = self.sources_of_code(&inputs, &rule.code);
+        let mut parameters = self.sources_of_code(&inputs, &rule.code);
+        for &(parameter, _) in &shorthands.labels {
+            parameters.push(parameter);
+        }
+        parameters.sort_unstable();
+        parameters.dedup();
         let inputs = self.needs(&inputs);
         if let Some(name) = self.outside_input(&inputs) {
             errors.add(
@@ -161,6 +223,14 @@ impl Spec {
             );
             self.parameters.push(Parameter { is_hidden: true, ..column });
         }
-        self.evaluated.push(Evaluated { rule, kind, inputs, parameters, answer });
+        self.evaluated.push(Evaluated {
+            rule,
+            kind,
+            inputs,
+            parameters,
+            answer,
+            shorthands,
+            operands: Vec::new(),
+        });
     }
 }

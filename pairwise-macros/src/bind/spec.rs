@@ -6,6 +6,7 @@ use pairwise_core::{Condition, Model, Outcome, OutcomeRule};
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::{GenericParam, LitStr, Type};
 
+use super::shorthands::Shorthands;
 use crate::ast::attribute::{Key, Origin, Parameter, Rules, RustRule, Settings};
 use crate::ast::body::Body;
 use crate::ast::function::{Function, TestAttributes, bare, referent, type_name};
@@ -133,11 +134,16 @@ pub struct Evaluated {
     /// Unless it is a constraint, its *answer column*: a hidden parameter that is `false` or `true`
     /// as the condition is. Rules refer to that, and a plan records it.
     pub answer: Option<usize>,
+    pub shorthands: Shorthands,
+    /// The conditions of its shorthands' operands, once they are lowered.
+    pub operands: Vec<Condition>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum RuleKind {
     Constraint,
+    /// That this parameter has one of the values that its iterator gives in the row.
+    Dependency(usize),
     /// The condition of one of the attribute's outcome rules.
     Outcome(usize),
     /// One of the body's predicates.

@@ -24,6 +24,9 @@ impl Spec {
 
     fn names_in_values(&self, column: Column, names: &mut Vec<String>) {
         let parameter = &self.parameters[column.parameter];
+        if let Some(iterator) = &parameter.iterator {
+            return names.extend(free_names::locals(trees::stream(iterator), false));
+        }
         for form in parameter.written_forms() {
             let cell = &form.cells[column.key];
             // A lone string is not a format string, and most values are too plain to name anything.

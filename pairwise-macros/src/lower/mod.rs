@@ -32,7 +32,21 @@ pub struct Translation {
 /// Reports the faults in each rule, and leaves a harmless rule in its place, so that the others
 /// can still be checked against each other. Fails when a parameter is broken.
 pub fn lower(spec: &mut Spec, errors: &mut Errors) -> Result<Translation, Reported> {
-    let (mut translation, narrowed) = translate(spec, errors)?;
+    let mut operands = Vec::new();
+    let (mut translation, narrowed) = translate(spec, &mut operands, errors)?;
+    let visible = spec.visible().len();
+    for (evaluated, operands) in spec.evaluated.iter_mut().zip(operands) {
+        let parameters = &mut evaluated.parameters;
+        parameters.extend(operands.iter().flat_map(Condition::parameters));
+        parameters.sort_unstable();
+        parameters.dedup();
+        if operands.iter().flat_map(Condition::parameters).any(|parameter| parameter >= visible) {
+            let message = "a rule that names a parameter with `in` cannot see a `when` that does, \
+                           nor a parameter that is left out; write out what it stands for";
+            return Err(errors.add(evaluated.rule.site, message));
+        }
+        evaluated.operands = operands;
+    }
     for (parameter, mut kept) in narrowed {
         let parameter = &mut spec.parameters[parameter];
         kept.extend(parameter.values.iter().position(|value| value.is_absent));
@@ -45,7 +59,12 @@ pub fn lower(spec: &mut Spec, errors: &mut Errors) -> Result<Translation, Report
     Ok(translation)
 }
 
-fn translate(spec: &Spec, errors: &mut Errors) -> Result<(Translation, Vec<Narrowed>), Reported> {
+/// `operands` gets those of each rule that the test evaluates.
+fn translate(
+    spec: &Spec,
+    operands: &mut Vec<Vec<Condition>>,
+    errors: &mut Errors,
+) -> Result<(Translation, Vec<Narrowed>), Reported> {
     let mut model = spec.model_file.as_ref().map_or_default(|file| file.model.clone());
     let labels: Vec<ByForm> = spec.parameters.iter().map(names::labels).collect();
     let listed = spec.parameters.iter().zip(&labels).filter(|(p, _)| p.origin != Origin::File);
@@ -53,6 +72,9 @@ fn translate(spec: &Spec, errors: &mut Errors) -> Result<(Translation, Vec<Narro
 
     let (rules, mut reader) = (&spec.rules, Reader::new(Variables::new(spec, &labels, errors)));
     add_rules(spec, &mut model, &mut reader, errors);
+    for evaluated in &spec.evaluated {
+        operands.push(reader.operands(&evaluated.shorthands.operands, errors));
+    }
     rules.early_returns.iter().for_each(|rule| _ = group(rule, &reader.variables, errors));
     let skips = skips::lower(spec, &mut model, &mut reader, errors);
     let narrowings = rules.narrowings.iter();

@@ -115,14 +115,22 @@ impl<'a> Arguments<'a> {
             let key = Literal::usize_unsuffixed(column.key);
             let part = (parameter.keys.len() > 1).then(|| quote!(.#key));
             let (list, cells) = (list_name(column.parameter), cells());
+            let is_dependent = self.spec.dependency(column.parameter).is_some();
             let item = match source {
                 RowSource::Test { test, is_in_runner } => {
                     let label = parameter.form(test.cells[column.parameter]).spelling();
-                    let list =
-                        if is_in_runner { quote!(#list()) } else { self.list(column.parameter) };
+                    let list = if is_in_runner && !is_dependent {
+                        quote!(#list())
+                    } else {
+                        self.list(column.parameter)
+                    };
                     unwrap(quote!(#support::run_time::pick(#list, #label)))
                 }
-                RowSource::Running { .. } => quote!(#list[#cells[#position]]),
+                RowSource::Running { .. } if is_dependent => {
+                    let offered = self.list(column.parameter);
+                    unwrap(quote!(#list.pick(#offered, #cells[#position])))
+                }
+                RowSource::Running { .. } => quote!(#list.values[#cells[#position]]),
             };
             let span = Span::call_site().located_at(parameter.site.0);
             return code.extend(quote_spanned!(span=> ::core::clone::Clone::clone(&#item #part)));
@@ -186,14 +194,18 @@ impl<'a> Arguments<'a> {
         })
     }
 
-    /// The `Vec` of the values after `in`. They take the argument's type where that is known.
+    /// The `List` of the values after `in`. They take the argument's type where that is known.
     pub fn list(&self, parameter: usize) -> TokenStream {
         let (iterator, support) =
             (self.spec.parameters[parameter].iterator.as_deref().unwrap_or_default(), self.support);
         let span = Span::call_site().located_at(self.spec.parameters[parameter].site.0);
+        let iterator = match self.spec.dependency(parameter) {
+            Some(rule) => self.seeing(&rule.inputs, trees::stream(iterator)),
+            None => trees::stream(iterator),
+        };
         match self.owned_type(parameter) {
-            Some(ty) => quote_spanned!(span=> #support::run_time::values::<#ty>(#(#iterator)*)),
-            None => quote_spanned!(span=> #support::run_time::items(#(#iterator)*)),
+            Some(ty) => quote_spanned!(span=> #support::run_time::values::<#ty>(#iterator)),
+            None => quote_spanned!(span=> #support::run_time::items(#iterator)),
         }
     }
 

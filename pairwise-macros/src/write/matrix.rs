@@ -1,5 +1,7 @@
 //! The code by which a test evaluates a function's values and rules, and makes its `Matrix`.
 
+use pairwise_core::internal::exchange::Wire;
+use pairwise_core::internal::renumber;
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 
@@ -10,7 +12,7 @@ use super::outline::outline;
 use super::source::{RowSource, cells, list_name};
 use crate::ast::attribute::FormId;
 use crate::ast::function::has_attribute;
-use crate::bind::{Evaluated, Role, RuleKind};
+use crate::bind::{Evaluated, Role, RuleKind, operand_name};
 use crate::environment::Requests;
 use crate::error::Errors;
 use crate::rows::Template;
@@ -28,6 +30,11 @@ impl Writer<'_> {
     pub fn iterated(&self) -> impl Iterator<Item = usize> + Clone {
         let parameters = &self.caller.spec.parameters;
         (0..parameters.len()).filter(|&index| parameters[index].iterator.is_some())
+    }
+
+    /// Those of them whose values depend on no other parameter.
+    pub fn independent(&self) -> impl Iterator<Item = usize> + Clone {
+        self.iterated().filter(|&index| self.caller.spec.dependency(index).is_none())
     }
 
     /// A function that evaluates the values, and gives the matrix to a task.
@@ -58,34 +65,58 @@ impl Writer<'_> {
         errors: &mut Errors,
     ) -> (TokenStream, TokenStream) {
         let Caller { spec, support, arguments, .. } = self.caller;
-        let (names, lists) = (
-            self.iterated().map(list_name),
-            self.iterated().map(|parameter| arguments.list(parameter)),
-        );
+        let (mut prelude, mut lists, mut dependents) = (TokenStream::new(), Vec::new(), Vec::new());
+        for parameter in self.independent() {
+            let (name, list) = (list_name(parameter), arguments.list(parameter));
+            prelude.extend(quote!(let #name = #list;));
+            lists.push(quote!((#parameter, &#name.labels)));
+        }
         let [evaluate, rule] =
             ["__evaluate", "__rule"].map(|name| Ident::new(name, Span::mixed_site()));
         let (cells, mut arms) = (cells(), TokenStream::new());
         for (index, evaluated) in spec.evaluated.iter().enumerate() {
-            let code = self.dispatch(
-                &evaluated.parameters,
-                &|source| self.rule(source, evaluated),
-                errors,
-            );
-            arms.extend(quote!(#index => #code,));
+            let mut sources = evaluated.parameters.clone();
+            sources.retain(|&source| evaluated.kind != RuleKind::Dependency(source));
+            let code = self.dispatch(&sources, &|source| self.rule(source, evaluated), errors);
+            prelude.extend(self.operands(index, evaluated));
+            if let RuleKind::Dependency(parameter) = evaluated.kind {
+                let name = list_name(parameter);
+                let list = quote!(::std::boxed::Box::new(|#cells: &[usize]| #code));
+                prelude.extend(quote! {
+                    let #name = #support::run_time::Dependent::new(#parameter, &[#(#sources),*], #list);
+                });
+                arms.extend(quote!(#index => #name.holds(#cells),));
+                dependents.push(name);
+            } else {
+                arms.extend(quote!(#index => #code,));
+            }
         }
-        let lent = names.clone();
-        let prelude = quote! {
-            #(let #names = #lists;)*
+        prelude.extend(quote! {
             let #evaluate = |#rule: usize, #cells: &[usize]| -> #support::run_time::Answer {
                 match #rule { #arms _ => #support::no_such_row() }
             };
-        };
+        });
         let (outline, included) = (outline(self.caller, self.template, requests), self.included());
-        let inputs = quote!(#outline, &[#(&#lent),*], &[#included], &#evaluate);
+        let inputs =
+            quote!(#outline, &[#(#lists),*], &[#(&#dependents),*], &[#included], &#evaluate);
         (prelude, quote!(#support::run_time::Matrix::new(#inputs)?))
     }
 
-    /// A block that gives each argument of a rule its value, and evaluates the rule.
+    /// A `let` for each part of a rule that the macro has read.
+    fn operands(&self, rule: usize, evaluated: &Evaluated) -> TokenStream {
+        let (support, mut code) = (self.caller.support, TokenStream::new());
+        for (index, mut operand) in evaluated.operands.iter().cloned().enumerate() {
+            let values =
+                self.template.forms.iter().map(|forms| forms.iter().map(|id| id.value).collect());
+            renumber(&mut operand, &Vec::from_iter(values));
+            let (name, encoded) = (operand_name(rule, index), operand.encode());
+            code.extend(quote!(let #name = #support::run_time::Operand::new(#encoded);));
+        }
+        code
+    }
+
+    /// A block that gives each argument of a rule its value, and evaluates the rule. That of a
+    /// dependency gives the labels of its values.
     fn rule(
         &self,
         source: RowSource,
@@ -117,8 +148,15 @@ impl Writer<'_> {
         // The names that a guard's pattern binds are for the body.
         let binds = matches!(kind, RuleKind::Guard(_)) && trees::mentions(code.clone(), "matches");
         let levels = binds.then(|| quote!(#[allow(unused_variables, unused_mut)]));
+        let (ty, code) = match *kind {
+            RuleKind::Dependency(parameter) => {
+                let list = arguments.list(parameter);
+                (None, quote!(#list.labels))
+            }
+            _ => (Some(quote!(: bool)), code),
+        };
         let answer = quote_spanned! {Span::call_site().located_at(rule.site.0)=>
-            #levels let #answer: bool = #code;
+            #levels let #answer #ty = #code;
             ::core::result::Result::Ok(#answer)
         };
         quote!({ #imports #(#generics)* #(#bindings)* #answer })

@@ -93,17 +93,20 @@ fn parameter(caller: &Caller, template: &Template, index: usize) -> TokenStream 
     let is_strict = !matches!(listed.origin, Origin::File | Origin::Derived) && template.is_whole
         || listed.narrowed.is_some() && listed.part.is_none()
         || listed.iterator.is_some() && !listed.is_shared;
+    // What one combination offers may be in no row, as that combination is not.
+    let is_strict = is_strict && caller.spec.dependency(index).is_none();
     let (key, support) = (listed.name(), caller.support);
     quote!(#support::run_time::Parameter { key: #key, values: &[#values], is_strict: #is_strict })
 }
 
 fn rule(
     caller: &Caller,
-    Evaluated { rule, kind, parameters, answer, .. }: &Evaluated,
+    Evaluated { rule, kind, parameters, answer, shorthands, .. }: &Evaluated,
 ) -> TokenStream {
     let (text, support) = (&rule.text, caller.support);
+    let labels = shorthands.labels.iter().map(|(parameter, label)| quote!((#parameter, #label)));
     let role = match kind {
-        RuleKind::Constraint => quote!(Constraint),
+        RuleKind::Constraint | RuleKind::Dependency(_) => quote!(Constraint),
         RuleKind::Outcome(_) => quote!(When(#answer)),
         RuleKind::Guard(_) => quote!(Guard(#answer)),
     };
@@ -112,6 +115,7 @@ fn rule(
             text: #text,
             parameters: &[#(#parameters),*],
             role: #support::run_time::Role::#role,
+            labels: &[#(#labels),*],
         }
     }
 }

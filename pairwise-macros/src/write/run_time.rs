@@ -191,7 +191,7 @@ impl Writer<'_> {
                 .filter(in_runner)
                 .any(|argument| spec.columns(argument).iter().any(|c| c.parameter == parameter))
         };
-        let lists = self.iterated().filter(is_used).map(|parameter| {
+        let lists = self.independent().filter(is_used).map(|parameter| {
             let (name, list) = (list_name(parameter), arguments.list(parameter));
             quote!(let #name = || #list;)
         });

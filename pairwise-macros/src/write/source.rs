@@ -1,9 +1,9 @@
 //! Where generated code finds the values of its row.
 
 use proc_macro2::{Ident, Span};
-use quote::format_ident;
 
 use crate::ast::attribute::FormId;
+pub use crate::bind::{cells, list_name};
 use crate::rows::Test;
 
 #[derive(Clone, Copy)]
@@ -26,17 +26,7 @@ impl RowSource<'_> {
     }
 }
 
-/// The variable that holds a value's index for each parameter, in a row chosen at run time.
-pub fn cells() -> Ident {
-    Ident::new("__cells", Span::mixed_site())
-}
-
-/// The variable that holds that row's `Chosen`.
+/// The variable that holds the `Chosen` of a row that is chosen at run time.
 pub fn chosen() -> Ident {
     Ident::new("__chosen", Span::mixed_site())
-}
-
-/// The variable for the values after `in`. In a runner it is a closure that makes them.
-pub fn list_name(parameter: usize) -> Ident {
-    format_ident!("__list_{parameter}", span = Span::mixed_site())
 }

@@ -80,7 +80,7 @@ pub fn describe(caller: &Caller, described: &Described, tests: &[Test]) -> Token
         for id in parameter.forms() {
             for (key, text) in names::as_included(parameter, id) {
                 let (key, text) = (key.to_owned(), text.replace('\n', " "));
-                values.push(WrittenValue { parameter: index, id, key, text });
+                values.push(WrittenValue { parameter: index, id, key, text, whole: None });
             }
         }
     }

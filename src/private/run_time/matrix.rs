@@ -4,11 +4,13 @@ use std::fmt::Write;
 
 use pairwise_core::internal::UnknownName;
 use pairwise_core::internal::exchange::{Belief, Draft, Skips, Wire};
+use pairwise_core::internal::format::plan;
 use pairwise_core::internal::{self, names};
 use pairwise_core::{Condition, Diagnostic, Error, Kind, Model, Options, Place, Strength, Suite};
 
+use super::labels::{self, Label};
 use super::tables::{self, Evaluator};
-use super::{Outline, Role, Values, reported, values};
+use super::{Dependent, Outline, Role, reported};
 use crate::__private::check::Beliefs;
 use crate::__private::{self as private, Failed};
 use crate::Row;
@@ -28,6 +30,10 @@ pub struct Matrix<'m> {
     pub(super) segments: Vec<Vec<String>>,
     /// For each parameter, what `include(..)` gives each key to name each value.
     pub(super) included: Vec<Vec<Vec<(&'static str, String)>>>,
+    /// For each parameter, the labels of its values after `in`.
+    pub(super) labels: Vec<Vec<Label>>,
+    /// How many of the rules say which values a [`Dependent`] parameter has.
+    dependencies: usize,
     /// The table of each Rust rule.
     tables: Vec<Condition>,
 }
@@ -47,11 +53,13 @@ pub struct Chosen {
 }
 
 impl<'m> Matrix<'m> {
-    /// `lists` has the values of each parameter that is written with `in`. `cells` are those
-    /// that an `include` gives those: the index of the row, that of the parameter, and a label.
+    /// The parameters that are written with `in` are in `lists`, each after its index, or else in
+    /// `dependents`, each after its sources. `cells` are those that an `include` gives them: the
+    /// index of the row, that of the parameter, and a label.
     pub fn new(
         outline: &'static Outline,
-        lists: &[&dyn Values],
+        lists: &[(usize, &[Label])],
+        dependents: &[&Dependent],
         cells: &[(usize, usize, String)],
         evaluate: Evaluator<'m>,
     ) -> Result<Self, Failed> {
@@ -69,58 +77,98 @@ impl<'m> Matrix<'m> {
             evaluate,
             segments,
             included,
+            labels: vec![Vec::new(); outline.parameters.len()],
+            dependencies: dependents.len(),
             tables,
         };
-        reported(matrix.add_values(lists).and_then(|()| matrix.include(cells)))?;
+        reported(matrix.add_values(lists, dependents).and_then(|()| matrix.include(cells)))?;
         Ok(matrix)
     }
 
-    fn add_values(&mut self, lists: &[&dyn Values]) -> Result<(), String> {
-        let mut lists = lists.iter();
-        for (outline, parameter) in self.outline.parameters.iter().zip(&mut self.model.parameters) {
-            let Some(list) = outline.values.is_empty().then(|| lists.next()).flatten() else {
-                self.segments
-                    .push(outline.values.iter().map(|value| value.segment.to_owned()).collect());
-                let included = outline.values.iter().map(|value| {
-                    value.included.iter().map(|&(key, text)| (key, text.to_owned())).collect()
-                });
-                self.included.push(included.collect());
-                continue;
-            };
-            let key = outline.key;
-            parameter.values = values::parameter(key, *list, self.outline.plan.is_some())?.values;
-            internal::count_fault(key, parameter.values.len()).map_or(Ok(()), Err)?;
-            let labels: Vec<String> =
-                parameter.values.iter().map(|value| value.name.clone()).collect();
-            let words = |value: usize, is_exact| names::text_words(&labels[value], is_exact);
-            self.segments.push(names::segments(key, &labels, &words));
-            // Any one of some linked keys stands for them all.
-            let first = key.trim_start_matches('(').split(',').next().unwrap_or(key);
-            let mut cells = Vec::new();
-            for (index, label) in labels.iter().enumerate() {
-                cells.push(vec![(first, values::as_included(*list, index, label))]);
+    fn add_values(
+        &mut self,
+        lists: &[(usize, &[Label])],
+        dependents: &[&Dependent],
+    ) -> Result<(), String> {
+        for outline in self.outline.parameters {
+            self.segments
+                .push(outline.values.iter().map(|value| value.segment.to_owned()).collect());
+            let included = outline.values.iter().map(|value| {
+                value.included.iter().map(|&(key, text)| (key, text.to_owned())).collect()
+            });
+            self.included.push(included.collect());
+        }
+        for &(parameter, labels) in lists {
+            self.add_labels(parameter, labels.to_vec())?;
+        }
+        for (index, dependent) in dependents.iter().enumerate() {
+            tables::check_size(&self.model, &self.outline.rules[index])?;
+            let mut labels = dependent.gather(&self.model, &dependents[..index]);
+            labels::tell_apart(&mut labels);
+            self.add_labels(dependent.parameter, labels)?;
+        }
+        for rule in self.outline.rules {
+            for &(parameter, text) in rule.labels {
+                if !self.labels[parameter].iter().any(|label| label.is(text)) {
+                    return Err(format!("in `{}`, {}", rule.text, self.unknown(parameter, text)));
+                }
             }
-            self.included.push(cells);
         }
         Ok(())
     }
 
+    fn add_labels(&mut self, parameter: usize, mut labels: Vec<Label>) -> Result<(), String> {
+        let key = self.outline.parameters[parameter].key;
+        internal::count_fault(key, labels.len()).map_or(Ok(()), Err)?;
+        if let Some(plan) = &self.outline.plan {
+            // The next process may be given two such values in the other order.
+            if let Some(repeat) = labels.iter().find(|label| label.is_repeat) {
+                let name = repeat.name.rsplit_once(" #").map_or(&*repeat.name, |(name, _)| name);
+                return Err(format!(
+                    "two values of `{key}` print as `{name}`, so a plan cannot tell them apart; \
+                     give each a label of its own with `Labelled`, or remove the repeat"
+                ));
+            }
+            self.keep_spellings(plan.text, parameter, &mut labels);
+        }
+        let texts = Vec::from_iter(labels.iter().map(|label| label.name.clone()));
+        let words = |value: usize, is_exact| names::text_words(&texts[value], is_exact);
+        self.segments[parameter] = names::segments(key, &texts, &words);
+        // Any one of some linked keys stands for them all.
+        let first = key.trim_start_matches('(').split(',').next().unwrap_or(key);
+        self.included[parameter] =
+            labels.iter().map(|it| vec![(first, it.as_included())]).collect();
+        self.model.parameters[parameter].values = texts.into_iter().map(Into::into).collect();
+        self.labels[parameter] = labels;
+        Ok(())
+    }
+
+    /// A value that a plan holds in its whole form keeps that as its name, since its tests do.
+    fn keep_spellings(&self, plan: &str, parameter: usize, labels: &mut [Label]) {
+        let name = &*self.model.parameters[parameter].name;
+        let mut cells = plan::labels(plan, &[name]).unwrap_or_default().concat();
+        let named = pairwise_core::Parameter::new(name, labels.iter().map(|label| &*label.name));
+        let lookup = internal::format::Lookup::of_values(&named, &Default::default());
+        cells.retain(|cell| lookup.one(cell).is_none());
+        for cell in cells {
+            if let Some(value) = labels::in_plan(labels, &cell) {
+                labels[value].name = cell;
+            }
+        }
+    }
+
     fn include(&mut self, cells: &[(usize, usize, String)]) -> Result<(), String> {
-        for (row, parameter, label) in cells {
-            let iterated = &self.model.parameters[*parameter];
-            let labels = || iterated.values.iter().map(|value| value.name.as_str());
-            // Tokens do not keep their spacing.
-            let is_alike = |other: &str| {
-                other.replace(' ', "") == label.replace(' ', "") || format!("{other:?}") == *label
-            };
-            let value =
-                labels().position(|other| other == label).or_else(|| labels().position(is_alike));
-            let unknown = || {
-                format!("in `include(..)`, {}", UnknownName::value(&iterated.name, label, labels()))
-            };
-            self.model.required[*row].cells.push((*parameter, value.ok_or_else(unknown)?));
+        for &(row, parameter, ref text) in cells {
+            let unknown = || format!("in `include(..)`, {}", self.unknown(parameter, text));
+            let value = labels::included(&self.labels[parameter], text).ok_or_else(unknown)?;
+            self.model.required[row].cells.push((parameter, value));
         }
         Ok(())
+    }
+
+    fn unknown(&self, parameter: usize, text: &str) -> String {
+        let names = self.labels[parameter].iter().map(|label| &*label.name);
+        UnknownName::value(&self.model.parameters[parameter].name, text, names).to_string()
     }
 
     /// Evaluates the Rust rules, and adds them to the model.
@@ -167,9 +215,18 @@ impl<'m> Matrix<'m> {
 
     /// Words the engine's errors, and refuses a suite that lacks a value or tests nothing.
     pub(super) fn accept(&self, result: Result<Suite, Error>) -> Result<Suite, String> {
+        let first = self.outline.constraints.len();
+        let is_dependency = |place: &Place| matches!(place, Place::Constraint(rule) if (first..first + self.dependencies).contains(rule));
         let is_fault = |notice: &&Diagnostic| match (notice.kind, notice.places.first()) {
             (Kind::UnusedValue, Some(&Place::Value(parameter, _))) => {
-                self.outline.parameters.get(parameter).is_some_and(|outline| outline.is_strict)
+                // A type's variant may be left out by a rule, but not because a list is empty for it.
+                let has_no_values = matches!(&*notice.places, [_, only] if is_dependency(only));
+                has_no_values
+                    || self
+                        .outline
+                        .parameters
+                        .get(parameter)
+                        .is_some_and(|outline| outline.is_strict)
             }
             _ => false,
         };
@@ -210,7 +267,11 @@ impl<'m> Matrix<'m> {
     pub(super) fn lines(&self, row: &[usize], indent: &str) -> String {
         let mut lines = String::new();
         for (index, (outline, &value)) in self.outline.parameters.iter().zip(row).enumerate() {
-            let label = &*self.model.parameters[index].values[value].name;
+            let held = &self.model.parameters[index].values[value];
+            if held.is_absent {
+                continue;
+            }
+            let label = &*held.name;
             _ = write!(
                 lines,
                 "\n{indent}{} = {}",
@@ -232,6 +293,7 @@ impl<'m> Matrix<'m> {
             name: names::test_name(&segments, &marks),
             id: names::row_id(&segments),
             labels: parameters
+                .filter(|&((_, all), &value)| !all.values[value].is_absent)
                 .map(|((outline, all), &value)| (outline.key, all.values[value].name.clone()))
                 .collect(),
             is_invalid: marks.starts_with(names::INVALID),

@@ -5,6 +5,8 @@
 //! then gives a [`Run`] of every row, or answers for a [`Plan`].
 
 mod catching;
+mod dependent;
+mod labels;
 mod matrix;
 mod plan;
 mod run;
@@ -17,12 +19,14 @@ mod watch;
 use std::io::{self, Write};
 
 pub use catching::{catch, catch_async};
+pub use dependent::Dependent;
+pub use labels::{Label, label};
 pub use matrix::{Chosen, Matrix};
 pub use plan::Plan;
 pub use run::Run;
 pub use selection::Share;
-pub use tables::Answer;
-pub use values::{Values, items, label, pick, values};
+pub use tables::{Answer, Operand};
+pub use values::{List, items, pick, values};
 
 /// What the macro knows of a function.
 pub struct Outline {
@@ -37,6 +41,7 @@ pub struct Outline {
     pub parameters: &'static [Parameter],
     /// The text of each of the model's constraints.
     pub constraints: &'static [&'static str],
+    /// The first are those of the [`Dependent`] parameters.
     pub rules: &'static [Rule],
     /// The text of each outcome rule, and the message that its panic must hold.
     pub outcomes: &'static [(&'static str, &'static str)],
@@ -69,11 +74,13 @@ pub struct Rule {
     /// The parameters that it depends on, in order.
     pub parameters: &'static [usize],
     pub role: Role,
+    /// Each parameter that it compares with a label, and that label.
+    pub labels: &'static [(usize, &'static str)],
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
-    /// It follows `where`.
+    /// It holds in every row.
     Constraint,
     /// It is a `when`, and decides the answer column at this index.
     When(usize),

@@ -184,7 +184,8 @@ impl Run<'_> {
         let name = names::test_name(&segments, &names::marks(model, row));
         let values = self.matrix.lines(row, "  ");
         let ending = names::start(&ending.to_string(), 1_000).replace('\n', "\n    ");
-        let (variables, cargo, row) = (outline.variables, outline.cargo, segments.join("__"));
+        let (variables, cargo, row) =
+            (outline.variables, outline.cargo, names::whole_name(&segments));
         format!(
             "\nfailed: {function}::{name}{values}\n  {ending}\n  \
              to rerun it:  {variables}{ROW}={function}::{row} {cargo} {function}::{ROWS}\n"

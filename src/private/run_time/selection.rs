@@ -93,13 +93,19 @@ impl Matrix<'_> {
             }
             _ => return Ok(None),
         };
-        let mut segments = name.split("__");
+        let mut segments = name.split("__").peekable();
         let mut row = Vec::new();
         for (known, parameter) in self.segments.iter().zip(self.outline.parameters) {
-            let segment = segments.next().unwrap_or_default();
+            let segment = segments.peek().copied().unwrap_or_default();
             let unknown =
                 || format!("`{ROW}` has `{segment}`, which is no value of `{}`", parameter.key);
-            row.push(known.iter().position(|other| other == segment).ok_or_else(unknown)?);
+            let named = known.iter().position(|other| other == segment);
+            segments.next_if(|_| named.is_some());
+            // An absent value has no segment.
+            row.push(named.or(known.iter().position(String::is_empty)).ok_or_else(unknown)?);
+        }
+        if let Some(extra) = segments.find(|it| !matches!(*it, "invalid" | "panics" | "returns")) {
+            return Err(format!("`{ROW}` has `{extra}`, which is no value of any parameter"));
         }
         if !self.allows(&row) {
             return Err(format!("`{ROW}` names a row that the rules do not allow"));

@@ -2,6 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use pairwise_core::internal::exchange::Wire;
 use pairwise_core::{Combination, Condition, Feasibility, Model, TruthTable, internal};
 
 use super::{Role, Rule, catching};
@@ -17,6 +18,21 @@ pub type Answer = Result<bool, Failed>;
 
 /// Evaluates the rule at an index, given a value's index for each parameter.
 pub type Evaluator<'e> = &'e dyn Fn(usize, &[usize]) -> Answer;
+
+/// A part of a rule that names only listed parameters, and that the macro has read.
+pub struct Operand(Condition);
+
+impl Operand {
+    #[must_use]
+    pub fn new(encoded: &str) -> Self {
+        Self(Condition::decode(encoded).expect("the macro is of this version"))
+    }
+
+    #[must_use]
+    pub fn holds(&self, row: &[usize]) -> bool {
+        self.0.evaluate(row).unwrap_or_else(|_| panic!("it overflows or divides by zero"))
+    }
+}
 
 /// Each rule as a condition on the model's rows.
 ///
@@ -51,7 +67,7 @@ pub(super) fn tabulate(
     Ok(tables)
 }
 
-fn check_size(model: &Model, rule: &Rule) -> Result<(), String> {
+pub(super) fn check_size(model: &Model, rule: &Rule) -> Result<(), String> {
     if internal::product(rule.parameters, &model.sizes()) <= MOST_COMBINATIONS {
         return Ok(());
     }

@@ -56,6 +56,7 @@ impl Matrix<'_> {
                     id: FormId::listed(value),
                     key: (*key).to_owned(),
                     text: text.clone(),
+                    whole: self.labels[parameter].get(value).map(|label| label.whole.clone()),
                 }));
             }
         }

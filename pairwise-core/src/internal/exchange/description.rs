@@ -46,8 +46,10 @@ pub struct WrittenValue {
     pub key: String,
     /// What goes after it.
     pub text: String,
+    /// For a value after `in`, its whole `Debug` form, which also names it.
+    pub whole: Option<String>,
 }
-wire!(struct WrittenValue { parameter, id, key, text });
+wire!(struct WrittenValue { parameter, id, key, text, whole });
 
 /// A test that runs one row.
 #[derive(Clone, Debug, PartialEq)]

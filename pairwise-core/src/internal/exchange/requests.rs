@@ -47,9 +47,12 @@ wire!(struct Only { key, value });
 impl Only {
     /// Whether it means this value.
     pub fn names(&self, written: &WrittenValue) -> bool {
+        let is_named = |text: &str| {
+            Self::short(text) == self.value
+                || [&*self.value, Self::short(&self.value)].contains(&text)
+        };
         written.key == self.key
-            && (Self::short(&written.text) == self.value
-                || [&*self.value, Self::short(&self.value)].contains(&&*written.text))
+            && (is_named(&written.text) || written.whole.as_deref().is_some_and(is_named))
     }
 
     /// A test of whether a row holds, for each key that is wanted, one of the values that it is

@@ -68,7 +68,7 @@ pub struct DerivedType {
 #[derive(Default)]
 pub struct Rules {
     pub constraints: Vec<Phrase>,
-    /// Those that follow `where`.
+    /// Those that follow `where`, and the constraints that name a parameter with `in`.
     pub wheres: Vec<RustRule>,
     pub includes: Vec<Include>,
     pub groups: Vec<GroupRule>,
@@ -269,15 +269,13 @@ impl Reader<'_> {
             "constraint" => {
                 if !self.iterated.is_empty()
                     && let Ok(rule) = RustRule::read(value)
-                    && let Some(Key { name, .. }) = rule.names(&self.iterated)
+                    && rule.names(&self.iterated).is_some()
                 {
-                    let message = format!(
-                        "the values of `{name}` are known only when the test runs; \
-                         write `where {}`",
-                        rule.text
-                    );
-                    self.errors.add(rule.site, message);
-                    return;
+                    return self
+                        .attribute
+                        .rules
+                        .wheres
+                        .push(RustRule { has_shorthands: true, ..rule });
                 }
                 let constraint = self.errors.keep(Phrase::condition(value, false));
                 self.attribute.rules.constraints.extend(constraint);

@@ -44,6 +44,8 @@ pub struct RustRule {
     pub code: TokenStream,
     pub text: String,
     pub site: Site,
+    /// Whether it may name values as a `constraint` does.
+    pub has_shorthands: bool,
 }
 
 impl RustRule {
@@ -63,7 +65,12 @@ impl RustRule {
         }
         let inside = trees::delimited(&tokens, Delimiter::Parenthesis).map(trees::inside);
         let code = without_implications(inside.as_ref().unwrap_or(&tokens));
-        Ok(Self { code, text: abridged(&Phrase::value(&tokens).spelling(), 200), site })
+        Ok(Self {
+            code,
+            text: abridged(&Phrase::value(&tokens).spelling(), 200),
+            site,
+            has_shorthands: false,
+        })
     }
 
     /// The first of these keys that it names.
@@ -217,6 +224,7 @@ impl OutcomeRule {
         let condition =
             if rust.is_some() { Phrase::value(&when) } else { Phrase::condition(&when, true)? };
         let text = expected.or(reason).map(|setting| setting.value);
+        let rust = rust.map(|rule| RustRule { has_shorthands: !is_rust, ..rule });
         Ok(Self { key: key.clone(), outcome, condition, text, rust })
     }
 }

@@ -47,6 +47,24 @@ impl<'s> Reader<'s> {
         self.read(phrase, purpose, errors).unwrap_or_else(|Reported| Condition::constant(true))
     }
 
+    /// The conditions of a rule's operands, and last that of the rows which the rule is about: those
+    /// that have each variant's field that it names.
+    pub fn operands(&mut self, phrases: &[Phrase], errors: &mut Errors) -> Vec<Condition> {
+        let (mut operands, mut present) = (Vec::new(), Vec::new());
+        for phrase in phrases {
+            operands.push(self.rule(phrase, Purpose::Outcome, errors));
+            let unheard = &mut Errors::default();
+            let lowerer = Lowerer::new(&self.variables, &phrase.source, Purpose::Outcome, unheard);
+            for field in lowerer.where_present(&phrase.expr, Condition::constant(true)).parameters()
+            {
+                let values = &self.variables.spec.parameters[field].values;
+                present.push(Condition::matching(field, values.iter().map(|it| !it.is_absent)));
+            }
+        }
+        operands.extend((!phrases.is_empty()).then(|| Condition::all(present)));
+        operands
+    }
+
     /// The rows where a condition in the body holds, if the rule language can read it. Unless it
     /// `shapes_rows`, a misreading does no harm and is not checked.
     pub fn guard(&mut self, tokens: &[TokenTree], shapes_rows: bool) -> Option<Condition> {
