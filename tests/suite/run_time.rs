@@ -229,7 +229,7 @@ fn own_names(level: u8, window: &Window, sum: u8, below: u8, codec: Codec, name:
     assert_eq!(format!("{codec:?}").to_lowercase(), name);
 }
 
-thread_local!(static VISITS: std::cell::RefCell<Vec<[u8; 2]>> = Default::default());
+thread_local!(static VISITS: std::cell::RefCell<Vec<[u8; 2]>> = std::cell::RefCell::default());
 
 #[pairwise(x in 0..3, y in 3..6)]
 fn grid(x: u8, y: u8) {

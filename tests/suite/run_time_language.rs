@@ -122,8 +122,8 @@ rows_of!(given_labels [
     constraint = text == tab => size == big, include(size = 99, text = blank),
 ] [text: &str, size: u8] { assert!(text == " " || size == 99); } "blank small; blank big; tab big");
 
-#[pairwise(input in [vec![], vec![7; 800], vec![7; 801]], include(input = vec![7; 801]))]
-fn short_labels(#[row] row: Row, input: &Vec<u8>) {
+#[pairwise(input in [vec![], vec![7u8; 800], vec![7; 801]], include(input = vec![7; 801]))]
+fn short_labels(#[row] row: Row, input: &[u8]) {
     let start = if input.is_empty() { "empty" } else { "[7, 7, 7, 7, 7, 7, 7, 7, 7, 7, .. #" };
     assert!(row.label("input").starts_with(start) && row.name().len() < 40, "{row}");
 }
