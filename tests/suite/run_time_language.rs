@@ -190,3 +190,12 @@ fn dependent_values_are_planned_and_mistakes_are_named() {
         .run("PAIRWISE_ROW=absent::mode_off__n_1 cargo test absent")
         .fails_with("failed: absent::mode_off__n_1");
 }
+
+#[pairwise(
+    config = Config::*,
+    limit in [5_u8, 10],
+    constraint = !matches!(config.compression, On { level } if level > limit),
+)]
+fn a_field_of_a_variant_is_compared_with_an_iterated_value(config: Config, limit: u8) {
+    assert!(!matches!(config.compression, Compression::On { level: 9 }) || limit == 10);
+}

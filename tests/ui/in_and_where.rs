@@ -30,4 +30,16 @@ fn written_like_an_option(_size: u8) {}
 #[pairwise(size = [1, 2], should_panic(when = size.is_one()))]
 fn method_in_a_when(_size: u8) {}
 
+#[derive(pairwise::Values)]
+enum Mode {
+    Off,
+    On {
+        #[values(1, 9)]
+        level: u8,
+    },
+}
+
+#[pairwise(mode = Mode::*, size in SIZES, constraint = mode.level < size)]
+fn field_of_a_variant(_mode: Mode, _size: u8) {}
+
 fn main() {}

@@ -1,6 +1,6 @@
 //! What only the test can evaluate: the values after `in`, and the conditions that are any Rust.
 
-use proc_macro2::Ident;
+use proc_macro2::{Ident, TokenStream};
 
 use super::shorthands::{self, Shorthands};
 use super::spec::{Evaluated, Role, RuleKind, Spec};
@@ -166,6 +166,16 @@ impl Spec {
             .collect()
     }
 
+    /// A field of a variant that the code names outright.
+    fn conditional_in(&self, code: &TokenStream) -> Option<String> {
+        let is_conditional = |place: &String| {
+            let part =
+                self.column(place).and_then(|it| self.parameters[it.parameter].part.as_ref());
+            part.is_some_and(|part| part.parent.is_some())
+        };
+        free_names::places(code.clone()).into_iter().find(is_conditional)
+    }
+
     /// The name of an input that exists only once a row runs.
     fn outside_input(&self, inputs: &[usize]) -> Option<String> {
         let is_outside =
@@ -202,6 +212,12 @@ impl Spec {
                 rule.site,
                 format!("`{name}` is not a parameter, so a rule cannot depend on it"),
             );
+        } else if let Some(field) = self.conditional_in(&rule.code) {
+            let message = format!(
+                "the test evaluates this as Rust, in which `{field}` has no name; \
+                 bind it with `matches!(.., pattern if condition)`"
+            );
+            errors.add(rule.site, message);
         } else if parameters.is_empty() && errors.check().is_ok() {
             let keys = keys_of(&self.parameters, |_| true);
             let mut near = names.iter().map(|name| {

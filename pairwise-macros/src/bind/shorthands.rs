@@ -222,7 +222,14 @@ impl Expander<'_> {
                 items.iter().map(|item| self.type_of(item).map_or(quote!(_), |ty| quote!(#ty)));
             return syn::parse2(quote!((#(#types,)*))).ok();
         }
-        let ty = referent(self.spec.type_of(self.column(subject)?)?);
+        let column = self.column(subject)?;
+        let Some(ty) = self.spec.type_of(column).map(referent) else {
+            // Of a field, only the name of its derived enum is known, which its variants start with.
+            let parameter = &self.spec.parameters[column.parameter];
+            let variant = &parameter.values.first()?.forms[0].cells[0].code;
+            let [owner, _, _, _] = &**variant else { return None };
+            return syn::parse2(owner.to_token_stream()).ok().filter(|_| parameter.part.is_some());
+        };
         let is_generic =
             type_name(ty).is_some_and(|name| self.spec.function.is_type_parameter(&name));
         (!is_generic).then(|| ty.clone())
