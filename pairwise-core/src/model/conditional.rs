@@ -69,6 +69,23 @@ impl Model {
         })
     }
 
+    /// For each unconditional parameter, the ways to choose it and all that is conditional on it.
+    pub(crate) fn factors(&self) -> Vec<f64> {
+        let mut ways = Vec::from_iter(self.sizes().into_iter().map(|size| vec![1.0; size]));
+        let mut factors = Vec::new();
+        for parameter in (0..ways.len()).rev() {
+            let Some(tie) = self.tie(parameter) else {
+                factors.push(ways[parameter].iter().sum::<f64>().min(f64::MAX));
+                continue;
+            };
+            let present: f64 = ways[parameter][..tie.absent].iter().sum();
+            for &value in tie.values {
+                ways[tie.parent][value] *= present;
+            }
+        }
+        factors
+    }
+
     /// The absent values whose combinations within a relation all follow from others of it. That
     /// takes the parent, and enough parameters that every row has. Without those, a row such as
     /// "no codec, on Linux" is asked for only together with an absent value.

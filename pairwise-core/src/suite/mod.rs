@@ -153,15 +153,14 @@ pub fn combination_noun(model: &Model, strength: usize) -> &'static str {
 impl Model {
     /// The number of rows before constraints, as text: exact, or such as `1.3e30` when it is huge.
     pub fn full_product(&self) -> String {
-        let sizes = self.sizes();
-        match sizes.iter().try_fold(1u64, |product, &size| product.checked_mul(size as u64)) {
-            Some(product) if product < 1_000_000_000_000 => product.to_string(),
-            _ => {
-                let digits: f64 = sizes.iter().map(|&size| (size as f64).log10()).sum();
-                // Rounding up to 10.0 carries into the exponent.
-                let exponent = (digits + (10.0f64 / 9.95).log10()).floor();
-                format!("{:.1}e{exponent}", 10f64.powf(digits - exponent))
-            }
+        let factors = self.factors();
+        let product: f64 = factors.iter().product();
+        if product < 1e12 {
+            return product.to_string();
         }
+        let digits: f64 = factors.iter().map(|factor| factor.log10()).sum();
+        // Rounding up to 10.0 carries into the exponent.
+        let exponent = (digits + (10.0f64 / 9.95).log10()).floor();
+        format!("{:.1}e{exponent}", 10f64.powf(digits - exponent))
     }
 }

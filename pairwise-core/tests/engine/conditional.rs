@@ -94,6 +94,13 @@ fn rows_are_complete_just_when_they_hold_every_combination_that_applies() {
 }
 
 #[test]
+fn the_full_product_counts_a_field_only_with_its_variant() {
+    for model in trees() {
+        assert_eq!(model.full_product(), valid_rows(&model).len().to_string());
+    }
+}
+
+#[test]
 fn groups_and_submodels_lose_no_combination() {
     for members in [vec![0, 1, 2], vec![0, 2, 4], vec![1, 2, 3]] {
         let (mut grouped, mut nested) = (config(), config());
