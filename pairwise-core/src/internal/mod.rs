@@ -20,7 +20,7 @@ pub use crate::options::OptionKind;
 pub use crate::suite::combination_noun;
 #[cfg(feature = "tools")]
 pub use crate::{
-    algebra::tables, generate::rounds::generate_at_most, verification::analysis::analyze_open,
+    algebra::tables, generate::rounds::round_of, verification::analysis::analyze_open,
 };
 
 use crate::generate::strategy::promised_strength;

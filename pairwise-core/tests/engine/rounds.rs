@@ -28,7 +28,8 @@ fn refusal(model: &Model, options: &Options) -> String {
 #[test]
 fn every_cycle_is_complete_and_every_round_is_full() {
     let (mut partial, mut whole) = (0, 0);
-    for seed in seeds(60) {
+    // With seed 956, some cycles have fewer rows worth running than the first suite has.
+    for seed in seeds(60).chain([956]) {
         let dice = &mut Dice::new(seed);
         let model = random_model::featureful(dice);
         let strength =

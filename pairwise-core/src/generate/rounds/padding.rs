@@ -2,27 +2,27 @@
 
 use std::collections::HashSet;
 
+use super::schedule::Schedule;
 use crate::constraints::Solver;
 use crate::construction::dont_care::Shares;
 use crate::generate::{context, spare_rows};
 use crate::model::configurations;
 use crate::problem::constraints_and;
 use crate::problem::subproblem::Subproblem;
-use crate::random::Random;
 use crate::{Condition, Error, Model, Options, Row};
 
-/// Adds rows to a round of the `suite` until it has `count`, or there are no more worth running.
-/// Those are the subproblem's mildest that need no new configuration, and then the suite's own.
+/// Adds rows to a round of the `suite` until it is full, or there are no more worth running.
+/// Those are the subproblem's mildest that need no new configuration.
 pub(super) fn add(
     model: &Model,
     options: &Options,
     subproblem: &Subproblem,
     suite: &[Row],
     rows: &mut Vec<Row>,
-    count: usize,
-    random: &mut Random,
+    schedule: &mut Schedule<'_>,
 ) -> Result<(), Error> {
-    if rows.len() == count {
+    let (count, random) = (schedule.budget, &mut schedule.random);
+    if rows.len() >= count {
         return Ok(());
     }
     let mut conditions = subproblem.tiers[0].conditions.clone();
@@ -38,11 +38,14 @@ pub(super) fn add(
         let weights = context::problem(model, options, solver, Vec::new()).weights;
         add_by_weight(solver, &weights, rows, new);
     }
-    let taken = HashSet::<&Row>::from_iter(&*rows);
-    let rest = suite.iter().filter(|row| !taken.contains(row)).take(count - rows.len());
-    let rest = Vec::from_iter(rest.cloned());
-    rows.extend(rest);
     Ok(())
+}
+
+/// Adds those of the `others` that a round lacks, until it has `count` rows.
+pub(super) fn repeat(others: &[Row], rows: &mut Vec<Row>, count: usize) {
+    let mut taken = HashSet::<Row>::from_iter(rows.clone());
+    let new = others.iter().filter(|&row| taken.insert(row.clone()));
+    rows.extend(new.take(count - rows.len()).cloned());
 }
 
 /// Every cell of a new row is free, and takes the value that the round owes most to. Among equal
