@@ -144,7 +144,8 @@ const FIVE: &str = "[features]\ndefault = [\"a\"]\na = []\nb = []\nc = [\"b\"]\n
 fn the_list_builds_nothing_and_partitions_share_it_out() {
     let scratch = library(FIVE, "");
     let mut all = sets(&scratch, "");
-    assert_eq!(all[..7], ["", "default", "c,d,default,e", "b", "c", "d", "e"]);
+    assert_eq!(all[..3], ["", "default", "c,d,default,e"]);
+    assert!(["b", "c", "d", "e"].iter().all(|&alone| all.iter().any(|set| set == alone)));
     assert!(sets(&scratch, "--strength 4").len() > all.len());
     let mut shares: Vec<String> =
         (1..=3).flat_map(|m| sets(&scratch, &format!("--partition {m}/3"))).collect();

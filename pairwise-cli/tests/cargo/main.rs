@@ -1,5 +1,6 @@
 //! `cargo pairwise`, with real cargo on scratch crates.
 
+mod budget;
 mod conditional;
 mod features;
 mod flags;

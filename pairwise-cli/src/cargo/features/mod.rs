@@ -25,7 +25,7 @@ use clap::{Args, ValueEnum};
 use crate::message::{self, Failure, Message};
 use crate::signals::interruption;
 use crate::wording::count;
-use crate::{coverage, output};
+use crate::{budget, coverage, output};
 use builds::{Builds, Tally};
 use commands::{Cargo, Commands};
 pub use hack::check as check_flags;
@@ -36,9 +36,11 @@ use workspace::Workspace;
 
 const STRENGTH_HELP: &str =
     "How many features and conditions each combination spans: 1 to 6, or `all` [default: 2]";
+const ROWS_HELP: &str = "Take only N sets of each package, which `--round` chooses";
 
 #[derive(Args)]
 #[command(mut_arg("strength", |flag| flag.help(STRENGTH_HELP)))]
+#[command(mut_arg("rows", |flag| flag.help(ROWS_HELP).requires("round")))]
 pub struct Arguments {
     #[command(flatten)]
     packages: workspace::Arguments,
@@ -50,6 +52,8 @@ pub struct Arguments {
     _keep_going: bool,
     #[command(flatten)]
     coverage: coverage::Arguments,
+    #[command(flatten)]
+    budget: budget::Arguments,
     /// Take only the Mth of N equal shares of the sets
     #[arg(long, value_name = "M/N", value_parser = partition)]
     partition: Option<Partition>,
@@ -112,7 +116,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     }
     let platforms = Platforms::of(&invocation.flags)?;
     let cargo = Cargo::new(&invocation, &workspace, arguments.no_dev_deps);
-    let options = arguments.coverage.options();
+    let options = arguments.budget.limit(arguments.coverage.options());
     let Partition { share, shares } =
         arguments.partition.unwrap_or(Partition { share: 1, shares: 1 });
     let (mut packages, mut turns) = (Vec::new(), (1..=shares).cycle());
@@ -126,6 +130,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         let features = count(sets.graph.names.len(), "feature");
         let conditions = count(sets.conditions.len(), "condition");
         message::say(&format!("{}: {taken}{all} for {features} and {conditions}", package.name));
+        if let Some(round) = sets.round.filter(|round| round.is_partial()) {
+            message::say(&format!("{}: {}", package.name, round.describe("build every set")));
+        }
         packages.push((commands, sets));
     }
     if arguments.list {

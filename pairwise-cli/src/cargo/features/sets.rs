@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use pairwise_core::internal::round_of;
 use pairwise_core::{
-    Choice, Condition, Effort, Error, Feasibility, Kind, Options, Place, RequiredRow, Row, generate,
+    Choice, Condition, Effort, Error, Feasibility, Kind, Options, Place, RequiredRow, Round, Row,
+    generate,
 };
 
 use super::commands::Commands;
@@ -29,6 +31,10 @@ pub struct Sets {
     pub sets: Vec<Row>,
     /// The conditions that were combined besides the features.
     pub conditions: Vec<Predicate>,
+    /// With a budget, the round that the sets are.
+    pub round: Option<Round>,
+    /// How many of the first sets stay first: none, the default and all.
+    leading: usize,
     /// The feature `default`, if it does nothing but list other features.
     alias: Option<usize>,
 }
@@ -52,7 +58,14 @@ impl Sets {
         let name = &package.name;
         let Rules { constraints: mut rules, included, are_for_platform } =
             rules::read(package, &cargo.workspace.metadata, &graph, platforms)?;
-        let mut sets = Self { graph, sets: Vec::new(), conditions: Vec::new(), alias: None };
+        let mut sets = Self {
+            graph,
+            sets: Vec::new(),
+            conditions: Vec::new(),
+            round: None,
+            leading: 0,
+            alias: None,
+        };
         if sets.graph.names.is_empty() {
             sets.sets.push(Row::new());
             return Ok(sets);
@@ -97,16 +110,21 @@ impl Sets {
         });
         let with_all = !flags.each_feature || flags.wants_all();
         sets.add_plain_sets(with_all).map_err(|error| sets.failure(name, &rules, &error))?;
+        let mut standing = Vec::new();
         for (_, set) in included {
             let on = (0..set.len()).filter(|&feature| set[feature] == ON);
             let set = sets.graph.closure(on.chain(held.iter().copied()));
             if sets.graph.obeys_rules(&set) {
+                let cells = set.iter().copied().enumerate().filter(|it| Some(it.0) != sets.alias);
+                standing.push(RequiredRow::new(cells.collect()));
                 sets.add(set);
             }
         }
         if !flags.each_feature {
-            sets.cover(&gates, options).map_err(|error| sets.failure(name, &rules, &error))?;
+            sets.cover(&gates).map_err(|error| sets.failure(name, &rules, &error))?;
         }
+        sets.finish(options, &standing, !flags.each_feature)
+            .map_err(|error| sets.failure(name, &rules, &error))?;
         Ok(sets)
     }
 
@@ -152,34 +170,54 @@ impl Sets {
         if with_all {
             sets.push(feasibility.nearest(&vec![ON; count], &[])?);
         }
-        for feature in 0..count {
-            sets.push(self.smallest_with(&[(feature, ON)], &mut feasibility)?);
-        }
         sets.into_iter().flatten().for_each(|set| self.add(set));
+        self.leading = self.sets.len();
+        for feature in 0..count {
+            if let Some(set) = self.smallest_with(&[(feature, ON)], &mut feasibility)? {
+                self.add(set);
+            }
+        }
         Ok(())
     }
 
-    fn cover(&mut self, gates: &Gates, options: &Options) -> Result<(), Error> {
+    fn cover(&mut self, gates: &Gates) -> Result<(), Error> {
         let written = gates.written.iter().chain(&self.graph.dependencies);
         let features = (0..self.graph.names.len()).map(Predicate::Feature);
         let written: Vec<Predicate> =
             written.flat_map(Predicate::readings).chain(features).collect();
         let compounds =
             BTreeSet::from_iter(written.iter().cloned().filter_map(Predicate::compound));
-        let columns = Vec::from_iter(compounds.iter().map(Predicate::condition));
         let codes = BTreeSet::from_iter(gates.nested.iter().flat_map(Predicate::readings));
         self.conditions = compounds.into_iter().collect();
         let nests = Nests::new(&self.graph, &codes, &BTreeSet::from_iter(written));
         nests.cover(&self.sets)?.into_iter().for_each(|set| self.add(set));
-        self.add_covering_array(&columns, options)
+        Ok(())
     }
 
-    /// Adds the sets that complete a covering array over the features and the conditions.
-    fn add_covering_array(
+    /// Adds a covering array if one is wanted, and then keeps only the round that the options name.
+    /// The `standing` sets are in every round.
+    fn finish(
         &mut self,
-        conditions: &[Condition],
         options: &Options,
+        standing: &[RequiredRow],
+        with_array: bool,
     ) -> Result<(), Error> {
+        let mut complete = |seed| {
+            let whole = Options::default().with_strength(options.strength).with_seed(seed);
+            if with_array { self.with_covering_array(whole) } else { Ok(self.sets.clone()) }
+        };
+        (self.sets, self.round) = match options.round {
+            Some(_) => round_of(options, standing, &mut complete)
+                .map(|(sets, round)| (sets, Some(round)))?,
+            None => (complete(options.seed)?, None),
+        };
+        Ok(())
+    }
+
+    /// The sets, and those that complete a covering array over the features and the conditions,
+    /// with the best first.
+    fn with_covering_array(&self, options: Options) -> Result<Vec<Row>, Error> {
+        let conditions = &Vec::from_iter(self.conditions.iter().map(Predicate::condition));
         let mut model = self.graph.model_with(conditions);
         for feature in &mut model.parameters[..self.graph.names.len()] {
             feature.values[OFF].weight = WEIGHT_OF_OFF;
@@ -189,19 +227,29 @@ impl Sets {
             model.required.push(RequiredRow::new(cells));
         }
         let effort = if model.parameters.len() > WIDE { Effort::Fast } else { options.effort };
-        for mut row in generate(&model, &options.clone().with_effort(effort))?.rows {
+        let mut suite = generate(&model, &options.with_effort(effort))?;
+        model.required.truncate(self.leading);
+        suite.put_best_first(&model);
+        let mut sets = Vec::new();
+        for mut row in suite.rows {
             row.truncate(self.graph.names.len());
-            self.add(row);
+            if self.sets.contains(&row) || !self.has(&self.sets, &row) && !self.has(&sets, &row) {
+                sets.push(row);
+            }
         }
-        Ok(())
+        Ok(sets)
     }
 
     fn add(&mut self, set: Row) {
-        let is_same =
-            |other: &Row| (0..set.len()).all(|it| other[it] == set[it] || Some(it) == self.alias);
-        if !self.sets.iter().any(is_same) {
+        if !self.has(&self.sets, &set) {
             self.sets.push(set);
         }
+    }
+
+    /// Whether one of some sets builds the same as this one.
+    fn has(&self, sets: &[Row], set: &Row) -> bool {
+        sets.iter()
+            .any(|other| (0..set.len()).all(|it| other[it] == set[it] || Some(it) == self.alias))
     }
 
     fn failure(&self, package: &str, rules: &[Rule], error: &Error) -> Failure {
