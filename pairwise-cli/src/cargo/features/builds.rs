@@ -94,7 +94,7 @@ impl<'a> Builds<'a> {
         let Self { name, sets, .. } = *self;
         let causes = Causes::new(sets);
         let mut isolation = Isolation::new(&causes.model, budget);
-        let mut skipped = 0;
+        let (mut results, mut skipped) = (Vec::new(), 0);
         for (index, set) in sets.sets.iter().enumerate() {
             let Some(outcome) = self.build(set)? else { break };
             let place = format!("{}/{}", index + 1, sets.sets.len());
@@ -105,10 +105,15 @@ impl<'a> Builds<'a> {
             };
             message::say(&format!("{place:>7} {verdict:<6} {name} {}{note}", self.listed(set)));
             match outcome {
-                Outcome::Passed => isolation.record_result(&causes.row(set), Ok(())),
-                Outcome::Failed(symptom) => isolation.record_result(&causes.row(set), Err(symptom)),
+                Outcome::Passed => results.push((set, Ok(()))),
+                Outcome::Failed(symptom) => results.push((set, Err(symptom))),
                 Outcome::NotBuilt(_) => skipped += 1,
             }
+        }
+        // The search starts from the first failure, and a set of few features has the fewest faults.
+        results.sort_by_cached_key(|(set, _)| (sets.graph.request(set).len(), *set));
+        for (set, result) in results {
+            isolation.record_result(&causes.row(set), result);
         }
         if self.failures.is_empty() {
             let rest = if skipped > 0 {
