@@ -107,7 +107,7 @@ mod tests {
             (SETS, 0, 35),
             (Setting { faults: 2, has_places: true, ..SETS }, 2, 55),
             (OVERLAPPING, 3, 50),
-            (RELATION, 1, 20),
+            (RELATION, 1, 45),
         ] {
             let score = score(&setting, 0, MODELS);
             assert!(score.exact + misses >= MODELS && score.wrong <= misses / 3, "{score:?}");
