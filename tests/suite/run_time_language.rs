@@ -128,7 +128,7 @@ fn short_labels(#[row] row: Row, input: &[u8]) {
     assert!(row.label("input").starts_with(start) && row.name().len() < 40, "{row}");
 }
 
-/// Rust 1.95 wrote the plan, with the last release, and escaped neither of these characters.
+/// An older Rust wrote the plan, and its `Debug` escaped neither of these characters.
 #[test]
 fn a_plan_with_whole_forms_keeps_its_tests() {
     let source = |more: &str| {
